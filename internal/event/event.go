@@ -1,0 +1,127 @@
+// Package event defines a tool call as a host reports it and as retro stores it.
+package event
+
+import (
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+)
+
+// Place says where in a host's history something happened.
+type Place struct {
+	Host    string `json:"host"`
+	Session string `json:"session"`
+	Agent   string `json:"agent,omitempty"` // a subagent within the session
+	Turn    string `json:"turn,omitempty"`
+	Time    int64  `json:"time"` // Unix milliseconds
+}
+
+// Outcome is what a host says became of a call.
+type Outcome int
+
+// The outcomes of a call.
+const (
+	Succeeded Outcome = iota
+	Failed
+	NotRun      // refused or cancelled; the output may be the user's own words
+	Unexplained // failed with no exit code: a fault of the host, or a refusal in the user's words
+	Untold      // finished, but the host kept the exit code to itself
+	Unfinished  // still running in the background
+)
+
+// Call is a finished tool call before redaction. It is never written anywhere.
+type Call struct {
+	Place
+	ID        string // the same from a hook and from a transcript, and unique within the host
+	Start     string // the folder where the session started
+	Origin    string // the origin URL, where the host recorded it
+	Cwd       string // the folder where the call ran
+	Tool      string // the host's name for the tool
+	Command   string
+	Target    string // the file or skill that the tool was given
+	Output    string
+	Outcome   Outcome
+	Escalated bool // ran outside the sandbox
+}
+
+// Event is a redacted call, or the end of a turn.
+type Event struct {
+	Place
+	End        bool     `json:"end,omitempty"`
+	ID         string   `json:"id,omitempty"`
+	Project    string   `json:"project,omitempty"`
+	ProjectDir string   `json:"projectDir,omitempty"`
+	Tool       string   `json:"tool,omitempty"` // host-neutral
+	Command    string   `json:"command,omitempty"`
+	Dir        string   `json:"dir,omitempty"` // where the command ran, from the project's top
+	Skill      string   `json:"skill,omitempty"`
+	Proof      Proof    `json:"proof,omitempty"`
+	Failure    *Failure `json:"failure,omitempty"`
+
+	// Line is Command parsed, kept to save parsing it again.
+	Line *shell.Line `json:"-"`
+}
+
+// Proof is how much of a shell line is known to have worked.
+type Proof int
+
+// The degrees of proof.
+const (
+	NoProof  Proof = iota
+	ExitCode       // the commands that decide the line's exit code
+	Shown          // all of them, because the output says so
+)
+
+// Failure is what went wrong in one call.
+type Failure struct {
+	Signature string `json:"signature"`
+	Problem   string `json:"problem"`           // the kind of error, from the rule tables
+	Subject   string `json:"subject,omitempty"` // the flag, program, module or rule that it is about
+	Head      string `json:"head,omitempty"`    // the program and subcommand that failed
+	Error     string `json:"error,omitempty"`   // evidence for a person, never for a model
+}
+
+// Category is the first part of the signature.
+func (f *Failure) Category() string {
+	category, _, _ := strings.Cut(f.Signature, "|")
+	return category
+}
+
+// The host-neutral tools that retro treats specially.
+const (
+	Shell = "shell"
+	Read  = "read"
+	Edit  = "edit"
+	Write = "write"
+	Skill = "skill"
+)
+
+var neutralTools = []struct{ neutral, names string }{
+	{Shell, "bash pwsh powershell sh cmd shell_command exec_command local_shell container.exec unified_exec"},
+	{Read, "read_file read_image view_image view notebookread"},
+	{Edit, "multiedit notebookedit apply_patch applypatch str_replace_editor str_replace_based_edit_tool patch"},
+	{Write, "write_file"},
+	{"glob", "ls list_dir"},
+	{"grep", "grep_files"},
+	{"web", "webfetch websearch web_search web_fetch"},
+	{"agent", "task subagent subagent_fork spawn_agent wait_agent send_message sendmessage"},
+	{"plan", "todowrite todoread todo_write update_plan exitplanmode enterplanmode exit_plan_mode taskcreate taskupdate tasklist taskget"},
+	{"job", "job_output job_kill job_list bashoutput taskoutput killshell taskstop write_stdin"},
+	{"ask", "askuserquestion ask_user_question request_user_input"},
+}
+
+// Neutral returns the name that a host's tool has in every host.
+func Neutral(tool string) string {
+	tool = pattern.Lower(tool)
+	for _, t := range neutralTools {
+		if pattern.OneOf(tool, t.names) {
+			return t.neutral
+		}
+	}
+	// A model can make a name up, so only plain ones are kept.
+	if tool == "" || len(tool) > 80 || strings.Trim(tool, "abcdefghijklmnopqrstuvwxyz0123456789_.-") != "" {
+		return "unknown"
+	}
+	return tool
+}

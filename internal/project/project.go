@@ -1,0 +1,196 @@
+// Package project names the project that a folder belongs to, reading .git as plain files.
+package project
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/text"
+)
+
+// Unknown is the project of a session that recorded neither folder nor origin.
+const Unknown = "unknown"
+
+// Project is where a session works.
+type Project struct {
+	// ID is the normalised origin, else a path with the home folder as "~".
+	ID string `json:"id"`
+	// Dir is the top of this checkout, with "/" between names.
+	Dir string `json:"dir"`
+}
+
+// Of returns the project of dir. recordedOrigin serves when dir no longer exists.
+func Of(dir, recordedOrigin string) Project {
+	if !filepath.IsAbs(dir) || !files.Exists(dir) {
+		return vanished(slashed(dir), recordedOrigin)
+	}
+	for top := filepath.Clean(dir); ; top = filepath.Dir(top) {
+		if common := gitDir(top); common != "" {
+			if origin := originIn(common); origin != "" {
+				return Project{Origin(origin), slashed(top)}
+			}
+			if filepath.Base(common) == ".git" {
+				common = filepath.Dir(common)
+			}
+			return Project{pathID(common), slashed(top)}
+		}
+		// A home folder kept in git must not swallow every project below it.
+		if parent := filepath.Dir(top); parent == top || parent == home.Expand("~") {
+			return Project{pathID(dir), slashed(dir)}
+		}
+	}
+}
+
+func vanished(dir, recordedOrigin string) Project {
+	if recordedOrigin != "" {
+		return Project{Origin(recordedOrigin), dir}
+	}
+	if dir == "" {
+		return Project{ID: Unknown}
+	}
+	for _, suffix := range []string{"/.claude/worktrees/", "/.worktrees/", ".worktrees/", "-worktrees/", "/worktrees/"} {
+		if main, _, found := strings.Cut(dir, suffix); found && !strings.HasPrefix(path.Base(main), ".") {
+			return Project{Of(filepath.FromSlash(main), "").ID, dir}
+		}
+	}
+	return Project{redact.Home(dir), dir}
+}
+
+func slashed(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	dir = path.Clean(strings.ReplaceAll(dir, `\`, "/"))
+	if len(dir) > 1 && dir[1] == ':' {
+		return strings.ToUpper(dir[:1]) + dir[1:]
+	}
+	return dir
+}
+
+func pathID(dir string) string {
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = real
+	}
+	return slashed(redact.Home(dir))
+}
+
+// gitDir returns the git folder that top shares with its worktrees, if top is a checkout.
+func gitDir(top string) string {
+	dir := filepath.Join(top, ".git")
+	info, err := os.Stat(dir)
+	if err != nil {
+		return ""
+	}
+	if info.IsDir() {
+		return dir
+	}
+	follow := func(file, prefix, from string) string {
+		data, err := files.ReadLimited(file, 4096)
+		if err != nil {
+			return from
+		}
+		target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
+		if filepath.IsAbs(target) {
+			return filepath.Clean(target)
+		}
+		return filepath.Join(from, target)
+	}
+	dir = follow(dir, "gitdir:", top)
+	return follow(filepath.Join(dir, "commondir"), "", dir)
+}
+
+func originIn(gitDir string) string {
+	data, _ := files.ReadLimited(filepath.Join(gitDir, "config"), 4<<20)
+	inOrigin := false
+	for line := range strings.Lines(string(text.Decode(data))) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
+			inOrigin = strings.HasPrefix(strings.ToLower(line), `[remote "origin"]`)
+		} else if key, value, ok := strings.Cut(line, "="); ok && inOrigin && strings.EqualFold(strings.TrimSpace(key), "url") {
+			return strings.Trim(strings.TrimSpace(value), `"`)
+		}
+	}
+	return ""
+}
+
+// Origin reduces every spelling of a remote URL to host/path.
+func Origin(url string) string {
+	url = strings.TrimPrefix(url, "file://")
+	scheme := strings.Index(url, "://")
+	if IsPath(url) {
+		return strings.TrimSuffix(redact.Home(slashed(url)), ".git")
+	} else if scheme >= 0 {
+		url = url[scheme+3:]
+	}
+	url, _, _ = strings.Cut(url[strings.LastIndex(url, "@")+1:], "?")
+	host, rest, _ := strings.Cut(url, "/")
+	if name, afterColon, found := strings.Cut(host, ":"); found {
+		if host = name; scheme < 0 {
+			rest = path.Join(afterColon, rest)
+		}
+	}
+	return strings.ToLower(strings.TrimSuffix(path.Join(host, rest), ".git"))
+}
+
+// IsPath reports whether a project id is a local folder, which means nothing on another machine.
+func IsPath(id string) bool {
+	return id == "" || strings.ContainsRune(`/~.\-`, rune(id[0])) || len(id) > 2 && id[1] == ':'
+}
+
+// Named resolves what a person typed, a folder or an origin, from the folder cwd.
+func Named(name, cwd string) Project {
+	dir := name
+	if strings.HasPrefix(name, "~") {
+		dir = home.Expand(name)
+	} else if !filepath.IsAbs(name) {
+		dir = filepath.Join(cwd, name)
+	}
+	switch {
+	case files.Exists(dir) || strings.HasPrefix(name, ".") || name == "":
+		return Of(dir, "")
+	case IsPath(name):
+		return vanished(slashed(name), "")
+	}
+	return Project{ID: Origin(name)}
+}
+
+// Matches reports whether one of the patterns covers p. A pattern names an
+// origin, a folder or a folder's base name, and covers everything below it.
+func (p Project) Matches(patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(glob string) bool {
+		switch {
+		case IsPath(glob):
+			glob = slashed(glob)
+		case strings.Contains(glob, ":"):
+			glob = Origin(glob)
+		}
+		tilde := pattern.Lower(redact.Home(glob))
+		glob = pattern.Lower(strings.TrimPrefix(strings.TrimRight(glob, "/"), "**/"))
+		for _, name := range []string{p.ID, p.Dir, redact.Home(p.Dir)} {
+			if covers(glob, pattern.Lower(name)) || covers(tilde, pattern.Lower(name)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// covers matches glob against every run of name's parts; an anchored glob can match only from the start.
+func covers(glob, name string) bool {
+	glob = strings.TrimSuffix(glob, "/**")
+	parts, width := strings.Split(name, "/"), strings.Count(glob, "/")+1
+	for i := 0; i+width <= len(parts); i++ {
+		run := strings.Join(parts[i:i+width], "/")
+		if ok, _ := path.Match(glob, run); ok || run == glob {
+			return true
+		}
+	}
+	return false
+}

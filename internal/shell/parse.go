@@ -1,0 +1,240 @@
+// Package shell turns a command line into the simple commands that it runs,
+// and drops the file contents and prose that it carries.
+package shell
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// Command is one program with its arguments.
+type Command struct {
+	Env   []string // NAME=value, set for it or exported before it
+	Args  []string // without quotes
+	Words []string // as typed
+	// Checked is true when the line cannot exit 0 unless this command does.
+	Checked bool
+	Piped   bool // reads the output of the command before it
+	Writes  bool // its output goes to a file
+	Dynamic bool // its words depend on a variable or another command
+	Rescue  bool // runs only if the command before it failed
+
+	spans []span // of Words in the line
+}
+
+// Line is a parsed command line.
+type Line struct {
+	Commands []Command
+	// Opaque is true when the line has loops or conditions, or is not POSIX
+	// shell at all, so that Commands is only a guess.
+	Opaque bool
+
+	source  string
+	exports []string
+	bulk    []span // heredoc bodies and comments
+	broken  bool
+}
+
+type span struct{ start, end int }
+
+// maxLine bounds the parser's work; what lies past it is file contents in practice.
+const maxLine = 64 << 10
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
+
+// Parse never fails: what it cannot parse it splits at spaces and marks opaque.
+func Parse(source string) *Line {
+	l := &Line{source: source}
+	if len(source) <= maxLine && strings.Count(source, "(")+strings.Count(source, "{") < 4000 {
+		parser := parsers.Get().(*syntax.Parser)
+		defer parsers.Put(parser)
+		if file, err := parser.Parse(strings.NewReader(source), ""); err == nil {
+			l.list(file.Stmts, Command{Checked: true})
+			l.findBulk(file)
+			return l
+		}
+	}
+	l.Opaque, l.broken = true, true
+	for part := range strings.SplitSeq(firstWords(source), ";") {
+		if words := strings.Fields(part); len(words) > 0 {
+			l.Commands = append(l.Commands, Command{Args: words, Words: words, Dynamic: true})
+		}
+	}
+	return l
+}
+
+func (l *Line) list(stmts []*syntax.Stmt, context Command) {
+	for i, stmt := range stmts {
+		c := context
+		c.Checked = c.Checked && i == len(stmts)-1
+		l.statement(stmt, c)
+	}
+}
+
+func (l *Line) statement(stmt *syntax.Stmt, context Command) {
+	context.Checked = context.Checked && !stmt.Background && !stmt.Negated
+	for _, r := range stmt.Redirs {
+		if (r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll) && (r.N == nil || r.N.Value == "1") {
+			context.Writes = context.Writes || !pattern.OneOf(l.typed(r.Word), "/dev/null $null NUL nul")
+		}
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		l.call(cmd, context)
+	case *syntax.BinaryCmd:
+		left, right := context, context
+		left.Checked = context.Checked && cmd.Op == syntax.AndStmt
+		right.Piped = cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll
+		if cmd.Op == syntax.OrStmt {
+			right.Rescue, right.Checked = true, false
+		}
+		l.statement(cmd.X, left)
+		l.statement(cmd.Y, right)
+	case *syntax.Subshell:
+		l.list(cmd.Stmts, context)
+	case *syntax.Block:
+		l.list(cmd.Stmts, context)
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			l.statement(cmd.Stmt, context)
+		}
+	case *syntax.DeclClause:
+		for _, a := range cmd.Args {
+			l.exports = append(l.exports, l.typed(a))
+		}
+	default:
+		l.Opaque = true
+		syntax.Walk(cmd, func(n syntax.Node) bool {
+			inner, ok := n.(*syntax.Stmt)
+			if ok {
+				l.statement(inner, Command{Dynamic: true})
+			}
+			return !ok
+		})
+	}
+}
+
+func (l *Line) call(call *syntax.CallExpr, c Command) {
+	c.Env = append(c.Env, l.exports...)
+	for _, a := range call.Assigns {
+		c.Env = append(c.Env, l.typed(a))
+	}
+	for _, word := range call.Args {
+		c.Words = append(c.Words, l.typed(word))
+		c.Args = append(c.Args, l.unquoted(word.Parts, &c))
+		c.spans = append(c.spans, l.spanOf(word))
+	}
+	if len(c.Args) == 0 {
+		return
+	}
+	// PowerShell sets a variable with a statement of its own.
+	if name, ok := strings.CutPrefix(c.Args[0], "$env:"); ok {
+		l.exports = append(l.exports, name+strings.Join(c.Args[1:], ""))
+		return
+	}
+	l.Commands = append(l.Commands, c.unwrapped())
+}
+
+// unwrapped sees through the wrappers that change nothing about what runs.
+func (c Command) unwrapped() Command {
+	for {
+		skip := 0
+		switch {
+		case len(c.Args) > 1 && pattern.OneOf(c.Args[0], "env nice nohup command exec") && !strings.HasPrefix(c.Args[1], "-"):
+			skip = 1
+		case len(c.Args) > 2 && c.Args[0] == "timeout" && !strings.HasPrefix(c.Args[1], "-"):
+			skip = 2
+		case len(c.Args) > 1 && strings.Index(c.Args[0], "=") > 0:
+			c.Env, skip = append(c.Env, c.Words[0]), 1
+		default:
+			return c
+		}
+		c.Args, c.Words, c.spans = c.Args[skip:], c.Words[skip:], c.spans[skip:]
+	}
+}
+
+func (l *Line) spanOf(n syntax.Node) span {
+	end := min(int(n.End().Offset()), len(l.source))
+	return span{min(int(n.Pos().Offset()), end), end}
+}
+
+func (l *Line) typed(n syntax.Node) string {
+	s := l.spanOf(n)
+	return l.source[s.start:s.end]
+}
+
+func (l *Line) unquoted(parts []syntax.WordPart, c *Command) (out string) {
+	for _, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			out += p.Value
+		case *syntax.SglQuoted:
+			out += p.Value
+		case *syntax.DblQuoted:
+			out += l.unquoted(p.Parts, c)
+		default:
+			c.Dynamic = true
+			out += l.typed(part)
+		}
+	}
+	return out
+}
+
+// Program is the command's name without folder or Windows extension.
+func (c Command) Program() string { return Program(c.Args[0]) }
+
+// Program reduces a word to the name of the program that it runs.
+func Program(word string) string {
+	name := path.Base(strings.ReplaceAll(word, `\`, "/"))
+	if ext := path.Ext(name); pattern.OneOf(strings.ToLower(ext), ".exe .cmd .bat") {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+// String is the command as typed, without its variables.
+func (c Command) String() string { return strings.Join(c.Words, " ") }
+
+// Join returns the command line that an argument vector stands for.
+func Join(argv []string) string {
+	if n := len(argv); n >= 3 && IsShell(argv[0]) && pattern.OneOf(strings.ToLower(argv[n-2]), "-c -lc -ic -command /c") {
+		return argv[n-1]
+	}
+	words := make([]string, len(argv))
+	for i, arg := range argv {
+		words[i] = Quote(arg)
+	}
+	return strings.Join(words, " ")
+}
+
+// IsShell reports whether word names a shell.
+func IsShell(word string) bool {
+	return pattern.OneOf(strings.ToLower(Program(word)), "sh bash zsh dash fish ksh pwsh powershell cmd")
+}
+
+// Quote makes s one word for a POSIX shell.
+func Quote(s string) string {
+	if s != "" && !strings.ContainsAny(s, " \t\r\n\"'`$&|;<>()[]{}*?!#~\\") {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// Split returns the arguments of a line such as "/retro" is given, expanding nothing.
+func Split(source string) ([]string, error) {
+	l := &Line{source: source}
+	var args []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(source)) {
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, l.unquoted(word.Parts, &Command{}))
+	}
+	return args, nil
+}

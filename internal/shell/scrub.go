@@ -1,0 +1,140 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// Gap stands where text was dropped.
+const Gap = "…"
+
+// longWord is the length past which an argument is content and not a name.
+const longWord = 160
+
+// proseFlags says which flags of which programs take a message, a prompt or code.
+var proseFlags = []struct{ programs, flags string }{
+	{"git hg jj svn", "-m -am -sm -qm -nm -asm -qam -aqm"},
+	{"gh glab tea", "-b -t -n -d -m -f -F --field --raw-field"},
+	{"python python2 python3 py pypy uv poetry psql", "-c"},
+	{"node bun deno ruby perl php osascript Rscript mysql", "-e -p -r -pe -ne eval --eval"},
+	{"curl wget http", "-d -F --data --data-raw --data-binary --data-urlencode --json --form --post-data"},
+	{"claude codex gemini dsh llm", "-p --print exec"},
+	{"", "--message --body --title --notes --description --comment --prompt --text --content -Value -value -Body -Message"},
+}
+
+func (l *Line) findBulk(file *syntax.File) {
+	if !pattern.ContainsAny(l.source, "<<|#|=") {
+		return
+	}
+	syntax.Walk(file, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Comment:
+			l.bulk = append(l.bulk, l.spanOf(n))
+		case *syntax.Assign:
+			if n.Value != nil && isContent(l.typed(n.Value)) {
+				l.bulk = append(l.bulk, l.spanOf(n.Value))
+			}
+		case *syntax.Redirect:
+			if n.Op == syntax.WordHdoc {
+				l.bulk = append(l.bulk, l.spanOf(n.Word))
+			} else if n.Hdoc != nil {
+				// The body's span ends with the delimiter, which must stay.
+				body := l.spanOf(n.Hdoc)
+				if last := strings.LastIndexByte(l.source[body.start:body.end], '\n'); last >= 0 {
+					body.end = body.start + last
+				}
+				l.bulk = append(l.bulk, body)
+			}
+		}
+		return true
+	})
+}
+
+func isContent(word string) bool { return len(word) > longWord || strings.Contains(word, "\n") }
+
+// Scrub returns the line without heredocs, patches, inline programs, edit
+// text and messages, and the text that it dropped.
+func (l *Line) Scrub() (kept string, dropped []string) {
+	if l.broken {
+		kept = firstWords(l.source)
+		return kept, []string{l.source[len(strings.TrimSuffix(kept, " "+Gap)):]}
+	}
+	spans := slices.Clone(l.bulk)
+	for i, c := range l.Commands {
+		feeds := i+1 < len(l.Commands) && l.Commands[i+1].Piped
+		for j := range c.Args {
+			if c.carriesText(j, feeds) {
+				spans = append(spans, c.spans[j])
+			}
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	done := 0
+	for _, s := range spans {
+		if s.start >= done {
+			kept += l.source[done:s.start]
+			if !strings.HasPrefix(l.source[s.start:], "#") || s.start > 0 && l.source[s.start-1] == '\n' {
+				kept += Gap
+			}
+			dropped = append(dropped, l.source[s.start:s.end])
+		}
+		done = max(done, s.end)
+	}
+	return strings.TrimSpace(kept + l.source[done:]), dropped
+}
+
+// carriesText reports whether argument i is text and not part of how the program is run.
+func (c Command) carriesText(i int, feedsPipe bool) bool {
+	program, word := c.Program(), c.Words[i]
+	switch {
+	case isContent(word) || strings.Contains(word, "$(") && pattern.ContainsAny(word, "echo |printf "):
+		return true
+	case i == 0 || word == Gap:
+		return false
+	case pattern.OneOf(program, "apply_patch applypatch"):
+		return true
+	case pattern.OneOf(strings.ToLower(program), "echo printf write-output"):
+		return c.Writes || feedsPipe
+	case pattern.OneOf(strings.ToLower(program), "sed perl sd set-content add-content claude codex gemini dsh retro"):
+		inPlace := program != "sed" || slices.ContainsFunc(c.Args, func(a string) bool { return strings.HasPrefix(a, "-i") || a == "--in-place" })
+		if inPlace && (word != c.Args[i] && c.Args[i] != "" || strings.HasPrefix(word, "s/")) {
+			return true
+		}
+	case (IsShell(program) || pattern.OneOf(program, "ssh docker sudo xargs")) && strings.Contains(c.Args[i], " "):
+		_, dropped := Parse(c.Args[i]).Scrub()
+		return len(dropped) > 0
+	}
+	for _, p := range proseFlags {
+		if p.programs != "" && !slices.ContainsFunc(c.Args[:i], func(a string) bool { return pattern.OneOf(Program(a), p.programs) }) {
+			continue
+		}
+		flag, _, attached := strings.Cut(word, "=")
+		if quote := strings.IndexAny(word, `"'`); quote > 0 && !attached {
+			flag, attached = word[:quote], true
+		}
+		if attached && pattern.OneOf(flag, p.flags) || pattern.OneOf(c.Args[i-1], p.flags) && !strings.HasPrefix(word, "-") {
+			return true
+		}
+	}
+	return false
+}
+
+// firstWords is what can be kept of a line that did not parse: its start, up
+// to the first place where text may begin.
+func firstWords(source string) string {
+	head := source[:min(len(source), 2*longWord)]
+	if at := strings.IndexAny(head, "\n\"'`<#*"); at >= 0 {
+		head = head[:at]
+	}
+	if head == source {
+		return source
+	}
+	if at := strings.LastIndexByte(head, ' '); at >= 0 && source[len(head)] != '\n' {
+		head = head[:at]
+	}
+	return strings.ToValidUTF8(head, "") + " " + Gap
+}

@@ -1,0 +1,129 @@
+package skill
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/text"
+)
+
+// Mended is a SKILL.md made valid, with a note for each thing that changed.
+type Mended struct {
+	*Doc
+	Data  []byte
+	Notes []string
+}
+
+// Mend reads a SKILL.md as people really save it. With keepName the folder
+// names the skill; otherwise the folder only stands in for a missing name.
+func Mend(saved []byte, folder string, keepName bool) (*Mended, error) {
+	m := &Mended{Data: text.Decode(saved)}
+	if !utf8.Valid(m.Data) || bytes.IndexByte(m.Data, 0) >= 0 {
+		return nil, &Error{1, "it is not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8"}
+	}
+	if !bytes.Equal(m.Data, saved) {
+		m.note("saved as plain UTF-8 with LF line ends")
+	}
+	if trimmed := bytes.TrimLeft(m.Data, " \t\n"); len(trimmed) != len(m.Data) {
+		m.Data = trimmed
+		m.note("removed blank space at the top")
+	}
+	if err := m.parse(); err != nil {
+		return nil, err
+	}
+	before := len(m.Notes)
+	for i := 0; i < len(m.header.Content); i += 2 {
+		key := m.header.Content[i]
+		if lower := strings.ToLower(key.Value); pattern.OneOf(lower, "name description") && child(m.header, lower) == nil {
+			m.note("wrote the key %q in lower case", key.Value)
+			key.Value = lower
+			m.Name, m.Description = m.Value("name"), strings.TrimSpace(m.Value("description"))
+		}
+	}
+	name := folder
+	if !keepName {
+		name = cmp.Or(Slug(m.Name), Slug(folder), WithSuffix("skill", m.Name, folder))
+	}
+	if name != m.Name {
+		m.note("named it %q", name)
+		m.SetName(name)
+	}
+	if summary := firstSentence(m.Body); m.Description == "" && summary != "" {
+		m.SetDescription(summary)
+		m.note("took the description from its text")
+	}
+	if len(m.Notes) > before {
+		m.Data = m.Bytes()
+	}
+	return m, m.Validate(name)
+}
+
+func (m *Mended) note(format string, args ...any) {
+	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
+}
+
+func (m *Mended) parse() (err error) {
+	if m.Doc, err = Parse(m.Data); err == nil {
+		return nil
+	}
+	if errors.Is(err, errNoHeader) && !bytes.HasPrefix(m.Data, []byte("---")) {
+		m.Data = append([]byte("---\n---\n\n"), m.Data...)
+		m.note("added front matter")
+	} else {
+		m.Data = quoteValues(m.Data)
+		m.note("quoted a value that was not valid YAML")
+	}
+	var again error
+	if m.Doc, again = Parse(m.Data); again != nil {
+		return err
+	}
+	return nil
+}
+
+// quoteValues quotes each top-level value that YAML cannot read as it stands,
+// such as "description: Use when: x".
+func quoteValues(data []byte) []byte {
+	lines := strings.SplitAfter(string(data), "\n")
+	entry := pattern.Get(`^([\w-]+):[ \t]+([^|>\s].*)`)
+	for i := 1; i < min(len(lines), 500) && strings.TrimSpace(lines[i]) != "---"; i++ {
+		m := entry.FindStringSubmatch(lines[i])
+		if m == nil {
+			continue
+		}
+		end := i + 1
+		for end < len(lines) && strings.HasPrefix(lines[end], " ") && strings.TrimSpace(lines[end]) != "---" {
+			end++
+		}
+		whole := strings.Join(lines[i:end], "")
+		if len(whole) > maxHeader {
+			break
+		}
+		if _, err := parseHeader([]byte(whole)); err != nil && !strings.HasPrefix(m[2], "[[") && !strings.HasPrefix(m[2], "{") {
+			clear(lines[i:end])
+			lines[i] = m[1] + ": " + strconv.Quote(text.OneLine(whole[len(m[1])+1:])) + "\n"
+		}
+	}
+	return []byte(strings.Join(lines, ""))
+}
+
+func firstSentence(body string) string {
+	heading := ""
+	for line := range strings.Lines(body) {
+		line = strings.TrimSpace(line)
+		switch {
+		case strings.HasPrefix(line, "#"):
+			heading = cmp.Or(heading, strings.TrimLeft(line, "# "))
+		case strings.HasPrefix(line, "```"):
+			return heading
+		case line != "":
+			return line
+		}
+	}
+	return heading
+}

@@ -1,0 +1,122 @@
+// Package snapshot is the small derived view of the store that the per-event path reads.
+package snapshot
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/text"
+)
+
+// Global is the scope of what applies in every project.
+const Global = "global"
+
+// The files that are not about one project.
+const (
+	OverviewFile = "overview.json"
+	CatalogFile  = "catalog.json"
+)
+
+// Dir is the folder that holds the snapshot.
+func Dir(root home.Root) string { return root.State("snapshot") }
+
+// DigestFile names the file that holds a scope's Digest.
+func DigestFile(scope string) string { return text.Hash(12, scope) + ".digest.json" }
+
+// HintsFile names the file that holds a scope's hints, one "signature<tab>hint" line each.
+func HintsFile(scope string) string { return text.Hash(12, scope) + ".hints" }
+
+// Digest is a project's lessons, best first.
+type Digest struct {
+	Title   string   `json:"title"`
+	Entries []string `json:"entries"`
+}
+
+// Text renders as many whole entries as fit in budget characters.
+func (d Digest) Text(budget int) string {
+	out, left := d.Title, budget-utf8.RuneCountInString(d.Title)
+	for _, entry := range d.Entries {
+		if cost := utf8.RuneCountInString(entry) + len("\n- "); cost <= left {
+			out, left = out+"\n- "+entry, left-cost
+		}
+	}
+	if out == d.Title {
+		return ""
+	}
+	return out
+}
+
+// Overview is what holds for the whole store.
+type Overview struct {
+	Aliases map[string]string `json:"aliases,omitempty"`
+	Live    []Arrival         `json:"live,omitempty"` // the skills that last went live by themselves
+	Waiting int               `json:"waiting"`
+	Opened  int64             `json:"opened"` // when the newest waiting proposal was opened
+}
+
+// Arrival is when a skill went live.
+type Arrival struct {
+	Name string `json:"name"`
+	Time int64  `json:"time"`
+}
+
+// Skill is a live skill as a host's catalog lists it.
+type Skill struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Scope       string   `json:"scope"`
+	OS          string   `json:"os,omitempty"`
+	Except      []string `json:"except,omitempty"` // projects that rejected its lesson
+	Manual      bool     `json:"manual,omitempty"` // only a person may invoke it
+	Tree        string   `json:"tree"`
+}
+
+// Serves reports whether the skill applies in project on this machine.
+func (s Skill) Serves(project string) bool {
+	return (s.OS == "" || s.OS == runtime.GOOS) && (s.Scope == project || s.Scope == Global && !slices.Contains(s.Except, project))
+}
+
+// ReadOverview returns the overview, empty if nothing was learned yet.
+func ReadOverview(root home.Root) (o Overview, err error) {
+	err = files.ReadJSON(root.State("snapshot", OverviewFile), &o)
+	return o, err
+}
+
+// Resolve follows a project's alias.
+func (o Overview) Resolve(project string) string { return cmp.Or(o.Aliases[project], project) }
+
+// ReadCatalog returns every live skill.
+func ReadCatalog(root home.Root) (skills []Skill, err error) {
+	err = files.ReadJSON(root.State("snapshot", CatalogFile), &skills)
+	return skills, err
+}
+
+// ReadDigest returns the project's digest, or the machine-wide one if it has none.
+func ReadDigest(root home.Root, project string) (d Digest, err error) {
+	path := root.State("snapshot", DigestFile(project))
+	if !files.Exists(path) {
+		path = root.State("snapshot", DigestFile(Global))
+	}
+	err = files.ReadJSON(path, &d)
+	return d, err
+}
+
+// Hint returns the line to give when signature recurs in project. An empty
+// hint in the project's own file hides the machine-wide one.
+func Hint(root home.Root, project, signature string) string {
+	for _, scope := range []string{project, Global} {
+		data, _ := os.ReadFile(root.State("snapshot", HintsFile(scope)))
+		if _, rest, found := bytes.Cut(data, []byte(signature+"\t")); found {
+			hint, _, _ := bytes.Cut(rest, []byte("\n"))
+			return strings.TrimSpace(string(hint))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,141 @@
+// Package spool queues redacted events between the hooks and the learner.
+//
+// Writers append to one file under a shared lock. The learner renames that
+// file under the exclusive lock, and removes it only once its events are committed.
+package spool
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
+)
+
+// MaxBytes bounds the spool when no learner empties it.
+const MaxBytes = 32 << 20
+
+const (
+	incoming = "incoming.jsonl"
+	held     = "0-open-turns.jsonl" // sorts before every batch
+)
+
+func withLock(root home.Root, exclusive bool, do func() error) error {
+	if err := os.MkdirAll(root.State("spool"), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(root.State("spool.lock"))
+	try := lock.TryRLockContext
+	if exclusive {
+		try = lock.TryLockContext
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if _, err := try(ctx, time.Millisecond); err != nil {
+		return fmt.Errorf("cannot lock the spool: %w", err)
+	}
+	defer lock.Close()
+	return do()
+}
+
+// encode puts a line end before each record too, so that a write torn by a
+// kill spoils only itself.
+func encode(events []event.Event) []byte {
+	var out bytes.Buffer
+	for _, e := range events {
+		out.WriteByte('\n')
+		_ = json.NewEncoder(&out).Encode(e) // plain data into memory
+	}
+	return out.Bytes()
+}
+
+// Append queues events and returns how many bytes now wait.
+func Append(root home.Root, events ...event.Event) (waiting int64, err error) {
+	err = withLock(root, false, func() error {
+		f, err := os.OpenFile(root.State("spool", incoming), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		if info, err := f.Stat(); err == nil {
+			waiting = info.Size()
+		}
+		if waiting > MaxBytes {
+			return errors.New(`the spool is full; run "retro learn"`)
+		}
+		_, err = f.Write(encode(events))
+		return err
+	})
+	return waiting, err
+}
+
+// Waiting reports whether events have come since the last Take.
+func Waiting(root home.Root) bool { return files.Exists(root.State("spool", incoming)) }
+
+// Batch is everything that has not been committed yet.
+type Batch struct {
+	Events []event.Event
+
+	root  home.Root
+	names []string
+}
+
+// Take reads the spool. Only the holder of the store's lock may call it.
+func Take(root home.Root) (*Batch, error) {
+	if Waiting(root) {
+		err := withLock(root, true, func() error {
+			return files.Rename(root.State("spool", incoming), root.State("spool", fmt.Sprintf("%d.jsonl", time.Now().UnixNano())))
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	b := &Batch{root: root}
+	entries, _ := os.ReadDir(root.State("spool"))
+	for _, entry := range entries {
+		if entry.Name() == incoming || entry.IsDir() || filepath.Ext(entry.Name()) != ".jsonl" {
+			continue
+		}
+		data, err := os.ReadFile(root.State("spool", entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		b.names = append(b.names, entry.Name())
+		for line := range bytes.Lines(data) {
+			var e event.Event
+			if len(line) > 1 && json.Unmarshal(line, &e) == nil && e.Session != "" {
+				b.Events = append(b.Events, e)
+			}
+		}
+	}
+	return b, nil
+}
+
+// Trim drops the batch from the spool, except for the events of open turns.
+func (b *Batch) Trim(keep []event.Event) error {
+	if len(keep) == len(b.Events) && len(b.names) == 1 && b.names[0] == held {
+		return nil
+	}
+	if len(keep) > 0 {
+		if err := files.Replace(b.root.State("spool", held), encode(keep)); err != nil {
+			return err
+		}
+	}
+	for _, name := range b.names {
+		if name != held || len(keep) == 0 {
+			if err := os.Remove(b.root.State("spool", name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+// Package text holds the small string helpers that every layer shares.
+package text
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decoder turns UTF-8 or UTF-16 with a byte order mark into plain UTF-8.
+func Decoder() transform.Transformer { return utf.BOMOverride(transform.Nop) }
+
+// Decode returns a saved file as UTF-8 with "\n" line ends.
+func Decode(data []byte) []byte {
+	data, _, _ = transform.Bytes(Decoder(), data) // the decoders substitute; they do not fail
+	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+}
+
+// Hash returns the first n hex digits of a hash of parts.
+func Hash(n int, parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:(n+1)/2])[:n]
+}
+
+// Printable replaces control and direction characters, except line ends and tabs.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > 0x600 && unicode.Is(unicode.Bidi_Control, r)) {
+			return utf8.RuneError
+		}
+		return r
+	}, s)
+}
+
+// OneLine folds s into a single printable line.
+func OneLine(s string) string { return Printable(strings.Join(strings.Fields(s), " ")) }
+
+// Cut shortens s to at most n bytes, ending in an ellipsis if it was longer.
+func Cut(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return strings.ToValidUTF8(s[:n-len("…")], "") + "…"
+}
+
+// HeadTail shortens s to at most n characters by dropping its middle.
+func HeadTail(s string, n int) string {
+	if len(s) <= n || utf8.RuneCountInString(s) <= n {
+		return s
+	}
+	const gap = "\n…\n"
+	runes := []rune(s)
+	keep := n - utf8.RuneCountInString(gap)
+	return string(runes[:keep-keep/2]) + gap + string(runes[len(runes)-keep/2:])
+}
+
+// Code wraps s as a Markdown code span that s cannot break out of.
+func Code(s string) string { return "`" + strings.ReplaceAll(OneLine(s), "`", "'") + "`" }
+
+// Count returns "1 skill" or "3 skills".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Distance is the number of single-byte edits between a and b.
+func Distance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
+
+// Suggest returns `; did you mean "x"?` for the candidate nearest to a
+// mistyped word, or nothing if none is near.
+func Suggest(word string, candidates []string) string {
+	word = strings.ToLower(Cut(word, 100))
+	best, least := "", 2+len(word)/5
+	for _, c := range candidates {
+		d := Distance(word, strings.ToLower(c))
+		if len(word) > 3 && strings.Contains(c, word) {
+			d = min(d, 2)
+		}
+		if d < least || d == least && (best == "" || c < best) {
+			best, least = c, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// Lang is the language of generated text: "en" or "zh".
+type Lang string
+
+// Pick returns the wording for l.
+func (l Lang) Pick(en, zh string) string {
+	if l == "zh" {
+		return zh
+	}
+	return en
+}
+
+// Format fills in the wording for l.
+func (l Lang) Format(en, zh string, args ...any) string { return fmt.Sprintf(l.Pick(en, zh), args...) }
