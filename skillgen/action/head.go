@@ -1,0 +1,115 @@
+// Package action knows what commands are for: their names, their purposes and their risks.
+package action
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+)
+
+// runners start another program inside the project's environment.
+var runners = []struct{ programs, verbs string }{
+	{"uv poetry pipenv pdm hatch rye pixi conda", "run"},
+	{"pnpm npm yarn bundle composer asdf", "exec"},
+	{"mise", "exec x"},
+	{"python python3 py", "-m"},
+	{"go", "tool"},
+	{"npx bunx xcrun rtk", ""},
+}
+
+// Runner returns how many leading arguments only start the real program.
+func Runner(args []string) int {
+	n := 0
+	for found := true; found && n+1 < len(args); {
+		found = false
+		for _, r := range runners {
+			width := 1
+			if r.verbs != "" {
+				width = 2
+			}
+			if n+width < len(args) && pattern.OneOf(shell.Program(args[n]), r.programs) && (width == 1 || pattern.OneOf(args[n+1], r.verbs)) {
+				for n += width; n+1 < len(args) && pattern.OneOf(args[n], "-- --no-install --no --frozen --locked --offline -q --quiet --no-sync"); {
+					n++
+				}
+				found = true
+				break
+			}
+		}
+	}
+	return n
+}
+
+const (
+	taskRunners  = "make gmake just task rake gradle gradlew mvn mvnw sbt mage invoke nox turbo nx"
+	packageTools = "npm pnpm yarn bun deno composer mise"
+	interpreters = "python python2 python3 py node ruby php perl sh bash zsh pwsh powershell tsx ts-node source ."
+	twoLevels    = "gh glab aws az gcloud"
+	groups       = "run run-script mod compose pip pub submodule stash remote worktree tool repo workspace xtask"
+	plainTools   = "pytest jest mocha eslint prettier tsc gofmt goimports black mypy pyright rspec mkdir rm cp mv touch chmod chown kill pkill curl wget ssh scp tar sudo"
+)
+
+// Head returns the program with its runner and subcommands: what people call the command.
+func Head(c shell.Command) []string {
+	n := Runner(c.Args)
+	program, head := shell.Program(c.Args[n]), slices.Clone(c.Args[:n+1])
+	rest := c.Args[n+1:]
+	for len(rest) > 2 && (pattern.OneOf(rest[0], "-C --prefix --dir --cwd --filter") || program == "git" && rest[0] == "-c") {
+		rest = rest[2:]
+	}
+	for len(rest) > 1 && pattern.OneOf(rest[0], "--no-pager -s --silent -q --quiet -r") && pattern.OneOf(program, "git "+taskRunners+" "+packageTools) {
+		rest = rest[1:]
+	}
+	depth := 1
+	switch {
+	case pattern.OneOf(program, interpreters):
+		if len(rest) > 0 && path.Ext(rest[0]) != "" || len(rest) > 0 && (rest[0] == "--test" || strings.HasSuffix(rest[0], "activate")) {
+			head, rest = append(head, rest[0]), rest[1:]
+		}
+		if !strings.HasSuffix(head[len(head)-1], "manage.py") && program != "php" {
+			depth = 0
+		}
+	case pattern.OneOf(program, twoLevels):
+		depth = 2
+	case pattern.OneOf(program, plainTools) || looksOnly(program):
+		depth = 0
+	}
+	for ; depth > 0 && len(rest) > 0 && isSubcommand(rest[0]); depth-- {
+		if pattern.OneOf(rest[0], groups) && len(head) == n+1 && !pattern.OneOf(program, "docker podman cargo go") || rest[0] == "compose" || rest[0] == "mod" || rest[0] == "xtask" {
+			depth++
+		}
+		head, rest = append(head, rest[0]), rest[1:]
+	}
+	return head
+}
+
+func isSubcommand(word string) bool {
+	return word != "" && len(word) <= 40 && 'a' <= word[0] && word[0] <= 'z' &&
+		strings.Trim(pattern.Lower(word), "abcdefghijklmnopqrstuvwxyz0123456789:_-") == "" || word == "deps.get"
+}
+
+// equivalents are programs that do one job with much the same arguments.
+var equivalents = []string{
+	"python python2 python3 py", "pip pip3 uv", "npm pnpm yarn bun", "npx bunx pnpx", "node nodejs",
+	"make gmake mingw32-make just task", "docker podman docker-compose podman-compose", "gradle gradlew", "mvn mvnw",
+	"rg grep egrep ggrep findstr select-string", "fd fdfind find", "cat bat batcat type get-content", "ls dir get-childitem",
+	"sed gsed", "awk gawk mawk", "timeout gtimeout", "md5 md5sum", "shasum sha1sum sha256sum", "pwsh powershell",
+	"which where get-command command", "gcc cc clang", "g++ c++ clang++", "terraform tofu", "conda mamba micromamba",
+	"netstat ss", "ifconfig ip", "open xdg-open", "sh bash zsh", "convert magick", "head tail select-object",
+}
+
+// Equivalent reports whether two programs do the same job.
+func Equivalent(a, b string) bool {
+	a, b = pattern.Lower(shell.Program(a)), pattern.Lower(shell.Program(b))
+	const version = "0123456789.-"
+	return strings.TrimRight(a, version) == strings.TrimRight(b, version) ||
+		slices.ContainsFunc(equivalents, func(set string) bool { return pattern.OneOf(a, set) && pattern.OneOf(b, set) })
+}
+
+// Local reports whether a program's path stays inside the project or is found on PATH.
+func Local(word string) bool {
+	word = strings.ReplaceAll(word, `\`, "/")
+	return word != "" && !strings.ContainsAny(word[:1], "/~$%") && !strings.Contains(word, "..") && !strings.Contains(word, ":")
+}

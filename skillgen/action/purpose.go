@@ -1,0 +1,208 @@
+package action
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+)
+
+// Purpose is what a command is run for.
+type Purpose int
+
+// The purposes. Those from Format on may be steps of a flow.
+const (
+	Other   Purpose = iota
+	Glue            // moves about or prints a banner
+	Inspect         // looks and changes nothing
+	Modify          // edits or moves files
+	Release         // pushes, publishes, deploys or deletes
+	Serve
+	Install // fetches what the project already declares
+	Format
+	Generate
+	Build
+	Lint
+	Test
+	Check // lints or tests; its name does not say which
+)
+
+// Routine reports whether rule 4 lets a flow keep a step with this purpose.
+func (p Purpose) Routine() bool { return p >= Format }
+
+// Like reports whether one command could stand in for another.
+func (p Purpose) Like(q Purpose) bool {
+	return p == q || p == Check && q >= Lint || q == Check && p >= Lint
+}
+
+const (
+	glue    = "cd pushd popd set-location echo printf write-host write-output true false : sleep set exit wait clear unset"
+	viewers = "cat bat batcat less more head tail sed awk gawk nl grep egrep fgrep rg ag jq yq cut sort uniq tr tee xxd od strings diff cmp type get-content select-string findstr journalctl dmesg"
+	lookers = "ls dir tree find fd fdfind pwd wc stat file du df which where whereis command hash test [ env printenv ps pgrep lsof netstat ss whoami id uname date " +
+		"hostname readlink realpath basename dirname man help md5 md5sum shasum sha256sum column seq test-path select-object where-object foreach-object format-table format-list out-string measure-object"
+	lookVerbs = "status log logs diff show blame grep ls ls-files ls-tree ls-remote list view rev-parse rev-list cat-file describe reflog merge-base check-ignore for-each-ref " +
+		"version help doc env info inspect ps get search checks outdated why tasks api"
+)
+
+func looksOnly(program string) bool {
+	program = pattern.Lower(program)
+	return pattern.OneOf(program, glue) || pattern.OneOf(program, viewers) || pattern.OneOf(program, lookers) || strings.HasPrefix(program, "get-")
+}
+
+// ShowsData reports whether a command prints files or logs, so that error words in its output are only data.
+func ShowsData(c shell.Command) bool { return !c.Piped && PurposeOf(c) == Inspect }
+
+var toolPurposes = []struct {
+	purpose Purpose
+	names   string
+}{
+	{Format, "gofmt gofumpt goimports prettier black isort rustfmt clang-format shfmt stylua ktfmt swiftformat yapf dprint"},
+	{Lint, "eslint oxlint golangci-lint staticcheck ruff flake8 pylint mypy pyright ty tsc vue-tsc biome rubocop shellcheck stylelint swiftlint ktlint phpstan hadolint actionlint markdownlint yamllint pre-commit"},
+	{Test, "pytest unittest jest vitest mocha rspec phpunit ctest tox gotestsum bats pest invoke-pester"},
+	{Build, "ninja msbuild xcodebuild webpack esbuild rollup javac"},
+	{Generate, "protoc mockgen stringer wire"},
+	{Modify, "mv cp touch mkdir ln patch set-content add-content out-file"},
+}
+
+// wordPurposes reads the words in the name of a subcommand, task or script. The first row that matches wins.
+var wordPurposes = []struct {
+	purpose Purpose
+	words   string
+}{
+	{Release, "push publish deploy release upload ship stash clean cleanup distclean clobber delete destroy remove rm drop reset prune purge wipe nuke uninstall migrate seed prod production commit apply rollback"},
+	{Serve, "serve server start dev watch preview up"},
+	{Other, "install add get update upgrade init login setup"},
+	{Format, "fmt format prettier"},
+	{Lint, "lint vet clippy typecheck types tsc analyze analyse eslint"},
+	{Test, "test tests unit spec specs e2e integration coverage nextest pytest"},
+	{Generate, "gen generate codegen"},
+	{Build, "build compile assemble package bundle"},
+	{Check, "check checks verify validate ci qa"},
+}
+
+// PurposeOf judges a command through its runner.
+func PurposeOf(c shell.Command) Purpose {
+	n := Runner(c.Args)
+	args := c.Args[n:]
+	program := pattern.Lower(shell.Program(args[0]))
+	has := func(list string) bool {
+		return slices.ContainsFunc(args[1:], func(a string) bool { return pattern.OneOf(a, list) })
+	}
+	switch {
+	case pattern.OneOf(program, "sed perl") && slices.ContainsFunc(args, func(a string) bool { return strings.HasPrefix(a, "-i") || a == "-pi" }):
+		return Modify
+	case looksOnly(program) && (c.Writes || has("-delete -exec")):
+		return Modify
+	case pattern.OneOf(program, glue):
+		return Glue
+	case looksOnly(program) || has("--help --version --list --dry-run --collect-only") || len(args) == 2 && has("-h -V -v") && !pattern.OneOf(program, plainTools):
+		return Inspect
+	case installsDeclared(program, args[1:]):
+		return Install
+	}
+	verbs := Head(c)[n+1:]
+	if len(verbs) > 0 && (pattern.OneOf(verbs[len(verbs)-1], lookVerbs) && !pattern.OneOf(verbs[0], "get") || program == "git" && pattern.OneOf(verbs[0], "branch remote config") && len(args) < 4) {
+		return Inspect
+	}
+	if pattern.OneOf(program, taskRunners) { // each word is a task, and all of them run
+		verbs = slices.DeleteFunc(slices.Clone(args[1:]), func(a string) bool { return strings.HasPrefix(a, "-") || strings.Contains(a, "=") })
+	}
+	named := purposeOfName(strings.Join(verbs, " "))
+	for _, t := range toolPurposes {
+		if pattern.OneOf(program, t.names) && (named == Other && !has("install init autoupdate cache") || named == Check) {
+			return t.purpose
+		}
+	}
+	switch {
+	case has("--push --publish --deploy"):
+		return Release
+	case has("--watch -watch"):
+		return Serve
+	case pattern.OneOf(program, "git gh glab kubectl ssh") && named != Release:
+		return Other
+	case len(verbs) == 0 && pattern.OneOf(program, "make gmake"), program == "cmake" && has("--build"):
+		return Build
+	case len(verbs) == 0 && strings.ContainsAny(args[0], `/\`) && Local(args[0]) && path.Ext(program) != "":
+		return purposeOfName(program)
+	case len(verbs) > 0 && !Local(verbs[0]) && !isSubcommand(verbs[0]):
+		return Other
+	}
+	return named
+}
+
+func purposeOfName(name string) Purpose {
+	var words []string
+	for part := range strings.FieldsSeq(name) {
+		base := path.Base(strings.ReplaceAll(part, `\`, "/"))
+		base = pattern.Get(`([a-z])([A-Z])`).ReplaceAllString(strings.TrimSuffix(base, path.Ext(base)), "$1-$2")
+		words = append(words, strings.FieldsFunc(pattern.Lower(base), func(r rune) bool { return strings.ContainsRune(":-_.", r) })...)
+	}
+	for _, row := range wordPurposes {
+		if slices.ContainsFunc(words, func(w string) bool { return pattern.OneOf(w, row.words) }) {
+			if row.purpose == Lint && slices.Contains(words, "fix") {
+				return Format
+			}
+			return row.purpose
+		}
+	}
+	return Other
+}
+
+var installs = []struct{ programs, verbs string }{
+	{"npm pnpm yarn bun", "ci|install|i"},
+	{"go", "mod download|mod tidy|mod vendor"},
+	{"uv pdm rye pipenv", "sync"},
+	{"poetry pdm pipenv bundle composer pod mise asdf pixi deno", "install"},
+	{"yarn bundle", ""},
+	{"cargo", "fetch"}, {"dotnet nuget", "restore"}, {"mix", "deps.get"}, {"flutter dart", "pub get"},
+	{"git", "submodule update"}, {"swift", "package resolve"}, {"nvm fnm", "use"},
+}
+
+const installFlags = "--frozen-lockfile --immutable --locked --frozen --offline --prefer-offline --init --recursive --all-extras --all-groups --dev --include=dev " +
+	"--no-audit --no-fund --silent --quiet -q -s --no-progress --no-interaction"
+
+func installsDeclared(program string, args []string) bool {
+	args = slices.DeleteFunc(slices.Clone(args), func(a string) bool { return pattern.OneOf(a, installFlags) })
+	if program == "uv" && len(args) > 0 && args[0] == "pip" {
+		program, args = "pip", args[1:]
+	}
+	switch {
+	case pattern.OneOf(program, "pip pip3") && len(args) > 1 && args[0] == "install":
+		last := args[len(args)-1]
+		self := last == "." || strings.HasPrefix(last, ".[")
+		return len(args) == 2 && self || len(args) == 3 && (args[1] == "-r" && Local(last) || args[1] == "-e" && self)
+	case pattern.OneOf(program, "source ."):
+		return len(args) == 1 && Local(args[0]) && strings.HasSuffix(args[0], "/activate")
+	}
+	for _, row := range installs {
+		if pattern.OneOf(program, row.programs) && slices.Contains(strings.Split(row.verbs, "|"), strings.Join(args, " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+const harmlessVariables = "CGO_ENABLED GO111MODULE GOWORK GOOS GOARCH GOEXPERIMENT GOCACHE GOMODCACHE GOTMPDIR GOLANGCI_LINT_CACHE CARGO_TARGET_DIR UV_CACHE_DIR PIP_CACHE_DIR " +
+	"npm_config_cache XDG_CACHE_HOME TMPDIR LANG LC_ALL LC_CTYPE TZ TERM NO_COLOR FORCE_COLOR CI PYTHONUTF8 PYTHONIOENCODING PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE " +
+	"QT_QPA_PLATFORM MPLBACKEND DJANGO_SETTINGS_MODULE FLASK_APP JAVA_HOME RUST_BACKTRACE RUST_LOG DOCKER_BUILDKIT DEBIAN_FRONTEND MSYS_NO_PATHCONV"
+
+// Harmless reports whether a NAME=value can be taught without review.
+func Harmless(assignment string) bool {
+	name, value, _ := strings.Cut(assignment, "=")
+	value = strings.Trim(value, `"'`)
+	switch {
+	case strings.ContainsAny(value, "$`[ "+shell.Gap):
+		return false
+	case pattern.OneOf(name, "NODE_ENV RAILS_ENV MIX_ENV APP_ENV"):
+		return pattern.OneOf(value, "test development dev")
+	case pattern.OneOf(name, "PAGER GIT_PAGER GH_PAGER"):
+		return value == "cat" || value == ""
+	case pattern.OneOf(name, "PYTHONPATH NODE_PATH"):
+		return !slices.ContainsFunc(strings.Split(value, ":"), func(dir string) bool { return !Local(dir) })
+	case name == "NODE_OPTIONS":
+		return strings.HasPrefix(value, "--max-old-space-size=") || value == "--experimental-vm-modules"
+	}
+	return pattern.OneOf(name, harmlessVariables)
+}

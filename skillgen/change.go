@@ -1,0 +1,196 @@
+package skillgen
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/skillgen/action"
+	"github.com/retro/retro/skillgen/classify"
+)
+
+// changedCommand returns the fix that s is, if it is the failed command put right.
+func (a *attempt) changedCommand(s step) *Fix {
+	if s.purpose == action.Glue || narrowed(s.Args) && !narrowed(a.failed.Args) && s.purpose.Routine() || a.edited && a.problem.Category != "usage" && a.problem.ID != "missing-command" {
+		return nil
+	}
+	var f *Fix
+	switch {
+	case s.Args[0] != a.failed.Args[0] || action.Runner(s.Args) != action.Runner(a.failed.Args):
+		f = a.otherProgram(s)
+	case a.problem.ID == "missing-task" || a.problem.ID == "unknown-subcommand" || s.Args[0] == "docker" && a.problem.ID == "unknown-flag" && s.name != a.failed.name:
+		f = a.otherSubcommand(s)
+	case s.name == a.failed.name && s.dir == a.failed.dir:
+		f = a.otherFlags(s)
+	}
+	if f == nil {
+		return nil
+	}
+	return f.holdIf(slices.ContainsFunc(without(s.Env, a.failed.Env), func(e string) bool { return !action.Harmless(e) }), "it also sets a variable").
+		holdIf(s.purpose == action.Release && a.failed.purpose != action.Release, "it pushes, publishes or deletes")
+}
+
+// named is the start of a command up to its subcommands, without any file.
+func named(s step, atLeast int) []string {
+	n := min(atLeast, len(s.Args))
+	for n < len(s.head) && n < len(s.Args) && s.head[n] == s.Args[n] && path.Ext(s.Args[n]) == "" && !strings.ContainsAny(s.Args[n], `/\`) {
+		n++
+	}
+	return s.Args[:max(n, 1)]
+}
+
+func (a *attempt) otherProgram(s step) *Fix {
+	old, now := a.failed.Args, s.Args
+	shared := 0
+	for shared < min(len(old), len(now)) && old[len(old)-1-shared] == now[len(now)-1-shared] {
+		shared++
+	}
+	from, to := old[:len(old)-shared], now[:len(now)-shared]
+	oldRunner, newRunner := action.Runner(old), action.Runner(now)
+	equivalent := action.Equivalent(old[oldRunner], now[newRunner])
+	onlyStarts := func(words []string, runner int) bool {
+		return len(words) <= runner+1 || len(without(words[runner+1:], []string{"run", "compose", "pip", "-3"})) == 0
+	}
+	f := &Fix{Kind: Instead, Key: strings.Join(to, " ") + "<" + strings.Join(from, " ")}
+	missing := a.problem.ID == "missing-command" && classify.Names(a.failed.Command, a.failure.Subject)
+	switch {
+	case a.problem.Is(classify.Standing):
+		return nil
+	case len(to) == 0 && len(from) <= max(oldRunner, 1): // a wrapper is dropped
+	case len(from) == 0 || len(from) == 1 && len(to) == newRunner && shared > 0: // a wrapper is added
+		known := len(to) == newRunner || len(to) == 1 && pattern.OneOf(to[0], "uv xvfb-run sh bash node python python3 py pwsh")
+		if !known && (len(to) > 3 || !s.acts()) {
+			return nil
+		}
+		f.holdIf(!known, "it adds a wrapper that is not a known project runner")
+	case equivalent && onlyStarts(from, oldRunner) && onlyStarts(to, newRunner):
+	case equivalent && missing && sharesOperand(a.failed, s) && (s.purpose == a.failed.purpose):
+		from, to = old[:oldRunner+1], now[:newRunner+1]
+		f.Key = strings.Join(to, " ") + "<" + strings.Join(from, " ")
+	case missing && len(from) == 1 && len(to) == 1 && shared > 0 && s.purpose == a.failed.purpose:
+		f.holdIf(!similar(from[0], to[0]), "the two programs are not known to be equivalent")
+	case (missing || a.problem.ID == "missing-task") && len(a.between) == 0 && s.purpose.Routine() && s.purpose == a.failed.purpose:
+		// The same job by other means, such as the project's own task.
+		general := routineStep(s)
+		if general.General != general.Exact || len(s.Env) > 0 {
+			return nil
+		}
+		f.Wrong, f.Right, f.Key, f.Use = a.failed.name, s.String(), s.name, Trigger{Head: s.name}
+		return f.holdIf(slices.ContainsFunc(s.Args[len(s.head):], func(arg string) bool { return !isFlag(arg) && !pattern.OneOf(arg, ". ./...") }), "it may run only part of the check")
+	default:
+		return nil
+	}
+	f.Wrong, f.Right = shown(a.failed, named(a.failed, len(from))), shown(s, named(s, len(to)))
+	f.Use = Trigger{Head: strings.Join(now[:max(len(to), 1)], " ")}
+	// The rest of the command is one example among many, so only the start may be named.
+	if script := s.Args[len(s.Args)-shared:]; len(from) == 0 && len(script) > 0 && strings.ContainsAny(script[0], `/\`) {
+		f.Right = shown(s, s.Args[:len(to)+1])
+	}
+	return f.holdIf(pattern.OneOf(s.Program(), "npx bunx") && a.failed.Program() != s.Program() && !s.purpose.Routine(), "it may download a package")
+}
+
+func sharesOperand(a, b step) bool {
+	return slices.ContainsFunc(a.Args[1:], func(arg string) bool { return !isFlag(arg) && slices.Contains(b.Args[1:], arg) })
+}
+
+// similar reports whether one name looks like a correction of the other.
+func similar(a, b string) bool {
+	a, b = strings.Trim(pattern.Lower(a), "-"), strings.Trim(pattern.Lower(b), "-")
+	short := min(len(a), len(b))
+	return short >= 2 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) || short >= 3 && (strings.Contains(a, b) || strings.Contains(b, a)) ||
+		short >= 4 && text.Distance(a, b) <= 1+short/5
+}
+
+func (a *attempt) otherSubcommand(s step) *Fix {
+	old, subject := a.failed, a.failure.Subject
+	wrong := old.head
+	if !slices.Contains(wrong, subject) {
+		at := slices.Index(old.Args, subject)
+		if at < 0 {
+			return nil
+		}
+		wrong = old.Args[:at+1]
+	}
+	// A subcommand may sit deeper than the head reaches, so take the words in the same place.
+	right := s.head
+	if rest := len(old.Args) - len(wrong); len(s.Args)-rest > len(right) && !slices.ContainsFunc(s.Args[1:len(s.Args)-rest], func(w string) bool { return isFlag(w) || strings.ContainsAny(w, `/\.`) }) {
+		right = s.Args[:len(s.Args)-rest]
+	}
+	added := without(right, wrong)
+	if len(added) == 0 || slices.ContainsFunc(without(s.Args[len(right):], old.Args), func(arg string) bool { return !isFlag(arg) }) {
+		return nil
+	}
+	verb := right[len(right)-1]
+	alike := similar(subject, verb) || old.purpose != action.Other && old.purpose.Like(s.purpose)
+	known := func(p action.Purpose) bool { return p != action.Other }
+	if !alike && (len(a.between) > 0 || known(old.purpose) && known(s.purpose) || pattern.OneOf(verb, "help version run tasks --list") || s.purpose == action.Inspect && len(s.Args) == len(right) && s.Args[0] == "git") {
+		return nil
+	}
+	f := &Fix{Kind: Instead, Wrong: strings.Join(wrong, " "), Right: strings.Join(right, " "), Use: Trigger{Head: s.name}}
+	f.Key = f.Right
+	return f.holdIf(!alike && (known(old.purpose) || a.problem.ID == "missing-task" && !s.purpose.Routine()), "the two tasks may not do the same job").
+		holdIf(s.dir != old.dir, "the folder changed too")
+}
+
+// guardFlags make a command do less or check more, and sweepingFlags the opposite.
+const (
+	guardFlags    = "--dry-run -n --check --frozen --frozen-lockfile --locked --immutable --strict --verify --ff-only --no-clobber -i --fail --race -race --sandbox"
+	sweepingFlags = "-y --yes --fix --write -w --delete -D --all -g --global --hard --rebase --upgrade -U --update -u --clear --confirm --auto-approve -auto-approve --trust --exec"
+)
+
+func (a *attempt) otherFlags(s step) *Fix {
+	old := a.failed
+	removed, onlyFlagsGone := flagsIn(old, s)
+	added, onlyFlagsCame := flagsIn(s, old)
+	subject := a.failure.Subject
+	switch {
+	case !onlyFlagsGone || !onlyFlagsCame || len(removed)+len(added) == 0 || len(added) > 4 || a.problem.Is(classify.Standing):
+		return nil
+	case a.problem.ID == "unknown-flag" && !slices.ContainsFunc(removed, func(arg string) bool { return classify.IsArg(arg, subject) }):
+		return nil
+	case a.problem.Category != "usage" && (len(added) == 0 || len(a.between) > 0 || len(without(added, strings.Fields(verbosityFlags))) == 0):
+		return nil
+	}
+	f := &Fix{Kind: Instead, Wrong: strings.Join(slices.Concat(old.head, removed), " "), Right: strings.Join(slices.Concat(s.head, added), " "), Use: Trigger{Head: s.name}}
+	corrects := func(flag string, others []string) bool {
+		return slices.ContainsFunc(others, func(other string) bool { return similar(flag, other) })
+	}
+	for _, word := range added {
+		if flag, _, _ := strings.Cut(word, "="); isFlag(flag) {
+			f.Key, f.Use.Arg = f.Key+flag+" ", flag
+			f.holdIf(pattern.OneOf(flag, sweepingFlags) && s.acts() && !corrects(flag, removed), "the new flag makes the command do more")
+		}
+	}
+	for _, flag := range removed {
+		f.holdIf(pattern.OneOf(flag, guardFlags) && s.acts() && !corrects(flag, added), "it drops a flag that guards the command")
+	}
+	return f.holdIf(a.problem.Category != "usage", "the error is not about its flags")
+}
+
+// flagsIn returns the flags of a, with their values, that b lacks, and whether nothing else differs.
+func flagsIn(a, b step) (flags []string, onlyFlags bool) {
+	for i, arg := range a.Args {
+		afterNewFlag := i > 0 && len(flags) > 0 && flags[len(flags)-1] == a.Args[i-1] && isFlag(a.Args[i-1])
+		afterOldFlag := i > 0 && isFlag(a.Args[i-1]) && !afterNewFlag && !strings.ContainsAny(arg, `/\.`)
+		switch {
+		case slices.Contains(b.Args, arg):
+		case isFlag(arg) && len(arg) <= 60 && a.Words[i] == arg:
+			flags = append(flags, arg)
+		case isFlag(arg):
+			flag, _, _ := strings.Cut(arg, "=")
+			flags = append(flags, flag+"=<value>")
+		case afterNewFlag && (len(arg) > 20 || strings.ContainsAny(arg, `/\ `+shell.Gap)):
+			flags = append(flags, "<value>")
+		case afterNewFlag:
+			flags = append(flags, arg)
+		case afterOldFlag && len(arg) <= 20 && a.Words[i] == arg:
+			flags = append(flags, a.Args[i-1], arg)
+		default:
+			return nil, false
+		}
+	}
+	return flags, true
+}

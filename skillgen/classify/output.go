@@ -1,0 +1,169 @@
+package classify
+
+import (
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// Output is a tool's output without colour codes, host envelopes and start-up chatter.
+type Output struct {
+	Text  string
+	lower string
+}
+
+// envelopes are what hosts and login shells wrap round the real output.
+var envelopes = []struct{ needles, pattern, with string }{
+	{"\x1b", `\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)`, ""},
+	{"tool_use_error>", `</?tool_use_error>`, ""},
+	// Older Codex says "sandbox denied" of every failure.
+	{"failed in sandbox ", `(?s)^failed in sandbox \w+ with execution error: (?:sandbox denied exec error, exit code: -?\d+, stdout: (.*?), stderr: )?`, "$1\n"},
+	{"shellenv.sh|.bashrc|.zshrc|profile: |.zshenv", `(?m)^\S*(?:shellenv\.sh|\.bashrc|\.zshrc|profile|\.zshenv):.*\n?`, ""},
+	{"** WARNING|npm warn|npm WARN|setlocale|here-document at", `(?m)^(?:\*\* |npm (?i:warn) |.*warning: (?:setlocale|here-document at)).*\n?`, ""},
+}
+
+// Clean prepares an output for the rules.
+func Clean(s string) *Output {
+	if strings.Contains(s, "\r") {
+		s = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s)
+	}
+	for _, e := range envelopes {
+		if pattern.ContainsAny(s, e.needles) {
+			s = pattern.Get(e.pattern).ReplaceAllString(s, e.with)
+		}
+	}
+	if strings.Contains(s, "CategoryInfo") {
+		s = unwrapPowerShell(s)
+	}
+	s = strings.TrimSpace(s)
+	return &Output{s, pattern.Lower(s)}
+}
+
+// unwrapPowerShell joins the lines of a message that Windows PowerShell broke at the console's width.
+func unwrapPowerShell(s string) string {
+	var out strings.Builder
+	inMessage := false
+	for line := range strings.SplitSeq(s, "\n") {
+		inMessage = inMessage && !pattern.Get(`^(?:At |所在位置|\s*\+ |$)`).MatchString(line)
+		if !inMessage {
+			out.WriteByte('\n')
+			inMessage = pattern.Get(`^\S+ : `).MatchString(line)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func (o *Output) prefix(lines int) *Output {
+	end := 0
+	for line := range strings.Lines(o.Text) {
+		if end += len(line); !isMarker(strings.TrimSpace(line)) {
+			if lines--; lines == 0 {
+				break
+			}
+		}
+	}
+	return &Output{o.Text[:end], o.lower[:end]}
+}
+
+// top is where a host puts its own message.
+func (o *Output) top() *Output { return o.prefix(3) }
+
+// start is where a program that refuses to run complains.
+func (o *Output) start() *Output { return o.prefix(1) }
+
+// maxRuleLine keeps a minified file or a dump from costing the patterns time.
+const maxRuleLine = 600
+
+func (o *Output) first(tables ...[]rule) (Verdict, bool) {
+	for _, table := range tables {
+		for _, r := range table {
+			for start, end := range pattern.Lines(o.lower, r.needles) {
+				if v, ok := r.apply(o.Text, start, end); ok {
+					return v, true
+				}
+			}
+		}
+	}
+	return Verdict{}, false
+}
+
+func (r rule) apply(all string, start, end int) (Verdict, bool) {
+	line := strings.TrimRight(all[start:min(end, start+maxRuleLine)], " \t")
+	if r.pattern == "" {
+		return Verdict{Problem: ProblemByID(r.problem), Line: line}, true
+	}
+	// Ruff names its rule on the line above the arrow.
+	if r.problem == "lint" && strings.HasPrefix(strings.TrimSpace(line), "--> ") && start > 0 {
+		above := all[strings.LastIndexByte(all[:start-1], '\n')+1 : start-1]
+		if code := pattern.Get(`^[A-Z]{1,4}\d{3,4}\b`).FindString(above); code != "" {
+			return Verdict{Problem: ProblemByID("lint"), Subject: code, Line: above}, true
+		}
+	}
+	groups := pattern.Get(r.pattern).FindStringSubmatch(line)
+	if groups == nil {
+		return Verdict{}, false
+	}
+	v := Verdict{Problem: ProblemByID(r.problem), Line: line}
+	for _, group := range groups[1:] {
+		if group != "" {
+			v.Subject = group
+			break
+		}
+	}
+	return v, true
+}
+
+// isMarker reports whether a line is a host's note and not the program's output.
+func isMarker(line string) bool {
+	return line == "" || line == "[stderr]" || line == "(no output)" || strings.HasPrefix(line, "[exit code: ") ||
+		strings.HasPrefix(line, "Exit code ") && len(line) < len("Exit code ")+4
+}
+
+// errorLine is the first line that sounds like an error and is not just a runner's summary of it.
+func (o *Output) errorLine() string {
+	summary := ""
+	for start, end := range pattern.Lines(o.lower, "error|fail|fatal|cannot|can't|could not|couldn't|unable|invalid|denied|missing|not found|错误|失败|无法") {
+		line := o.Text[start:min(end, start+maxRuleLine)]
+		if !pattern.Get(`(?i)task failed|exited with|elifecycle|\*\*\* \[|command failed|^\s*(?:\+|at |\$|>)|warning`).MatchString(line) {
+			return line
+		}
+		if summary == "" && !strings.Contains(o.lower[start:end], "warning") {
+			summary = line
+		}
+	}
+	return summary
+}
+
+func (o *Output) lastLine() string {
+	for rest := o.Text; rest != ""; {
+		at := strings.LastIndexByte(rest, '\n')
+		if line := strings.TrimSpace(rest[at+1:]); !isMarker(line) {
+			return line[:min(len(line), maxRuleLine)]
+		}
+		rest = rest[:max(at, 0)]
+	}
+	return ""
+}
+
+func (o *Output) has(needles, source string) bool {
+	for start, end := range pattern.Lines(o.lower, needles) {
+		if pattern.Get(source).MatchString(o.lower[start:min(end, start+maxRuleLine)]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Output) showsFailure() bool {
+	return o.has("fail|error|issue|problem|失败", `\b[1-9]\d* (?:tests? )?(?:fail|error|issue|problem)|^(?:\[\S+\] )?(?:--- )?fail|(?:task|build|command) failed|^(?:npm )?error\b|失败`)
+}
+
+// ShowsSuccess reports whether the output itself says that the command worked.
+func (o *Output) ShowsSuccess() bool {
+	return o.has("ok|pass|success|done|finished|built|compiled|0 |no |added|installed|up to date|checked|✓|✔|成功|通过|完成",
+		`\b(?:ok|pass(?:ed|ing)?|success\w*|done|finished|built|compiled|(?:0|no) (?:issues|errors|problems|failures)|added \d+|installed|up to date|checked \d+)\b|✓|✔|成功|通过|完成`) && !o.showsFailure()
+}
+
+// Quiet reports whether there is output and none of it sounds like an error.
+func (o *Output) Quiet() bool { return o.lastLine() != "" && o.start().errorLine() == "" }

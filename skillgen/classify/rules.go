@@ -1,0 +1,125 @@
+package classify
+
+// A rule applies to the first line that holds one of its lower-case needles
+// and, if it has a pattern, matches that too. The pattern's first group that
+// matched is the subject. Within a table, the first rule that applies wins.
+type rule struct{ problem, needles, pattern string }
+
+// quotedName matches a name between any of the quotes that programs use.
+const quotedName = "[\"'`‘“]+([^\"'`’”\\s]+)[\"'`’”]"
+
+// hostRules match what a host says, near the top of the output.
+var hostRules = []rule{
+	{"refused", "the user doesn't want to|the user doesn't want this|rejected by user|user rejected|user declined|user denied", ""},
+	{"interrupted", "[request interrupted|aborterror|tool call aborted|aborted by user|interrupted by user|[aborted]|keyboardinterrupt", ""},
+	{"cancelled", "sibling tool call|cancelled: parallel tool", ""},
+	{"denied", " hook error:|blocked by pretooluse hook|blocked by hook|has been denied|[retro]|was blocked. for security", ""},
+	{"needs-approval", "requires approval|require approval|no approval channel|requested permissions to|approval policy|approval was", ""},
+	{"edit-mismatch", "string to replace not found|old_string was not found|failed to find expected lines|failed to find context|did not appear verbatim", ""},
+	{"edit-ambiguous", "matches of the string to replace|old_string matched|multiple occurrences of old_str", ""},
+	{"edit-unread", "has not been read yet|requires reading|cannot overwrite existing", ""},
+	{"edit-stale", "modified since read|changed since it was read|unexpectedly modified", ""},
+	{"edit-no-change", "no changes to make|edited file match exactly", ""},
+	{"patch-malformed", "invalid hunk|invalid patch", ""},
+	{"tool-arguments", "inputvalidationerror|failed to parse function arguments|argument validation error|invalid arguments:|input validation error|unsupported call:|no such tool available|unknown tool|not a prompt-based skill", ""},
+	{"unknown-skill", "skill|agent type", `Unknown skill: ([\w:-]+)|skill "(\S+)" is unknown|Agent type '(\S+)' not found`},
+	{"too-large", "exceeds maximum allowed", ""},
+	{"is-directory", "eisdir|not a regular file", ""},
+	{"missing-helper", "posix_spawn", `posix_spawn '.*?([A-Za-z]+)(?:/versions/[\d.]+)?'`},
+	{"cd-missing", "landlock-run enoent", ""},
+	{"path-missing", "file does not exist|path does not exist|directory does not exist|failed to read file to|\": not found", `does not exist|Failed to read file|cannot \w+ ".*": not found`},
+	{"shell-broken", "cygheap|command failed: cygpath|fork: retry|exit code 3221225794", ""},
+}
+
+// shellRules match errors of the shell and of a program's arguments.
+var shellRules = []rule{
+	{"timeout", "timed out", `(?i)\[timed out after|command timed out`},
+	{"powershell-and", "statement separator|有效语句分隔符", ""},
+	{"powershell-dollar", "is not recognized as|无法将", `(?:term '|将“)(?:extglob|/usr/bin/bash)?\.[A-Z]\w+['”]`},
+	{"powershell-dollar", "requires both the -property and -value", ""},
+	{"script-policy", "running scripts is disabled|禁止运行脚本", ""},
+	{"line-ends", "$'\\r'|^m: bad interpreter|\\r': no such file|\\r’: no such file", ""},
+	{"missing-command", "not found|未找到命令|找不到命令", `command not found: (\S+)|(?:^|: )([^\s:]+): command not found|^(?:\S*sh|ash): (?:(?:line )?\d+: )?(?:exec: )?(\S+): not found|([^\s:：]+)[:：] ?(?:未找到命令|找不到命令)|exec: "(\S+)": executable file not found|(?i:command) ` + quotedName + ` not found, (?:did|but)`},
+	{"missing-command", "is not recognized as|无法将|不是内部或外部命令", `'(\S+)' is not recognized as|无法将“(\S+?)”项?识别为|'(\S+)' ?不是内部或外部命令`},
+	{"missing-command", "commandnotfoundexception", `\((\S+):String\)`},
+	{"missing-command", "no such file|failed to spawn|enoent|unknown command", `^(?:/usr/bin/)?env: ['‘]?([\w.-]+)['’]?: No such|^g?make(?:\[\d+\])?: ([\w.-]+): No such|Failed to spawn: ` + quotedName + `|\bspawn ([\w.-]+) ENOENT|^fish: Unknown command: (\S+)`},
+	{"missing-command", "execution error: no such file|python was not found", ""},
+	{"glob-no-match", "no matches found:", `^(?:\(eval\)|zsh)`},
+	{"unbalanced", "unexpected eof while looking|unterminated quoted|missing the terminator|缺少终止符|unmatched \"|unmatched '", ""},
+	{"shell-syntax", "syntax error|parse error near|bad substitution|read-only variable|parsererror|event not found", `^(?:\S*sh|\(eval\)).*?(?:near (?:unexpected token )?.(\S+)'|read-only variable: (\w+)|[Ss]yntax error|[Bb]ad substitution|event not found)|ParserError`},
+	{"cd-missing", "cd:|set-location|cannot change to", `(?i)\bcd:.*(?:no such file|can't cd|没有那个文件)|^(?:Set-Location|cd) ?:|fatal: cannot change to`},
+	{"sudo-password", "sudo: a terminal is required|sudo: a password is required|sudo: no tty", ""},
+	{"missing-task", "no rule to make target|没有规则可制作目标", `(?:target|目标) ?["'“` + "`" + `]([\w:-]+)["'”](?:\.|。)`},
+	{"missing-task", "script|task|recipe|command \"|lifecycle phase", `(?i)missing script: "?([\w:.-]+)|script not found "(\S+)"|(?:Command|Task) ["'](\S+)["'] (?:not found|does not exist|is not defined)|no task (?:named )?\W?([\w:.-]+)\W? found|does not contain recipes? .([\w:-]+)|script named "(\S+)"|how to build task '(\S+)'|unknown lifecycle phase "(\S+)"|task not found: (\S+)`},
+	{"unknown-flag", "unknown|unrecogni|invalid|illegal|no such option|not defined|unexpected argument|bad option|wasn't expected|未识别的选项|无法识别的选项|未知选项|无效的选项|不适用的选项",
+		"(?i)(?:(?:unknown|unrecogni[sz]ed|invalid|illegal|no such|bad) (?:shorthand |command[- ]line |compiler |global )?(?:flag|option|switch)s?(?:\\(s\\))?|flag provided but not defined|(?:未识别|无法识别|未知|无效|不适用)的?选项)[:：]?(?: -- | )?[\"'`‘“]?(-{0,2}\\w[\\w-]*)|" +
+			"(?:unrecogni[sz]ed|unexpected|unknown|found) arguments?:? [\"'`‘]?(-{1,2}\\w[\\w-]*)"},
+	{"unknown-flag", "unknown argument|is not expected|isn't defined|parameter name|参数名称|unknown primary|unknown predicate", `Unknown arguments?: ([\w-]+)|(?:parameter name|参数名称) ?['“](\w+)|find: (-\w+): unknown primary|unknown predicate .(-\w+)`},
+	{"unknown-subcommand", "command|invalid choice", "(?i)(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?command:? ?[\"'`‘]([\\w:-]+)|unknown (?:sub)?command: ([\\w:-]+)$|'([\\w-]+)' is not a \\S+ command|^go (\\S+): unknown command|command.*invalid choice: '(\\S+)'"},
+	{"wrong-folder", "main module|go.mod file not found|cargo.toml|package.json|not a git repository|no makefile found|pyproject.toml|gemfile|no justfile|there is no pom|no configuration file provided|does not contain a gradle build|specify a project or solution|找不到 makefile",
+		"(?i)cannot find main module|does not contain main module|go.mod file not found|could not (?:find|read|locate) (?:a )?.?(?:Cargo.toml|package.json|pyproject.toml|Gemfile)|no .?(?:package.json|pyproject.toml).*found|ENOENT.*package.json|not a git repository|makefile|no justfile|no POM|no configuration file|gradle build|project or solution"},
+	{"wrong-manager", "eunsupportedprotocol|unsupported url type|this project is configured to use|only-allow|for installation in this project", ""},
+	{"managed-python", "externally-managed-environment|no virtual environment found", ""},
+	{"untrusted", "are not trusted|is not trusted|dubious ownership|.envrc is blocked", ""},
+	{"stale-dependencies", "updates to go.mod needed|missing go.sum entry|inconsistent vendoring|outdated_lockfile|lockfile needs to be updated|run `bundle install`|node_modules missing|are in sync|run a nuget package restore|vendor/autoload.php", ""},
+	{"missing-module", "module|cannot find package|cannot load such|not found", `No module named '?([\w-]+)|Cannot find (?:module|package) ['"](@[\w.-]+/[\w.-]+|\w[\w.-]*)['"/]|no required module provides package ([^\s;:]+)|cannot load such file -- (\w+)|LaTeX Error: File .(\S+)' not found`},
+	{"conflict", "conflict (|合并冲突|unresolved conflict|unmerged files", ""},
+}
+
+// projectRules match the project's own checks. They come before the system's
+// errors, which a failing test may print for reasons of its own.
+var projectRules = []rule{
+	{"commit-hook", "- hook id:|files were modified by this hook|pre-commit script failed|pre-commit hook|commit-msg script failed|pre-push script failed", ""},
+	{"compile", "(typecheck)", `\.go:\d+:\d+: (.*)`},
+	{"unused", "unused|is never used|f401|f841", `\((unused|unparam)\)$|lint/\w+/(noUnused\w+)|  (\S*no-unused-vars)$|(?:^|: )(F401|F841) `},
+	{"unformatted", "formatter would have printed|organizeimports|would reformat|would be reformatted|code style issues found|not properly formatted|not `gofmt|not formatted|diff in /|prettier/prettier|(gofmt)", ""},
+	{"lint", ".go:", `\.go:\d+(?::\d+)?: (?:(G\d{3}|S[AT]?\d{4}|QF\d{4}): .*|.* \(([a-z][a-z0-9]{2,20})\))$`},
+	{"lint", "lint/|clippy|  error  |[-werror|shellcheck.net", `\blint/\w+/(\w+)|rust-clippy/\S+#(\w+)|^\s*\d+:\d+\s+error\s.*\s\s([\w@/-]+)$|\[-Werror[=,](?:-W)?([\w-]+)|wiki/(SC\d+)`},
+	{"compile", "error", `error(?:\[[\w-]+\]| TS\d+| CS\d+): .*|\.(?:c|cc|cpp|h|hpp|java|kt|swift|m|pyi?|scala):\d+(?::\d+)?:? (?:- )?(?:fatal )?error: .*|\[ERROR\] \S+\.java:.*|^ImportError: cannot import name.*`},
+	{"compile", ".go:", `^(?:\[\S+\] )?(?:vet: )?\S+\.go:\d+:\d+: .*`},
+	{"lint", ".py:|.rb:|--> ", `\.pyi?:\d+:\d+: ([A-Z]{1,4}\d{3,4})\b|\.rb:\d+:\d+: [CWE]: (?:\[Correctable\] )?(\w+/\w+)`},
+	{"test", "fail|✗|✕|●|not ok", `--- FAIL: (\w+)|^FAILED (\S+\.py)::|^(?:FAIL|ERROR): (test\w+)|^test (\S+) \.\.\. FAILED|^\(fail\) (.+?)(?: \[[\d.]+ms\])?$|^\s*(?:FAIL|✗|✕|●)\s+(\S+\.(?:test|spec)\.\w+)|^not ok \d+ -? ?(.+)`},
+	{"no-tests", "deselected|no tests", `/ 0 selected|no tests (?:ran|collected)|^No tests found`},
+	{"tests", "error", `^E   +\w+(?:\.\w+)*Error.*|^AssertionError.*`},
+	{"tests", "fail", `(?i)\b[1-9]\d* (?:tests? )?(?:failed|failing|fail|failures?)\b|^FAIL\b[^[]*$|test result: FAILED|Failures: [1-9]|^Failed!`},
+	{"compile", "could not compile|[build failed]|import cycle|compilation failed|compilation error|syntaxerror:|indentationerror:", ""},
+}
+
+// systemRules match errors of the machine, the network and git.
+var systemRules = []rule{
+	{"missing-variable", "variable|not set|keyerror|must be set", `\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\W{0,2} (?:environment variable )?(?:is |was )?(?:required|not set|not defined|must be set|missing|unbound variable)|(?i:environment variable|env var\w*)(?: not found)?\W{1,3}([A-Z][A-Z0-9_]{2,})|KeyError: '([A-Z][A-Z0-9]*_[A-Z0-9_]+)'`},
+	{"wrong-version", "requires go >=|ebadengine|unsupported engine|is incompatible with this module|requires a different python|unsupportedclassversion|requires rustc|invalid target release|err_ossl_evp_unsupported", ""},
+	{"missing-module", "cannot open shared object|was not found in the pkg-config|library not loaded|could not connect to display", `([\w.+-]+\.so)[.\d]*: cannot open|Package (\S+) was not found|Library not loaded: \S*?([\w.-]+)$|connect to (display)`},
+	{"encoding", "unicodedecodeerror|unicodeencodeerror|codec can't|illegal byte sequence|invalid byte sequence|unmappable character", ""},
+	{"auth", "permission denied (publickey|authentication failed|bad credentials|not logged in|auth login|could not read username|401 unauthorized|http 401|status code 401|code e401|eneedauth|unable to locate credentials|expiredtoken|invalid api key|认证失败|鉴权失败", ""},
+	{"tls", "certificate verify failed|certificate_verify_failed|x509:|self signed certificate|self-signed certificate|ssl certificate problem|unable to get local issuer", ""},
+	{"offline", "could not resolve host|couldn't resolve host|name resolution|no such host|enotfound|eai_again|network is unreachable|nodename nor servname|name or service not known|connectionrefused downloading|fetch failed|etimedout|connection timed out|i/o timeout|无法解析|未能解析", ""},
+	{"refused-connection", "connection refused|econnrefused|docker daemon|failed to connect to|couldn't connect to server|积极拒绝|拒绝连接|无法连接", `(?i)(?:(?:localhost|\d\.\d+|\]):|port )(\d{2,5})\b|refused|(docker) daemon|connect|拒绝|连接`},
+	{"port-in-use", "address already in use|eaddrinuse|port is already allocated|只允许使用一次", ""},
+	{"exhausted", "no space left|out of memory|cannot allocate memory|too many open files|outofmemoryerror|argument list too long|磁盘空间不足|内存不足", `(?i)(space|memory|open files|too long|空间|内存)`},
+	{"locked", "index.lock|being used by another process|database is locked|could not get lock|正由另一进程使用|parallel golangci-lint is running", ""},
+	{"sandbox", "[sandbox: file access denied|read-only file system|operation not permitted|sandbox_unavailable", ""},
+	{"needs-terminal", "not a tty|not a terminal|inappropriate ioctl|terminal is dumb|could not open a new tty|/dev/tty", ""},
+	{"not-executable", "permission denied", `^(?:\S*sh|\(eval\)):.*(?:permission denied: \./\S+|\./\S+: Permission denied)`},
+	{"permission", "permission denied|eacces|eperm|access is denied|unauthorizedaccess|权限不够|拒绝访问|访问被拒绝", ""},
+	{"nothing-staged", "nothing to commit|no changes added to commit|nothing added to commit", ""},
+	{"push-rejected", "(non-fast-forward)|(fetch first)|(stale info)", ""},
+	{"no-upstream", "has no upstream branch|no tracking information", ""},
+	{"dirty-tree", "would be overwritten by|you have unstaged changes|please commit or stash|your index contains uncommitted", ""},
+	{"bad-revision", "unknown revision|did not match any file|bad revision|not a valid object name|bad object|invalid object name|could not get object info|couldn't find remote ref|invalid reference|does not exist in '|exists on disk, but not in", ""},
+	{"bad-expression", "jq: error|failed to parse jq|regex parse error|bad flag in substitute|unterminated `s'|invalid regular expression|unmatched (|parentheses not balanced|sed: 1:|sed: -e expression|awk: syntax error", ""},
+	{"http-not-found", "404", `(?i)(?:HTTP|status code|error:?) 404|404 Not Found`},
+	{"server-error", "status code 5|http 5|status code 429", `(?i)(?:HTTP|status code) (5\d\d|429)`},
+	{"http-refused", "status code 4|http 4|403 forbidden", `(?i)(?:HTTP|status code) 4\d\d|Forbidden`},
+	{"unresolved", "eresolve|no matching distribution|code e404|unable to locate package|no solution found when resolving|failed to select a version", ""},
+	{"is-directory", ": is a directory|是一个目录", ""},
+	{"extra-operand", "extra operand|accepts at most|too many arguments|positional parameter cannot be found|找不到接受实际参数", ""},
+	{"path-missing", "no such file or directory|directory not found|cannot find path|cannot find the path|cannot find the file|file or directory not found|file not found|cannot find module|没有那个文件或目录|找不到路径|找不到指定的", ""},
+	{"already-exists", "already exists|file exists|已存在", ""},
+	{"timeout", "timed out|deadline exceeded|timeouterror|操作超时", ""},
+	{"build", "build error|build failed|build failure", ""},
+	{"usage", "required argument|arguments are required|missing required|requires an argument|needs an argument|invalid argument|invalid value|invalid choice|cannot be used with|required flag|missing operand|parameterbindingexception|语法不正确", ""},
+	{"vcs", "fatal: ", `^fatal: `},
+	{"usage", "usage:|用法:|用法：", `(?i)^\s*(?:usage|用法)`},
+	{"exception", "error|exception|panic", `^(?:\w+\.)*[A-Z]\w*(?:Error|Exception)\b.*|^panic: .*|^thread .* panicked.*`},
+}

@@ -1,0 +1,222 @@
+package skillgen
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/skillgen/classify"
+)
+
+// Taught is a live skill that bears on a project's digest.
+type Taught struct {
+	Lesson string // empty for a person's own note or project skill
+	Line   string
+	Global bool
+	// Vouched is true when a person approved or wrote it, so its words replace the machine's.
+	Vouched bool
+}
+
+// Advice is what retro tells the agents of one project.
+type Advice struct {
+	Digest snapshot.Digest
+	Hints  map[string]string // by signature; an empty hint hides the machine-wide one
+	// Covers lists, for each entry of the digest, the signatures that it warns of.
+	Covers map[string][]string
+}
+
+// The digest spends its budget in this order.
+const (
+	tierFix = iota
+	tierNote
+	tierRoutine
+	tierWarning
+	tierElsewhere // a machine-wide fix that this project has not met
+	tierVague
+	tierSlip
+)
+
+type entry struct {
+	tier   int
+	score  float64
+	line   func() string // most entries never fit, so they are worded late
+	id     string
+	covers []string
+}
+
+// Advise ranks what applies in a project. With scope Global it serves the projects that retro has not seen.
+func (k *Knowledge) Advise(scope string, lessons Lessons, taught []Taught, policy Policy) Advice {
+	a := adviser{Advice: Advice{Hints: map[string]string{}, Covers: map[string][]string{}}, policy: policy, project: k.Projects[scope], told: map[string]bool{}}
+	if a.project == nil {
+		a.project = &Project{ID: scope}
+	}
+	var vouchedRoutines []string
+	for _, t := range taught {
+		if t.Vouched {
+			a.taught(t)
+			vouchedRoutines = append(vouchedRoutines, t.Lesson)
+		}
+	}
+	for _, l := range slices.Concat(lessons.ByProject[scope], lessons.Global) {
+		if l.Routine == nil || !slices.ContainsFunc(vouchedRoutines, func(id string) bool { return SameLesson(id, l.ID) }) {
+			a.lesson(l)
+		}
+	}
+	a.warnings()
+	slices.SortFunc(a.entries, func(x, y entry) int {
+		return cmp.Or(x.tier-y.tier, cmp.Compare(y.score, x.score), strings.Compare(x.id, y.id))
+	})
+	a.Digest.Title = policy.Lang.Pick("Lessons from earlier sessions (retro):", "以往会话的经验（retro）：")
+	length := 0
+	for _, e := range a.entries {
+		line := e.line()
+		if _, listed := a.Covers[line]; !listed {
+			a.Digest.Entries, length = append(a.Digest.Entries, line), length+len([]rune(line))
+		}
+		if a.Covers[line] = append(a.Covers[line], e.covers...); length > settings.MaxPromptBudget {
+			break
+		}
+	}
+	return a.Advice
+}
+
+type adviser struct {
+	Advice
+	policy  Policy
+	project *Project
+	entries []entry
+	told    map[string]bool // signatures that are settled
+}
+
+// likelihood estimates how likely the pitfall is to come up again: each session that hit it counts, the recent ones most.
+func (a *adviser) likelihood(p *Pitfall) float64 {
+	if p == nil {
+		return 0
+	}
+	starts := a.project.Starts
+	score := min(float64(p.Used), 10) / 5
+	for _, hit := range p.Hits[max(len(p.Hits)-recentSessions, 0):] {
+		score += 20 / float64(20+len(starts)-starts.before(hit))
+	}
+	return score
+}
+
+func (a *adviser) taught(t Taught) {
+	p := a.project.Pitfalls[t.Lesson]
+	e := entry{tier: tierFix, score: a.likelihood(p), line: func() string { return t.Line }, id: t.Line, covers: []string{t.Lesson}}
+	switch {
+	case t.Lesson == "":
+		e.tier = tierNote
+	case a.told[t.Lesson] || a.policy.Refused(t.Lesson, a.project.ID):
+		return
+	case IsRoutine(t.Lesson):
+		e.tier = tierRoutine
+	case p != nil && p.Healed():
+		return
+	default:
+		a.told[t.Lesson], a.Hints[t.Lesson] = true, t.Line
+		if p != nil && a.project.Stale(p.LastHit) {
+			return
+		}
+		if p == nil && t.Global {
+			e.tier = tierElsewhere
+		}
+	}
+	a.entries = append(a.entries, e)
+}
+
+func (a *adviser) lesson(l *Lesson) {
+	describe := func() string { return l.Description(a.policy.Lang) }
+	if l.Routine != nil {
+		if !l.Stale {
+			a.entries = append(a.entries, entry{tier: tierRoutine, score: float64(l.Count), line: describe, id: l.ID})
+		}
+		return
+	}
+	here := a.project.Pitfalls[l.ID]
+	if a.told[l.ID] {
+		return
+	}
+	if l.Hold() != "" || l.OS() != "" && l.OS() != a.policy.OS || l.Scope == Global && (here != nil && here.Healed() || a.policy.Refused(l.ID, a.project.ID)) {
+		a.told[l.ID], a.Hints[l.ID] = true, ""
+		return
+	}
+	a.Hints[l.ID] = cmp.Or(a.Hints[l.ID], describe())
+	// Too rare in this project, it may still be told as a machine-wide lesson.
+	if l.Count < a.policy.RepeatThreshold || l.Stale {
+		return
+	}
+	e := entry{tier: tierFix, score: a.likelihood(here), line: describe, id: l.ID, covers: []string{l.ID}}
+	if here == nil || a.project.Stale(here.LastHit) {
+		e.tier, e.score = tierElsewhere, float64(l.Count)
+	}
+	a.told[l.ID], a.entries = true, append(a.entries, e)
+}
+
+const maxLintRules = 20
+
+// warnings adds the recurring pitfalls that have no fix: lint rules in one line, and only the commonest slip.
+func (a *adviser) warnings() {
+	var lints []*Pitfall
+	var slip *Pitfall
+	lang := a.policy.Lang
+	for signature, p := range a.project.Pitfalls {
+		if p.Count < a.policy.RepeatThreshold || a.told[signature] || p.Healed() || a.project.Stale(p.LastHit) || p.OS != "" && p.OS != a.policy.OS || a.policy.Refused(signature, a.project.ID) {
+			continue
+		}
+		e := entry{tier: tierWarning, score: a.likelihood(p), line: func() string { return p.Warning(lang) }, id: signature, covers: []string{signature}}
+		switch class := p.Kind().Class; {
+		case class == classify.Slip && (slip == nil || cmp.Or(p.Sessions-slip.Sessions, strings.Compare(slip.Signature, signature)) > 0):
+			slip = p
+		case class != classify.Lesson || p.Held():
+		case p.Problem == "lint" && p.Subject != "":
+			lints = append(lints, p)
+		case p.Problem == "unknown":
+			e.tier = tierVague
+			fallthrough
+		default:
+			a.entries = append(a.entries, e)
+		}
+	}
+	if slip != nil {
+		a.entries = append(a.entries, entry{tier: tierSlip, line: func() string { return slip.Warning(lang) }})
+	}
+	if len(lints) == 0 {
+		return
+	}
+	slices.SortFunc(lints, func(x, y *Pitfall) int {
+		return cmp.Or(cmp.Compare(a.likelihood(y), a.likelihood(x)), strings.Compare(x.Subject, y.Subject))
+	})
+	e, rules := entry{tier: tierWarning, id: "lint"}, []string(nil)
+	for _, p := range lints[:min(len(lints), maxLintRules)] {
+		e.score, e.covers, rules = e.score+a.likelihood(p), append(e.covers, p.Signature), append(rules, p.Subject)
+	}
+	e.line = func() string {
+		return lang.Format("Write code that passes these lint rules, which often fail here: %s.", "写代码时注意这些经常报错的 lint 规则：%s。", strings.Join(rules, ", "))
+	}
+	a.entries = append(a.entries, e)
+}
+
+// Warns reports the signatures that the digest covers within a budget.
+func (a Advice) Warns(budget int) map[string]bool {
+	warned := map[string]bool{}
+	for line := range strings.Lines(a.Digest.Text(budget)) {
+		for _, signature := range a.Covers[strings.TrimSuffix(strings.TrimPrefix(line, "- "), "\n")] {
+			warned[signature] = true
+		}
+	}
+	return warned
+}
+
+// HintLines renders the hints as the snapshot stores them.
+func (a Advice) HintLines() []byte {
+	var out []byte
+	for _, signature := range slices.Sorted(maps.Keys(a.Hints)) {
+		out = append(out, signature+"\t"+text.OneLine(a.Hints[signature])+"\n"...)
+	}
+	return out
+}

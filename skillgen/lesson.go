@@ -1,0 +1,153 @@
+package skillgen
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/skillgen/classify"
+)
+
+// Global is the scope of a machine-wide lesson.
+const Global = snapshot.Global
+
+// Policy is what settings and people's decisions say about lessons.
+type Policy struct {
+	RepeatThreshold, FlowThreshold int
+	Lang                           text.Lang
+	OS                             string
+	// Refused reports whether a person rejected or forgot the lesson there.
+	Refused func(lesson, scope string) bool
+	// Pinned reports whether a person chose the lesson's scope.
+	Pinned func(lesson string) bool
+	// Documented reports whether the project already tells its agents to run all these commands.
+	Documented func(p *Project, commands []string) bool
+}
+
+// Lesson is a pitfall with its fix, or a routine: what one skill teaches.
+type Lesson struct {
+	ID      string // a signature, or a routine's lesson
+	Scope   string
+	Count   int // turns
+	LastHit int64
+	Stale   bool
+
+	Pitfall  *Pitfall
+	Fix      *Fix
+	Projects []string // where a machine-wide fix held
+
+	Routine *Routine
+	Met     []*Lesson // pitfalls on the routine's way
+}
+
+// Hold says why the lesson must wait for review, if it must.
+func (l *Lesson) Hold() string {
+	if l.Fix == nil {
+		return ""
+	}
+	return l.Fix.Hold
+}
+
+// OS is the only system on which the lesson holds, or "".
+func (l *Lesson) OS() string {
+	if l.Fix == nil || l.Fix.Kind == First && l.Fix.SetUp {
+		return ""
+	}
+	return l.Pitfall.OS
+}
+
+// Basis changes exactly when the lesson does, in whatever language it is written.
+func (l *Lesson) Basis() string {
+	if l.Routine == nil {
+		return l.Fix.Key + l.Scope + l.OS()
+	}
+	parts := Commands(l.Routine.Steps)
+	for _, met := range l.Met {
+		parts = append(parts, met.Basis())
+	}
+	return text.Hash(8, parts...) + l.Scope
+}
+
+// Lessons is what could be taught.
+type Lessons struct {
+	ByProject map[string][]*Lesson
+	Global    []*Lesson
+}
+
+// Lessons returns every lesson that is neither refused nor healed, however few its turns.
+func (k *Knowledge) Lessons(policy Policy) Lessons {
+	all := Lessons{ByProject: map[string][]*Lesson{}}
+	sameFix := map[[2]string][]*Lesson{}
+	for _, id := range slices.Sorted(maps.Keys(k.Projects)) {
+		if id == project.Unknown {
+			continue
+		}
+		all.ByProject[id] = k.Projects[id].lessons(policy)
+		for _, l := range all.ByProject[id] {
+			// One project's layout says little about another's, so it takes more to carry it over.
+			if l.Fix != nil && len(k.Projects) > 1 && (l.Pitfall.Kind().Is(classify.Portable) && l.Fix.Kind != First || l.Count >= policy.RepeatThreshold) {
+				sameFix[[2]string{l.ID, l.Fix.Key}] = append(sameFix[[2]string{l.ID, l.Fix.Key}], l)
+			}
+		}
+	}
+	for _, group := range sameFix {
+		if len(group) < 2 || policy.Pinned(group[0].ID) {
+			continue
+		}
+		wide := &Lesson{ID: group[0].ID, Scope: Global, Pitfall: group[0].Pitfall, Fix: group[0].Fix, Stale: true}
+		for _, l := range group {
+			wide.Count, wide.LastHit, wide.Stale = wide.Count+l.Count, max(wide.LastHit, l.LastHit), wide.Stale && l.Stale
+			wide.Projects = append(wide.Projects, l.Scope)
+		}
+		all.Global = append(all.Global, wide)
+	}
+	slices.SortFunc(all.Global, func(a, b *Lesson) int {
+		return cmp.Or(strings.Compare(a.ID, b.ID), b.Count-a.Count, strings.Compare(a.Fix.Key, b.Fix.Key))
+	})
+	all.Global = slices.CompactFunc(all.Global, func(a, b *Lesson) bool { return a.ID == b.ID })
+	return all
+}
+
+// LessonOf returns what the pitfall teaches, or nil if it has no fix.
+func (p *Project) LessonOf(pitfall *Pitfall) *Lesson {
+	fix := pitfall.Fix()
+	if fix == nil {
+		return nil
+	}
+	return &Lesson{ID: pitfall.Signature, Scope: p.ID, Count: pitfall.Count, LastHit: pitfall.LastHit, Stale: p.Stale(pitfall.LastHit), Pitfall: pitfall, Fix: fix}
+}
+
+func (p *Project) lessons(policy Policy) []*Lesson {
+	var lessons []*Lesson
+	for _, pitfall := range p.Pitfalls {
+		if l := p.LessonOf(pitfall); l != nil && !pitfall.Healed() && !policy.Refused(l.ID, p.ID) {
+			lessons = append(lessons, l)
+		}
+	}
+	byID := func(l *Lesson, id string) int { return strings.Compare(l.ID, id) }
+	slices.SortFunc(lessons, func(a, b *Lesson) int { return byID(a, b.ID) })
+	fixes := lessons
+	for _, r := range p.Routines(policy.FlowThreshold) {
+		if policy.Refused(r.Lesson, p.ID) || policy.Documented(p, Commands(r.Steps)) {
+			continue
+		}
+		l := &Lesson{ID: r.Lesson, Scope: p.ID, Count: r.Count, LastHit: r.Last, Stale: p.Stale(r.Last), Routine: &r}
+		for _, signature := range r.Met {
+			if at, found := slices.BinarySearchFunc(fixes, signature, byID); found && fixes[at].onWayOf(r, policy) {
+				l.Met = append(l.Met, fixes[at])
+			}
+		}
+		lessons = append(lessons, l)
+	}
+	return lessons
+}
+
+func (l *Lesson) onWayOf(r Routine, policy Policy) bool {
+	return l.Hold() == "" && l.Count >= policy.RepeatThreshold && l.OS() == "" && slices.ContainsFunc(r.Steps, func(s Step) bool {
+		return s.Head == l.Pitfall.Head || s.Head == l.Fix.Use.Head
+	})
+}

@@ -1,0 +1,142 @@
+// Package skillgen learns: it turns events into failures, pitfalls, fixes,
+// flows, skill text and the digest. It does no I/O.
+package skillgen
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/jsonl"
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/skillgen/action"
+	"github.com/retro/retro/skillgen/classify"
+)
+
+const maxCommand = 1000
+
+// Observer judges and redacts the calls of one project. Nothing that it drops is stored.
+type Observer struct {
+	Project       project.Project
+	MaxErrorChars int
+
+	storedDir string
+}
+
+// Observe returns the event that stands for c.
+func (o *Observer) Observe(c event.Call) event.Event {
+	if o.storedDir == "" {
+		o.storedDir = redact.Home(o.Project.Dir)
+	}
+	e := event.Event{Place: c.Place, ID: c.ID, Project: o.Project.ID, ProjectDir: o.storedDir, Tool: event.Neutral(c.Tool)}
+	var dropped []string
+	if e.Tool == event.Shell {
+		dropped = o.command(&e, c)
+	}
+	if c.Outcome == event.Unfinished {
+		return e
+	}
+	in := classify.Input{Tool: e.Tool, Line: e.Line, Target: c.Target, Outcome: c.Outcome}
+	failed := c.Outcome == event.Failed || c.Outcome == event.NotRun || c.Outcome == event.Unexplained
+	masked := e.Line != nil && (c.Outcome == event.Untold || slices.ContainsFunc(e.Line.Commands, isMasked))
+	if failed || masked {
+		in.Output = classify.Clean(jsonl.Ends(c.Output))
+	}
+	var verdict classify.Verdict
+	if failed {
+		verdict = classify.Failure(in)
+	} else if masked {
+		verdict, failed = classify.Hidden(in)
+	}
+	if failed {
+		e.Failure = verdict.Record(o.evidence(verdict, in, dropped))
+		return e
+	}
+	e.Skill = skillUsed(e, c)
+	switch {
+	case e.Line == nil || c.Escalated || len(e.Command) >= maxCommand-len(shell.Gap):
+	case masked && (in.Output.ShowsSuccess() || onlyLooks(e.Line) && in.Output.Quiet()):
+		e.Proof = event.Shown
+	case c.Outcome == event.Succeeded:
+		e.Proof = event.ExitCode
+	}
+	return e
+}
+
+func isMasked(c shell.Command) bool {
+	return !c.Checked && !c.Rescue && action.PurposeOf(c) != action.Glue
+}
+
+func onlyLooks(line *shell.Line) bool {
+	return !slices.ContainsFunc(line.Commands, func(c shell.Command) bool {
+		purpose := action.PurposeOf(c)
+		return purpose != action.Inspect && purpose != action.Glue
+	})
+}
+
+// command fills in the event's command and returns the text that was dropped from it.
+func (o *Observer) command(e *event.Event, c event.Call) (dropped []string) {
+	line := shell.Parse(c.Command)
+	if strings.Contains(c.Command, "*** Begin Patch") && !strings.Contains(c.Output, "applypatch") {
+		e.Tool = event.Edit
+		return nil
+	}
+	kept, dropped := line.Scrub()
+	if e.Command = text.Cut(text.Printable(redact.Text(text.Cut(kept, 8*maxCommand))), maxCommand); e.Command != c.Command {
+		line = shell.Parse(e.Command)
+	}
+	e.Line = line
+	if c.Cwd != "" && c.Cwd != o.Project.Dir {
+		e.Dir = changeDir("", redact.Home(c.Cwd), o.storedDir)
+	}
+	// Claude Code reports the folder that the line ended in.
+	if len(line.Commands) > 0 {
+		if target, ok := cdTarget(line.Commands[0]); ok && strings.HasSuffix("/"+e.Dir, "/"+path.Clean(target)) {
+			e.Dir = strings.TrimSuffix(strings.TrimSuffix(e.Dir, path.Clean(target)), "/")
+		}
+	}
+	return dropped
+}
+
+// evidence keeps what a reviewer needs and nothing that may be a prompt or a file's contents.
+func (o *Observer) evidence(v classify.Verdict, in classify.Input, dropped []string) string {
+	kept := in.Output.Text
+	switch {
+	case v.Problem.Class == classify.Noise || v.Problem.Category == "edit-conflict" || in.Tool == event.Edit || in.Tool == event.Write || v.Problem.ID == "tool-arguments":
+		return ""
+	case v.Problem.Class != classify.Lesson || in.Outcome == event.Unexplained || in.Line != nil && slices.ContainsFunc(in.Line.Commands, action.ShowsData):
+		kept = v.Line
+	}
+	for _, block := range dropped {
+		for line := range strings.Lines(text.Cut(block, 16<<10)) {
+			if line = strings.Trim(line, " \t\r\n\"'"); len(line) >= 8 {
+				kept = strings.ReplaceAll(kept, line, shell.Gap)
+			}
+		}
+	}
+	// Redact with a margin, so that a secret on the edge of what is kept is still whole.
+	kept = redact.Text(text.HeadTail(kept, o.MaxErrorChars+2000))
+	return strings.Clone(text.HeadTail(text.Printable(kept), o.MaxErrorChars))
+}
+
+// skillUsed names the skill that a call loaded, by a tool or by reading its file.
+func skillUsed(e event.Event, c event.Call) string {
+	name := ""
+	if e.Tool == event.Skill || strings.HasSuffix(e.Tool, "retro_skills") {
+		name = c.Target
+	} else if where := c.Target + e.Command; (e.Tool == event.Read || e.Tool == event.Shell) && strings.Contains(where, skill.MainFile) {
+		if m := pattern.Get(`skills[/\\]([a-z0-9-]+)[/\\]SKILL\.md`).FindStringSubmatch(where); m != nil {
+			name = m[1]
+		}
+	}
+	if !skill.ValidName(name) {
+		return ""
+	}
+	return strings.Clone(name)
+}

@@ -1,0 +1,237 @@
+// Relays DSH's events to retro and its replies back. It decides nothing, imports
+// nothing from DSH, and lets no fault of retro's reach a turn.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Child } from './child.js';
+import { relayHttp } from './web.js';
+
+export const name = 'retro-dsh';
+export const inject = ['tools', 'systemPrompt', 'skills', 'commands'];
+
+const EVENT_MS = 1000;
+const TOOL_MS = 30_000;
+const COMMAND_MS = 600_000;
+const MAX_TEXT = 128 << 10;
+const MAX_REMEMBERED = 2000;
+
+/**
+ * A message without an id or a source would make the session unresumable.
+ * @param {string} text
+ */
+const message = (text) => ({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'plugin:retro' } });
+
+/**
+ * Keeps both ends of a long text, which is all that retro looks at.
+ * @param {unknown} value
+ */
+const ends = (value) => (typeof value === 'string' && value.length > MAX_TEXT ? `${value.slice(0, MAX_TEXT / 2)}\n…\n${value.slice(-MAX_TEXT / 2)}` : value);
+
+/** @param {any} exec */
+function callOf(exec) {
+  const given = exec.arguments;
+  const args = given && typeof given === 'object' ? Object.fromEntries(Object.entries(given).map(([key, value]) => [key, ends(value)])) : ends(given);
+  return { name: exec.name, callId: exec.callId, arguments: args };
+}
+
+/** @param {any} result */
+function resultOf({ isError, content, value }) {
+  return {
+    isError,
+    content: content?.filter((/** @type {any} */ block) => block.type === 'text').map((/** @type {any} */ block) => ({ text: ends(block.text) })),
+    value: { kind: value?.kind, exitCode: value?.exitCode, aborted: value?.aborted },
+  };
+}
+
+/**
+ * @template K, V
+ * @param {Map<K, V>} map
+ * @param {K} key
+ * @param {V} value
+ */
+function remember(map, key, value) {
+  map.delete(key);
+  map.set(key, value);
+  for (const oldest of map.keys()) {
+    if (map.size <= MAX_REMEMBERED) break;
+    map.delete(oldest);
+  }
+}
+
+/**
+ * @param {any} ctx
+ * @param {unknown} config
+ */
+export async function apply(ctx, config) {
+  /** @type {any[]} */
+  let tools = [];
+  let catalog = '';
+  let invalidate = () => {};
+  let othersLoaded = false;
+  /** @type {Set<string>} */
+  const registered = new Set();
+  /** @type {Map<string, number>} */
+  const turns = new Map();
+  /** @type {Map<string, string>} */
+  const digests = new Map();
+  /** @type {Map<string, boolean>} */
+  const guarded = new Map();
+  /** @type {Map<string, boolean>} Calls that were relayed already, or that retro itself denied. */
+  const settled = new Map();
+
+  /** @param {string | undefined} version */
+  const seeCatalog = (version) => {
+    if (!version || version === catalog) return;
+    catalog = version;
+    invalidate();
+  };
+  const child = new Child(config, {
+    ready(init) {
+      tools = init.tools;
+      invalidate();
+      if (othersLoaded) register();
+    },
+    catalog: seeCatalog,
+  });
+  ctx.effect(() => () => child.stop());
+
+  /** @param {any} session */
+  const describe = (session, id = session?.id ?? session?.header?.id) => ({
+    id, turn: turns.get(id), cwd: session?.header?.cwd, parent: session?.header?.parentSession, origin: session?.header?.origin,
+  });
+
+  /**
+   * Asks about one event. Whatever goes wrong, the answer is an empty reply.
+   * @param {string} op
+   * @param {any} agent
+   * @param {() => object} fields
+   * @returns {Promise<{digest?: string, catalog?: string, messages?: string[], guarded?: boolean, deny?: string}>}
+   */
+  async function relay(op, agent, fields = () => ({})) {
+    try {
+      return agent ? await child.ask({ op, session: describe(agent.session, agent.id), ...fields() }, EVENT_MS, true) : {};
+    } catch {
+      return {};
+    }
+  }
+
+  /**
+   * @param {string} what
+   * @param {() => void} add
+   */
+  function once(what, add) {
+    if (registered.has(what)) return;
+    registered.add(what);
+    try {
+      add();
+    } catch (error) {
+      child.fault(`cannot register ${what}; if dsh-retro or dsh-ops-conventions is installed, remove it: ${error}`);
+    }
+  }
+
+  // Names are claimed only after every other plugin has loaded: one that wants
+  // the same name would throw, and DSH would not start.
+  function register() {
+    othersLoaded = true;
+    once('/retro', () => ctx.commands.register({
+      name: 'retro',
+      description: 'Lessons from earlier sessions: show, review list, forget and more',
+      input: { hint: 'show | review list | review approve NAME | skills | forget NAME | help' },
+      handler: (/** @type {any} */ { agent, rawInput }) => child.ask({ op: 'command', line: rawInput, cwd: agent?.session?.header?.cwd }, COMMAND_MS, false)
+        .catch((error) => ({ kind: 'error', text: error.message })),
+    }));
+    for (const tool of tools) {
+      once(tool.name, () => ctx.tools.register({
+        ...tool,
+        output: { schema: { type: 'string' }, render: (/** @type {unknown} */ _args, /** @type {string} */ text) => [{ type: 'text', text }] },
+        execute: (/** @type {unknown} */ args, /** @type {any} */ exec) => child.ask({ op: 'tool', name: tool.name, arguments: args, cwd: exec?.agent?.session?.header?.cwd }, TOOL_MS, false),
+      }));
+    }
+    once('the panel', () => ctx.inject(['webServer'], (/** @type {any} */ web) => once('/api/retro', () => web.effect(() => web.webServer.register({
+      kind: 'prefix',
+      path: '/api/retro',
+      handler: (/** @type {any} */ request, /** @type {any} */ response) => relayHttp(child, ctx.get('connection'), request, response),
+    })))));
+  }
+
+  /** @type {Map<string, any[]>} A list that throws would freeze DSH's whole catalog. */
+  const lastLists = new Map();
+  once('the skill provider', () => ctx.skills.registerProvider((/** @type {any} */ control) => {
+    invalidate = () => control.invalidate();
+    return {
+      name,
+      async list(/** @type {any} */ { cwd } = {}) {
+        try {
+          const { dir, rank, skills } = await child.ask({ op: 'skills', cwd }, 2 * EVENT_MS, false);
+          remember(lastLists, cwd, skills.map((/** @type {any} */ skill) => ({
+            name: skill.name, description: skill.description, invocation: { modelInvocable: !skill.manual, userInvocable: true },
+            source: 'retro', provider: name, rank, locator: skill.name, resourceBase: { kind: 'directory', path: join(dir, skill.name) },
+          })));
+        } catch {
+          catalog = '';
+        }
+        return lastLists.get(cwd) ?? [];
+      },
+      get: (/** @type {any} */ skill) => child.ask({ op: 'skill', name: skill.name }, 2 * EVENT_MS, false).then((content) => ({ ...skill, content }), () => undefined),
+    };
+  }));
+
+  ctx.on('agent/created', register);
+
+  ctx.on('system-prompt/assemble', async (/** @type {any} */ assembly, /** @type {any} */ context, /** @type {() => any} */ next) => {
+    const agent = context?.agent;
+    const reply = await relay('assemble', agent);
+    seeCatalog(reply.catalog);
+    if (reply.catalog) remember(digests, agent.id, reply.digest ?? '');
+    const digest = digests.get(agent?.id);
+    if (digest) {
+      // Section text is a template with no escape, and a variable's value is not.
+      assembly.variables.retro_digest = digest;
+      assembly.sections.push({ name: 'retro:history', text: '{{retro_digest}}' });
+    }
+    return next();
+  });
+
+  ctx.on('agent/pre-step', async (/** @type {any} */ { agent, messages }, /** @type {() => any} */ next) => {
+    const decision = await next(); // compaction runs in here
+    if (decision?.kind !== 'enter') return decision;
+    const reply = await relay('step', agent, () => ({ messages: messages.map((/** @type {any} */ m) => ({ source: m.source, ...resultOf(m) })) }));
+    remember(guarded, agent?.id, Boolean(reply.guarded));
+    return reply.messages ? { ...decision, messages: [...decision.messages, ...reply.messages.map(message)] } : decision;
+  });
+
+  /** @param {any} exec */
+  const keyOf = (exec) => `${exec.agent?.id}/${exec.callId}`;
+
+  ctx.on('tools/pre-execute', async (/** @type {any} */ exec, /** @type {() => any} */ next) => {
+    const { deny } = guarded.get(exec.agent?.id) ? await relay('gate', exec.agent, () => callOf(exec)) : { deny: '' };
+    if (!deny) return next();
+    remember(settled, keyOf(exec), true);
+    return { kind: 'deny', reason: deny };
+  });
+
+  ctx.on('tools/post-execute', async (/** @type {any} */ exec, /** @type {any} */ result, /** @type {() => any} */ next) => {
+    if (settled.has(keyOf(exec))) return next();
+    remember(settled, keyOf(exec), true);
+    const { messages } = await relay('result', exec.agent, () => ({ ...callOf(exec), ...resultOf(result) }));
+    const decision = await next();
+    return messages ? { ...decision, additionalContexts: [...(decision?.additionalContexts ?? []), ...messages.map(message)] } : decision;
+  });
+
+  // Some failures, such as an unknown tool, never reach post-execute.
+  ctx.on('tools/result', (/** @type {any} */ exec, /** @type {any} */ result) => {
+    if (!settled.delete(keyOf(exec))) void relay('result', exec.agent, () => ({ ...callOf(exec), ...resultOf(result) }));
+  });
+
+  ctx.on('session/event', (/** @type {any} */ session, /** @type {any} */ { type, data }) => {
+    if (type === 'turn/start' || type === 'tool/call') {
+      register();
+      remember(turns, describe(session).id, data.turn);
+    } else if (type === 'turn/end' || type === 'compaction/summary' || data?.source?.kind === 'skill-invocation') {
+      child.tell({ op: 'event', type, source: data?.source, session: describe(session) });
+    }
+  });
+
+  await child.start();
+  // Not awaited: the loader is waiting for this plugin too.
+  Promise.resolve(ctx.get('loader')?.await?.()).then(register).catch(() => {});
+}
