@@ -1,0 +1,185 @@
+package repo
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/retro/retro/internal/detach"
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/text"
+)
+
+// ErrNoGit means that the git program is needed and missing.
+var ErrNoGit = errors.New("this needs the git program, which is not on PATH")
+
+// Git runs the user's own git on a repository.
+type Git struct {
+	Dir string
+	// Attended lets git and ssh ask for credentials on the terminal.
+	Attended bool
+}
+
+// GitError is a git command that failed.
+type GitError struct {
+	Verb   string
+	Code   int
+	Stderr string
+}
+
+func (e *GitError) Error() string {
+	return "git " + e.Verb + " failed: " + text.Printable(redact.Text(text.HeadTail(strings.TrimSpace(e.Stderr), 1000)))
+}
+
+// inherited are the variables with which a calling git would point this one at its own repository.
+const inherited = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_COMMON_DIR GIT_NAMESPACE " +
+	"GIT_PREFIX GIT_QUARANTINE_PATH GIT_SHALLOW_FILE GIT_GRAFT_FILE"
+
+// Command returns git with args, aimed at the repository and at nothing else.
+func (g Git) Command(ctx context.Context, args ...string) (*exec.Cmd, error) {
+	program, err := exec.LookPath("git")
+	if err != nil {
+		return nil, ErrNoGit
+	}
+	cmd := exec.CommandContext(ctx, program, append([]string{"--git-dir=" + g.Dir}, args...)...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return pattern.OneOf(name, inherited)
+	})
+	if !g.Attended {
+		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
+		detach.FromTerminal(cmd)
+	}
+	cmd.WaitDelay = time.Second
+	return cmd, nil
+}
+
+// How long git may take: to answer at all, and to move data.
+const (
+	briefly   = 30 * time.Second
+	patiently = 10 * time.Minute
+)
+
+func (g Git) run(limit time.Duration, args ...string) (stdout, stderr string, err error) {
+	if g.Attended {
+		limit = patiently
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	cmd, err := g.Command(ctx, append([]string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...)...)
+	if err != nil {
+		return "", "", err
+	}
+	var out, errOut bytes.Buffer
+	cmd.Stdout, cmd.Stderr, cmd.Dir, cmd.Env = &out, &errOut, g.Dir, append(cmd.Env, "LC_ALL=C")
+	// An ssh master that stays behind keeps the pipes open, and that is no failure.
+	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
+		err = nil
+	}
+	if ctx.Err() != nil {
+		fmt.Fprintf(&errOut, "no answer within %s", limit)
+	}
+	if err != nil {
+		verb := args[slices.IndexFunc(args, func(a string) bool { return a[0] != '-' && !strings.Contains(a, "=") })]
+		err = &GitError{verb, cmd.ProcessState.ExitCode(), cmp.Or(errOut.String(), err.Error())}
+	}
+	return out.String(), errOut.String(), err
+}
+
+// Identity returns the author that the user's own commits would have.
+func (g Git) Identity() Person {
+	out, _, err := g.run(briefly, "var", "GIT_AUTHOR_IDENT")
+	name, rest, found := strings.Cut(out, " <")
+	if err != nil || !found {
+		return Person{UserName(), "retro@localhost"}
+	}
+	email, _, _ := strings.Cut(rest, ">")
+	return Person{name, email}
+}
+
+// Side says who wins where a merge conflicts.
+type Side string
+
+// The ways to settle a conflict.
+const (
+	Markers Side = "" // nobody: both sides are left between markers
+	Ours    Side = "ours"
+	Theirs  Side = "theirs"
+)
+
+// MergeText merges two versions of a text file line by line.
+func (g Git) MergeText(base, ours, theirs []byte, winner Side) (merged []byte, clean bool, err error) {
+	dir, err := os.MkdirTemp(g.Dir, "retro-merge-")
+	if err != nil {
+		return nil, false, err
+	}
+	defer os.RemoveAll(dir)
+	args := []string{"-c", "merge.conflictStyle=merge", "merge-file", "-p", "-L", "ours", "-L", "base", "-L", "theirs"}
+	if winner != Markers {
+		args = append(args, "--"+string(winner))
+	}
+	for i, data := range [][]byte{ours, base, theirs} {
+		args = append(args, filepath.Join(dir, fmt.Sprint(i)))
+		if err := os.WriteFile(args[len(args)-1], data, 0o600); err != nil {
+			return nil, false, err
+		}
+	}
+	out, _, err := g.run(briefly, args...)
+	var failed *GitError
+	if errors.As(err, &failed) && failed.Code > 0 && failed.Code < 128 { // the number of conflicts
+		return []byte(out), false, nil
+	}
+	return []byte(out), true, err
+}
+
+// Check returns what is broken in the repository.
+func (g Git) Check() error {
+	_, _, err := g.run(patiently, "fsck", "--no-dangling", "--connectivity-only")
+	return err
+}
+
+// Untidy reports whether enough loose objects or packs have gathered to be worth packing.
+func (g Git) Untidy() bool {
+	const maxObjects, sampled, maxPackFiles = 2000, 4, 60
+	loose := 0
+	for i := range sampled {
+		names, _ := os.ReadDir(filepath.Join(g.Dir, "objects", fmt.Sprintf("%02x", 0x17+i)))
+		loose += len(names)
+	}
+	packs, _ := os.ReadDir(filepath.Join(g.Dir, "objects", "pack"))
+	return loose*256/sampled > maxObjects || len(packs) > maxPackFiles
+}
+
+// Pack packs the repository. The caller must hold the store's lock.
+func (g Git) Pack() error {
+	_, _, err := g.run(patiently, "gc", "--quiet", "--prune=1.day.ago")
+	return err
+}
+
+// Expunge drops the tracking refs and every object that the branches no longer lead to.
+func (g Git) Expunge() error {
+	if err := g.DropTracking(); err != nil {
+		return err
+	}
+	_ = os.Remove(filepath.Join(g.Dir, "FETCH_HEAD"))
+	if _, _, err := g.run(patiently, "reflog", "expire", "--expire=now", "--all"); err != nil {
+		return err
+	}
+	_, _, err := g.run(patiently, "gc", "--quiet", "--force", "--prune=now")
+	return err
+}
+
+// OtherRefs lists the branches and tags that a person added to the store.
+func (g Git) OtherRefs(own ...string) ([]string, error) {
+	out, _, err := g.run(briefly, "for-each-ref", "--format=%(refname)")
+	return slices.DeleteFunc(strings.Fields(out), func(ref string) bool { return slices.Contains(own, ref) || strings.HasPrefix(ref, tracking) }), err
+}

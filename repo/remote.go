@@ -1,0 +1,130 @@
+package repo
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+const tracking = "refs/remotes/team/"
+
+// Remote is what a remote repository holds just now.
+type Remote struct {
+	URL      string
+	Default  string // the branch that a clone gets
+	Branches map[string]Hash
+}
+
+// List asks the remote for its branches.
+func (g Git) List(url string) (*Remote, error) {
+	out, _, err := g.run(briefly, "ls-remote", "--symref", "--", url, "HEAD", "refs/heads/*")
+	if err != nil {
+		return nil, err
+	}
+	remote := &Remote{URL: url, Branches: map[string]Hash{}}
+	for line := range strings.Lines(out) {
+		value, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		var tip Hash
+		if target, symbolic := strings.CutPrefix(value, "ref: refs/heads/"); symbolic && ref == "HEAD" {
+			remote.Default = target
+		} else if len(value) == 64 {
+			return nil, errors.New("the remote is a SHA-256 repository, which retro cannot read; use a SHA-1 one")
+		} else if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok && tip.UnmarshalText([]byte(value)) == nil {
+			remote.Branches[branch] = tip
+		}
+	}
+	if remote.Default == "" {
+		remote.Default = g.defaultBranch(remote)
+	}
+	return remote, nil
+}
+
+// defaultBranch chooses for a remote whose HEAD names no branch yet.
+func (g Git) defaultBranch(remote *Remote) string {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(remote.Branches)), func(name string) bool { return strings.HasPrefix(name, "retro/") })
+	for _, name := range append([]string{"main", "master"}, names...) {
+		if !remote.Branches[name].IsZero() {
+			return name
+		}
+	}
+	// Only a clone learns the name of an unborn HEAD.
+	dir, err := os.MkdirTemp(g.Dir, "retro-clone-")
+	if err != nil {
+		return "main"
+	}
+	defer os.RemoveAll(dir)
+	_, _, _ = g.run(briefly, "-c", "init.defaultBranch=main", "clone", "--bare", "--quiet", "--template=", "--", remote.URL, dir)
+	head, _ := os.ReadFile(filepath.Join(dir, "HEAD"))
+	if name, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && name != ".invalid" {
+		return name
+	}
+	return "main"
+}
+
+// Fetch brings one branch of the remote into a tracking ref and returns its tip, zero if it has none.
+//
+// git is not asked to check the objects: one bad path anywhere in history
+// would stop every skill. Folder refuses bad paths one skill at a time.
+func (g Git) Fetch(remote *Remote, branch string) (Hash, error) {
+	r := Open(g.Dir)
+	defer r.Close()
+	known, err := r.Ref(tracking + branch)
+	if tip := remote.Branches[branch]; err != nil || tip.IsZero() || tip == known {
+		return tip, err
+	}
+	// Only sync writes this ref, and syncs take turns, so a lock on it is a dead git's.
+	_ = os.Remove(filepath.Join(g.Dir, filepath.FromSlash(tracking+branch)) + ".lock")
+	if _, _, err := g.run(patiently, "-c", "fetch.fsckObjects=false", "-c", "fetch.unpackLimit=50", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
+		"--", remote.URL, "+refs/heads/"+branch+":"+tracking+branch); err != nil {
+		return Hash{}, err
+	}
+	return r.Ref(tracking + branch)
+}
+
+// The reasons why a push can fail, other than not reaching the remote.
+var (
+	ErrRaced   = errors.New("the remote branch moved during the push")
+	ErrRefused = errors.New("the remote refused the push")
+)
+
+// Push sends a stored commit, never by force, and returns the links that the host printed.
+func (g Git) Push(remote *Remote, commit Hash, branch string) (links []string, err error) {
+	out, stderr, err := g.run(patiently, "push", "--porcelain", "--no-follow-tags", "--", remote.URL, commit.String()+":refs/heads/"+branch)
+	switch said := out + stderr; {
+	case err == nil:
+		_, _, err = g.run(briefly, "update-ref", tracking+branch, commit.String())
+		for line := range strings.Lines(stderr) {
+			if strings.HasPrefix(line, "remote:") {
+				links = append(links, pattern.Get(`https?://[!-~]+`).FindAllString(line, -1)...)
+			}
+		}
+		return links, err
+	case pattern.ContainsAny(said, "(fetch first)|(non-fast-forward)|cannot lock ref|failed to update ref|incorrect old value|reference already exists"):
+		return nil, errors.Join(ErrRaced, err)
+	case strings.Contains(out, "[remote rejected]"):
+		return nil, errors.Join(ErrRefused, err)
+	}
+	return nil, err
+}
+
+// Contains reports whether commit is tip or one of its ancestors.
+func (g Git) Contains(tip, commit Hash) bool {
+	_, _, err := g.run(briefly, "merge-base", "--is-ancestor", commit.String(), tip.String())
+	return err == nil
+}
+
+// DropTracking forgets what was fetched.
+func (g Git) DropTracking() error {
+	out, _, err := g.run(briefly, "for-each-ref", "--format=%(refname)", tracking)
+	for _, ref := range strings.Fields(out) {
+		if err == nil {
+			_, _, err = g.run(briefly, "update-ref", "-d", ref)
+		}
+	}
+	return err
+}

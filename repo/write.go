@@ -1,0 +1,167 @@
+package repo
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	"github.com/go-git/go-git/v5/storage/memory"
+
+	"github.com/retro/retro/internal/files"
+)
+
+// durableFS flushes what go-git renames into place. go-git never syncs, and
+// never rewrites an object file that exists, even an empty one.
+type durableFS struct{ billy.Filesystem }
+
+func (fs durableFS) Rename(from, to string) error {
+	files.Sync(filepath.Join(fs.Root(), from))
+	if err := fs.Filesystem.Rename(from, to); err != nil {
+		return err
+	}
+	files.Sync(filepath.Dir(filepath.Join(fs.Root(), to)))
+	return nil
+}
+
+// maxLoose is the largest batch that is written as loose objects; a larger one is quicker as one pack.
+const maxLoose = 48
+
+// Store writes the new objects that tips lead to. The rest are never written.
+func (r *Repo) Store(tips ...Hash) error {
+	if r.err != nil {
+		return r.err
+	}
+	var batch []Hash
+	seen := map[Hash]bool{}
+	for len(tips) > 0 {
+		h := tips[len(tips)-1]
+		tips = tips[:len(tips)-1]
+		if o := r.pending[h]; o != nil && !seen[h] {
+			seen[h], batch, tips = true, append(batch, h), append(tips, o.refers...)
+		}
+	}
+	write := r.writeLoose
+	if len(batch) > maxLoose {
+		write = r.writePack
+	}
+	if err := write(batch); err != nil {
+		return fmt.Errorf("cannot write to %s: %w", r.dir, err)
+	}
+	for _, h := range batch {
+		delete(r.pending, h)
+	}
+	return nil
+}
+
+func (r *Repo) writeLoose(batch []Hash) error {
+	for _, h := range batch {
+		if _, err := r.storage.SetEncodedObject(memoryObject(r.pending[h].kind, r.pending[h].data)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Repo) writePack(batch []Hash) error {
+	source := memory.NewStorage()
+	hashes := make([]plumbing.Hash, len(batch))
+	for i, h := range batch {
+		hashes[i], _ = source.SetEncodedObject(memoryObject(r.pending[h].kind, r.pending[h].data))
+	}
+	var pack bytes.Buffer
+	if _, err := packfile.NewEncoder(&pack, source, false).Encode(hashes, 0); err != nil {
+		return err
+	}
+	return packfile.WritePackfileToObjectStorage(r.storage, &pack)
+}
+
+// ErrMoved means that someone else moved a ref first.
+var ErrMoved = errors.New("the branch was moved by another program")
+
+// LockedError means that git's lock on a ref did not go away.
+type LockedError struct{ Path string }
+
+func (e *LockedError) Error() string {
+	return fmt.Sprintf("%s is in the way: git is using the store, or died while it was\nif no git is running, run \"retro doctor --fix\"", e.Path)
+}
+
+const lockPatience = 2 * time.Second
+
+// SetRef moves a ref from old to tip as git itself would, after storing the
+// objects. The caller must hold the store's lock.
+//
+// go-git truncates refs in place, so a kill can leave one empty. Here the new
+// value is written to a scratch file, hard-linked to git's lock name and
+// renamed. The link lets a later writer know a lock that a dead one left.
+func (r *Repo) SetRef(name string, old, tip Hash) error {
+	if err := r.Store(tip); err != nil {
+		return err
+	}
+	ref := filepath.Join(r.dir, filepath.FromSlash(name))
+	lock, scratch := ref+".lock", r.scratch(name)
+	r.dropOwnLock(name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(ref), 0o700), files.WriteNew(scratch, []byte(tip.String()+"\n"))); err != nil {
+		_ = os.Remove(scratch)
+		return err
+	}
+	defer r.dropOwnLock(name)
+	for deadline := time.Now().Add(lockPatience); ; time.Sleep(5 * time.Millisecond) {
+		err := os.Link(scratch, lock)
+		if err == nil {
+			break
+		} else if !errors.Is(err, os.ErrExist) {
+			return err
+		} else if time.Now().After(deadline) {
+			return &LockedError{lock}
+		}
+	}
+	if now, err := r.Ref(name); err != nil {
+		return err
+	} else if now != old {
+		return ErrMoved
+	}
+	if err := files.Rename(lock, ref); err != nil {
+		return err
+	}
+	files.Sync(filepath.Dir(ref))
+	return nil
+}
+
+func (r *Repo) scratch(name string) string {
+	return filepath.Join(r.dir, "retro-"+strings.ReplaceAll(name, "/", "-"))
+}
+
+func (r *Repo) dropOwnLock(name string) {
+	mine, err := os.Stat(r.scratch(name))
+	if err != nil {
+		return
+	}
+	lock := filepath.Join(r.dir, filepath.FromSlash(name)) + ".lock"
+	if held, err := os.Stat(lock); err == nil && os.SameFile(mine, held) {
+		_ = os.Remove(lock)
+	}
+	_ = os.Remove(r.scratch(name))
+}
+
+// StaleLocks lists the locks on these refs that outlast a writer's patience.
+func (r *Repo) StaleLocks(names ...string) (stale []string) {
+	deadline := time.Now().Add(lockPatience)
+	for _, name := range names {
+		r.dropOwnLock(name)
+		lock := filepath.Join(r.dir, filepath.FromSlash(name)) + ".lock"
+		for files.Exists(lock) && time.Now().Before(deadline) {
+			time.Sleep(20 * time.Millisecond)
+		}
+		if files.Exists(lock) {
+			stale = append(stale, lock)
+		}
+	}
+	return stale
+}
