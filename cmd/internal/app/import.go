@@ -1,0 +1,201 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/retro/retro/cmd/internal/history"
+	"github.com/retro/retro/hooks/dsh"
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/jsonl"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/review"
+	"github.com/retro/retro/skillgen"
+)
+
+// Import says what to read.
+type Import struct {
+	Paths    []string
+	Since    time.Time
+	Project  string
+	DryRun   bool
+	Progress func(doneBytes, totalBytes int64)
+}
+
+// Imported counts what was new.
+type Imported struct {
+	skillgen.Tally
+	Skipped int `json:"skipped"`
+	history.Report
+	Unchanged int       `json:"unchangedFiles"`
+	Proposed  []Added   `json:"proposed,omitempty"` // from dsh-retro
+	Settings  []string  `json:"settings,omitempty"` // taken over from dsh-retro
+	Top       []Pitfall `json:"topPitfalls"`
+	Next      string    `json:"next"`
+}
+
+const (
+	// checkpointCalls bounds what an import holds in memory before it commits.
+	checkpointCalls = 50000
+	importMemory    = 150 << 20
+)
+
+var errDryRun = errors.New("dry run")
+
+func (a App) find(paths []string) (*history.Found, error) {
+	absolute := make([]string, len(paths))
+	for i, path := range paths {
+		absolute[i] = a.path(path)
+	}
+	return history.Find(absolute)
+}
+
+// Import learns from past transcripts.
+func (a App) Import(im Import) (result Imported, err error) {
+	o, err := a.options()
+	if err != nil {
+		return result, err
+	} else if !o.Settings.Enabled {
+		return result, errDisabled
+	}
+	found, err := a.find(im.Paths)
+	if err != nil {
+		return result, err
+	}
+	if im.DryRun && !files.Exists(a.Root.Repo()) {
+		scratch, err := os.MkdirTemp("", "retro-dry-run-")
+		if err != nil {
+			return result, err
+		}
+		defer os.RemoveAll(scratch)
+		o.Root = home.Root(scratch)
+	}
+	// Most of what an import allocates is garbage at once, so collect by a budget and not by growth.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(importMemory))
+	err = review.Update(o, func(s *review.Store) error {
+		result = Imported{}
+		return a.importInto(s, im, found, &result)
+	})
+	if errors.Is(err, errDryRun) {
+		err = nil
+	}
+	return result, err
+}
+
+func (a App) importInto(s *review.Store, im Import, found *history.Found, result *Imported) (err error) {
+	legacyProblems := takeLegacySettings(s, found.Legacy, im.DryRun, result)
+	fresh := slices.DeleteFunc(slices.Clone(found.Files), func(f *history.File) bool { return s.Imported[f.Key] == f.Stamp })
+	options := history.Options{Settings: s.Settings, Since: im.Since, Progress: im.Progress}
+	if im.Project != "" {
+		wanted, aliases := a.project(s, im.Project), maps.Clone(s.Team.Aliases)
+		options.Wants = func(id string) bool { return id == wanted || aliases[id] == wanted }
+	}
+	in := s.Intake()
+	result.Report, err = history.Read(fresh, options, func(turn skillgen.Turn) error {
+		if err := in.Learn(turn); err != nil || im.DryRun || in.Unflushed() < checkpointCalls {
+			return err
+		}
+		return in.Checkpoint()
+	})
+	if err != nil {
+		return err
+	}
+	for _, problem := range slices.Concat(found.Unreadable, legacyProblems) {
+		result.Problem("%s", problem)
+	}
+	for _, dir := range found.Legacy {
+		if im.Project == "" {
+			if err := importLegacy(s, in, dir, result); err != nil {
+				return err
+			}
+		}
+	}
+	result.UnknownFiles += len(found.Unreadable)
+	result.Tally, result.Skipped, result.Unchanged = in.Tally, result.Report.Skipped(), len(found.Files)-len(fresh)
+	if len(im.Paths) > 0 && result.Transcripts+result.Unchanged+len(found.Legacy) == 0 {
+		return errors.New(strings.Join(append([]string{"found no transcript of DSH, Claude Code or Codex in " + strings.Join(im.Paths, ", ")}, first(result.Problems, 3)...), "\n"))
+	}
+	result.Top = rows(s, first(ranked(s, a.filter(s, im.Project), teaching(s)), s.Settings.SummaryTopN))
+	if im.DryRun {
+		result.Next = "retro import"
+		return errDryRun
+	}
+	in.Save()
+	if err := s.Settle(); err != nil {
+		return err
+	}
+	s.MarkImported(result.Whole)
+	result.Next = statusOf(s, "").Next
+	if result.Next == "retro import" {
+		result.Next = "retro install"
+	}
+	return tidy(s)
+}
+
+// takeLegacySettings takes over dsh-retro's settings once, where the person has not set the key here.
+func takeLegacySettings(s *review.Store, dirs []string, dryRun bool, result *Imported) (problems []string) {
+	done := s.Root.Path("took-dsh-retro-settings")
+	for _, dir := range dirs {
+		var layer settings.Layer
+		err := files.ReadJSON(filepath.Join(dir, "settings.json"), &layer)
+		if layer == nil && err == nil || files.Exists(done) {
+			continue
+		}
+		// That the old plugin was switched off says nothing about retro.
+		maps.DeleteFunc(layer, func(key string, _ settings.Value) bool { return key == "enabled" || s.Settings.Written(key) })
+		usable, refused := settings.Usable(layer, false)
+		if result.Settings = slices.Sorted(maps.Keys(usable)); err == nil && !dryRun {
+			if err = errors.Join(settings.Set(s.Root, usable), files.Save(done, nil)); err == nil {
+				s.Settings, err = settings.Load(s.Root)
+			}
+		}
+		if err = errors.Join(err, refused); err != nil {
+			problems = append(problems, fmt.Sprintf("%s: settings left out: %s", dir, strings.ReplaceAll(err.Error(), "\n", "; ")))
+		}
+	}
+	return problems
+}
+
+// importLegacy takes over dsh-retro's flows, and proposes its skills.
+func importLegacy(s *review.Store, in *review.Intake, dir string, result *Imported) error {
+	if f, err := os.Open(filepath.Join(dir, "flows.jsonl")); err == nil {
+		defer f.Close()
+		plain, done, err := jsonl.Open(f)
+		if err != nil {
+			return err
+		}
+		defer done()
+		var addErr error
+		bad, err := jsonl.Scan(plain, func(line string) bool {
+			flow := dsh.ReadLegacyFlow(line)
+			if p := project.Of(flow.Cwd, ""); !p.Matches(s.Settings.IgnoreProjects) {
+				addErr = in.AddSkeleton(flow.Key+flow.Cwd, s.Resolve(p.ID), skillgen.Skeleton(flow.Tools), flow.Count, flow.Last)
+			}
+			return addErr == nil
+		})
+		if result.BadLines += bad; err != nil || addErr != nil {
+			return errors.Join(err, addErr)
+		}
+	}
+	for _, sub := range []string{"skills", "drafts"} {
+		sources, _ := findSkills(filepath.Join(dir, sub)) // it may have none
+		for _, added := range submit(s, sources, true) {
+			if added.Error != "" {
+				result.Problem("%s: %s", added.Path, added.Error)
+			} else if added.Result != "unchanged" {
+				result.Proposed = append(result.Proposed, added)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,232 @@
+package app
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/review"
+	"github.com/retro/retro/skillgen"
+	"github.com/retro/retro/skillgen/classify"
+)
+
+// Pitfall is a signature within a project.
+type Pitfall struct {
+	Signature string    `json:"signature"`
+	Category  string    `json:"category"`
+	Project   string    `json:"project"`
+	Command   string    `json:"command"`
+	Count     int       `json:"count"`
+	Sessions  int       `json:"sessions"`
+	Fix       string    `json:"fix"`
+	Head      string    `json:"head"` // the command's name, or the tool's
+	What      string    `json:"what"`
+	Class     string    `json:"class"`
+	State     string    `json:"state,omitempty"` // held, healed or forgotten
+	Last      time.Time `json:"last"`
+}
+
+var classNames = [...]string{classify.Lesson: "lesson", classify.Own: "own", classify.Slip: "slip", classify.Noise: "noise"}
+
+func pitfallOf(p *skillgen.Pitfall, policy skillgen.Policy) Pitfall {
+	row := Pitfall{
+		Signature: p.Signature, Category: p.Category(), Project: p.Project, Command: p.Command, Count: p.Count, Sessions: p.Sessions, Fix: p.Fix().String(),
+		Head: cmp.Or(p.Head, p.Tool()), What: p.Symptom(policy.Lang), Class: classNames[p.Kind().Class], Last: time.UnixMilli(p.Last),
+	}
+	switch {
+	case policy.Refused(p.Signature, p.Project):
+		row.State = "forgotten"
+	case p.Healed():
+		row.State = "healed"
+	case p.Held():
+		row.State = "held"
+	}
+	return row
+}
+
+func projectsOf(s *review.Store, id string) map[string]*skillgen.Project {
+	return s.Knowledge.Within(cmp.Or(id, skillgen.Global))
+}
+
+// ranked returns the pitfalls that keep accepts, by distinct sessions.
+func ranked(s *review.Store, projectID string, keep func(*skillgen.Pitfall) bool) (all []*skillgen.Pitfall) {
+	for _, project := range projectsOf(s, projectID) {
+		for _, p := range project.Pitfalls {
+			if keep == nil || keep(p) {
+				all = append(all, p)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b *skillgen.Pitfall) int {
+		if a.Sessions != b.Sessions || a.Count != b.Count {
+			return cmp.Or(b.Sessions-a.Sessions, b.Count-a.Count)
+		}
+		return cmp.Or(strings.Compare(a.Signature, b.Signature), strings.Compare(a.Project, b.Project))
+	})
+	return all
+}
+
+func rows(s *review.Store, pitfalls []*skillgen.Pitfall) []Pitfall {
+	out, policy := make([]Pitfall, len(pitfalls)), s.Policy()
+	for i, p := range pitfalls {
+		out[i] = pitfallOf(p, policy)
+	}
+	return out
+}
+
+func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }
+
+// teaching accepts the pitfalls that still carry a lesson.
+func teaching(s *review.Store) func(*skillgen.Pitfall) bool {
+	refused := s.Policy().Refused
+	return func(p *skillgen.Pitfall) bool {
+		return p.Kind().Class == classify.Lesson && !p.Healed() && !refused(p.Signature, p.Project)
+	}
+}
+
+// Pitfalls lists every pitfall, of one project or of all.
+func (a App) Pitfalls(project string) ([]Pitfall, error) {
+	return with(a, func(s *review.Store) ([]Pitfall, error) { return rows(s, ranked(s, a.filter(s, project), nil)), nil })
+}
+
+// PitfallDetail is a pitfall with its evidence.
+type PitfallDetail struct {
+	Pitfall
+	Hold    string            `json:"hold,omitempty"`
+	Samples []skillgen.Sample `json:"samples"`
+}
+
+func detailOf(s *review.Store, p *skillgen.Pitfall) PitfallDetail {
+	detail := PitfallDetail{Pitfall: pitfallOf(p, s.Policy()), Samples: append([]skillgen.Sample{}, s.Samples(p)...)}
+	if fix := p.Fix(); fix != nil {
+		detail.Hold = fix.Hold
+	}
+	return detail
+}
+
+// Pitfall returns one pitfall by its signature.
+func (a App) Pitfall(signature, project string) (PitfallDetail, error) {
+	return with(a, func(s *review.Store) (PitfallDetail, error) {
+		t, err := a.target(s, signature, project)
+		if err != nil {
+			return PitfallDetail{}, err
+		}
+		return detailOf(s, s.Pitfalls(signature, t.Scope)[0]), nil
+	})
+}
+
+// Flow is a skeleton within a project, with the commands that it most often ran.
+type Flow struct {
+	Skeleton string   `json:"skeleton"`
+	Count    int      `json:"count"`
+	Commands []string `json:"commands"`
+	Project  string   `json:"project"`
+}
+
+func flowsOf(s *review.Store, projectID string) []Flow {
+	flows := []Flow{}
+	for _, project := range projectsOf(s, projectID) {
+		at := map[string]int{}
+		for _, f := range slices.SortedFunc(maps.Values(project.Flows), func(a, b *skillgen.Flow) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Key, b.Key)) }) {
+			// Turns of one tool have no skeleton, and are told apart by their commands.
+			key := cmp.Or(f.Skeleton, f.Key)
+			if _, listed := at[key]; !listed {
+				at[key], flows = len(flows), append(flows, Flow{Skeleton: f.Skeleton, Project: project.ID})
+			}
+			if row := &flows[at[key]]; len(row.Commands) == 0 {
+				row.Commands = skillgen.Commands(f.Steps)
+			}
+			flows[at[key]].Count += f.Count
+		}
+	}
+	slices.SortFunc(flows, func(a, b Flow) int {
+		return cmp.Or(b.Count-a.Count, strings.Compare(a.Skeleton, b.Skeleton), strings.Compare(a.Project, b.Project), slices.Compare(a.Commands, b.Commands))
+	})
+	return flows
+}
+
+// Flows lists the skeletons that were seen.
+func (a App) Flows(project string) ([]Flow, error) {
+	return with(a, func(s *review.Store) ([]Flow, error) { return flowsOf(s, a.filter(s, project)), nil })
+}
+
+// routinesOf lists the commands that recur, counted across skeletons.
+func routinesOf(s *review.Store, projectID string) []Flow {
+	routines := []Flow{}
+	for _, project := range projectsOf(s, projectID) {
+		for _, r := range project.Routines(s.Settings.FlowThreshold) {
+			routines = append(routines, Flow{Count: r.Count, Commands: skillgen.Commands(r.Steps), Project: project.ID})
+		}
+	}
+	slices.SortStableFunc(routines, func(a, b Flow) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Project, b.Project)) })
+	return routines
+}
+
+// Skill is a live skill with its effect.
+type Skill struct {
+	Name        string           `json:"name"`
+	Description string           `json:"description"`
+	Scope       string           `json:"scope"`
+	Reviewed    bool             `json:"reviewed"`
+	Shared      bool             `json:"shared"`
+	Origin      review.Origin    `json:"origin"`
+	Promoted    time.Time        `json:"promoted"`
+	Uses        int              `json:"uses"` // turns that loaded it or used its fix
+	Effect      *skillgen.Effect `json:"effect,omitempty"`
+	Fault       string           `json:"fault,omitempty"`
+}
+
+func skillOf(s *review.Store, sk *review.Skill) Skill {
+	row := Skill{
+		Name: sk.Name, Description: sk.Description, Scope: s.Resolve(sk.Scope), Reviewed: sk.Reviewed(), Shared: sk.Shared,
+		Origin: cmp.Or(sk.Origin, review.Person), Promoted: time.UnixMilli(sk.Promoted), Fault: sk.Fault,
+	}
+	if sk.Lesson != "" {
+		row.Effect, row.Uses = s.Knowledge.Effect(sk.Lesson, row.Scope, sk.Promoted)
+	}
+	if use := s.Knowledge.Uses[sk.Name]; use != nil {
+		row.Uses += use.Count
+	}
+	return row
+}
+
+func skillsOf(s *review.Store, projectID string) []Skill {
+	skills := make([]Skill, 0, len(s.Skills))
+	for _, sk := range s.Live() {
+		if projectID == "" || sk.Scope == skillgen.Global || s.Resolve(sk.Scope) == projectID {
+			skills = append(skills, skillOf(s, sk))
+		}
+	}
+	return skills
+}
+
+// Skills lists what is live, and the routines that were seen.
+func (a App) Skills(project string) (skills []Skill, routines []Flow, err error) {
+	err = a.update(func(s *review.Store) error {
+		skills, routines = skillsOf(s, a.filter(s, project)), routinesOf(s, a.filter(s, project))
+		return nil
+	})
+	return skills, routines, err
+}
+
+// Digest is the exact text that a project's next session is given.
+type Digest struct {
+	Project string `json:"project"`
+	Text    string `json:"text"`
+	Length  int    `json:"length"`
+	Budget  int    `json:"budget"`
+}
+
+func digestOf(s *review.Store, projectID string) (Digest, error) {
+	text, err := hooks.Digest(s.Root, s.Settings, projectID)
+	return Digest{projectID, text, utf8.RuneCountInString(text), s.Settings.PromptBudget}, err
+}
+
+// Digest returns a project's digest.
+func (a App) Digest(project string) (Digest, error) {
+	return with(a, func(s *review.Store) (Digest, error) { return digestOf(s, a.project(s, project)) })
+}

@@ -1,0 +1,215 @@
+// Package cli is the command line: it parses, calls the core and prints.
+//
+// Data goes to stdout and messages to stderr. A message starts with "retro:",
+// is in lower case and has no full stop; the lines after an error's first are hints.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/settings"
+)
+
+// version is set by the release build.
+var version string
+
+// Version is the release, or the module's version for a build from source.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	} else if version == "" {
+		return "devel"
+	}
+	return version
+}
+
+// cli is one run of a command.
+type cli struct {
+	app.App
+	console
+	in io.Reader
+	// embedded is true inside DSH, where nothing can prompt and the answer's first line must stand alone.
+	embedded bool
+
+	rootFlag, project string
+}
+
+// usageError is a mistake in how a command was called.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// exitCode is a failure that has been reported already.
+type exitCode int
+
+func (e exitCode) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// Main runs the program and returns its exit code.
+func Main(args []string) int {
+	// Hooks run on every tool call, so they skip building the command tree.
+	if len(args) > 0 && args[0] == "hook" && (len(args) == 1 || !strings.HasPrefix(args[1], "-h") && args[1] != "--help") {
+		hook(args[1:], os.Stdin, os.Stdout)
+		return 0
+	}
+	dir, _ := os.Getwd()
+	c := &cli{in: os.Stdin, console: newConsole(os.Stdout, os.Stderr)}
+	c.Dir, c.Attended = dir, term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
+	return c.run(args)
+}
+
+func (c *cli) run(args []string) int {
+	root := c.commands()
+	root.SetArgs(args)
+	root.SetOut(c.out)
+	root.SetErr(c.messages)
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+			return err
+		}
+		if started = true; c.embedded && cmd.Annotations[needsProcess] != "" {
+			return fmt.Errorf("%q cannot run inside DSH; use a terminal", cmd.CommandPath())
+		}
+		return c.findRoot()
+	}
+	cmd, err := root.ExecuteC()
+	defer c.flush()
+	var code exitCode
+	var invalid *settings.Invalid
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &code):
+		return int(code)
+	case errors.As(err, &invalid):
+		c.fail(err)
+		return 2
+	case !started || errors.As(err, &usageError{}):
+		c.fail(fmt.Errorf("%w\nsee \"%s --help\"", err, cmd.CommandPath()))
+		return 2
+	}
+	c.fail(err)
+	return 1
+}
+
+func (c *cli) findRoot() (err error) {
+	if c.Root == "" || c.rootFlag != "" {
+		c.Root, err = home.Find(c.rootFlag)
+	}
+	return err
+}
+
+// needsProcess marks the commands that take over their process's streams or keep running.
+const needsProcess = "needs-process"
+
+type runner = func(args []string) error
+
+// command builds a command from its usage line, whose words after the name say how many arguments it takes.
+func (c *cli) command(use, short, example string, run runner) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, DisableFlagsInUseLine: true, RunE: func(_ *cobra.Command, args []string) error { return run(args) }}
+	if example != "" {
+		cmd.Example = "  " + strings.ReplaceAll(example, "\n", "\n  ")
+	}
+	least, most := 0, 0
+	for _, word := range strings.Fields(use)[1:] {
+		if most++; !strings.HasPrefix(word, "[") {
+			least++
+		}
+		if strings.Contains(word, "...") {
+			most = 1 << 30
+		}
+		if strings.Contains(word, "NAME") {
+			cmd.ValidArgsFunction = c.completeNames(cmd.Name() == "restore")
+		}
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("%q needs %s", cmd.CommandPath(), strings.Join(strings.Fields(use)[1+len(args):1+least], " "))
+		case len(args) > most && cmd.HasSubCommands():
+			cmd.SuggestionsMinimumDistance = 2
+			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+				return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
+			}
+			return fmt.Errorf("unknown command %q", args[0])
+		case len(args) > most:
+			return fmt.Errorf("%q does not take the argument %q", cmd.CommandPath(), args[most])
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (c *cli) completeNames(restorable bool) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) (matches []string, _ cobra.ShellCompDirective) {
+		if c.findRoot() == nil {
+			names, _ := c.Names(restorable)
+			for _, name := range names {
+				if strings.HasPrefix(name, typed) {
+					matches = append(matches, name)
+				}
+			}
+		}
+		return matches, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// narrowable adds --project.
+func (c *cli) narrowable(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVar(&c.project, "project", "", "the project: a `DIR` in it, or its origin URL")
+	return cmd
+}
+
+func ownProcess(cmd *cobra.Command) *cobra.Command {
+	cmd.Annotations = map[string]string{needsProcess: "yes"}
+	return cmd
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+// Commands returns the command tree, for the manual pages.
+func Commands() *cobra.Command { return new(cli).commands() }
+
+func (c *cli) commands() *cobra.Command {
+	root := c.command("retro", "A git-backed skill repository manager for coding agents",
+		"retro demo       # watch the whole loop on sample sessions\nretro import     # learn from the transcripts you already have\nretro install    # connect your agents\nretro review     # approve or reject what was learned",
+		func([]string) error { return c.status() })
+	root.Long = "retro learns from your coding agents' failures and routines, keeps each lesson in git,\nand puts it in front of the agent when it matters."
+	root.Version, root.SilenceErrors, root.SilenceUsage = Version(), true, true
+	root.SetVersionTemplate("retro {{.Version}}\n")
+	root.PersistentFlags().BoolVar(&c.json, "json", false, "print data as JSON")
+	root.PersistentFlags().StringVar(&c.rootFlag, "root", "", "use the store in `DIR` (default $RETRO_HOME, else $DSH_HOME/retro)")
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Get started:", []*cobra.Command{c.demoCommand(), c.importCommand(), c.installCommand(false), c.installCommand(true), c.doctorCommand()}},
+		{"See what was learned:", append(c.reportCommands(), c.replayCommand(), c.uiCommand())},
+		{"Decide:", append([]*cobra.Command{c.reviewCommand()}, c.lessonCommands()...)},
+		{"History:", c.historyCommands()},
+		{"Team:", c.teamCommands()},
+		{"Checklists:", c.conventionCommands()},
+		{"Settings:", c.settingCommands()},
+		{"For hosts and scripts:", c.hostCommands()},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.AddCommand(c.command("version", "Print the version", "", func([]string) error {
+		return c.report(map[string]string{"version": Version()}, func() { c.printf("retro %s\n", Version()) })
+	}))
+	return root
+}

@@ -1,0 +1,212 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/text"
+)
+
+// console prints. Captured text passes through it, so it never prints a control character raw.
+type console struct {
+	out      *bufio.Writer
+	raw      io.Writer // what out writes to, for programs that need the terminal itself
+	messages io.Writer
+	json     bool
+	colour   bool
+	width    int // 0 when the output is not a terminal
+	// headline is the answer in one line, for a front that shows only one.
+	headline string
+}
+
+func newConsole(out, messages io.Writer) console {
+	c := console{out: bufio.NewWriterSize(out, 64<<10), raw: out, messages: messages}
+	if f, ok := out.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		c.width, _, _ = term.GetSize(int(f.Fd()))
+		c.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(f)
+	}
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && c.width == 0 {
+		c.width = columns
+	}
+	return c
+}
+
+func (c *console) flush() { _ = c.out.Flush() }
+
+// style is an ANSI attribute.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	dim    style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+// styled prints text, which may be anyone's, in a style.
+func (c *console) styled(s style, format string, args ...any) {
+	content := text.Printable(fmt.Sprintf(format, args...))
+	if body := strings.TrimRight(content, "\n"); c.colour && s != plain {
+		content = "\x1b[" + string(s) + "m" + body + "\x1b[0m" + content[len(body):]
+	}
+	_, _ = c.out.WriteString(content)
+}
+
+func (c *console) printf(format string, args ...any) { c.styled(plain, format, args...) }
+
+// say prints a message.
+func (c *console) say(format string, args ...any) {
+	c.flush()
+	message := text.Printable(fmt.Sprintf(format, args...))
+	if c.headline == "" {
+		c.headline, _, _ = strings.Cut(message, "\n")
+	}
+	fmt.Fprintf(c.messages, "retro: %s\n", strings.ReplaceAll(message, "\n", "\n       "))
+}
+
+func (c *console) fail(err error) {
+	c.headline = ""
+	for i, line := range strings.Split(err.Error(), "\n") {
+		if i > 0 {
+			line = "hint: " + line
+		}
+		if strings.TrimSpace(line) != "hint:" {
+			c.say("%s", line)
+		}
+	}
+}
+
+// report prints v as JSON if that was asked for, and otherwise calls human.
+func (c *console) report(v any, human func()) error {
+	if !c.json {
+		human()
+		return nil
+	}
+	if value := reflect.ValueOf(v); value.Kind() == reflect.Slice && value.Len() == 0 {
+		v = []struct{}{}
+	}
+	_, err := c.out.Write(files.JSON(v))
+	return err
+}
+
+// done reports an action: as JSON, or in a message.
+func (c *console) done(v any, format string, args ...any) error {
+	return c.report(v, func() { c.say(format, args...) })
+}
+
+// table prints rows under a header. Wide characters line up, and on a terminal the widest columns shrink to fit.
+// Columns whose header ends in "!" never shrink, because people copy from them.
+func (c *console) table(header []string, rows [][]string) {
+	widths, fixed := make([]int, len(header)), make([]bool, len(header))
+	header = slices.Clone(header)
+	for i := range header {
+		header[i], fixed[i] = strings.CutSuffix(header[i], "!")
+	}
+	rows = append([][]string{header}, rows...)
+	for _, row := range rows {
+		for i := range row {
+			if row[i] = text.OneLine(row[i]); c.width > 0 || i < len(row)-1 {
+				widths[i] = max(widths[i], widthOf(row[i]))
+			}
+		}
+	}
+	c.fit(widths, fixed)
+	for n, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			if c.width > 0 {
+				cell = clip(cell, widths[i])
+			}
+			if line.WriteString(cell); i < len(row)-1 {
+				line.WriteString(strings.Repeat(" ", widths[i]-widthOf(cell)+2))
+			}
+		}
+		c.styled(map[bool]style{true: dim}[n == 0], "%s\n", strings.TrimRight(line.String(), " "))
+	}
+}
+
+func (c *console) fit(widths []int, fixed []bool) {
+	excess := 2*(len(widths)-1) - c.width
+	for _, w := range widths {
+		excess += w
+	}
+	for _, floor := range []int{10, 3} {
+		for c.width > 0 && excess > 0 {
+			widest := -1
+			for i, w := range widths {
+				if (!fixed[i] || floor == 3) && w > floor && (widest < 0 || w > widths[widest]) {
+					widest = i
+				}
+			}
+			if widest < 0 {
+				break
+			}
+			widths[widest], excess = widths[widest]-1, excess-1
+		}
+	}
+}
+
+func widthOf(s string) int {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r >= 0x80 }) {
+		return len(s)
+	}
+	return uniseg.StringWidth(s)
+}
+
+func clip(s string, width int) string {
+	if widthOf(s) <= width {
+		return s
+	}
+	end := 0
+	for used, g := 0, uniseg.NewGraphemes(s); g.Next() && used+g.Width() < width; used += g.Width() {
+		_, end = g.Positions()
+	}
+	return s[:end] + "…"
+}
+
+func (c *console) diff(diff string) {
+	for line := range strings.Lines(diff) {
+		s := map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]
+		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ") {
+			s = bold
+		}
+		c.styled(s, "%s", strings.ReplaceAll(line, "\r\n", "\n"))
+	}
+}
+
+// progress returns a function that shows how far a reading has come, or nil off a terminal.
+func (c *console) progress() func(done, total int64) {
+	f, ok := c.messages.(*os.File)
+	if !ok || !term.IsTerminal(int(f.Fd())) {
+		return nil
+	}
+	shown := int64(-1)
+	return func(done, total int64) {
+		if percent := 100 * done / max(total, 1); done >= total {
+			fmt.Fprintf(f, "\r%40s\r", "")
+		} else if percent != shown {
+			shown = percent
+			fmt.Fprintf(f, "\rreading %d MB of transcripts: %d%%", total>>20, percent)
+		}
+	}
+}
+
+func mark(yes bool, word string) string {
+	if yes {
+		return word
+	}
+	return ""
+}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/transform"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/cmd/internal/mcp"
+	"github.com/retro/retro/cmd/internal/panel"
+	"github.com/retro/retro/cmd/internal/serve"
+	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/hooks/claude"
+	"github.com/retro/retro/hooks/codex"
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/internal/text"
+)
+
+// hook handles one event. Whatever happens it returns, because a panic's exit code would block the agent.
+func hook(args []string, in io.Reader, out io.Writer) {
+	var host, override string
+	for i := 0; i < len(args); i++ {
+		if value, ok := strings.CutPrefix(args[i], "--root="); ok {
+			override = value
+		} else if args[i] == "--root" && i+1 < len(args) {
+			i++
+			override = args[i]
+		} else {
+			host = cmp.Or(host, args[i])
+		}
+	}
+	root, err := home.Find(override)
+	if err != nil {
+		return
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			root.Log(hooks.Fault, "%s: panic: %v", host, cause)
+		}
+	}()
+	switch host {
+	case claude.Name:
+		claude.Hook.Run(root, in, out)
+	case codex.Name:
+		codex.Hook.Run(root, in, out)
+	default:
+		root.Log(hooks.Fault, "hook was called for the unknown host %q", host)
+	}
+}
+
+func (c *cli) hostCommands() []*cobra.Command {
+	background := false
+	learn := c.command("learn", "Take in what the hooks have captured, now", "", func([]string) error {
+		if background {
+			c.LearnInBackground()
+			return nil
+		}
+		tally, err := c.LearnAndPull()
+		if err != nil {
+			return err
+		} else if tally.Calls == 0 {
+			return c.done(tally, "no new calls")
+		}
+		return c.done(tally, "learned from %s; %d failed", text.Count(tally.Calls, "call"), tally.Failures)
+	})
+	learn.Flags().BoolVar(&background, "background", false, "give way to a learner that is running, and log faults")
+	return []*cobra.Command{
+		learn,
+		ownProcess(c.command("explain", "Print the category and signature of each JSON line {tool, command, error}", "", c.explain)),
+		ownProcess(c.command("hook claude|codex", "Handle one host event from standard input", "", func(args []string) error {
+			hook(append(args, "--root", string(c.Root)), c.in, c.out)
+			return nil
+		})),
+		ownProcess(c.command("serve", "Answer the DSH plugin on standard input and output", "", func([]string) error { return serve.Run(c.App, c.in, c.raw, slash) })),
+		ownProcess(c.command("mcp", "Serve the model's tools over MCP", "", func([]string) error { return mcp.Run(context.Background(), c.App, Version()) })),
+	}
+}
+
+// explain answers every line, a bad one too, so that the output lines up with the input.
+func (c *cli) explain([]string) error {
+	lines := bufio.NewScanner(transform.NewReader(c.in, text.Decoder()))
+	lines.Buffer(nil, hooks.MaxPayload)
+	var failed error
+	for n := 1; lines.Scan(); n++ {
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) == 0 {
+			continue
+		}
+		var answer any
+		answer, err := app.Explain(line)
+		if err != nil {
+			answer, failed = map[string]string{"error": err.Error()}, exitCode(1)
+			c.say("line %d: %v", n, err)
+		}
+		if err := json.NewEncoder(c.out).Encode(answer); err != nil {
+			return err
+		}
+		c.flush()
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("cannot read the input, whose lines may have at most %d MB: %w", hooks.MaxPayload>>20, err)
+	}
+	return failed
+}
+
+// slash runs "/retro LINE" for DSH, which shows one row, so the answer leads with one line that stands alone.
+func slash(a app.App, line string) (answer string, ok bool) {
+	args, err := shell.Split(line)
+	// A lesson in words and a signature are not shell syntax.
+	if verb, words, _ := strings.Cut(strings.TrimSpace(line), " "); verb == "capture" && words != "" && !strings.ContainsAny(words[:1], `-"'`) {
+		args = []string{verb, "--", words}
+	} else if err != nil {
+		args = strings.Fields(line)
+	}
+	var output bytes.Buffer
+	c := &cli{App: a, in: strings.NewReader(""), embedded: true, console: newConsole(&output, &output)}
+	c.width = 0
+	code := c.run(append([]string{}, args...))
+	body := strings.TrimSpace(strings.Replace(output.String(), "retro: "+c.headline+"\n", "", 1))
+	return text.Cut(cmp.Or(strings.TrimSpace(c.headline+"\n"+body), "done"), 64<<10), code == 0
+}
+
+func (c *cli) uiCommand() *cobra.Command {
+	noOpen, port := false, 0
+	cmd := ownProcess(c.command("ui", "Open the review panel in a browser", "", func([]string) error {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		a := c.App
+		a.Attended = false
+		return panel.Serve(ctx, a, port, func(url string) {
+			c.printf("%s\n", url)
+			c.say("the panel is on loopback only; stop it with Ctrl-C")
+			if browser := browserCommand(url); !noOpen && browser.Start() == nil {
+				go func() { _ = browser.Wait() }()
+			}
+		})
+	}))
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, "only print the URL")
+	cmd.Flags().IntVar(&port, "port", 0, "listen on this `PORT` (default: any free one)")
+	return cmd
+}

@@ -1,0 +1,213 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/review"
+)
+
+func (c *cli) reportCommands() []*cobra.Command {
+	all := false
+	pitfalls := c.command("pitfalls", "List what has gone wrong, with the fixes", "retro pitfalls --project .", func([]string) error { return c.pitfalls(all) })
+	pitfalls.Flags().BoolVar(&all, "all", false, "list every pitfall, not just the top 30 (--json always does)")
+	commands := []*cobra.Command{
+		c.command("show [NAME|SIGNATURE]", "Show the status, or one skill or pitfall", "", c.show),
+		c.command("summary", "Print the retrospective", "", c.summary),
+		c.command("digest", "Print the exact text that this project's agents are given", "", c.digest),
+		pitfalls,
+		c.command("flows", "List the recurring sets of tools, and their commands", "", c.flows),
+		c.command("skills", "List the live skills and their effect", "", c.skills),
+	}
+	for _, cmd := range commands {
+		c.narrowable(cmd)
+	}
+	return commands
+}
+
+func (c *cli) show(args []string) error {
+	switch {
+	case len(args) == 0:
+		return c.status()
+	case !review.IsSignature(args[0]):
+		return c.showReview(args)
+	}
+	p, err := c.Pitfall(args[0], c.project)
+	if err != nil {
+		return err
+	}
+	return c.report(p, func() { c.evidence(p) })
+}
+
+func (c *cli) status() error {
+	st, err := c.Status(c.project)
+	if err != nil {
+		return err
+	}
+	c.headline = fmt.Sprintf("%s live, %d waiting for review, %s", text.Count(st.Skills, "skill"), st.Waiting, text.Count(st.Pitfalls, "pitfall"))
+	return c.report(st, func() {
+		row := func(s style, label, format string, args ...any) {
+			c.styled(dim, "%-12s", label)
+			c.styled(s, format+"\n", args...)
+		}
+		row(plain, "Store", "%s%s", st.Root, mark(!st.Enabled, " (off: enabled=false)"))
+		if st.Calls == 0 {
+			row(plain, "Captured", "nothing yet")
+		} else {
+			row(plain, "Captured", "%s in %s and %s; %d failed", text.Count(st.Calls, "call"), text.Count(st.Sessions, "session"), text.Count(st.Projects, "project"), st.Failures)
+			row(plain, "Pitfalls", "%d, of which %d with a fix", st.Pitfalls, st.WithFix)
+		}
+		row(plain, "Skills", "%d live (%d unreviewed), %d waiting for review", st.Skills, st.Unreviewed, st.Waiting)
+		var hosts []string
+		for _, h := range st.Hosts {
+			switch {
+			case h.LastEvent != nil:
+				hosts = append(hosts, h.Name+": last event "+app.Ago(h.LastEvent))
+			case h.Connected:
+				hosts = append(hosts, h.Name+": connected, no event yet")
+			default:
+				hosts = append(hosts, h.Name+": not connected")
+			}
+		}
+		row(plain, "Hosts", "%s", strings.Join(hosts, "; "))
+		if v := st.Conventions; v != nil {
+			chain := "no session in 7 days"
+			if v.Sessions > 0 {
+				chain = fmt.Sprintf("in 7 days %s, %s, %s, %d missed", text.Count(v.Rings, "ring"), text.Count(v.Reads, "read"), text.Count(v.Denials, "denial"), v.Misses)
+			}
+			row(plain, "Checklists", "version %d, guard %s; %s", v.Version, cmp.Or(mark(v.Guard, "on"), "off"), chain)
+			row(map[bool]style{true: yellow}[v.Lapsed], "Audit", "%slast run: %s", mark(v.Lapsed, "lapsed; "), app.Ago(v.LastAudit))
+		}
+		if st.Remote != "" {
+			row(plain, "Team", "%s; last sync: %s", st.Remote, app.Ago(st.LastSync))
+		}
+		if st.Faults > 0 {
+			row(yellow, "Faults", "%d in 7 days, none of which stopped an agent; the last: %s", st.Faults, text.Cut(st.LastFault, 200))
+		}
+		for _, stray := range st.Strays {
+			row(yellow, "Left alone", "%s", stray)
+		}
+		row(bold, "Next", "%s", st.Next)
+	})
+}
+
+func (c *cli) summary([]string) error {
+	sum, err := c.Summary(c.project)
+	if err != nil {
+		return err
+	}
+	c.headline = fmt.Sprintf("%d of %s failed, in %s", sum.Failures, text.Count(sum.Calls, "call"), text.Count(sum.Sessions, "session"))
+	return c.report(sum, func() {
+		for line := range strings.Lines(sum.Markdown) {
+			c.styled(map[bool]style{true: bold}[line[0] == '#'], "%s", line)
+		}
+	})
+}
+
+func (c *cli) digest([]string) error {
+	d, err := c.Digest(c.project)
+	if err != nil {
+		return err
+	}
+	return c.report(d, func() {
+		if d.Text == "" {
+			c.say("the digest for %s is empty", d.Project)
+			return
+		}
+		c.headline = fmt.Sprintf("the digest uses %d of %d characters", d.Length, d.Budget)
+		c.printf("%s\n", d.Text)
+	})
+}
+
+// list reports rows as JSON or as a table, and says what to do when there are none.
+func list[T any](c *cli, items []T, noun, ifEmpty string, header []string, row func(T) []string) error {
+	return c.report(items, func() {
+		if len(items) == 0 {
+			c.say("%s", ifEmpty)
+			return
+		}
+		rows := make([][]string, len(items))
+		for i, item := range items {
+			rows[i] = row(item)
+		}
+		c.headline = cmp.Or(c.headline, text.Count(len(items), noun)+": "+text.Cut(strings.Join(slices.DeleteFunc(slices.Clone(rows[0][:2]), func(s string) bool { return s == "" }), ", "), 80)+mark(len(items) > 1, " …"))
+		c.table(header, rows)
+	})
+}
+
+// brief is the end of a project's name, which is what tells it from the others.
+func brief(project string) string {
+	parts := strings.Split(project, "/")
+	return strings.Join(parts[max(len(parts)-2, 0):], "/")
+}
+
+func pitfallText(p app.Pitfall) string {
+	what := p.What
+	if p.Class != "slip" && p.Head != "any" {
+		what = p.Head + ": " + what
+	}
+	if p.Fix != "" {
+		what = p.Head + " → " + p.Fix
+	}
+	return strings.ReplaceAll(what, "`", "") + mark(p.State != "", " ("+p.State+")")
+}
+
+const topPitfalls = 30
+
+func (c *cli) pitfalls(all bool) error {
+	pitfalls, err := c.Pitfalls(c.project)
+	if err != nil {
+		return err
+	}
+	total := len(pitfalls)
+	if !c.json && !all && total > topPitfalls {
+		slices.SortStableFunc(pitfalls, func(a, b app.Pitfall) int {
+			return len(mark(b.Class == "lesson", "1")) - len(mark(a.Class == "lesson", "1"))
+		})
+		pitfalls = pitfalls[:topPitfalls]
+		defer c.say("these are the top %d of %d, lessons first; add --all for the rest", topPitfalls, total)
+	}
+	if total > 0 {
+		c.headline = text.Count(total, "pitfall") + "; the commonest: " + pitfallText(pitfalls[0])
+	}
+	return list(c, pitfalls, "pitfall", `no pitfalls yet; "retro import" reads your past sessions`, []string{"SIGNATURE!", "SESSIONS", "TURNS", "PROJECT", "WHAT"},
+		func(p app.Pitfall) []string {
+			return []string{p.Signature, strconv.Itoa(p.Sessions), strconv.Itoa(p.Count), brief(p.Project), pitfallText(p)}
+		})
+}
+
+func (c *cli) flows([]string) error {
+	flows, err := c.Flows(c.project)
+	if err != nil {
+		return err
+	}
+	return list(c, flows, "flow", `no flows yet; "retro import" reads your past sessions`, []string{"SKELETON", "TURNS", "PROJECT", "COMMANDS"}, func(f app.Flow) []string {
+		return []string{cmp.Or(f.Skeleton, "-"), strconv.Itoa(f.Count), brief(f.Project), strings.Join(f.Commands, " → ")}
+	})
+}
+
+func (c *cli) skills([]string) error {
+	skills, routines, err := c.Skills(c.project)
+	if err != nil {
+		return err
+	}
+	err = list(c, skills, "skill", `no skills are live yet; see "retro review list", or write one with "retro capture"`, []string{"NAME!", "STATE", "SCOPE", "USES", "EFFECT OR DESCRIPTION"},
+		func(sk app.Skill) []string {
+			state := cmp.Or(mark(sk.Fault != "", "invalid"), mark(!sk.Reviewed, "unreviewed"), mark(sk.Shared, "shared"), "reviewed")
+			return []string{sk.Name, state, brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(app.EffectText(sk.Effect, "en"), sk.Description)}
+		})
+	if c.json || len(routines) == 0 {
+		return err
+	}
+	c.printf("\n")
+	return list(c, routines, "flow", "", []string{"TURNS", "PROJECT", "FLOW"}, func(f app.Flow) []string {
+		return []string{strconv.Itoa(f.Count), brief(f.Project), strings.Join(f.Commands, " → ")}
+	})
+}

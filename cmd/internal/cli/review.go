@@ -1,0 +1,272 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review"
+)
+
+func (c *cli) reviewCommand() *cobra.Command {
+	cmd := c.narrowable(c.command("review", "Walk the queue of proposals and unreviewed skills",
+		"retro review\nretro review show run-make-check-not-make-test\nretro review reject some-skill --reason 'only true on CI'", c.walk))
+	var live, ours, theirs bool
+	var approval app.Approval
+	var reason string
+	listing := c.narrowable(c.command("list", "List the proposals that wait", "", func([]string) error { return c.queue(live) }))
+	listing.Flags().BoolVar(&live, "unreviewed", false, "also list the skills that went live unreviewed")
+	approve := c.narrowable(c.command("approve [NAME...]", "Merge proposals into main, or mark live skills as reviewed", "retro review approve --all", func(names []string) error {
+		if approval.All == (len(names) > 0) {
+			return usagef("give either names or --all")
+		}
+		approval.Names, approval.Project, approval.Side = names, c.project, repo.Side(cmp.Or(mark(ours, "ours"), mark(theirs, "theirs")))
+		return c.outcomes(c.Approve(approval))
+	}))
+	approve.Flags().BoolVar(&approval.All, "all", false, "approve every waiting proposal")
+	approve.Flags().BoolVar(&approval.Share, "share", false, "share them with the team too")
+	approve.Flags().StringVar(&approval.Token, "token", "", "approve only if the proposal still has this `TOKEN`, from --json")
+	approve.Flags().BoolVar(&ours, "ours", false, "settle a conflict with your side")
+	approve.Flags().BoolVar(&theirs, "theirs", false, "settle a conflict with the team's side")
+	approve.MarkFlagsMutuallyExclusive("ours", "theirs")
+	reject := c.command("reject NAME [REASON...]", "Close a proposal; its lesson is not proposed again", "", func(args []string) error {
+		if err := c.Reject(args[0], "", cmp.Or(reason, strings.Join(args[1:], " "))); err != nil {
+			return err
+		}
+		return c.done(app.Outcome{Name: args[0], Result: "rejected"}, "rejected %s", args[0])
+	})
+	reject.Flags().StringVarP(&reason, "reason", "m", "", "why, for the record")
+	cmd.AddCommand(listing, c.command("show NAME", "Show a proposal as a pull request", "", c.showReview), approve, reject,
+		ownProcess(c.command("edit NAME", "Change a proposal or a live skill in $EDITOR", "", c.editCommand)))
+	return cmd
+}
+
+// outcomes reports what became of several names, and fails if any was left behind.
+func (c *cli) outcomes(outcomes []app.Outcome, err error) error {
+	if err != nil {
+		return err
+	}
+	err = c.report(outcomes, func() {
+		if len(outcomes) == 0 {
+			c.say("there was nothing to do")
+		}
+		for _, o := range outcomes {
+			c.say("%s: %s%s", o.Name, o.Result, mark(o.Detail != "", ": "+o.Detail))
+		}
+	})
+	if err == nil && slices.ContainsFunc(outcomes, func(o app.Outcome) bool { return o.Detail != "" && o.Result != "not shared" }) {
+		return exitCode(1)
+	}
+	return err
+}
+
+func (c *cli) queue(live bool) error {
+	queue, unreviewed, err := c.Queue(c.project, live)
+	if err != nil {
+		return err
+	}
+	if unreviewed > 0 && !live && !c.json {
+		defer c.say("%s went live unreviewed; \"retro review list --unreviewed\" lists them too", text.Count(unreviewed, "skill"))
+	}
+	return list(c, queue, "proposal", "nothing waits for review", []string{"NAME!", "KIND", "FROM", "CHECKS", "WHY IT WAITS"}, func(p app.Proposal) []string {
+		var failed []string
+		for _, check := range p.Checks {
+			if !check.Passed {
+				failed = append(failed, check.Name)
+			}
+		}
+		return []string{p.Name, string(p.Kind), string(p.Origin), cmp.Or(strings.Join(failed, ", "), "pass"), p.Why}
+	})
+}
+
+func (c *cli) showReview(args []string) error {
+	r, err := c.Show(args[0])
+	if err != nil {
+		return err
+	}
+	c.headline = fmt.Sprintf("%s (%s): %s", r.Name, r.Kind, text.OneLine(r.Description))
+	return c.report(r, func() { c.pullRequest(r) })
+}
+
+func (c *cli) pullRequest(r app.Review) {
+	c.styled(bold, "%s", r.Name)
+	c.printf("  %s, from %s, %s%s\n", r.Kind, map[review.Origin]string{review.Machine: "retro", review.Person: "a person", review.Agent: "an agent", review.Team: "the team"}[cmp.Or(r.Origin, review.Person)],
+		app.Ago(&r.Opened), mark(r.Scope != "", ", scope "+r.Scope))
+	if r.Why != "" {
+		c.styled(yellow, "Waits because: %s\n", text.OneLine(r.Why))
+	}
+	c.printf("\n")
+	c.diff(r.Diff)
+	if len(r.Evidence) > 0 || r.Turns > 0 {
+		c.styled(bold, "\nEvidence\n")
+	}
+	if r.Turns > 0 {
+		c.printf("  These steps ran in this order, and worked, in %d turns.\n", r.Turns)
+	}
+	for _, p := range r.Evidence {
+		c.evidence(p)
+	}
+	c.styled(bold, "\nChecks\n")
+	for _, check := range r.Checks {
+		if check.Passed {
+			c.styled(green, "  pass  %s\n", check.Name)
+		} else {
+			c.styled(red, "  FAIL  %s: %s%s\n", check.Name, check.Detail, mark(check.Blocking, " (blocks approval)"))
+		}
+	}
+	c.styled(bold, "\nCatalog cost\n")
+	c.printf("  %d characters (about %d tokens) in each session where it applies\n", r.Cost, (r.Cost+3)/4)
+}
+
+const evidenceLines = 6
+
+func (c *cli) evidence(p app.PitfallDetail) {
+	c.printf("  %s in %s, %s: %s\n", text.Count(p.Count, "turn"), text.Count(p.Sessions, "session"), p.Project, pitfallText(p.Pitfall))
+	c.styled(dim, "  %s\n", p.Signature)
+	for _, s := range p.Samples {
+		c.styled(dim, "  %s, %s\n", time.UnixMilli(s.Time).Format(time.DateOnly), s.Host)
+		c.styled(red, "    $ %s\n", text.Cut(text.OneLine(s.Command), 200))
+		for i, line := range s.Error {
+			if i == evidenceLines {
+				c.styled(dim, "      … %d more lines\n", len(s.Error)-i)
+				break
+			}
+			c.printf("      %s\n", text.Cut(line, 200))
+		}
+		if s.Then != "" {
+			c.styled(green, "    $ %s\n", text.Cut(text.OneLine(s.Then), 200))
+		}
+	}
+}
+
+func (c *cli) editCommand(args []string) error {
+	r, err := c.Review(args[0])
+	if err != nil {
+		return err
+	}
+	edited, err := c.edit(r)
+	if err != nil {
+		return err
+	} else if edited.Token == r.Token {
+		return c.done(edited, "%s is unchanged", r.Name)
+	}
+	return c.done(edited, "saved; it goes live with \"retro review approve %s\"", r.Name)
+}
+
+// edit opens a proposal's files in the editor. If the result is refused, the files are kept and named.
+func (c *cli) edit(r app.Review) (app.Review, error) {
+	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), mark(c.Attended, defaultEditor))
+	if editor == "" {
+		return r, errors.New("there is no terminal to open an editor in\nset EDITOR, or use \"retro ui\"")
+	}
+	dir, err := os.MkdirTemp("", "retro-edit-")
+	if err != nil {
+		return r, err
+	}
+	changed := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
+		path := filepath.Join(dir, strings.ReplaceAll(name, "/", "-"))
+		if err := os.WriteFile(path, []byte(r.Files[name]), 0o600); err != nil {
+			return r, err
+		}
+		c.flush()
+		cmd := editorCommand(editor, path)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = c.in, c.raw, c.messages
+		if err := cmd.Run(); err != nil {
+			return r, errors.Join(fmt.Errorf("the editor failed (%w), so nothing was changed", err), os.RemoveAll(dir))
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return r, err
+		}
+		changed[name] = string(data)
+	}
+	edited, err := c.Rewrite(r.Name, r.Token, changed)
+	if err != nil {
+		return r, fmt.Errorf("%w\nyour text is kept in %s", err, dir)
+	}
+	return edited, os.RemoveAll(dir)
+}
+
+func (c *cli) key(prompt string) (byte, error) {
+	c.styled(bold, "\n%s ", prompt)
+	c.flush()
+	old, err := term.MakeRaw(int(os.Stdin.Fd()))
+	if err != nil {
+		return 0, err
+	}
+	defer c.printf("\n")
+	defer term.Restore(int(os.Stdin.Fd()), old)
+	key := make([]byte, 1)
+	_, err = c.in.Read(key)
+	return key[0], err
+}
+
+func (c *cli) ask(prompt string) string {
+	c.printf("%s ", prompt)
+	c.flush()
+	line, _ := bufio.NewReader(c.in).ReadString('\n')
+	return strings.TrimSpace(line)
+}
+
+// walk shows each item in turn and settles it with one key.
+func (c *cli) walk([]string) error {
+	if c.embedded || c.json {
+		return c.queue(!c.json)
+	}
+	queue, _, err := c.Queue(c.project, true)
+	switch {
+	case err != nil:
+		return err
+	case len(queue) == 0:
+		c.say("nothing waits for review")
+		return nil
+	case !c.Attended:
+		return usagef("walking the queue needs a terminal\nuse \"retro review list\", then \"retro review approve NAME\" or \"retro review approve --all\"")
+	}
+	for i := 0; i < len(queue); {
+		r, err := c.Review(queue[i].Name)
+		if err != nil || r.Kind == review.Approved { // an earlier decision settled it
+			i++
+			continue
+		}
+		c.styled(dim, "\n%s %d of %d\n", strings.Repeat("─", 20), i+1, len(queue))
+		c.pullRequest(r)
+		key, err := c.key(cmp.Or(mark(r.Kind == review.Conflict, "[o]urs  [t]heirs  [e]dit  [a]pprove the edit  [s]kip  [q]uit"), "[a]pprove  [r]eject  [e]dit  [s]kip  [q]uit"))
+		if err != nil || key == 'q' || key == 3 || key == 4 {
+			return err
+		}
+		if next, err := c.settle(r, key); err != nil {
+			c.fail(err)
+		} else if next {
+			i++
+		}
+	}
+	c.say("that was the last one")
+	return nil
+}
+
+func (c *cli) settle(r app.Review, key byte) (next bool, err error) {
+	switch key {
+	case 'a', 'o', 't':
+		return true, c.outcomes(c.Approve(app.Approval{Names: []string{r.Name}, Token: r.Token, Side: map[byte]repo.Side{'o': repo.Ours, 't': repo.Theirs}[key]}))
+	case 'r':
+		return true, c.Reject(r.Name, r.Token, c.ask("Reason (optional):"))
+	case 'e':
+		_, err = c.edit(r)
+	}
+	return key == 's' || key == ' ' || key == 'n', err
+}

@@ -1,0 +1,139 @@
+// Package history reads past transcripts of every host, in time order and in bounded memory.
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/hooks/claude"
+	"github.com/retro/retro/hooks/codex"
+	"github.com/retro/retro/hooks/dsh"
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/jsonl"
+	"github.com/retro/retro/internal/text"
+)
+
+var formats = []hooks.Transcript{dsh.Transcript, codex.Transcript, claude.Transcript, dsh.LegacyFailures}
+
+// File is something that may be a transcript.
+type File struct {
+	Path string
+	Size int64
+	// Key names the file without revealing its path; Stamp changes when the file does.
+	Key, Stamp string
+
+	start    int64
+	notLines bool
+}
+
+// Found is what lies at some paths.
+type Found struct {
+	Files []*File
+	// Legacy lists the data folders of the dsh-retro plugin.
+	Legacy     []string
+	Unreadable []string
+}
+
+// HostDirs lists the folders where hosts keep transcripts.
+func HostDirs() (dirs []string) {
+	for _, format := range formats {
+		dirs = append(dirs, format.Dirs()...)
+	}
+	return append(dirs, dsh.LegacyDir())
+}
+
+// Find lists the files at paths or, with none, in each host's own folder.
+func Find(paths []string) (*Found, error) {
+	ownFolders := len(paths) == 0
+	if ownFolders {
+		paths = slices.DeleteFunc(HostDirs(), func(dir string) bool { return !files.Exists(dir) })
+	}
+	found, infos := &Found{}, map[string]fs.FileInfo{}
+	var names []string
+	add := func(path string) {
+		if info, err := os.Stat(path); err != nil {
+			found.Unreadable = append(found.Unreadable, err.Error())
+		} else if info.Mode().IsRegular() && infos[path] == nil {
+			names, infos[path] = append(names, path), info
+		}
+	}
+	for _, top := range paths {
+		real, err := filepath.EvalSymlinks(top)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s does not exist", top)
+		} else if err != nil {
+			return nil, err
+		}
+		_ = filepath.WalkDir(real, func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				found.Unreadable = append(found.Unreadable, err.Error())
+			case entry.IsDir() && entry.Name() == ".git":
+				return fs.SkipDir
+			case entry.IsDir() && isLegacy(path):
+				if found.Legacy = append(found.Legacy, path); files.Exists(filepath.Join(path, "fails.jsonl")) {
+					add(filepath.Join(path, "fails.jsonl"))
+				}
+				return fs.SkipDir
+			case !entry.IsDir() && (!ownFolders || strings.Contains(entry.Name(), ".jsonl")):
+				add(path)
+			}
+			return nil
+		})
+	}
+	for _, path := range dsh.NewestGenerations(names) {
+		info := infos[path]
+		found.Files = append(found.Files, &File{
+			Path: path, Size: info.Size(), Key: text.Hash(16, path), Stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano()), start: info.ModTime().UnixMilli(),
+		})
+	}
+	return found, nil
+}
+
+func isLegacy(dir string) bool {
+	return dir == dsh.LegacyDir() || files.Exists(filepath.Join(dir, "fails.jsonl")) || files.Exists(filepath.Join(dir, "flows.jsonl"))
+}
+
+const peekBytes = 16 << 10
+
+// peek finds when the file's session began, and whether it can be JSON lines at all.
+func (f *File) peek(buf []byte) {
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	plain, done, err := jsonl.Open(file)
+	if err != nil {
+		return
+	}
+	defer done()
+	// A first line may be long, so the time can lie past the first read.
+	for read := 0; read < 4<<20; {
+		n, err := io.ReadFull(plain, buf)
+		if read == 0 && n > 0 && (bytes.IndexByte(buf[:n], 0) >= 0 && buf[0] != '{' || !bytes.Contains(buf[:n], []byte(`{`))) {
+			f.notLines = true
+			return
+		}
+		for _, key := range []string{`"createdAt":`, `"timestamp":`} {
+			if _, rest, ok := bytes.Cut(buf[:n], []byte(key)); ok {
+				f.start = cmp.Or(jsonl.Millis(gjson.ParseBytes(rest[:min(len(rest), 48)])), f.start)
+				return
+			}
+		}
+		if read += n; err != nil {
+			return
+		}
+	}
+}

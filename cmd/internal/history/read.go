@@ -1,0 +1,253 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/jsonl"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/skillgen"
+)
+
+// Options narrows and follows a reading.
+type Options struct {
+	Settings settings.Settings
+	Since    time.Time
+	// Wants, if set, chooses the projects to read.
+	Wants    func(projectID string) bool
+	Progress func(doneBytes, totalBytes int64)
+}
+
+// Report says what could not be read.
+type Report struct {
+	Transcripts  int      `json:"transcripts"`
+	BadLines     int      `json:"badLines"`
+	UnknownFiles int      `json:"unknownFiles"`
+	CutOff       int      `json:"cutOffFiles"`
+	Problems     []string `json:"problems"`
+	// Whole holds the stamps of the files that were read with nothing left out.
+	Whole map[string]string `json:"-"`
+}
+
+// Skipped counts the lines and files that were passed over.
+func (r Report) Skipped() int { return r.BadLines + r.UnknownFiles + r.CutOff }
+
+const maxProblems = 20
+
+// Problem adds to the list, which is kept short.
+func (r *Report) Problem(format string, args ...any) {
+	if len(r.Problems) < maxProblems {
+		r.Problems = append(r.Problems, fmt.Sprintf(format, args...))
+	}
+}
+
+// reading is one file on its way from a worker to the learner.
+type reading struct {
+	*File
+	turns    chan []skillgen.Turn
+	known    bool
+	filtered bool
+	bad      int
+	err      error
+	warnings []string
+}
+
+// Read parses the files on every core and gives learn their turns, oldest session first.
+func Read(files []*File, o Options, learn func(skillgen.Turn) error) (Report, error) {
+	workers := min(runtime.GOMAXPROCS(0), 4)
+	sortByStart(files, workers)
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	ordered := make(chan *reading, 8*workers)
+	go func() {
+		defer close(ordered)
+		var group errgroup.Group
+		group.SetLimit(workers)
+		var projects sync.Map
+		for _, f := range files {
+			r := &reading{File: f, turns: make(chan []skillgen.Turn, 2)}
+			select {
+			case ordered <- r:
+				group.Go(func() error { r.read(ctx, o, &projects); return nil })
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	report := Report{Problems: []string{}, Whole: map[string]string{}}
+	var done, total int64
+	for _, f := range files {
+		total += f.Size
+	}
+	projectOf := map[string]string{}
+	for r := range ordered {
+		for batch := range r.turns {
+			for _, turn := range batch {
+				joinParent(turn, projectOf)
+				if err := learn(turn); err != nil {
+					return report, err
+				}
+			}
+		}
+		report.add(r)
+		if done += r.Size; o.Progress != nil {
+			o.Progress(done, total)
+		}
+	}
+	return report, nil
+}
+
+func sortByStart(files []*File, workers int) {
+	var wait sync.WaitGroup
+	for w := range workers {
+		wait.Go(func() {
+			buf := make([]byte, peekBytes)
+			for i := w; i < len(files); i += workers {
+				files[i].peek(buf)
+			}
+		})
+	}
+	wait.Wait()
+	slices.SortFunc(files, func(a, b *File) int { return cmp.Or(cmp.Compare(a.start, b.start), strings.Compare(a.Path, b.Path)) })
+}
+
+// joinParent keeps a subagent, which may start in a subfolder that is gone, in its session's project.
+func joinParent(turn skillgen.Turn, projectOf map[string]string) {
+	first := turn.Events[0]
+	if parent := projectOf[first.Session]; first.Agent == "" {
+		projectOf[first.Session] = first.Project
+	} else if parent != "" {
+		for i := range turn.Events {
+			turn.Events[i].Project = parent
+		}
+	}
+}
+
+func (report *Report) add(r *reading) {
+	for _, warning := range r.warnings {
+		report.Problem("%s: %s", r.Path, warning)
+	}
+	switch {
+	case !r.known && r.err != nil:
+		report.UnknownFiles++
+		report.Problem("%s: cannot be read: %v", r.Path, r.err)
+		return
+	case !r.known:
+		report.UnknownFiles++
+		report.Problem("%s: not a transcript of DSH, Claude Code or Codex", r.Path)
+		return
+	case r.err != nil:
+		report.CutOff++
+		report.Problem("%s: cut off or damaged (%v); what came before was read", r.Path, r.err)
+	case r.bad > 0:
+		report.Problem("%s: %d of its lines are not JSON records, or are longer than the limit of %d MB", r.Path, r.bad, jsonl.MaxLine>>20)
+	}
+	report.Transcripts, report.BadLines = report.Transcripts+1, report.BadLines+r.bad
+	if !r.filtered && r.err == nil {
+		report.Whole[r.Key] = r.Stamp
+	}
+}
+
+const (
+	// maxUnknownLines is how far into a file a format must show itself.
+	maxUnknownLines = 200
+	batchCalls      = 1000
+)
+
+func (r *reading) read(ctx context.Context, o Options, projects *sync.Map) {
+	defer close(r.turns)
+	if r.notLines {
+		return
+	}
+	var turns skillgen.Turns
+	var batch []skillgen.Turn
+	calls := 0
+	flush := func() {
+		select {
+		case r.turns <- batch:
+		case <-ctx.Done():
+		}
+		batch, calls = nil, 0
+	}
+	observers := map[string]*skillgen.Observer{}
+	r.err = r.scan(ctx, func(c event.Call) {
+		observer, known := observers[c.Start]
+		if !known {
+			observer = o.observer(c, projects)
+			observers[c.Start] = observer
+		}
+		if c.Time = cmp.Or(c.Time, r.start); observer == nil || !o.Since.IsZero() && c.Time < o.Since.UnixMilli() {
+			r.filtered = true
+			return
+		}
+		c.Session = cmp.Or(c.Session, r.Key)
+		batch = append(batch, turns.Add(observer.Observe(c))...)
+		if calls++; calls >= batchCalls {
+			flush()
+		}
+	})
+	// The end of the file ends its turns; if one grows later, the learner counts it again.
+	for _, turn := range turns.Rest(time.Now()) {
+		batch = append(batch, skillgen.Turn{Events: turn.Events, Closed: true})
+	}
+	flush()
+}
+
+// observer returns nil for a project that is not to be read.
+func (o Options) observer(c event.Call, projects *sync.Map) *skillgen.Observer {
+	key := [2]string{c.Start, c.Origin}
+	found, known := projects.Load(key)
+	if !known {
+		found, _ = projects.LoadOrStore(key, project.Of(c.Start, c.Origin))
+	}
+	p := found.(project.Project)
+	if p.Matches(o.Settings.IgnoreProjects) || o.Wants != nil && !o.Wants(p.ID) {
+		return nil
+	}
+	return &skillgen.Observer{Project: p, MaxErrorChars: o.Settings.MaxErrorChars}
+}
+
+func (r *reading) scan(ctx context.Context, emit func(event.Call)) error {
+	file, err := os.Open(r.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	plain, done, err := jsonl.Open(file)
+	if err != nil {
+		return err
+	}
+	defer done()
+	var reader hooks.Reader
+	unknown := 0
+	bad, err := jsonl.Scan(plain, func(line string) bool {
+		if reader == nil {
+			at := slices.IndexFunc(formats, func(f hooks.Transcript) bool { return f.Recognises(gjson.Parse(line)) })
+			if unknown++; at < 0 {
+				return unknown < maxUnknownLines
+			}
+			r.known, reader = true, formats[at].Reader(emit, func(warning string) { r.warnings = append(r.warnings, warning) })
+		}
+		if !reader.Line(line) {
+			r.bad++
+		}
+		return ctx.Err() == nil
+	})
+	if r.bad += bad; reader != nil {
+		reader.End()
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package panel
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"time"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review"
+)
+
+func queries() map[string]func(app.App, url.Values) (any, error) {
+	return map[string]func(app.App, url.Values) (any, error){
+		"snapshot": func(a app.App, q url.Values) (any, error) { return a.Snapshot(q.Get("project"), q.Get("lang")) },
+		"review":   func(a app.App, q url.Values) (any, error) { return rendered(a.Review(q.Get("name"))) },
+		"history":  func(a app.App, q url.Values) (any, error) { return a.History(q.Get("name")) },
+		// The sidebar asks often, so the badge reads only the snapshot.
+		"badge": func(a app.App, _ url.Values) (any, error) {
+			overview, err := snapshot.ReadOverview(a.Root)
+			set, setErr := settings.Load(a.Root)
+			return map[string]any{"waiting": overview.Waiting, "language": set.Language}, cmp.Or(err, setErr)
+		},
+	}
+}
+
+// request is the body of any change.
+type request struct {
+	Name, Skeleton, Token, Project, Reason, Side, Lang string
+	Share, Team                                        bool
+	Files                                              map[string]string
+	Keys                                               []string
+
+	raw json.RawMessage
+}
+
+func changes() map[string]func(app.App, request) (any, error) {
+	return map[string]func(app.App, request) (any, error){
+		"promote": func(a app.App, r request) (any, error) {
+			if side := repo.Side(r.Side); side != repo.Markers && side != repo.Ours && side != repo.Theirs {
+				return nil, &refusal{400, `side must be "ours" or "theirs"`}
+			}
+			return a.Promote(cmp.Or(r.Name, r.Skeleton), app.Approval{Project: r.Project, Token: r.Token, Side: repo.Side(r.Side), Share: r.Share})
+		},
+		"draft": func(a app.App, r request) (any, error) {
+			name, err := a.Draft(cmp.Or(r.Name, r.Skeleton), r.Project)
+			return app.Outcome{Name: name, Result: "proposed"}, err
+		},
+		"reject": func(a app.App, r request) (any, error) { return nil, a.Reject(r.Name, r.Token, r.Reason) },
+		"edit":   func(a app.App, r request) (any, error) { return rendered(a.Rewrite(r.Name, r.Token, r.Files)) },
+		"forget": func(a app.App, r request) (any, error) {
+			if r.Name == "" {
+				return nil, &refusal{400, "name is missing"}
+			}
+			name, err := a.Forget(r.Name, r.Project, r.Reason, r.Team)
+			return app.Outcome{Name: name, Result: "forgotten"}, err
+		},
+		"restore": func(a app.App, r request) (any, error) { return nil, a.Restore(r.Name, r.Project) },
+		"share":   func(a app.App, r request) (any, error) { return a.Share([]string{r.Name}, false) },
+		"sync":    func(a app.App, _ request) (any, error) { return a.Sync(review.SyncMode{}) },
+		"summary": func(a app.App, r request) (any, error) { return a.Summary(r.Project) },
+		"settings": func(a app.App, r request) (any, error) {
+			var layer settings.Layer
+			if err := json.Unmarshal(r.raw, &layer); err != nil {
+				return nil, err
+			}
+			return nil, a.Set(layer)
+		},
+		"reset":       func(a app.App, r request) (any, error) { return nil, a.Reset(r.Keys) },
+		"conventions": func(a app.App, r request) (any, error) { return a.InitConventions("", r.Lang) },
+		"audit": func(a app.App, _ request) (any, error) {
+			rows, _, err := a.Audit(time.Time{})
+			return rows, err
+		},
+	}
+}

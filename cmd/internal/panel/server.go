@@ -1,0 +1,147 @@
+// Package panel serves the review page and its JSON API, for "retro ui" and for DSH's sidebar.
+package panel
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"mime"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/review"
+)
+
+const (
+	prefix = "/api/retro/"
+	// maxBody is the largest request. The plugin applies the same limit before it relays.
+	maxBody = 4 << 20
+)
+
+// Serve runs the panel on loopback until ctx ends. ready gets the URL, which carries the token.
+func Serve(ctx context.Context, a app.App, port int, ready func(url string)) error {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return err
+	}
+	token := rand.Text()
+	server := &http.Server{Handler: Handler(a, token), ReadHeaderTimeout: 10 * time.Second}
+	ready(fmt.Sprintf("http://%s/?token=%s", listener.Addr(), token))
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(listener) }()
+	select {
+	case err = <-served:
+		return err
+	case <-ctx.Done():
+		return server.Close()
+	}
+}
+
+// refusal is an error with its HTTP status.
+type refusal struct {
+	status int
+	reason string
+}
+
+func (r *refusal) Error() string { return r.reason }
+
+// Handler serves the page and the API. With no token it relies on Host and Origin alone, as DSH's own API does.
+func Handler(a app.App, token string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Cache-Control", "no-store")
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
+		if err := admit(r, token); err != nil {
+			respond(w, nil, err)
+			return
+		}
+		if r.Method == http.MethodGet && (r.URL.Path == "/" || r.URL.Path == prefix || r.URL.Path+"/" == prefix) {
+			servePage(w)
+			return
+		}
+		result, err := call(a, w, r)
+		respond(w, result, err)
+	})
+}
+
+// admit keeps out other sites, whether they post across origins or point a name of theirs at loopback.
+func admit(r *http.Request, token string) error {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	if !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
+		return &refusal{http.StatusForbidden, "the panel answers only on loopback"}
+	}
+	origin := r.Header.Get("Origin")
+	if origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host || r.Header.Get("Sec-Fetch-Site") == "cross-site" {
+		return &refusal{http.StatusForbidden, "the panel does not answer other sites"}
+	}
+	given := cmp.Or(r.URL.Query().Get("token"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+	if token != "" && subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
+		return &refusal{http.StatusUnauthorized, `the token is missing or old; open the URL that "retro ui" printed`}
+	}
+	return nil
+}
+
+func call(a app.App, w http.ResponseWriter, r *http.Request) (any, error) {
+	name := strings.TrimPrefix(r.URL.Path, prefix)
+	query, isQuery := queries()[name]
+	change, isChange := changes()[name]
+	switch {
+	case isQuery && r.Method == http.MethodGet:
+		return query(a, r.URL.Query())
+	case !isQuery && !isChange:
+		return nil, &refusal{http.StatusNotFound, "there is no such route"}
+	case !isChange || r.Method != http.MethodPost:
+		return nil, &refusal{http.StatusMethodNotAllowed, "reading takes GET, and a change takes POST"}
+	}
+	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
+		return nil, &refusal{http.StatusUnsupportedMediaType, "a change must be sent as application/json"}
+	}
+	var raw json.RawMessage
+	var body request
+	var tooLarge *http.MaxBytesError
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody)).Decode(&raw)
+	if errors.As(err, &tooLarge) {
+		return nil, &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %d MB", maxBody>>20)}
+	} else if err = cmp.Or(err, json.Unmarshal(raw, &body)); err != nil {
+		return nil, &refusal{http.StatusBadRequest, "the request is not the JSON object expected: " + err.Error()}
+	}
+	body.raw = raw
+	return change(a, body)
+}
+
+func respond(w http.ResponseWriter, result any, err error) {
+	w.Header().Set("Content-Type", "application/json")
+	var refused *refusal
+	var notFound *review.NotFound
+	var invalid *settings.Invalid
+	switch {
+	case err == nil:
+	case errors.As(err, &refused):
+		w.WriteHeader(refused.status)
+	case errors.As(err, &notFound):
+		w.WriteHeader(http.StatusNotFound)
+	case errors.As(err, &invalid):
+		w.WriteHeader(http.StatusBadRequest)
+	case errors.Is(err, review.ErrChanged):
+		w.WriteHeader(http.StatusConflict)
+	default:
+		w.WriteHeader(http.StatusUnprocessableEntity)
+	}
+	if err != nil {
+		result = map[string]string{"error": err.Error()}
+	} else if result == nil {
+		result = struct{}{}
+	}
+	_ = json.NewEncoder(w).Encode(result) // the browser has gone
+}

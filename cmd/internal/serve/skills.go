@@ -1,0 +1,69 @@
+package serve
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/text"
+)
+
+// catalogVersion changes whenever the list of skills may have.
+func catalogVersion(root home.Root) string {
+	version := "v"
+	for _, path := range []string{filepath.Join(snapshot.Dir(root), snapshot.CatalogFile), root.Path("settings.json")} {
+		if info, err := os.Stat(path); err == nil {
+			version += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
+		}
+	}
+	return version
+}
+
+type listing struct {
+	Dir    string           `json:"dir"`
+	Rank   int              `json:"rank"`
+	Skills []snapshot.Skill `json:"skills"`
+}
+
+// catalog lists the skills that apply in the caller's project. One invalid name would fail DSH's turn.
+func catalog(a app.App) (listing, error) {
+	set, err := settings.Load(a.Root)
+	list := listing{Dir: a.Root.Skills(), Rank: set.SkillRank, Skills: []snapshot.Skill{}}
+	if err != nil || !set.Enabled {
+		return list, err
+	}
+	overview, err := snapshot.ReadOverview(a.Root)
+	if err != nil {
+		return list, err
+	}
+	all, err := snapshot.ReadCatalog(a.Root)
+	id := overview.Resolve(project.Of(a.Dir, "").ID)
+	for _, sk := range all {
+		if sk.Serves(id) && skill.ValidName(sk.Name) && sk.Description != "" {
+			list.Skills = append(list.Skills, snapshot.Skill{Name: sk.Name, Description: sk.Description, Manual: sk.Manual})
+		}
+	}
+	return list, err
+}
+
+func skillText(a app.App, name string) (string, error) {
+	if !skill.ValidName(name) {
+		return "", fmt.Errorf("there is no skill %q", name)
+	}
+	data, err := files.ReadLimited(filepath.Join(a.Root.Skills(), name, skill.MainFile), skill.MaxFileBytes)
+	if err != nil {
+		return "", err
+	}
+	doc, err := skill.Parse(text.Decode(data))
+	if err != nil {
+		return "", err
+	}
+	return doc.Body, nil
+}

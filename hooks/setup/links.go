@@ -1,0 +1,100 @@
+package setup
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+)
+
+// copyMark lies in a copy that retro made, and holds a hash of what it copied.
+const copyMark = ".retro-copy"
+
+// symlink is replaced in tests, to stand for a system that allows no links.
+var symlink = os.Symlink
+
+// Links is the state of a host's skill folder.
+type Links struct {
+	Missing []string // wanted, and not there
+	Stale   []string // retro's, and no longer wanted or no longer current
+	Foreign []string // wanted, but the name is someone else's
+}
+
+// CheckLinks compares a host's skill folder with the skills that belong there.
+func CheckLinks(root home.Root, dir string, wanted []string) (l Links) {
+	unseen := map[string]bool{}
+	for _, name := range wanted {
+		unseen[name] = true
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name, source := entry.Name(), filepath.Join(root.Skills(), entry.Name())
+		ours, current := false, true
+		if entry.Type()&os.ModeSymlink != 0 {
+			target, _ := os.Readlink(filepath.Join(dir, name))
+			ours = target == source
+		} else if mark, err := os.ReadFile(filepath.Join(dir, name, copyMark)); err == nil {
+			// A copy that someone has edited is theirs now.
+			ours, current = string(mark) == hashOf(filepath.Join(dir, name)), string(mark) == hashOf(source)
+		}
+		switch {
+		case ours && (!unseen[name] || !current):
+			l.Stale = append(l.Stale, name)
+			continue
+		case !ours && unseen[name]:
+			l.Foreign = append(l.Foreign, name)
+		}
+		delete(unseen, name)
+	}
+	l.Missing = slices.Sorted(maps.Keys(unseen))
+	return l
+}
+
+func hashOf(dir string) string {
+	folder, _ := skill.ReadFolder(dir, nil)
+	delete(folder, copyMark)
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(folder)) {
+		parts = append(parts, name, string(folder[name].Data))
+	}
+	return text.Hash(32, parts...)
+}
+
+// Link makes a host's skill folder show exactly the wanted skills, beside whatever is not retro's.
+func Link(root home.Root, dir string, wanted []string) (Links, error) {
+	l := CheckLinks(root, dir, wanted)
+	var err error
+	for _, name := range l.Stale {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
+	}
+	if len(l.Missing) > 0 {
+		err = errors.Join(err, os.MkdirAll(dir, 0o755))
+	}
+	for _, name := range l.Missing {
+		if source := filepath.Join(root.Skills(), name); symlink(source, filepath.Join(dir, name)) != nil {
+			err = errors.Join(err, copySkill(source, filepath.Join(dir, name)))
+		}
+	}
+	return l, err
+}
+
+func copySkill(source, target string) error {
+	folder, err := skill.ReadFolder(source, nil)
+	if err != nil {
+		return err
+	}
+	folder[copyMark] = skill.File{Data: []byte(hashOf(source))}
+	// Staged outside the skill folder, where no host looks.
+	staged := filepath.Join(filepath.Dir(filepath.Dir(target)), files.TempPrefix+"skill")
+	defer os.RemoveAll(staged)
+	if err := errors.Join(os.RemoveAll(staged), folder.Write(staged)); err != nil {
+		return err
+	}
+	return files.Rename(staged, target)
+}
