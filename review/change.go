@@ -154,7 +154,7 @@ func (s *Store) remove(sk *Skill, why removal, reason string, record Record) {
 	reverts := cmp.Or(sk.Tree, sk.Last)
 	s.stageRemoval(sk, why, record)
 	s.commitMain(change{
-		action: string(why), subject: fmt.Sprintf("Revert %q", "Merge skill "+sk.Name), body: strings.TrimSpace(strings.ToUpper(string(why[:1])) + string(why[1:]) + " it. " + text.OneLine(reason)),
+		action: string(why), subject: fmt.Sprintf("Revert %q", "Merge skill "+sk.Name), body: strings.TrimSpace(text.Capital(string(why)) + " it. " + text.OneLine(reason)),
 		names: []string{sk.Name}, trailers: [][2]string{{revertsTrailer, reverts.String()}},
 	})
 }

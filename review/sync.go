@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -204,7 +203,7 @@ func (x *exchange) build(s *Store, pushes []*Move) repo.Hash {
 		edits.PutTree(folderPath(m.Name), m.tree)
 		if changed := s.git.Apply(tree, edits); changed != tree {
 			tree = changed
-			commit(strings.ToUpper(m.Change[:1])+m.Change[1:]+" "+m.Name+"\n\n"+s.descriptionIn(m.tree), head)
+			commit(text.Capital(m.Change)+" "+m.Name+"\n\n"+s.descriptionIn(m.tree), head)
 		}
 	}
 	if head == x.proposed {

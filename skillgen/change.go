@@ -57,7 +57,7 @@ func (a *attempt) otherProgram(s step) *Fix {
 	f := &Fix{Kind: Instead, Key: strings.Join(to, " ") + "<" + strings.Join(from, " ")}
 	missing := a.problem.ID == "missing-command" && classify.Names(a.failed.Command, a.failure.Subject)
 	switch {
-	case a.problem.Is(classify.Standing):
+	case a.problem.Is(classify.Standing) || a.problem.ID == "shell-syntax" || a.problem.ID == "glob-no-match":
 		return nil
 	case len(to) == 0 && len(from) <= max(oldRunner, 1): // a wrapper is dropped
 	case len(from) == 0 || len(from) == 1 && len(to) == newRunner && shared > 0: // a wrapper is added
@@ -143,15 +143,22 @@ const (
 
 func (a *attempt) otherFlags(s step) *Fix {
 	old := a.failed
-	removed, onlyFlagsGone := flagsIn(old, s)
-	added, onlyFlagsCame := flagsIn(s, old)
+	removed, gone := flagsIn(old, s)
+	added, came := flagsIn(s, old)
 	subject := a.failure.Subject
+	countFlags := func(words []string) int {
+		return len(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !isFlag(w) }))
+	}
 	switch {
-	case !onlyFlagsGone || !onlyFlagsCame || len(removed)+len(added) == 0 || len(added) > 4 || a.problem.Is(classify.Standing):
+	case len(removed)+len(added) == 0 || countFlags(added) > countFlags(removed)+1 || a.problem.Is(classify.Standing):
+		return nil
+	case gone+came > 0 && (gone != came || s.acts() || a.problem.ID != "unknown-flag"): // only a look may move on to another file
+		return nil
+	case a.problem.ID == "unknown-flag" && countFlags(added) > countFlags(removed) && !slices.ContainsFunc(added, func(flag string) bool { return similar(flag, subject) }):
 		return nil
 	case a.problem.ID == "unknown-flag" && !slices.ContainsFunc(removed, func(arg string) bool { return classify.IsArg(arg, subject) }):
 		return nil
-	case a.problem.Category != "usage" && (len(added) == 0 || len(a.between) > 0 || len(without(added, strings.Fields(verbosityFlags))) == 0):
+	case a.problem.Category != "usage" && (len(removed) > 0 || !plain(s.Words...) || len(a.between) > 0 || len(without(added, strings.Fields(verbosityFlags))) == 0):
 		return nil
 	}
 	f := &Fix{Kind: Instead, Wrong: strings.Join(slices.Concat(old.head, removed), " "), Right: strings.Join(slices.Concat(s.head, added), " "), Use: Trigger{Head: s.name}}
@@ -170,27 +177,24 @@ func (a *attempt) otherFlags(s step) *Fix {
 	return f.holdIf(a.problem.Category != "usage", "the error is not about its flags")
 }
 
-// flagsIn returns the flags of a, with their values, that b lacks, and whether nothing else differs.
-func flagsIn(a, b step) (flags []string, onlyFlags bool) {
+// flagsIn returns the flags of a, with their values, that b lacks, and how many other arguments b lacks.
+func flagsIn(a, b step) (flags []string, operands int) {
 	for i, arg := range a.Args {
-		afterNewFlag := i > 0 && len(flags) > 0 && flags[len(flags)-1] == a.Args[i-1] && isFlag(a.Args[i-1])
-		afterOldFlag := i > 0 && isFlag(a.Args[i-1]) && !afterNewFlag && !strings.ContainsAny(arg, `/\.`)
+		isValue := i > 0 && isFlag(a.Args[i-1]) && a.Args[i-1] != "--" && len(arg) <= 20 && a.Words[i] == arg && !strings.ContainsAny(arg, `/\.`+shell.Gap)
 		switch {
 		case slices.Contains(b.Args, arg):
-		case isFlag(arg) && len(arg) <= 60 && a.Words[i] == arg:
+		case isFlag(arg) && len(arg) <= 60 && a.Words[i] == arg && !strings.Contains(arg, "/"):
 			flags = append(flags, arg)
 		case isFlag(arg):
 			flag, _, _ := strings.Cut(arg, "=")
 			flags = append(flags, flag+"=<value>")
-		case afterNewFlag && (len(arg) > 20 || strings.ContainsAny(arg, `/\ `+shell.Gap)):
-			flags = append(flags, "<value>")
-		case afterNewFlag:
-			flags = append(flags, arg)
-		case afterOldFlag && len(arg) <= 20 && a.Words[i] == arg:
+		case isValue && slices.Contains(b.Args, a.Args[i-1]):
 			flags = append(flags, a.Args[i-1], arg)
+		case isValue:
+			flags = append(flags, arg)
 		default:
-			return nil, false
+			operands++
 		}
 	}
-	return flags, true
+	return flags, operands
 }

@@ -175,6 +175,11 @@ func (a *adviser) warnings() {
 		case class != classify.Lesson || p.Held():
 		case p.Problem == "lint" && p.Subject != "":
 			lints = append(lints, p)
+		case p.Problem == "unformatted" && a.project.Formatter(a.policy.FlowThreshold) != "":
+			e.line = func() string {
+				return p.Warning(lang) + lang.Format(" The project formats with %s.", "本项目用 %s 格式化。", text.Code(a.project.Formatter(a.policy.FlowThreshold)))
+			}
+			a.entries = append(a.entries, e)
 		case p.Problem == "unknown":
 			e.tier = tierVague
 			fallthrough

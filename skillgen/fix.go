@@ -103,7 +103,9 @@ func findFix(failed call, culprit step, later []call) (*Fix, call) {
 		if attempts > maxAttempts || looks > maxLooks || c.Failure != nil && c.Failure.Signature == failed.Failure.Signature || acts && addsBypass(failed.Command, c.Command) {
 			break
 		}
-		if c.Failure != nil {
+		if c.Failure != nil && slices.ContainsFunc(c.steps, func(s step) bool { return slices.Equal(s.Args, culprit.Args) }) {
+			break // it fails in another way now, and what follows answers that
+		} else if c.Failure != nil {
 			continue
 		}
 		for _, s := range c.steps {
@@ -158,7 +160,7 @@ func (a *attempt) sameCommand(s step, worked, failed call) *Fix {
 		return a.requoted(s)
 	case a.problem.ID == "powershell-and" && !pattern.ContainsAny(worked.Command, "&&") && strings.Contains(failed.Command, "&&"):
 		return &Fix{Kind: Instead, Wrong: "a && b", Right: "a; if ($?) { b }", Key: "and"}
-	case a.edited || !plain(s.Words...) || slices.ContainsFunc(a.between, func(b step) bool { return b.purpose == action.Modify && b.Program() != "mkdir" && b.Program() != "cp" }):
+	case a.edited || a.problem.Is(classify.Standing) || !plain(s.Words...) || slices.ContainsFunc(a.between, step.edits):
 		return nil
 	case len(a.between) > 0:
 		return a.missingStep(wrong)
@@ -183,36 +185,36 @@ func (a *attempt) requoted(s step) *Fix {
 	if at < len(s.head) {
 		return nil
 	}
-	// The argument is this turn's own; the lesson is the way in which it is quoted.
+	// A long argument is this turn's own; the lesson is the way in which it is quoted.
 	shape := func(word string) string {
-		return pattern.Get(`[^"'$*?\[\]\\=-]+`).ReplaceAllString(text.Cut(word, 60), "x")
+		quote := pattern.Get(`["']|$`).FindString(word)
+		return quote + "ARG" + quote
 	}
 	wrong, right := a.failed.Words[at], s.Words[at]
 	if len(right) > 24 || strings.Contains(right, " ") || !plain(right) {
 		wrong, right = shape(wrong), shape(right)
+	}
+	if wrong == right {
+		return nil
 	}
 	return &Fix{Kind: Instead, Wrong: s.name + " " + wrong, Right: s.name + " " + right, Key: "quote" + pattern.Get(`["'\\]`).FindString(right)}
 }
 
 func (a *attempt) missingStep(wrong string) *Fix {
 	steps := slices.DeleteFunc(slices.Clone(a.between), func(s step) bool {
-		// Another check says nothing about this one, and only a formatter can satisfy a standing rule.
-		return s.purpose >= action.Lint || a.problem.Is(classify.Standing) && s.purpose != action.Format || s.name == a.failed.name
+		return s.purpose >= action.Lint || s.name == a.failed.name // another check says nothing about this one
 	})
-	if len(steps) == 0 || len(steps) > 2 || a.problem.ID == "lint" {
+	if len(steps) == 0 || len(steps) > 2 {
 		return nil
 	}
 	f := &Fix{Kind: First, Wrong: wrong, SetUp: true, Use: Trigger{Head: steps[0].name}}
 	var commands []string
 	for _, s := range steps {
 		command := s.typed()
-		if s.purpose == action.Format {
-			command = routineStep(s).General
-		}
 		if s.dir != a.failed.dir {
 			command = "(cd " + shell.Quote(orTop(s.dir)) + " && " + command + ")"
 		}
-		if s.Dynamic || !plain(s.Words...) {
+		if s.Dynamic || !plain(s.Words...) || s.namesOutside() {
 			return nil
 		}
 		commands, f.Key = append(commands, command), f.Key+command

@@ -33,6 +33,7 @@ type Step struct {
 	Head    string `json:"head"`
 	Dir     string `json:"dir,omitempty"`
 	Job     string `json:"job"` // equal for steps that stand in for each other
+	Formats bool   `json:"formats,omitempty"`
 }
 
 func (s Step) key() string { return s.Dir + ": " + s.General }
@@ -74,10 +75,10 @@ func routineStep(s step) Step {
 		words = append(words, word)
 	}
 	routine := Step{General: strings.Join(slices.Compact(words), " "), Exact: s.typed(), Head: s.name, Dir: s.dir}
-	if slices.ContainsFunc(s.Args[1:], func(arg string) bool { return strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, "~") }) {
+	if s.namesOutside() {
 		routine.Exact = ""
 	}
-	routine.Job = text.Hash(3, s.dir, string(rune('a'+min(s.purpose, action.Test))))
+	routine.Job, routine.Formats = text.Hash(3, s.dir, s.Program(), string(rune('a'+min(s.purpose, action.Test)))), s.purpose == action.Format
 	return routine
 }
 

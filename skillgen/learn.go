@@ -111,7 +111,9 @@ func (l *Learner) Learn(in Turn) error {
 	for i, c := range t.calls {
 		t.count(c)
 		if c.Failure != nil {
-			t.failure(i)
+			for _, f := range append([]*event.Failure{c.Failure}, c.Failure.Also...) {
+				t.failure(i, f)
+			}
 		}
 	}
 	t.successes()
@@ -196,9 +198,8 @@ func (p *Project) countDay(day string, failures int) {
 	}
 }
 
-func (t *turn) failure(i int) {
+func (t *turn) failure(i int, f *event.Failure) {
 	c := t.calls[i]
-	f := c.Failure
 	t.failed[f.Signature] = true
 	firstInTurn := t.once("turn", t.key, f.Signature)
 	p := t.project.Pitfalls[f.Signature]
@@ -233,7 +234,7 @@ func (t *turn) failure(i int) {
 			p.Samples = append(p.Samples, c.sample(""))
 		}
 	}
-	if blamed && (kind.Class == classify.Lesson || kind.Is(classify.Answerable)) {
+	if blamed && f == c.Failure && (kind.Class == classify.Lesson || kind.Is(classify.Answerable)) {
 		if fix, by := findFix(c, culprit, t.calls[i+1:]); fix != nil && t.once("fix", t.key, f.Signature, fix.Key) && (by.fresh || c.fresh) {
 			t.addFix(p, *fix, c.sample(by.Command))
 		}

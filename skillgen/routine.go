@@ -50,47 +50,79 @@ type mining struct {
 // maxCandidates bounds the mining in a project with a very long history.
 const maxCandidates = 200
 
-// Routines returns the project's routines that at least threshold turns ran, best first, none like another.
+// Routines returns the project's routines that at least threshold turns ran, best first.
+// Each accounts for the turns that ran any of its steps, so near-identical flows give one routine.
 func (p *Project) Routines(threshold int) []Routine {
 	if p.mined != nil && p.mined.threshold == threshold {
 		return p.mined.routines
 	}
-	var flows []*Flow
-	turnsWith := map[string]int{}
-	for _, f := range p.Flows {
-		if f.Count > 0 && len(f.Steps) > 0 {
-			flows = append(flows, f)
-			for _, s := range f.Steps {
-				turnsWith[s.key()] += f.Count
-			}
-		}
-	}
+	flows := slices.DeleteFunc(slices.Collect(maps.Values(p.Flows)), func(f *Flow) bool { return f.Count <= 0 || len(f.Steps) == 0 })
 	slices.SortFunc(flows, func(a, b *Flow) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Key, b.Key)) })
-	candidates := map[string]Routine{}
-	consider := func(steps []Step) {
-		id := strings.Join(Commands(generalised(steps)), "\n")
-		if _, known := candidates[id]; !known && len(steps) > 0 && len(candidates) < maxCandidates {
-			candidates[id] = supported(steps, flows)
-		}
-	}
-	for _, f := range flows {
-		// A step that is rare in the project is this turn's own business.
-		steps := slices.DeleteFunc(slices.Clone(f.Steps), func(s Step) bool { return turnsWith[s.key()] < threshold })
-		for from := range steps {
-			consider(steps[from:])
-		}
-	}
 	var picked []Routine
-	for _, id := range slices.SortedFunc(maps.Keys(candidates), func(a, b string) int {
-		return cmp.Or(candidates[b].worth(p)-candidates[a].worth(p), strings.Compare(a, b))
-	}) {
-		r := candidates[id]
-		if r.Count >= threshold && !slices.ContainsFunc(picked, func(other Routine) bool { return SameLesson(other.Lesson, r.Lesson) }) {
+	for least := threshold; len(flows) > 0; {
+		r, found := p.bestRoutine(flows, least)
+		if !found {
+			break
+		}
+		vague := len(picked) > 0 && len(r.Steps) == 1 && strings.Contains(r.Steps[0].Command(), "<")
+		if !vague && !slices.ContainsFunc(picked, func(other Routine) bool { return SameLesson(other.Lesson, r.Lesson) }) {
 			picked = append(picked, r)
 		}
+		// Beside a project's main routine, a much rarer one is an occasional shortcut.
+		if !p.Stale(r.Last) {
+			least = max(least, r.Count/3)
+		}
+		flows = slices.DeleteFunc(flows, func(f *Flow) bool {
+			return slices.ContainsFunc(f.Steps, func(s Step) bool { return slices.ContainsFunc(r.Steps, s.same) })
+		})
 	}
 	p.mined = &mining{threshold, picked}
 	return picked
+}
+
+func (s Step) same(other Step) bool { return s.General == other.General && s.Dir == other.Dir }
+
+func (p *Project) bestRoutine(flows []*Flow, least int) (best Routine, found bool) {
+	turnsWith := map[string]int{}
+	for _, f := range flows {
+		for _, s := range f.Steps {
+			turnsWith[s.key()] += f.Count
+		}
+	}
+	tried := map[string]bool{}
+	for _, f := range flows {
+		// A step that is rare in the project is this turn's own business.
+		steps := slices.DeleteFunc(slices.Clone(f.Steps), func(s Step) bool { return turnsWith[s.key()] < least })
+		id := ""
+		for from := len(steps) - 1; from >= 0 && len(tried) < maxCandidates; from-- {
+			if id += steps[from].key() + "\n"; tried[id] {
+				continue
+			}
+			tried[id] = true
+			if r := supported(steps[from:], flows); r.Count >= least && (!found || r.worth(p) > best.worth(p)) {
+				best, found = r, true
+			}
+		}
+	}
+	return best, found
+}
+
+// Formatter returns the formatting step that most turns ran, if at least threshold did.
+func (p *Project) Formatter(threshold int) (command string) {
+	turns := map[string]int{}
+	for _, f := range p.Flows {
+		for _, s := range f.Steps {
+			if s.Exact = ""; s.Formats {
+				turns[s.Command()] += f.Count
+			}
+		}
+	}
+	for _, candidate := range slices.Sorted(maps.Keys(turns)) {
+		if turns[candidate] >= threshold && turns[candidate] > turns[command] {
+			command = candidate
+		}
+	}
+	return command
 }
 
 // worth favours a routine that is current, and that does several jobs with no step to spare.
@@ -102,14 +134,6 @@ func (r Routine) worth(p *Project) int {
 	return 10 * r.Count * jobs * jobs * jobs / len(r.Steps)
 }
 
-func generalised(steps []Step) []Step {
-	steps = slices.Clone(steps)
-	for i := range steps {
-		steps[i].Exact = ""
-	}
-	return steps
-}
-
 // supported counts the flows that run steps in order. One command alone counts only as a check of edits.
 func supported(steps []Step, flows []*Flow) Routine {
 	r := RoutineOf(slices.Clone(steps))
@@ -117,7 +141,7 @@ func supported(steps []Step, flows []*Flow) Routine {
 	for _, f := range flows {
 		found = found[:0]
 		for _, s := range f.Steps {
-			if n := len(found); n < len(steps) && s.General == steps[n].General && s.Dir == steps[n].Dir {
+			if n := len(found); n < len(steps) && s.same(steps[n]) {
 				found = append(found, s)
 			}
 		}

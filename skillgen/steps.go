@@ -46,6 +46,10 @@ func stepsOf(e *event.Event) []step {
 		s := step{Command: c, head: action.Head(c), purpose: action.PurposeOf(c), dir: dir}
 		s.name = strings.Join(s.head, " ")
 		s.worked = !c.Rescue && (e.Proof == event.Shown || e.Proof == event.ExitCode && c.Checked)
+		// After "a || b", output that shows success may be b's.
+		for i := len(steps) - 1; c.Rescue && s.purpose != action.Glue && i >= 0; i-- {
+			steps[i].worked = steps[i].worked && steps[i].Checked
+		}
 		steps = append(steps, s)
 	}
 	return steps
@@ -81,6 +85,16 @@ func (s step) inProject() bool {
 }
 
 func (s step) acts() bool { return s.purpose != action.Inspect && s.purpose != action.Glue }
+
+// edits reports whether the step changes the project's code. After that, a check that passes proves no fix.
+func (s step) edits() bool {
+	return s.purpose == action.Format || s.purpose == action.Modify && s.Program() != "mkdir" && s.Program() != "cp"
+}
+
+// namesOutside reports whether an argument is a path that only this checkout or this turn has.
+func (s step) namesOutside() bool {
+	return slices.ContainsFunc(s.Args[1:], func(arg string) bool { return strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, "~") })
+}
 
 // typed is the command with its variables.
 func (s step) typed() string { return strings.Join(slices.Concat(s.Env, s.Words), " ") }

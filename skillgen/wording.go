@@ -31,13 +31,16 @@ func (p *Pitfall) Symptom(lang text.Lang) string {
 // Warning is the digest's line for a pitfall with no fix.
 func (p *Pitfall) Warning(lang text.Lang) string {
 	what := text.Code(cmp.Or(p.Head, p.Tool()))
+	if dir := p.Trigger.Dir; dir != "" && dir != "." && (step{dir: dir}).inProject() {
+		what += lang.Format(" in %s", "（%s 中）", text.Code(dir+"/"))
+	}
 	switch {
 	case p.Kind().Class == classify.Slip:
 		return p.Symptom(lang)
 	case p.Problem == "unknown":
 		return lang.Format("%s has failed here before.", "%s 在这里失败过。", what)
-	case p.Problem == "missing-helper" || p.Problem == "missing-command" && strings.HasPrefix(p.Head+" ", p.Subject+" "):
-		return p.Symptom(lang) + lang.Pick(" here.", "。")
+	case p.Problem == "missing-helper" || p.Problem == "unknown-skill" || p.Problem == "missing-command" && strings.HasPrefix(p.Head+" ", p.Subject+" "):
+		return text.Capital(p.Symptom(lang)) + lang.Pick(" here.", "。")
 	}
 	return lang.Format("%s has failed here: %s.", "%s 在这里失败过：%s。", what, p.Symptom(lang))
 }
@@ -97,8 +100,10 @@ func (l *Lesson) title() string {
 		return "Run " + wrong + " with " + l.Fix.Use.Env
 	case l.Pitfall.Problem == "powershell-and":
 		return "Chain PowerShell commands without double ampersand"
+	case skill.Slug(wrong) == skill.Slug(right) && strings.ContainsAny(right, `"'\`):
+		return "Quote arguments of " + l.Pitfall.Head
 	case skill.Slug(wrong) == skill.Slug(right):
-		return "Spell and quote " + right + " exactly"
+		return "Spell " + right + " exactly"
 	case strings.HasPrefix(wrong, right+" "):
 		return "Run " + right + " without" + wrong[len(right):]
 	}
@@ -122,13 +127,9 @@ func (l *Lesson) Skill(name string, lang text.Lang) []byte {
 		}
 		fields["Steps"], fields["Pitfalls"] = steps, slices.Compact(pitfalls)
 	} else {
-		remedy, retry := l.Fix.remedy(lang), l.Fix.Wrong
+		remedy, retry := text.Capital(l.Fix.remedy(lang)), l.Fix.Wrong
 		if l.Fix.Kind == Instead {
 			retry = l.Fix.Right
-		}
-		remedy = strings.ToUpper(remedy[:1]) + remedy[1:]
-		if lang == "zh" {
-			remedy = l.Fix.remedy(lang)
 		}
 		kind, fields = "fix", map[string]any{
 			"Title": remedy, "Wrong": text.Code(l.Fix.Wrong), "Symptom": l.Pitfall.Symptom(lang), "Retry": text.Code(retry),

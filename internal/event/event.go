@@ -80,6 +80,8 @@ type Failure struct {
 	Subject   string `json:"subject,omitempty"` // the flag, program, module or rule that it is about
 	Head      string `json:"head,omitempty"`    // the program and subcommand that failed
 	Error     string `json:"error,omitempty"`   // evidence for a person, never for a model
+	// Also holds the other lint rules that the same run broke.
+	Also []*Failure `json:"also,omitempty"`
 }
 
 // Category is the first part of the signature.

@@ -64,6 +64,12 @@ func HeadTail(s string, n int) string {
 // Code wraps s as a Markdown code span that s cannot break out of.
 func Code(s string) string { return "`" + strings.ReplaceAll(OneLine(s), "`", "'") + "`" }
 
+// Capital starts s with a capital letter.
+func Capital(s string) string {
+	_, size := utf8.DecodeRuneInString(s)
+	return strings.ToUpper(s[:size]) + s[size:]
+}
+
 // Count returns "1 skill" or "3 skills".
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -31,12 +31,16 @@ type Verdict struct {
 	Head      string
 	Line      string // the line that says it, not redacted
 	Signature string
+	// Also holds the other lint rules that the same run broke.
+	Also []Verdict
 }
 
 // Failure judges a call that is known to have failed.
 func Failure(in Input) Verdict {
 	v, found := in.Output.top().first(hostRules)
-	if !found && in.Outcome != event.NotRun {
+	if !found && in.Outcome != event.NotRun && (in.Tool == event.Edit || in.Tool == event.Write) { // the rest would match the file's own text
+		v, found = in.Output.top().first(systemRules)
+	} else if !found && in.Outcome != event.NotRun {
 		v, found = in.Output.first(shellRules, projectRules, systemRules)
 	}
 	if !found {
@@ -60,6 +64,10 @@ func Hidden(in Input) (Verdict, bool) {
 		v, found := in.Output.start().first(shellRules)
 		if !found && untold {
 			v, found = in.Output.start().first(systemRules)
+		}
+		if !found && strings.Contains(in.Output.Text, "command not found") { // the shell's own voice, wherever it comes
+			v, found = in.Output.first(shellRules)
+			found = found && v.Problem.ID == "missing-command"
 		}
 		return in.signIf(v, found && slices.ContainsFunc(in.Line.Commands, func(c shell.Command) bool {
 			return (untold || !c.Checked) && complainsOf(v, c)
@@ -114,8 +122,6 @@ func unmatched(in Input) Verdict {
 		return Verdict{Problem: ProblemByID("refused")}
 	case in.Line == nil:
 		return Verdict{Problem: ProblemByID("tool-fault"), Line: cmp.Or(line, in.Output.lastLine())}
-	case line != "":
-		return Verdict{Problem: ProblemByID("unknown"), Line: line}
 	}
 	searches, looks := false, true
 	for _, c := range in.Line.Commands {
@@ -124,6 +130,8 @@ func unmatched(in Input) Verdict {
 	}
 	last := in.Output.lastLine()
 	switch {
+	case line != "" && (!looks || pattern.Get(diagnostic).MatchString(line)):
+		return Verdict{Problem: ProblemByID("unknown"), Line: line}
 	case searches:
 		return Verdict{Problem: ProblemByID("no-match")}
 	case looks || last == "" || strings.HasPrefix(last, "==") || strings.HasPrefix(last, "--"):
@@ -132,8 +140,31 @@ func unmatched(in Input) Verdict {
 	return Verdict{Problem: ProblemByID("unknown"), Line: last}
 }
 
-// sign blames a command and derives the signature.
+const maxLintRules = 8
+
+// sign derives the signature. A linter reports many rules at once, and each is a lesson of its own.
 func (in Input) sign(v Verdict) Verdict {
+	if v.Problem.ID != "lint" {
+		return in.signOne(v)
+	}
+	var broken []Verdict
+	for other := range in.Output.matches(projectRules) {
+		if other.Problem.ID == "lint" && !slices.ContainsFunc(broken, func(b Verdict) bool { return b.Subject == other.Subject }) {
+			if broken = append(broken, other); len(broken) == maxLintRules {
+				break
+			}
+		}
+	}
+	v = in.signOne(v)
+	for _, other := range broken {
+		if other = in.signOne(other); other.Signature != v.Signature && other.Problem.Class == Lesson {
+			v.Also = append(v.Also, other)
+		}
+	}
+	return v
+}
+
+func (in Input) signOne(v Verdict) Verdict {
 	program, tool := in.Tool, in.Tool
 	if c, ok := in.blame(v); ok {
 		head := action.Head(c)
@@ -200,6 +231,10 @@ func (in Input) blame(v Verdict) (shell.Command, bool) {
 // refine completes a verdict with what only the command can tell.
 func refine(v Verdict, c shell.Command, head []string) Verdict {
 	switch id := v.Problem.ID; {
+	case id == "lint" && pattern.Get(`(?i)unused|^(?:unparam|F401|F841)$`).MatchString(v.Subject): // half-written code, not a house rule
+		v.Problem = ProblemByID("unused")
+	case id == "missing-command" && v.Subject == "" && pattern.OneOf(c.Program(), "sed ls cat grep find git"): // then it is the folder that is missing
+		v.Problem = ProblemByID("cd-missing")
 	case id == "missing-command":
 		v.Subject = shell.Program(cmp.Or(v.Subject, c.Args[0]))
 	case id == "unknown-flag" && !strings.HasPrefix(v.Subject, "-"):
@@ -213,7 +248,7 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		route, _, _ = strings.Cut(route, "?")
 		parts := strings.Split(pattern.Get(`\d+`).ReplaceAllString(route, "N"), "/")
 		v.Subject = strings.Join(parts[max(len(parts)-4, 0):], "/")
-	case id == "path-missing" && strings.ContainsAny(c.Args[0], `/\`) && strings.Contains(v.Line, c.Args[0]):
+	case (id == "path-missing" || id == "cannot-open") && strings.ContainsAny(c.Args[0], `/\`) && strings.Contains(v.Line, c.Args[0]):
 		v.Problem, v.Subject = ProblemByID("missing-command"), c.Args[0]
 	case id == "vcs" && c.Program() != "git":
 		v.Problem = ProblemByID("unknown")
@@ -247,5 +282,9 @@ func flatten(line string) string {
 
 // Record returns the verdict as it is stored, with evidence that the caller has redacted.
 func (v Verdict) Record(evidence string) *event.Failure {
-	return &event.Failure{Signature: v.Signature, Problem: v.Problem.ID, Subject: v.Subject, Head: v.Head, Error: evidence}
+	f := &event.Failure{Signature: v.Signature, Problem: v.Problem.ID, Subject: v.Subject, Head: v.Head, Error: evidence}
+	for _, other := range v.Also {
+		f.Also = append(f.Also, other.Record(""))
+	}
+	return f
 }

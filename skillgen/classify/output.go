@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
@@ -75,15 +76,24 @@ func (o *Output) start() *Output { return o.prefix(1) }
 // maxRuleLine keeps a minified file or a dump from costing the patterns time.
 const maxRuleLine = 600
 
-func (o *Output) first(tables ...[]rule) (Verdict, bool) {
-	for _, table := range tables {
-		for _, r := range table {
-			for start, end := range pattern.Lines(o.lower, r.needles) {
-				if v, ok := r.apply(o.Text, start, end); ok {
-					return v, true
+// matches yields every rule's verdicts, in the order of the tables.
+func (o *Output) matches(tables ...[]rule) iter.Seq[Verdict] {
+	return func(yield func(Verdict) bool) {
+		for _, table := range tables {
+			for _, r := range table {
+				for start, end := range pattern.Lines(o.lower, r.needles) {
+					if v, ok := r.apply(o.Text, start, end); ok && !yield(v) {
+						return
+					}
 				}
 			}
 		}
+	}
+}
+
+func (o *Output) first(tables ...[]rule) (Verdict, bool) {
+	for v := range o.matches(tables...) {
+		return v, true
 	}
 	return Verdict{}, false
 }

@@ -28,7 +28,7 @@ var hostRules = []rule{
 	{"missing-helper", "posix_spawn", `posix_spawn '.*?([A-Za-z]+)(?:/versions/[\d.]+)?'`},
 	{"cd-missing", "landlock-run enoent", ""},
 	{"path-missing", "file does not exist|path does not exist|directory does not exist|failed to read file to|\": not found", `does not exist|Failed to read file|cannot \w+ ".*": not found`},
-	{"shell-broken", "cygheap|command failed: cygpath|fork: retry|exit code 3221225794", ""},
+	{"shell-broken", "command failed: cygpath|exit code 3221225794", ""},
 }
 
 // shellRules match errors of the shell and of a program's arguments.
@@ -71,17 +71,16 @@ var shellRules = []rule{
 var projectRules = []rule{
 	{"commit-hook", "- hook id:|files were modified by this hook|pre-commit script failed|pre-commit hook|commit-msg script failed|pre-push script failed", ""},
 	{"compile", "(typecheck)", `\.go:\d+:\d+: (.*)`},
-	{"unused", "unused|is never used|f401|f841", `\((unused|unparam)\)$|lint/\w+/(noUnused\w+)|  (\S*no-unused-vars)$|(?:^|: )(F401|F841) `},
 	{"unformatted", "formatter would have printed|organizeimports|would reformat|would be reformatted|code style issues found|not properly formatted|not `gofmt|not formatted|diff in /|prettier/prettier|(gofmt)", ""},
 	{"lint", ".go:", `\.go:\d+(?::\d+)?: (?:(G\d{3}|S[AT]?\d{4}|QF\d{4}): .*|.* \(([a-z][a-z0-9]{2,20})\))$`},
 	{"lint", "lint/|clippy|  error  |[-werror|shellcheck.net", `\blint/\w+/(\w+)|rust-clippy/\S+#(\w+)|^\s*\d+:\d+\s+error\s.*\s\s([\w@/-]+)$|\[-Werror[=,](?:-W)?([\w-]+)|wiki/(SC\d+)`},
 	{"compile", "error", `error(?:\[[\w-]+\]| TS\d+| CS\d+): .*|\.(?:c|cc|cpp|h|hpp|java|kt|swift|m|pyi?|scala):\d+(?::\d+)?:? (?:- )?(?:fatal )?error: .*|\[ERROR\] \S+\.java:.*|^ImportError: cannot import name.*`},
 	{"compile", ".go:", `^(?:\[\S+\] )?(?:vet: )?\S+\.go:\d+:\d+: .*`},
 	{"lint", ".py:|.rb:|--> ", `\.pyi?:\d+:\d+: ([A-Z]{1,4}\d{3,4})\b|\.rb:\d+:\d+: [CWE]: (?:\[Correctable\] )?(\w+/\w+)`},
-	{"test", "fail|✗|✕|●|not ok", `--- FAIL: (\w+)|^FAILED (\S+\.py)::|^(?:FAIL|ERROR): (test\w+)|^test (\S+) \.\.\. FAILED|^\(fail\) (.+?)(?: \[[\d.]+ms\])?$|^\s*(?:FAIL|✗|✕|●)\s+(\S+\.(?:test|spec)\.\w+)|^not ok \d+ -? ?(.+)`},
+	{"test", "fail|✗|✕|●|not ok", `--- FAIL: (\w+)|^FAILED \S+\.py::([\w:]+)|^(?:FAIL|ERROR): (test\w+)|^test (\S+) \.\.\. FAILED|^\(fail\) (.+?)(?: \[[\d.]+ms\])?$|^\s*(?:FAIL|✗|✕|●)\s+(\S+\.(?:test|spec)\.\w+)|^not ok \d+ -? ?(.+)`},
 	{"no-tests", "deselected|no tests", `/ 0 selected|no tests (?:ran|collected)|^No tests found`},
-	{"tests", "error", `^E   +\w+(?:\.\w+)*Error.*|^AssertionError.*`},
-	{"tests", "fail", `(?i)\b[1-9]\d* (?:tests? )?(?:failed|failing|fail|failures?)\b|^FAIL\b[^[]*$|test result: FAILED|Failures: [1-9]|^Failed!`},
+	{"tests", "error", `^E   +\w+(?:\.\w+)*Error.*|^AssertionError.*|errors? during collection`},
+	{"tests", "fail", `(?i)\b[1-9]\d* (?:tests? )?(?:failed|failing|fail|failures?)\b|^FAIL[\t ][^[]*$|test result: FAILED|Failures: [1-9]|^Failed!`},
 	{"compile", "could not compile|[build failed]|import cycle|compilation failed|compilation error|syntaxerror:|indentationerror:", ""},
 }
 
@@ -114,12 +113,15 @@ var systemRules = []rule{
 	{"unresolved", "eresolve|no matching distribution|code e404|unable to locate package|no solution found when resolving|failed to select a version", ""},
 	{"is-directory", ": is a directory|是一个目录", ""},
 	{"extra-operand", "extra operand|accepts at most|too many arguments|positional parameter cannot be found|找不到接受实际参数", ""},
+	{"cmd-switch", "cannot access '/", `cannot access '/[A-Za-z?]'`},
+	{"cannot-open", "no such file or directory", `^(?:\S*sh|\(eval\)):`},
 	{"path-missing", "no such file or directory|directory not found|cannot find path|cannot find the path|cannot find the file|file or directory not found|file not found|cannot find module|没有那个文件或目录|找不到路径|找不到指定的", ""},
 	{"already-exists", "already exists|file exists|已存在", ""},
 	{"timeout", "timed out|deadline exceeded|timeouterror|操作超时", ""},
 	{"build", "build error|build failed|build failure", ""},
-	{"usage", "required argument|arguments are required|missing required|requires an argument|needs an argument|invalid argument|invalid value|invalid choice|cannot be used with|required flag|missing operand|parameterbindingexception|语法不正确", ""},
+	{"usage", "required argument|arguments are required|missing required arg|missing required option|missing required flag|requires an argument|needs an argument|invalid argument|invalid value|invalid choice|cannot be used with|required flag|missing operand|parameterbindingexception|语法不正确", ""},
 	{"vcs", "fatal: ", `^fatal: `},
 	{"usage", "usage:|用法:|用法：", `(?i)^\s*(?:usage|用法)`},
+	{"shell-broken", "cygheap|fork: retry", ""},
 	{"exception", "error|exception|panic", `^(?:\w+\.)*[A-Z]\w*(?:Error|Exception)\b.*|^panic: .*|^thread .* panicked.*`},
 }

@@ -35,7 +35,7 @@ var classNames = [...]string{classify.Lesson: "lesson", classify.Own: "own", cla
 func pitfallOf(p *skillgen.Pitfall, policy skillgen.Policy) Pitfall {
 	row := Pitfall{
 		Signature: p.Signature, Category: p.Category(), Project: p.Project, Command: p.Command, Count: p.Count, Sessions: p.Sessions, Fix: p.Fix().String(),
-		Head: cmp.Or(p.Head, p.Tool()), What: p.Symptom(policy.Lang), Class: classNames[p.Kind().Class], Last: time.UnixMilli(p.Last),
+		Head: cmp.Or(p.Head, strings.TrimPrefix(p.Tool(), "any"), "a tool"), What: p.Symptom(policy.Lang), Class: classNames[p.Kind().Class], Last: time.UnixMilli(p.Last),
 	}
 	switch {
 	case policy.Refused(p.Signature, p.Project):

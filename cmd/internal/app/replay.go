@@ -51,7 +51,10 @@ func (a App) Replay(paths []string, progress func(done, total int64)) (Replayed,
 	sessions, firstMet := map[string]told{}, map[[2]string]int{}
 	learner.OnFailure = func(e *event.Event) {
 		session, key := sessions[skillgen.SessionKey(e.Place)], [2]string{e.Project, e.Failure.Signature}
-		firstMet[key] = min(cmp.Or(firstMet[key], session.order), session.order)
+		for _, f := range append([]*event.Failure{e.Failure}, e.Failure.Also...) {
+			met := [2]string{e.Project, f.Signature}
+			firstMet[met] = min(cmp.Or(firstMet[met], session.order), session.order)
+		}
 		if firstMet[key] == session.order || classify.ProblemByID(e.Failure.Problem).Class != classify.Lesson || e.Project == project.Unknown {
 			return
 		}

@@ -150,7 +150,7 @@ func brief(project string) string {
 
 func pitfallText(p app.Pitfall) string {
 	what := p.What
-	if p.Class != "slip" && p.Head != "any" {
+	if p.Class != "slip" && p.Class != "noise" {
 		what = p.Head + ": " + what
 	}
 	if p.Fix != "" {
