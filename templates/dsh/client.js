@@ -1,19 +1,19 @@
 // The sidebar entry. It opens the same page as "retro ui", in a frame.
 /** @type {any} */ (window).__ModuleLoader__.load({
   id: 'retro-dsh',
-  factory: (/** @type {(name: string) => any} */ require) => {
-    const { createElement: h, useEffect, useState } = require('react');
-    const { createPortal } = require('react-dom');
+  factory: (/** @type {(name: string) => any} */ load) => {
+    const { createElement: h, useEffect, useState } = load('react');
+    const { createPortal } = load('react-dom');
     const POLL_MS = 5000;
 
     function useBadge(/** @type {boolean} */ open) {
       const [badge, setBadge] = useState({ waiting: 0, language: 'auto' });
       useEffect(() => {
-        const load = () => fetch('/api/retro/badge')
+        const poll = () => fetch('/api/retro/badge')
           .then((response) => (response.ok ? response.json() : Promise.reject()))
           .then(setBadge, () => setBadge((/** @type {object} */ old) => ({ ...old, waiting: '!' })));
-        void load();
-        const timer = setInterval(load, POLL_MS);
+        void poll();
+        const timer = setInterval(poll, POLL_MS);
         return () => clearInterval(timer);
       }, [open]);
       return badge;
