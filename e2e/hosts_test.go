@@ -1,0 +1,118 @@
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/retro/retro/e2e/harness"
+)
+
+func TestALessonCrossesHosts(t *testing.T) {
+	for _, direct := range []bool{false, true} {
+		t.Run(fmt.Sprint("direct=", direct), func(t *testing.T) {
+			h := harness.NewHome(t, "ann")
+			claude, codex := h.Claude(), h.Codex(direct)
+			contains(t, "install", h.Retro("install", "claude", "codex"), "Claude Code: connected", "Codex runs no hook until you trust it")
+			teacher, pupil := codex, claude
+			if direct {
+				teacher, pupil = claude, codex
+			}
+			for range 2 {
+				teacher.Turn("", "Run the tests", teacher.Shell("make test"), teacher.Shell("make check"))
+			}
+			h.AddSkill("release-steps", "Tag it.")
+			h.Write("a.txt", "hello\n")
+			for _, host := range []*harness.Host{pupil, teacher} {
+				_, requests := host.Turn("", "Run the tests", host.Shell("make test"), host.ReadFile("a.txt"), host.EditFile("a.txt", "a private line", "x"),
+					host.RetroTool("retro_skills", object{"name": wrongTarget}))
+				contains(t, host.Name+"'s first request", requests[0], "run `make check` instead", "release-steps", "!now live")
+				contains(t, host.Name+"'s hint", requests[1], "[retro] `make test` fails here")
+				contains(t, host.Name+"'s MCP result", last(requests), "exits 0 and that error is gone")
+			}
+			for _, p := range harness.JSON[[]pitfall](h, "pitfalls") {
+				if want := map[string]int{"usage": 4, "edit-conflict": 2}[p.Category]; p.Count != want {
+					t.Errorf("want %d turns; got %+v", want, p)
+				}
+			}
+			contains(t, "the store", h.Git("log", "-p", "drafts"), "edit-conflict", "!a private line", "!Run the tests")
+			if again := harness.JSON[counts](h, "import"); again.Calls != 0 {
+				t.Errorf("import counted %d calls that the hooks had captured", again.Calls)
+			}
+			contains(t, "doctor", h.Retro("doctor"), "claude     connected; last event: just now", "codex      connected; last event: just now", "!problem", "!fault")
+
+			h.Retro("forget", "release-steps")
+			_, requests := pupil.Turn("", "Hello")
+			contains(t, "after forgetting", requests[0], "!release-steps")
+		})
+	}
+}
+
+func TestASubagentGetsTheDigest(t *testing.T) {
+	claude := harness.NewHome(t, "ann").Claude()
+	claude.Retro("install", "claude")
+	claude.Play(2, failAndMend)
+	_, requests := claude.Turn("", "Delegate it", harness.Step{Tool: "Agent", Args: object{"description": "Test", "prompt": "SUBTASK", "subagent_type": "general-purpose", "run_in_background": false}})
+	contains(t, "the subagent's request", requests[1], "SUBTASK", "run `make check` instead", "!Delegate it")
+}
+
+func TestConventionsInEveryHost(t *testing.T) {
+	type turn func(session, prompt string, steps ...harness.Step) (string, []string)
+	for _, name := range []string{"dsh", "claude", "codex"} {
+		t.Run(name, func(t *testing.T) {
+			h := harness.NewHome(t, "ann")
+			host := map[string]func() *harness.Host{"dsh": h.DSH, "claude": h.Claude, "codex": func() *harness.Host { return h.Codex(false) }}[name]()
+			h.Retro("install", name)
+			h.Retro("conventions", "init")
+			h.Retro("set", "guard=true")
+			index := filepath.Join(h.Root, "checklists", "INDEX.md")
+			run := turn(host.Turn)
+			if name == "dsh" {
+				run = host.Web().Turn
+			}
+			rings := func(request string) int { return strings.Count(request, "you must read the index at "+index) }
+
+			stillDenied := host.ReadFile(index)
+			stillDenied.Before = func() {
+				if h.Read("new.txt") != "" {
+					t.Error("the write went through before the read")
+				}
+			}
+			session, requests := run("", "Create new.txt", host.WriteFile("new.txt"), stillDenied, host.WriteFile("new.txt"), host.Shell("seq 1 3000"))
+			contains(t, "the denial", requests[1], "Read the checklist index first: "+index)
+			contains(t, "the read", requests[2], "Find the row that fits your task")
+			if h.Read("new.txt") == "" || rings(requests[0]) != 1 || rings(last(requests)) != 1 {
+				t.Fatalf("want the write allowed and one ring; got %q and %d rings", h.Read("new.txt"), rings(last(requests)))
+			}
+			if _, requests = run(session, "Thanks"); rings(requests[0]) != 1 {
+				t.Fatalf("it rang again with no cause")
+			}
+
+			h.Write(filepath.Join(h.Root, "checklists", "BELL.md"), "- Never touch the vendor folder.\n")
+			_, requests = run(session, "Carry on")
+			contains(t, "after an edit", requests[0], "Checklists v1", "Checklists v2", "Never touch the vendor folder.")
+
+			switch heavy := host.Shell("echo more"); name {
+			case "dsh":
+				_, requests = run(session, "Carry on", harness.Step{Overflow: true}, heavy)
+			case "claude":
+				run(session, "/compact")
+				_, requests = run(session, "Carry on")
+			case "codex":
+				heavy.Tokens = 60000
+				_, requests = run(session, "Carry on", heavy)
+			}
+			contains(t, "after a compaction", last(requests), "Checklists v2", "has been compacted (1 so far)", "!Checklists v1")
+
+			type row struct {
+				Rings, Reads, Denials int
+				Missed                bool
+			}
+			if rows := harness.JSON[[]row](h, "audit", "--check"); len(rows) != 1 || rows[0] != (row{3, 1, 1, false}) {
+				t.Errorf("audit: %+v", rows)
+			}
+			contains(t, "pitfalls", h.Retro("pitfalls", "--json"), `!"class": "lesson"`)
+		})
+	}
+}
