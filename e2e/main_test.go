@@ -15,7 +15,7 @@ type object = map[string]any
 
 type pitfall struct {
 	Signature, Category, Project, Command, Fix, Class, State string
-	Count, Sessions                                         int
+	Count, Sessions                                          int
 }
 
 type skill struct {

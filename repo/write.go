@@ -23,7 +23,11 @@ type durableFS struct{ billy.Filesystem }
 
 func (fs durableFS) Rename(from, to string) error {
 	files.Sync(filepath.Join(fs.Root(), from))
-	if err := fs.Filesystem.Rename(from, to); err != nil {
+	err := fs.Filesystem.Rename(from, to)
+	for try := 0; errors.Is(err, os.ErrNotExist) && try < 5; try++ { // "git gc" removes a folder the moment it is empty
+		err = fs.Filesystem.Rename(from, to)
+	}
+	if err != nil {
 		return err
 	}
 	files.Sync(filepath.Dir(filepath.Join(fs.Root(), to)))

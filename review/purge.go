@@ -61,9 +61,12 @@ func (s *Store) PlanPurge(t Target, projectID string) (*Purge, error) {
 	if p.Project != "" && s.Knowledge.Projects[p.Project] == nil && len(p.Names) == 0 {
 		return nil, notFound("project", p.Project, slices.Collect(maps.Keys(s.Knowledge.Projects)))
 	}
-	if t.Lesson != "" {
-		p.Tombstones = append(p.Tombstones, tombstone(t.Lesson, s.Resolve(t.Scope)))
-		s.planEvidence(p, t)
+	// A skill that was rescoped has its evidence where it was learned.
+	for _, scope := range []string{t.Scope, s.skillNamed(t.Name).LearnedIn} {
+		if t.Lesson != "" && scope != "" {
+			p.Tombstones = append(p.Tombstones, tombstone(t.Lesson, s.Resolve(scope)))
+			s.planEvidence(p, Target{Lesson: t.Lesson, Scope: scope})
+		}
 	}
 	for path, d := range s.Decisions {
 		if d.Proposal != nil && slices.Contains(p.Names, d.Proposal.Name) || d.Lesson != "" && (d.Scope == p.Project || slices.Contains(p.Signatures, d.Lesson)) {

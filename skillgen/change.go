@@ -21,10 +21,10 @@ func (a *attempt) changedCommand(s step) *Fix {
 	switch {
 	case s.Args[0] != a.failed.Args[0] || action.Runner(s.Args) != action.Runner(a.failed.Args):
 		f = a.otherProgram(s)
-	case a.problem.ID == "missing-task" || a.problem.ID == "unknown-subcommand" || s.Args[0] == "docker" && a.problem.ID == "unknown-flag" && s.name != a.failed.name:
-		f = a.otherSubcommand(s)
-	case s.name == a.failed.name && s.dir == a.failed.dir:
+	case s.name == a.failed.name && s.dir == a.failed.dir && (a.problem.ID != "unknown-subcommand" || classify.Names(s.Command, a.failure.Subject)):
 		f = a.otherFlags(s)
+	case a.problem.ID == "missing-task" || a.problem.ID == "unknown-subcommand":
+		f = a.otherSubcommand(s)
 	}
 	if f == nil {
 		return nil
@@ -162,6 +162,9 @@ func (a *attempt) otherFlags(s step) *Fix {
 		return nil
 	}
 	f := &Fix{Kind: Instead, Wrong: strings.Join(slices.Concat(old.head, removed), " "), Right: strings.Join(slices.Concat(s.head, added), " "), Use: Trigger{Head: s.name}}
+	if len(s.Args) == len(s.head)+len(added) && !strings.Contains(f.Right, "<") { // where a flag stands can matter
+		f.Right = s.String()
+	}
 	corrects := func(flag string, others []string) bool {
 		return slices.ContainsFunc(others, func(other string) bool { return similar(flag, other) })
 	}
@@ -181,6 +184,7 @@ func (a *attempt) otherFlags(s step) *Fix {
 func flagsIn(a, b step) (flags []string, operands int) {
 	for i, arg := range a.Args {
 		isValue := i > 0 && isFlag(a.Args[i-1]) && a.Args[i-1] != "--" && len(arg) <= 20 && a.Words[i] == arg && !strings.ContainsAny(arg, `/\.`+shell.Gap)
+		isValue = isValue || i > 0 && pattern.OneOf(a.Args[i-1], action.FolderFlags) && action.Local(arg) && a.Words[i] == arg
 		switch {
 		case slices.Contains(b.Args, arg):
 		case isFlag(arg) && len(arg) <= 60 && a.Words[i] == arg && !strings.Contains(arg, "/"):

@@ -90,10 +90,14 @@ type attempt struct {
 // findFix returns the fix for a failed call and the later call that proved it.
 func findFix(failed call, culprit step, later []call) (*Fix, call) {
 	a := attempt{failure: failed.Failure, problem: classify.ProblemByID(failed.Failure.Problem), failed: culprit}
-	attempts, looks := 0, 0
+	attempts, looks, movedTo := 0, 0, culprit.dir
 	for _, c := range later {
 		a.edited = a.edited || c.Failure == nil && (c.Tool == event.Edit || c.Tool == event.Write)
 		if len(c.steps) == 0 {
+			if c.Line != nil && len(c.Line.Commands) == 1 && c.Failure == nil { // a cd of its own
+				target, _ := cdTarget(c.Line.Commands[0])
+				movedTo = changeDir(culprit.dir, target, c.ProjectDir)
+			}
 			continue
 		}
 		acts := slices.ContainsFunc(c.steps, step.acts)
@@ -109,6 +113,9 @@ func findFix(failed call, culprit step, later []call) (*Fix, call) {
 			continue
 		}
 		for _, s := range c.steps {
+			if s.dir == culprit.dir {
+				s.dir = movedTo
+			}
 			if slices.Equal(s.Args, culprit.Args) {
 				if !s.worked {
 					break
@@ -135,11 +142,12 @@ func addsBypass(before, after string) bool {
 
 // vet applies the parts of rule 4 that hold for every kind of fix.
 func (a *attempt) vet(f *Fix, worked step) *Fix {
-	if f == nil || len(action.Bypasses(f.Right)) > 0 || len(action.Risks(worked.typed())) > 0 || strings.ContainsAny(f.Right+f.Wrong, "\n`") || len(f.Right) > 200 {
+	if f == nil || addsBypass(f.Wrong, f.Right) || len(action.Risks(worked.typed())) > 0 || strings.ContainsAny(f.Right+f.Wrong, "\n`") || len(f.Right) > 200 {
 		return nil
 	}
 	f.Key = text.Hash(8, string(f.Kind), f.Key)
 	return f.holdIf(!a.problem.Is(classify.Answerable), "the error is not about usage, quoting, a missing command or the environment").
+		holdIf(len(action.Bypasses(f.Right)) > 0, "it pushes, publishes or deletes").
 		holdIf(!plain(strings.TrimSuffix(f.Right, " "+shell.Gap)), "part of the command was redacted").
 		holdIf(!action.Local(worked.Args[0]) && worked.Args[0] != a.failed.Args[0], "it runs a program from outside the project")
 }

@@ -132,7 +132,7 @@ func (l *Lesson) Skill(name string, lang text.Lang) []byte {
 			retry = l.Fix.Right
 		}
 		kind, fields = "fix", map[string]any{
-			"Title": remedy, "Wrong": text.Code(l.Fix.Wrong), "Symptom": l.Pitfall.Symptom(lang), "Retry": text.Code(retry),
+			"Title": lang.Pick(l.title(), remedy), "Wrong": text.Code(l.Fix.Wrong), "Symptom": l.Pitfall.Symptom(lang), "Retry": text.Code(retry),
 			"Remedy": remedy + lang.Pick(".", "。") + l.Fix.afterwards(lang),
 		}
 	}

@@ -8,11 +8,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -70,6 +72,18 @@ func Data(t testing.TB, parts ...string) string {
 	return filepath.Join(append([]string{os.Getenv("RETRO_DATA")}, parts...)...)
 }
 
+// TouchSources makes "go test" count the program's sources among the tests'
+// inputs. It cannot see them through the build, and would reuse a stale pass.
+var TouchSources = sync.OnceFunc(func() {
+	_ = filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != ".." && entry.Name()[0] == '.' {
+			return fs.SkipDir
+		}
+		_, _ = os.Stat(path)
+		return nil
+	})
+})
+
 // Home is one person's scratch machine.
 type Home struct {
 	T       testing.TB
@@ -82,7 +96,13 @@ type Home struct {
 // NewHome returns an empty home with a project whose Makefile has "check" and no "test".
 func NewHome(t testing.TB, name string) *Home {
 	t.Helper()
-	top, err := filepath.EvalSymlinks(t.TempDir())
+	TouchSources()
+	// Not t.TempDir, whose name would put the test's own words into what retro stores.
+	top, err := os.MkdirTemp("", "home")
+	if err == nil {
+		t.Cleanup(func() { _ = os.RemoveAll(top) })
+		top, err = filepath.EvalSymlinks(top)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}

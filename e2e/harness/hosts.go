@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"net"
@@ -238,4 +239,17 @@ func (w *Web) Turn(session, prompt string, steps ...Step) (id string, requests [
 func (w *Web) Slash(session, command string) gjson.Result {
 	w.T.Helper()
 	return w.Call("commands/execute", object{"args": object{"agentId": session, "line": command, "images": []object{}}}).Get("result")
+}
+
+// UI starts "retro ui" and returns the URL that it prints.
+func (h *Home) UI(args ...string) string {
+	h.T.Helper()
+	cmd := h.Command("retro", append([]string{"ui", "--no-open"}, args...)...)
+	out, _ := cmd.StdoutPipe()
+	h.Start(cmd)
+	url, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		h.T.Fatal(err)
+	}
+	return strings.TrimSpace(url)
 }

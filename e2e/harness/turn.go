@@ -139,4 +139,6 @@ func (h *Home) AddSkill(name, body string, approveFlags ...string) {
 }
 
 // Live returns a live skill's SKILL.md, or "".
-func (h *Home) Live(name string) string { return h.Read(filepath.Join(h.Root, "skills", name, "SKILL.md")) }
+func (h *Home) Live(name string) string {
+	return h.Read(filepath.Join(h.Root, "skills", name, "SKILL.md"))
+}

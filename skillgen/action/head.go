@@ -51,12 +51,15 @@ const (
 	plainTools   = "pytest jest mocha eslint prettier tsc gofmt goimports black mypy pyright rspec mkdir rm cp mv touch chmod chown kill pkill curl wget ssh scp tar sudo"
 )
 
+// FolderFlags tell a program which folder or package of the project to work in.
+const FolderFlags = "-C --prefix --dir --cwd --directory --project --filter --manifest-path"
+
 // Head returns the program with its runner and subcommands: what people call the command.
 func Head(c shell.Command) []string {
 	n := Runner(c.Args)
 	program, head := shell.Program(c.Args[n]), slices.Clone(c.Args[:n+1])
 	rest := c.Args[n+1:]
-	for len(rest) > 2 && (pattern.OneOf(rest[0], "-C --prefix --dir --cwd --filter") || program == "git" && rest[0] == "-c") {
+	for len(rest) > 2 && (pattern.OneOf(rest[0], FolderFlags) || program == "git" && rest[0] == "-c") {
 		rest = rest[2:]
 	}
 	for len(rest) > 1 && pattern.OneOf(rest[0], "--no-pager -s --silent -q --quiet -r") && pattern.OneOf(program, "git "+taskRunners+" "+packageTools) {

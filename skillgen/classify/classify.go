@@ -4,6 +4,7 @@ package classify
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -250,6 +251,8 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Subject = strings.Join(parts[max(len(parts)-4, 0):], "/")
 	case (id == "path-missing" || id == "cannot-open") && strings.ContainsAny(c.Args[0], `/\`) && strings.Contains(v.Line, c.Args[0]):
 		v.Problem, v.Subject = ProblemByID("missing-command"), c.Args[0]
+	case id == "path-missing" && len(head) > 1 && path.Ext(head[1]) != "" && strings.Contains(v.Line, head[1]):
+		v.Problem = ProblemByID("missing-script")
 	case id == "vcs" && c.Program() != "git":
 		v.Problem = ProblemByID("unknown")
 	case id == "test":

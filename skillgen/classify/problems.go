@@ -65,7 +65,7 @@ const (
 )
 
 var problems = []Problem{
-	{"unknown", "other", Lesson, byProgram | byLine, 0, "see its output", "见其输出"},
+	{"unknown", "other", Lesson, byProgram | byLine, 0, "an error that retro does not know", "retro 不认识的错误"},
 
 	{"refused", "interrupted", Noise, 0, 0, "refused by the user", "被用户拒绝"},
 	{"interrupted", "interrupted", Noise, 0, 0, "interrupted", "被中断"},
@@ -113,6 +113,7 @@ var problems = []Problem{
 	{"unresolved", "missing-dependency", Lesson, byProgram | byLine, 0, "a package cannot be resolved", "无法解析依赖包"},
 	{"managed-python", "permission", Lesson, 0, Answerable, "the system's Python takes no packages; use the project's environment", "系统 Python 不允许装包，请使用项目环境"},
 	{"wrong-folder", "usage", Lesson, byProgram, Answerable, "it was run outside its project folder", "未在项目目录中运行"},
+	{"missing-script", "not-found", Lesson, byHead, Answerable, "the script is not in that folder", "该目录下没有这个脚本"},
 	{"missing-variable", "other", Lesson, bySubject, Answerable, "%s is not set", "未设置 %s"},
 	{"unknown-flag", "usage", Lesson, byHead | bySubject, ofProgram, "it has no flag %s", "不支持 %s 参数"},
 	{"unknown-subcommand", "usage", Lesson, byProgram | bySubject, ofProgram, "it has no subcommand %s", "没有 %s 子命令"},

@@ -58,6 +58,7 @@ var shellRules = []rule{
 	{"unknown-subcommand", "command|invalid choice", "(?i)(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?command:? ?[\"'`‘]([\\w:-]+)|unknown (?:sub)?command: ([\\w:-]+)$|'([\\w-]+)' is not a \\S+ command|^go (\\S+): unknown command|command.*invalid choice: '(\\S+)'"},
 	{"wrong-folder", "main module|go.mod file not found|cargo.toml|package.json|not a git repository|no makefile found|pyproject.toml|gemfile|no justfile|there is no pom|no configuration file provided|does not contain a gradle build|specify a project or solution|找不到 makefile",
 		"(?i)cannot find main module|does not contain main module|go.mod file not found|could not (?:find|read|locate) (?:a )?.?(?:Cargo.toml|package.json|pyproject.toml|Gemfile)|no .?(?:package.json|pyproject.toml).*found|ENOENT.*package.json|not a git repository|makefile|no justfile|no POM|no configuration file|gradle build|project or solution"},
+	{"wrong-folder", "no config|any parent|current directory|must be run|not in a|not inside", `(?i)\bno config\w* files?\b|(?:not|n.t) (?:find|found|locate).*(?:any parent|current directory)|must be run (?:from|in)|not in(?:side)? an? .{0,20}(?:project|workspace)`},
 	{"wrong-manager", "eunsupportedprotocol|unsupported url type|this project is configured to use|only-allow|for installation in this project", ""},
 	{"managed-python", "externally-managed-environment|no virtual environment found", ""},
 	{"untrusted", "are not trusted|is not trusted|dubious ownership|.envrc is blocked", ""},

@@ -93,7 +93,12 @@ func (a App) Import(im Import) (result Imported, err error) {
 }
 
 func (a App) importInto(s *review.Store, im Import, found *history.Found, result *Imported) (err error) {
-	legacyProblems := takeLegacySettings(s, found.Legacy, im.DryRun, result)
+	// dsh-retro's settings, flows and skills belong to no project or date.
+	legacy := found.Legacy
+	if im.Project != "" || !im.Since.IsZero() {
+		legacy = nil
+	}
+	legacyProblems := takeLegacySettings(s, legacy, im.DryRun, result)
 	fresh := slices.DeleteFunc(slices.Clone(found.Files), func(f *history.File) bool { return s.Imported[f.Key] == f.Stamp })
 	options := history.Options{Settings: s.Settings, Since: im.Since, Progress: im.Progress}
 	if im.Project != "" {
@@ -113,11 +118,9 @@ func (a App) importInto(s *review.Store, im Import, found *history.Found, result
 	for _, problem := range slices.Concat(found.Unreadable, legacyProblems) {
 		result.Problem("%s", problem)
 	}
-	for _, dir := range found.Legacy {
-		if im.Project == "" {
-			if err := importLegacy(s, in, dir, result); err != nil {
-				return err
-			}
+	for _, dir := range legacy {
+		if err := importLegacy(s, in, dir, result); err != nil {
+			return err
 		}
 	}
 	result.UnknownFiles += len(found.Unreadable)
