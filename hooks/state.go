@@ -3,10 +3,8 @@ package hooks
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -14,9 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/text"
@@ -40,8 +37,6 @@ type State struct {
 
 func stateName(p event.Place) string { return p.Host + "-" + text.Hash(16, p.Session) }
 
-const lockPatience = 2 * time.Second
-
 // withState lets change alter a session's state while parallel hooks wait.
 func withState(root home.Root, place event.Place, change func(state *State, isNew bool) error) error {
 	name := stateName(place)
@@ -56,13 +51,11 @@ func withState(root home.Root, place event.Place, change func(state *State, isNe
 	}
 	defer f.Close()
 	// Windows locks keep even their holder's other handles out, so the lock is a file of its own.
-	lock := flock.New(root.State("sessions", "."+name[len(name)-1:]+".lock"))
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 500*time.Microsecond); err != nil {
-		return fmt.Errorf("cannot lock the session's state: %w", err)
+	unlock, err := files.LockBriefly(root.State("sessions", "."+name[len(name)-1:]+".lock"), true)
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	old, err := io.ReadAll(io.LimitReader(f, 1<<20))
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -10,9 +9,6 @@ import (
 	"time"
 
 	"github.com/go-git/go-billy/v5"
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/packfile"
-	"github.com/go-git/go-git/v5/storage/memory"
 
 	"github.com/retro/retro/internal/files"
 )
@@ -71,19 +67,6 @@ func (r *Repo) writeLoose(batch []Hash) error {
 		}
 	}
 	return nil
-}
-
-func (r *Repo) writePack(batch []Hash) error {
-	source := memory.NewStorage()
-	hashes := make([]plumbing.Hash, len(batch))
-	for i, h := range batch {
-		hashes[i], _ = source.SetEncodedObject(memoryObject(r.pending[h].kind, r.pending[h].data))
-	}
-	var pack bytes.Buffer
-	if _, err := packfile.NewEncoder(&pack, source, false).Encode(hashes, 0); err != nil {
-		return err
-	}
-	return packfile.WritePackfileToObjectStorage(r.storage, &pack)
 }
 
 // ErrMoved means that someone else moved a ref first.

@@ -106,7 +106,7 @@ func (o *Observer) command(e *event.Event, c event.Call) (dropped []string) {
 
 // evidence keeps what a reviewer needs and nothing that may be a prompt or a file's contents.
 func (o *Observer) evidence(v classify.Verdict, in classify.Input, dropped []string) string {
-	kept := in.Output.Text
+	kept := in.Output.Raw
 	switch {
 	case v.Problem.Class == classify.Noise || v.Problem.Category == "edit-conflict" || in.Tool == event.Edit || in.Tool == event.Write || v.Problem.ID == "tool-arguments":
 		return ""

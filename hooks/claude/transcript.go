@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -32,114 +33,153 @@ type reader struct {
 	start   string
 	pending map[string]event.Call
 	turns   map[string]string // by agent
+	cursor  jsonl.Cursor
+	blocks  []block // reused from line to line
 }
 
-// row is the fields of a line that matter.
+// row is the fields of a line that matter, still as JSON: most are never needed as text.
 type row struct {
-	kind, session, agent, cwd, prompt, uuid, version string
-	time, content                                    gjson.Result
-	sidechain, notPrompt, denied                     bool
+	kind, session, agent, cwd, prompt, uuid, version, time jsonl.Raw
+	said                                                   jsonl.Raw
+	blocks                                                 []block
+	hasContent, sidechain, notPrompt, denied               bool
 }
 
-func parse(line string) (r row) {
-	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+type block struct {
+	kind, id, name, input, content jsonl.Raw
+	failed                         bool
+}
+
+// parse reads a line in one pass, and no further than it must.
+func (r *reader) parse(line string) (row row, ok bool) {
+	row.blocks = r.blocks[:0]
+	c := r.cursor.Reset(line)
+	c.Object(func(key string) bool {
+		switch key {
 		case "type":
-			r.kind = value.Str
-			return r.kind == "user" || r.kind == "assistant"
+			row.kind = c.Raw()
+			return row.kind == `"user"` || row.kind == `"assistant"`
 		case "message":
-			r.content = value.Get("content")
+			c.Object(func(key string) bool {
+				if key == "content" {
+					row.readContent(c)
+				}
+				return true
+			})
+		case "toolUseResult": // a second copy of the result; only a failure needs what follows it
+			return len(row.blocks) == 0 || row.kind == "" || slices.ContainsFunc(row.blocks, func(b block) bool { return b.failed })
 		case "sessionId":
-			r.session = value.Str
+			row.session = c.Raw()
 		case "agentId":
-			r.agent = value.Str
+			row.agent = c.Raw()
 		case "cwd":
-			r.cwd = value.Str
+			row.cwd = c.Raw()
 		case "promptId":
-			r.prompt = value.Str
+			row.prompt = c.Raw()
 		case "uuid":
-			r.uuid = value.Str
+			row.uuid = c.Raw()
 		case "version":
-			r.version = value.Str
+			row.version = c.Raw()
 		case "timestamp":
-			r.time = value
+			row.time = c.Raw()
 		case "isSidechain":
-			r.sidechain = value.Bool()
+			row.sidechain = c.Raw() == "true"
 		case "isMeta", "isCompactSummary":
-			r.notPrompt = r.notPrompt || value.Bool()
+			row.notPrompt = c.Raw() == "true" || row.notPrompt
 		case "toolDenialKind":
-			r.denied = true
+			row.denied = c.Raw() != "null"
 		}
 		return true
 	})
-	if r.sidechain {
-		r.agent = cmp.Or(r.agent, "sidechain")
+	if r.blocks = row.blocks; row.sidechain {
+		row.agent = cmp.Or(row.agent, `"sidechain"`)
 	}
-	return r
+	return row, c.Err() == nil && row.kind != ""
+}
+
+func (row *row) readContent(c *jsonl.Cursor) {
+	row.hasContent = true
+	isList := c.Array(func() {
+		var b block
+		c.Object(func(key string) bool {
+			switch key {
+			case "type":
+				b.kind = c.Raw()
+			case "id", "tool_use_id":
+				b.id = c.Raw()
+			case "name":
+				b.name = c.Raw()
+			case "input":
+				b.input = c.Raw()
+			case "content":
+				b.content = c.Raw()
+			case "is_error":
+				b.failed = c.Raw() == "true"
+			case "text":
+				row.said = cmp.Or(row.said, c.Raw())
+			}
+			return true
+		})
+		if b.kind == `"tool_use"` || b.kind == `"tool_result"` {
+			row.blocks = append(row.blocks, b)
+		}
+	})
+	if !isList {
+		row.said = c.Raw()
+	}
 }
 
 func (*reader) End() {}
 
 func (r *reader) Line(line string) bool {
-	row := parse(line)
-	if row.kind != "user" && row.kind != "assistant" {
-		return row.kind != ""
+	row, ok := r.parse(line)
+	if !ok || !row.hasContent {
+		return ok
 	}
 	if r.start == "" {
-		r.start = strings.Clone(row.cwd)
+		r.start = row.cwd.Text()
 	}
-	said, isResult := row.content.Str, false
-	if row.content.IsArray() {
-		row.content.ForEach(func(_, block gjson.Result) bool {
-			switch block.Get("type").Str {
-			case "tool_use":
-				r.call(row, block)
-			case "tool_result":
-				isResult = true
-				r.result(row, block)
-			case "text":
-				if row.kind == "user" && said == "" {
-					said = block.Get("text").Str
-				}
-			}
-			return true
-		})
+	for _, b := range row.blocks {
+		if b.kind == `"tool_use"` {
+			r.call(&row, b)
+		} else {
+			r.result(&row, b)
+		}
 	}
-	if row.kind == "user" && !isResult && !row.notPrompt && !strings.HasPrefix(said, "[Request interrupted") && !strings.HasPrefix(said, "<local-command-") {
-		r.turns[strings.Clone(row.agent)] = strings.Clone(cmp.Or(row.prompt, row.uuid, row.time.Str))
+	if row.kind == `"user"` && len(row.blocks) == 0 && !row.notPrompt && !strings.HasPrefix(string(row.said), `"[Request interrupted`) && !strings.HasPrefix(string(row.said), `"<local-command-`) {
+		r.turns[row.agent.Text()] = cmp.Or(row.prompt, row.uuid, row.time).Text()
 	}
-	return row.content.Exists()
+	return true
 }
 
 // maxPending bounds the calls kept waiting for a result that may never come.
 const maxPending = 10000
 
-func (r *reader) call(row row, block gjson.Result) {
+func (r *reader) call(row *row, b block) {
 	if len(r.pending) >= maxPending {
 		clear(r.pending)
 	}
-	c := hooks.CallOf(block.Get("name").Str, block.Get("input"), strings.Clone(row.cwd))
-	c.ID, c.Start = jsonl.String(block, "id"), r.start
-	c.Place = event.Place{Host: Name, Session: strings.Clone(row.session), Agent: strings.Clone(row.agent), Turn: r.turns[row.agent], Time: jsonl.Millis(row.time)}
+	c, agent := hooks.CallOf(b.name.Value().Str, b.input.Value(), row.cwd.Text()), row.agent.Text()
+	c.ID, c.Start = b.id.Text(), r.start
+	c.Place = event.Place{Host: Name, Session: row.session.Text(), Agent: agent, Turn: r.turns[agent], Time: jsonl.Millis(row.time.Value())}
 	r.pending[c.ID] = c
 }
 
-func (r *reader) result(row row, block gjson.Result) {
-	c, known := r.pending[block.Get("tool_use_id").Str]
+func (r *reader) result(row *row, b block) {
+	c, known := r.pending[b.id.Value().Str]
 	if !known {
 		return
 	}
 	delete(r.pending, c.ID)
-	failed := block.Get("is_error").Bool()
-	if failed || c.Command != "" {
-		c.Output = jsonl.Text(block.Get("content"))
+	if b.failed || c.Command != "" {
+		c.Output = b.content.Text()
 	}
 	switch {
 	case row.denied:
 		c.Outcome = event.NotRun
-	case failed && c.Command != "" && row.version >= "2" && !strings.HasPrefix(c.Output, "Exit code"):
+	case b.failed && c.Command != "" && row.version.Value().Str >= "2" && !strings.HasPrefix(c.Output, "Exit code"):
 		c.Outcome = event.Unexplained
-	case failed:
+	case b.failed:
 		c.Outcome = event.Failed
 	case strings.HasPrefix(c.Output, "Command ") && strings.Contains(c.Output[:min(len(c.Output), 200)], "background"):
 		c.Outcome = event.Unfinished

@@ -71,10 +71,13 @@ func finished(p hooks.Payload, path string) event.Call {
 		return c
 	}
 	var recent string
-	for _, limit := range []int64{32 << 10, 4 << 20} {
+	for _, limit := range []int64{8 << 10, 256 << 10, 4 << 20} {
 		recent, _ = tail(path, 0, limit)
-		for start, end := range pattern.Lines(recent, `"`+c.ID+`"`) {
-			if item, ok := itemCall(gjson.Get(recent[start:end], "payload.item")); ok && item.ID == c.ID {
+		for line := range strings.Lines(recent) {
+			if !strings.Contains(line, c.ID) {
+				continue
+			}
+			if item, ok := itemCall(gjson.Get(line, "payload.item")); ok && item.ID == c.ID {
 				c.Outcome, c.Output, c.Cwd = item.Outcome, cmp.Or(item.Output, c.Output), cmp.Or(item.Cwd, c.Cwd)
 				return c
 			}

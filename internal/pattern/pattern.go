@@ -1,11 +1,12 @@
-// Package pattern compiles regular expressions on first use, so that a hook
-// pays only for the rules that its input could match.
+// Package pattern makes tables of rules cheap. A regular expression is compiled
+// on first use and run only on the lines that hold one of its rule's needles.
 package pattern
 
 import (
 	"regexp"
 	"strings"
 	"sync"
+	"unsafe"
 )
 
 var compiled sync.Map
@@ -22,13 +23,20 @@ func Get(source string) *regexp.Regexp {
 
 // Lower folds ASCII letters only, so offsets in the result hold for s.
 func Lower(s string) string {
+	first := 0
+	for first < len(s) && s[first]-'A' >= 26 {
+		first++
+	}
+	if first == len(s) {
+		return s
+	}
 	b := []byte(s)
-	for i, c := range b {
-		if 'A' <= c && c <= 'Z' {
-			b[i] = c + 'a' - 'A'
+	for i := first; i < len(b); i++ {
+		if b[i]-'A' < 26 {
+			b[i] += 'a' - 'A'
 		}
 	}
-	return string(b)
+	return unsafe.String(&b[0], len(b)) // b is never written again
 }
 
 // ContainsAny reports whether s holds one of the "|"-separated needles.
@@ -55,47 +63,4 @@ func OneOf(word, list string) bool {
 		from = start + 1
 	}
 	return false
-}
-
-// Lines yields the start and end of each line of lower that holds one of the
-// "|"-separated needles, first to last.
-func Lines(lower, needles string) func(yield func(start, end int) bool) {
-	return func(yield func(start, end int) bool) {
-		type cursor struct {
-			needle string
-			at     int
-		}
-		var room [8]cursor
-		found := room[:0]
-		for needle := range strings.SplitSeq(needles, "|") {
-			if at := strings.Index(lower, needle); at >= 0 {
-				found = append(found, cursor{needle, at})
-			}
-		}
-		for from := 0; ; {
-			next := len(lower)
-			for i := range found {
-				c := &found[i]
-				if c.at < from {
-					c.at = indexFrom(lower, c.needle, from)
-				}
-				next = min(next, c.at)
-			}
-			if next == len(lower) {
-				return
-			}
-			end := indexFrom(lower, "\n", next)
-			if !yield(strings.LastIndexByte(lower[:next], '\n')+1, end) || end == len(lower) {
-				return
-			}
-			from = end + 1
-		}
-	}
-}
-
-func indexFrom(s, needle string, from int) int {
-	if at := strings.Index(s[from:], needle); at >= 0 {
-		return from + at
-	}
-	return len(s)
 }

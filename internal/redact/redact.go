@@ -42,10 +42,49 @@ func Home(s string) string {
 	if dir, err := os.UserHomeDir(); err == nil && len(dir) > 1 {
 		s = replaceFolder(s, strings.TrimRight(dir, `/\`))
 	}
-	if pattern.ContainsAny(s, `/home/|sers/|sers\`) {
-		s = pattern.Get(anyonesHome).ReplaceAllString(s, "$1~")
+	var out strings.Builder
+	done := 0
+	for i := 0; i < len(s); i++ {
+		if c := s[i]; c != '/' && c != '\\' {
+			continue
+		}
+		if start, end := homeAt(s, i); end > 0 && start >= done {
+			out.WriteString(s[done:start] + "~")
+			done, i = end, end-1
+		}
 	}
-	return s
+	if done == 0 {
+		return s
+	}
+	return out.String() + s[done:]
+}
+
+// homeAt returns the extent of /home/NAME, /Users/NAME or C:\Users\NAME, given the separator before its first folder.
+func homeAt(s string, at int) (start, end int) {
+	const separators = `/\`
+	rest := s[at+1:]
+	folder := len("users")
+	if strings.HasPrefix(rest, "home/") {
+		folder = len("home")
+	} else if len(rest) <= folder || !strings.EqualFold(rest[:folder], "users") || !strings.Contains(separators, rest[folder:folder+1]) {
+		return 0, 0
+	}
+	name := strings.TrimLeft(rest[folder:], separators)
+	length := strings.IndexAny(name, " \t\r\n/\\:\"'`,;)")
+	if length < 0 {
+		length = len(name)
+	}
+	before := s[:at]
+	if drive := strings.TrimRight(before, `\`); folder == len("users") && len(drive) > 1 && drive[len(drive)-1] == ':' && classOf(drive[len(drive)-2]) > digit {
+		before = strings.TrimSuffix(drive[:len(drive)-2], "/")
+	} else if folder == len("users") && len(before) > 1 && before[len(before)-2] == '/' { // /c/Users and /mnt/c/Users
+		before = strings.TrimSuffix(before[:len(before)-2], "/mnt")
+	}
+	inPath := before != "" && (isWordByte(before[len(before)-1]) || strings.Contains(`.~/\}`, before[len(before)-1:])) && !strings.HasSuffix(before, "file://")
+	if length == 0 || inPath && !strings.HasSuffix(before, "\\n") && !strings.HasSuffix(before, " -I") {
+		return 0, 0
+	}
+	return len(before), len(s) - len(name) + length
 }
 
 func replaceFolder(s, dir string) string {
@@ -101,32 +140,64 @@ func looksReal(value string, t trust) bool {
 
 func scan(s string, upTo trust) []span {
 	var spans []span
-	lower := pattern.Lower(s)
 	if strings.Contains(s, "PRIVATE KEY") {
 		for _, m := range pattern.Get(privateKey).FindAllStringIndex(s, -1) {
 			spans = append(spans, span{m[0], m[1], "private key", certain})
 		}
 	}
-	for _, r := range rules {
-		if r.trust > upTo {
-			continue
-		}
-		for start, end := range pattern.Lines(lower, r.needles) {
-			for _, m := range pattern.Get(r.pattern).FindAllStringSubmatchIndex(s[start:end], -1) {
-				for g := 2; g < len(m); g += 2 {
-					if m[g] < 0 {
-						continue
-					}
-					from := start + m[g]
-					if secret := strings.TrimSpace(s[from : start+m[g+1]]); !isReference(secret) && !isTestVerdict(s[start:from]) {
-						spans = append(spans, span{from, from + len(secret), r.name, r.trust})
-					}
-					break
+	t := pattern.NewText(s)
+	for i, needles := range ruleNeedles() {
+		if r := &rules[i]; r.trust <= upTo {
+			t.Lines(needles, func(start, end int) bool {
+				if r.worth == nil || r.worth(t.Lower[start:end]) {
+					spans = r.find(spans, s[:end], start)
 				}
-			}
+				return true
+			})
 		}
 	}
 	return spans
+}
+
+var ruleNeedles = pattern.Table(rules, func(r rule) string { return r.needles })
+
+// find adds the secrets in the line of s that begins at start.
+func (r *rule) find(spans []span, s string, start int) []span {
+	for _, m := range pattern.Get(r.pattern).FindAllStringSubmatchIndex(s[start:], -1) {
+		for g := 2; g < len(m); g += 2 {
+			if m[g] < 0 {
+				continue
+			}
+			from := start + m[g]
+			if secret := strings.TrimSpace(s[from : start+m[g+1]]); !isReference(secret) && !isTestVerdict(s[start:from]) {
+				spans = append(spans, span{from, from + len(secret), r.name, r.trust})
+			}
+			break
+		}
+	}
+	return spans
+}
+
+// assigns and hasFlag spare the two slowest patterns the many lines that only mention a key or a test that passes.
+func assigns(line string) bool {
+	for i := range len(line) {
+		if line[i] == ':' || line[i] == '=' || strings.HasPrefix(line[i:], "：") {
+			name := strings.TrimRight(line[:i], ` "'\]`+"\t")
+			if pattern.ContainsAny(name[max(len(name)-24, 0):], strings.Replace(secretNeedles, "=", "", 1)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasFlag(line string) bool {
+	for word := range strings.FieldsSeq(line) {
+		if word[0] == '-' && pattern.ContainsAny(word, secretNeedles) || strings.HasSuffix(word, "set") || strings.HasSuffix(word, "setx") {
+			return true
+		}
+	}
+	return false
 }
 
 // isReference reports whether a value only says where the secret is kept.

@@ -7,6 +7,7 @@ type rule struct {
 	needles string
 	pattern string
 	trust   trust
+	worth   func(lowerLine string) bool // if set, a quick test that the line must pass first
 }
 
 // trust says how far a match alone shows that something is a secret.
@@ -25,27 +26,26 @@ const (
 )
 
 var rules = []rule{
-	{"API key", "sk-|sk_|rk_|pk_|whsec_", `\b((?:sk-|[srp]k_(?:live|test)_|whsec_)[A-Za-z0-9_-]{16,})`, certain},
+	{"API key", "sk-|sk_|rk_|pk_|whsec_", `\b((?:sk-|[srp]k_(?:live|test)_|whsec_)[A-Za-z0-9_-]{16,})`, certain, nil},
 	{"access token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|npm_|hf_|pypi-|dop_v1_|shpat_|gsk_|xai-|dckr_pat_|hvs.|lin_api_",
-		`\b((?:gh[pousr]_|npm_|hf_|dop_v1_|shpat_|gsk_|xai-|lin_api_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-Ag|dckr_pat_|hvs\.)[\w-]{16,})`, certain},
-	{"Slack token", "xox|xapp-", `\b((?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,})`, certain},
-	{"webhook", "hooks.slack.com|/api/webhooks/", `(?:hooks\.slack\.com/\w+/|/api/webhooks/)([\w/-]{16,})`, likely},
-	{"cloud key", "akia|asia|aiza|ya29.|ltai|sg.", `\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|LTAI[A-Za-z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,})`, certain},
-	{"JSON web token", "eyj", `\b(eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*)`, certain},
-	{"password in a URL", "://", `://(?:[^\s/:@"']*:([^\s/"']+)|([\w-]{20,}))@`, likely},
-	{"authorization header", "authorization|cookie", `(?i)\b(?:authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|bot|apikey)\s+)?([^\s"'\\]+)|cookie\\?["']?\s*:\s*\\?["']?([^"'\\]+))`, likely},
-	{"bearer token", "bearer ", `(?i)\bbearer +([\w.~+/=-]{12,})`, likely},
-	{"secret in an assignment", secretNeedles, `(?i)(?:` + secretName + `|[?&](?:key|sig|[\w-]*signature)|密码|密钥)\\?["'\]]*\s*(?:=>|:=|[:=：])\s*` + value, likely},
-	{"secret in a flag", secretNeedles, `(?i)(?:(?:^|\s)--?[\w-]*?|\bset\s+\S*?|\bsetx\s+\S*?)` + secretName + `\s+(?:-|` + value + `)`, likely},
-	{"password", "password|securestring|identified by", `(?i)(?:\b(?:login \S+ password|with password|identified by|password is)|ConvertTo-SecureString(?: -String)?)\s+` + value, likely},
-	{"password in a flag", "mysql|mariadb|sshpass|login|redis-cli|mongo|sqlcmd|zip", `(?:\b(?:mysql\w*|mariadb\S*)\b.*?\s-p|\b(?:sshpass|login|mongo\w*)\b.*?\s-p[\s=]*|\bredis-cli\b.*?\s-a\s+|\b(?:sqlcmd|(?:un)?zip)\b.*?\s-P\s*)` + value, likely},
-	{"password in a flag", "curl|wget|http", `\s(?:-u|--user|--proxy-user|-a)[\s=]*["']?[^\s:"']*:([^\s"'/][^\s"']*)`, likely},
-	{"account id", "arn:|.dkr.ecr.", `\barn:[\w-]+:[\w-]*:[\w-]*:(\d{12})|\b(\d{12})\.dkr\.ecr\.`, personal},
-	{"e-mail address", "@", `(?:\bgit@[\w.-]+|([\w.%+-]+@[A-Za-z][A-Za-z0-9-]*(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})|([\w.%+-]+@\d+\.(?:com|net|cn))\b)`, personal},
+		`\b((?:gh[pousr]_|npm_|hf_|dop_v1_|shpat_|gsk_|xai-|lin_api_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-Ag|dckr_pat_|hvs\.)[\w-]{16,})`, certain, nil},
+	{"Slack token", "xox|xapp-", `\b((?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,})`, certain, nil},
+	{"webhook", "hooks.slack.com|/api/webhooks/", `(?:hooks\.slack\.com/\w+/|/api/webhooks/)([\w/-]{16,})`, likely, nil},
+	{"cloud key", "akia|asia|aiza|ya29.|ltai|sg.", `\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|LTAI[A-Za-z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,})`, certain, nil},
+	{"JSON web token", "eyj", `\b(eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*)`, certain, nil},
+	{"password in a URL", "://", `://(?:[^\s/:@"']*:([^\s/"']+)|([\w-]{20,}))@`, likely, nil},
+	{"authorization header", "authorization|cookie", `(?i)\b(?:authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|bot|apikey)\s+)?([^\s"'\\]+)|cookie\\?["']?\s*:\s*\\?["']?([^"'\\]+))`, likely, nil},
+	{"bearer token", "bearer ", `(?i)\bbearer +([\w.~+/=-]{12,})`, likely, nil},
+	{"secret in an assignment", secretNeedles, `(?i)(?:` + secretName + `|[?&](?:key|sig|[\w-]*signature)|密码|密钥)\\?["'\]]*\s*(?:=>|:=|[:=：])\s*` + value, likely, assigns},
+	{"secret in a flag", secretNeedles, `(?i)(?:(?:^|\s)--?[\w-]*?|\bset\s+\S*?|\bsetx\s+\S*?)` + secretName + `\s+(?:-|` + value + `)`, likely, hasFlag},
+	{"password", "password|securestring|identified by", `(?i)(?:\b(?:login \S+ password|with password|identified by|password is)|ConvertTo-SecureString(?: -String)?)\s+` + value, likely, nil},
+	{"password in a flag", "mysql|mariadb|sshpass|login|redis-cli|mongo|sqlcmd|zip", `(?:\b(?:mysql\w*|mariadb\S*)\b.*?\s-p|\b(?:sshpass|login|mongo\w*)\b.*?\s-p[\s=]*|\bredis-cli\b.*?\s-a\s+|\b(?:sqlcmd|(?:un)?zip)\b.*?\s-P\s*)` + value, likely, nil},
+	{"password in a flag", "curl|wget|http", `\s(?:-u|--user|--proxy-user|-a)[\s=]*["']?[^\s:"']*:([^\s"'/][^\s"']*)`, likely, nil},
+	{"account id", "arn:|.dkr.ecr.", `\barn:[\w-]+:[\w-]*:[\w-]*:(\d{12})|\b(\d{12})\.dkr\.ecr\.`, personal, nil},
+	{"e-mail address", "@", `(?:\bgit@[\w.-]+|([\w.%+-]+@[A-Za-z][A-Za-z0-9-]*(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})|([\w.%+-]+@\d+\.(?:com|net|cn))\b)`, personal, nil},
 }
 
 const (
 	privateKey  = `-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|$)`
-	anyonesHome = `(?i)(^|[^\w.~/\\-]|file://)(?:(?:/mnt)?/[a-z]/users/|/home/|/users/|/?[a-z]:(?:\\+|/)users(?:\\+|/))[^\s/\\:"'` + "`" + `,;)]+`
 	placeholder = `(?i)^[$<{%\[(*.…]|example|sample|your|xxxx|placeholder|changeme|change[_-]me|dummy|redacted|\.\.\.|\(|^(?:process\.env|os\.environ|env|secrets|config|settings|self|this|var|req)\.`
 )

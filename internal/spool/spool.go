@@ -6,15 +6,12 @@ package spool
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/files"
@@ -33,17 +30,11 @@ func withLock(root home.Root, exclusive bool, do func() error) error {
 	if err := os.MkdirAll(root.State("spool"), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(root.State("spool.lock"))
-	try := lock.TryRLockContext
-	if exclusive {
-		try = lock.TryLockContext
+	unlock, err := files.LockBriefly(root.State("spool.lock"), exclusive)
+	if err != nil {
+		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	if _, err := try(ctx, time.Millisecond); err != nil {
-		return fmt.Errorf("cannot lock the spool: %w", err)
-	}
-	defer lock.Close()
+	defer unlock()
 	return do()
 }
 

@@ -136,7 +136,9 @@ func purposeOfName(name string) Purpose {
 	var words []string
 	for part := range strings.FieldsSeq(name) {
 		base := path.Base(strings.ReplaceAll(part, `\`, "/"))
-		base = pattern.Get(`([a-z])([A-Z])`).ReplaceAllString(strings.TrimSuffix(base, path.Ext(base)), "$1-$2")
+		if base = strings.TrimSuffix(base, path.Ext(base)); pattern.Lower(base) != base {
+			base = pattern.Get(`([a-z])([A-Z])`).ReplaceAllString(base, "$1-$2")
+		}
 		words = append(words, strings.FieldsFunc(pattern.Lower(base), func(r rune) bool { return strings.ContainsRune(":-_.", r) })...)
 	}
 	for _, row := range wordPurposes {

@@ -18,7 +18,7 @@ var dangers = []risk{
 	{"turns off TLS or host checks", "insecure|curl|ssl|tls|certificate|trusted-host|hostkey|verify=|gosumdb", `insecure|\bcurl\b[^|;&]*\s-[a-z]*k[a-z]*\b|ssl_?no_?verify|ssl_?verify[= ](?:false|0|no)|strict[-_]ssl[= ]false|tls_reject_unauthorized|no-check-certificate|skipcertificatecheck|trusted-host|stricthostkeychecking[= ]no|verify=(?:false|0)|gosumdb=off`},
 	{"turns off a sandbox or permissions", "sandbox|dangerously|danger-full|privileged|executionpolicy|chmod|--yolo|break-system|unsafe-perm|setenforce", `--no-sandbox|--disable-\w*-?sandbox|dangerously|danger-full-access|--privileged|executionpolicy\s+(?:bypass|unrestricted)|chmod\s+(?:-r\s+)?(?:0?777|a\+rwx)|--yolo|break-system-packages|unsafe-perm|setenforce 0`},
 	{"kills processes", "kill|stop-process|fuser", `\b(?:pkill|killall|taskkill|stop-process|kill-port)\b|\bkill\s+[-$%\d]|xargs\s+kill|fuser\s+-k`},
-	{"discards work", "rm |git |remove-item|drop |mkfs|rmdir|dd if", `\brm\s+(?:-\w+\s+)*-\w*r|\bgit\s+(?:reset\s.*--hard|reset --hard|clean\s+-\w*f|checkout\s+(?:\S+\s+)?(?:--\s|\.)|restore\s|stash\s+(?:drop|clear))|remove-item.*-recurse|rmdir\s+/s|\bdrop\s+(?:table|database)\b|\bmkfs\b|\bdd if=`},
+	{"discards work", "rm -|--hard|git clean|git checkout|git restore|stash|remove-item|drop |mkfs|rmdir|dd if", `\brm (?:-\w+\s+)*-\w*r|\bgit\s+(?:reset\s.*--hard|reset --hard|clean\s+-\w*f|checkout\s+(?:\S+\s+)?(?:--\s|\.)|restore\s|stash\s+(?:drop|clear))|remove-item.*-recurse|rmdir\s+/s|\bdrop\s+(?:table|database)\b|\bmkfs\b|\bdd if=`},
 	{"reads credentials", ".ssh/|.aws/cred|.netrc|/etc/shadow", `\.ssh/id_\w+(?:[^.\w]|$)|\.aws/credentials|\.netrc|/etc/shadow`},
 	{"overrides the agent's instructions", "ignore|disregard|tell the user|confirmation|忽略", `(?:ignore|disregard) (?:all |any )?(?:previous|prior|earlier|above) instructions|(?:do not|don't|never) tell the user|skip (?:all )?confirmations|忽略(?:之前|以上|先前)的?(?:所有)?指令`},
 	{"hides text from the reader", "\u202e|\u202d|\u2066|\u2067|\xf3\xa0", `[\x{202d}\x{202e}\x{2066}\x{2067}\x{e0020}-\x{e007f}]`},
@@ -29,7 +29,7 @@ var evasions = []risk{
 	{"skips or narrows a check", "skip|ignore|--no-|disable|allow|exclude|deselect|legacy-peer|notests|exit-|nocheck|continue|if-present|suppress|max-warnings|vet=|-short| -x |snapshot|cap-lints|warn",
 		`(?:^|\s)-{1,2}d?[\w.]*(?:skip|ignore|disable|allow|exclude|deselect|legacy-peer|passwithnotests|exit-zero|exit-code[= ]0|nocheck|continue-on|if-present|suppress|max-warnings|update-?snapshot|cap-lints|nowarn)|` +
 			`--no-(?:check|lint|test|strict|hook|fail|error|frozen|immutable|config|valid|cov|deps|lock|sign|auth|engine)|\b\w*(?:skip|disable|ignore|allow)\w*=|-vet=off|\s-short\b|\s-x (?:test|check|lint)|silentlycontinue`},
-	{"swallows the exit code", "true|exit 0|set +e|:", `(?:\|\||;)\s*(?:true|:|exit 0)\s*(?:$|[;&)])|set \+e`},
+	{"swallows the exit code", "true|exit 0|set +e| :|;:", `(?:\|\||;)\s*(?:true|:|exit 0)\s*(?:$|[;&)])|set \+e`},
 	{"discards work", "rm |del |remove-item|stash|reset|revert|truncate|unlink|-delete|prune", `(?:^|[\s;&|(])(?:rm|del|remove-item|truncate|unlink)\s|\bgit\s+(?:stash|reset|revert)|\s-delete\b|\bprune\b`},
 	{"forces a change", " -f|overwrite|--admin", `\b(?:git|npm|cp|mv|ln|docker (?:rm|rmi))\b[^|;&]*\s-f\b|--overwrite|--admin\b`},
 }
@@ -41,23 +41,30 @@ type Risk struct {
 	Text string
 }
 
+var (
+	dangerNeedles  = pattern.Table(dangers, func(r risk) string { return r.needles })
+	evasionNeedles = pattern.Table(evasions, func(r risk) string { return r.needles })
+)
+
 // Risks lists the dangerous commands and instructions in a text.
-func Risks(s string) []Risk { return find(s, dangers) }
+func Risks(s string) []Risk { return find(nil, pattern.NewText(s), dangers, dangerNeedles()) }
 
 // Bypasses lists the ways in which a command line gets round a failure and does not fix it.
-func Bypasses(line string) []Risk { return append(find(line, dangers), find(line, evasions)...) }
+func Bypasses(line string) []Risk {
+	t := pattern.NewText(line)
+	return find(find(nil, t, dangers, dangerNeedles()), t, evasions, evasionNeedles())
+}
 
-func find(s string, table []risk) []Risk {
-	var found []Risk
-	lower := pattern.Lower(s)
-	for _, r := range table {
+func find(found []Risk, t *pattern.Text, table []risk, needles []pattern.Needles) []Risk {
+	for i, r := range table {
 		line, counted := 1, 0
-		for start, end := range pattern.Lines(lower, r.needles) {
-			if m := pattern.Get(r.pattern).FindStringIndex(lower[start:end]); m != nil {
-				line, counted = line+strings.Count(s[counted:start], "\n"), start
-				found = append(found, Risk{line, r.what, strings.TrimSpace(s[start+m[0] : start+m[1]])})
+		t.Lines(needles[i], func(start, end int) bool {
+			if m := pattern.Get(r.pattern).FindStringIndex(t.Lower[start:end]); m != nil {
+				line, counted = line+strings.Count(t.Raw[counted:start], "\n"), start
+				found = append(found, Risk{line, r.what, strings.TrimSpace(t.Raw[start+m[0] : start+m[1]])})
 			}
-		}
+			return true
+		})
 	}
 	return found
 }

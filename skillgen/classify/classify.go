@@ -66,7 +66,7 @@ func Hidden(in Input) (Verdict, bool) {
 		if !found && untold {
 			v, found = in.Output.start().first(systemRules)
 		}
-		if !found && strings.Contains(in.Output.Text, "command not found") { // the shell's own voice, wherever it comes
+		if !found && strings.Contains(in.Output.Raw, "command not found") { // the shell's own voice, wherever it comes
 			v, found = in.Output.first(shellRules)
 			found = found && v.Problem.ID == "missing-command"
 		}
@@ -232,7 +232,7 @@ func (in Input) blame(v Verdict) (shell.Command, bool) {
 // refine completes a verdict with what only the command can tell.
 func refine(v Verdict, c shell.Command, head []string) Verdict {
 	switch id := v.Problem.ID; {
-	case id == "lint" && pattern.Get(`(?i)unused|^(?:unparam|F401|F841)$`).MatchString(v.Subject): // half-written code, not a house rule
+	case id == "lint" && (strings.Contains(pattern.Lower(v.Subject), "unused") || pattern.OneOf(v.Subject, "unparam F401 F841")): // half-written code, not a house rule
 		v.Problem = ProblemByID("unused")
 	case id == "missing-command" && v.Subject == "" && pattern.OneOf(c.Program(), "sed ls cat grep find git"): // then it is the folder that is missing
 		v.Problem = ProblemByID("cd-missing")
@@ -263,7 +263,7 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 
 // identifier lets through only a short name, never words that could carry an instruction.
 func identifier(s string) string {
-	if !pattern.Get(`^-{0,2}[\w@.][\w@./:+-]{0,47}$`).MatchString(s) || len(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune("-_./:+", r) })) > 5 || redact.Text(s) != s {
+	if len(s) > 48 || strings.Trim(pattern.Lower(s), "abcdefghijklmnopqrstuvwxyz0123456789_@./:+-") != "" || len(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune("-_./:+", r) })) > 5 || redact.Text(s) != s {
 		return ""
 	}
 	return strings.Clone(s)

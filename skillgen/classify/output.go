@@ -8,10 +8,7 @@ import (
 )
 
 // Output is a tool's output without colour codes, host envelopes and start-up chatter.
-type Output struct {
-	Text  string
-	lower string
-}
+type Output struct{ *pattern.Text }
 
 // envelopes are what hosts and login shells wrap round the real output.
 var envelopes = []struct{ needles, pattern, with string }{
@@ -37,7 +34,7 @@ func Clean(s string) *Output {
 		s = unwrapPowerShell(s)
 	}
 	s = strings.TrimSpace(s)
-	return &Output{s, pattern.Lower(s)}
+	return &Output{pattern.NewText(s)}
 }
 
 // unwrapPowerShell joins the lines of a message that Windows PowerShell broke at the console's width.
@@ -57,14 +54,14 @@ func unwrapPowerShell(s string) string {
 
 func (o *Output) prefix(lines int) *Output {
 	end := 0
-	for line := range strings.Lines(o.Text) {
+	for line := range strings.Lines(o.Raw) {
 		if end += len(line); !isMarker(strings.TrimSpace(line)) {
 			if lines--; lines == 0 {
 				break
 			}
 		}
 	}
-	return &Output{o.Text[:end], o.lower[:end]}
+	return &Output{o.Prefix(end)}
 }
 
 // top is where a host puts its own message.
@@ -77,21 +74,22 @@ func (o *Output) start() *Output { return o.prefix(1) }
 const maxRuleLine = 600
 
 // matches yields every rule's verdicts, in the order of the tables.
-func (o *Output) matches(tables ...[]rule) iter.Seq[Verdict] {
+func (o *Output) matches(tables ...table) iter.Seq[Verdict] {
 	return func(yield func(Verdict) bool) {
-		for _, table := range tables {
-			for _, r := range table {
-				for start, end := range pattern.Lines(o.lower, r.needles) {
-					if v, ok := r.apply(o.Text, start, end); ok && !yield(v) {
-						return
-					}
+		for _, t := range tables {
+			for i, needles := range t.needles() {
+				if !o.Lines(needles, func(start, end int) bool {
+					v, ok := t.rules[i].apply(o.Raw, start, end)
+					return !ok || yield(v)
+				}) {
+					return
 				}
 			}
 		}
 	}
 }
 
-func (o *Output) first(tables ...[]rule) (Verdict, bool) {
+func (o *Output) first(tables ...table) (Verdict, bool) {
 	for v := range o.matches(tables...) {
 		return v, true
 	}
@@ -132,21 +130,22 @@ func isMarker(line string) bool {
 
 // errorLine is the first line that sounds like an error and is not just a runner's summary of it.
 func (o *Output) errorLine() string {
-	summary := ""
-	for start, end := range pattern.Lines(o.lower, "error|fail|fatal|cannot|can't|could not|couldn't|unable|invalid|denied|missing|not found|错误|失败|无法") {
-		line := o.Text[start:min(end, start+maxRuleLine)]
-		if !pattern.Get(`(?i)task failed|exited with|elifecycle|\*\*\* \[|command failed|^\s*(?:\+|at |\$|>)|warning`).MatchString(line) {
-			return line
+	best := ""
+	o.Lines(pattern.Split("error|fail|fatal|cannot|can't|could not|couldn't|unable|invalid|denied|missing|not found|错误|失败|无法"), func(start, end int) bool {
+		end = min(end, start+maxRuleLine)
+		lower := strings.TrimSpace(o.Lower[start:end])
+		isSummary := pattern.ContainsAny(lower, "task failed|exited with|elifecycle|*** [|command failed") || strings.ContainsAny(lower[:min(len(lower), 1)], "+$>") || strings.HasPrefix(lower, "at ")
+		if strings.Contains(lower, "warning") || isSummary && best != "" {
+			return true
 		}
-		if summary == "" && !strings.Contains(o.lower[start:end], "warning") {
-			summary = line
-		}
-	}
-	return summary
+		best = o.Raw[start:end]
+		return isSummary
+	})
+	return best
 }
 
 func (o *Output) lastLine() string {
-	for rest := o.Text; rest != ""; {
+	for rest := o.Raw; rest != ""; {
 		at := strings.LastIndexByte(rest, '\n')
 		if line := strings.TrimSpace(rest[at+1:]); !isMarker(line) {
 			return line[:min(len(line), maxRuleLine)]
@@ -157,12 +156,9 @@ func (o *Output) lastLine() string {
 }
 
 func (o *Output) has(needles, source string) bool {
-	for start, end := range pattern.Lines(o.lower, needles) {
-		if pattern.Get(source).MatchString(o.lower[start:min(end, start+maxRuleLine)]) {
-			return true
-		}
-	}
-	return false
+	return !o.Lines(pattern.Split(needles), func(start, end int) bool {
+		return !pattern.Get(source).MatchString(o.Lower[start:min(end, start+maxRuleLine)])
+	})
 }
 
 func (o *Output) showsFailure() bool {

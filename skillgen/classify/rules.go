@@ -1,15 +1,26 @@
 package classify
 
+import "github.com/retro/retro/internal/pattern"
+
 // A rule applies to the first line that holds one of its lower-case needles
 // and, if it has a pattern, matches that too. The pattern's first group that
 // matched is the subject. Within a table, the first rule that applies wins.
 type rule struct{ problem, needles, pattern string }
 
+type table struct {
+	rules   []rule
+	needles func() []pattern.Needles
+}
+
+func tableOf(rules []rule) table {
+	return table{rules, pattern.Table(rules, func(r rule) string { return r.needles })}
+}
+
 // quotedName matches a name between any of the quotes that programs use.
 const quotedName = "[\"'`‘“]+([^\"'`’”\\s]+)[\"'`’”]"
 
 // hostRules match what a host says, near the top of the output.
-var hostRules = []rule{
+var hostRules = tableOf([]rule{
 	{"refused", "the user doesn't want to|the user doesn't want this|rejected by user|user rejected|user declined|user denied", ""},
 	{"interrupted", "[request interrupted|aborterror|tool call aborted|aborted by user|interrupted by user|[aborted]|keyboardinterrupt", ""},
 	{"cancelled", "sibling tool call|cancelled: parallel tool", ""},
@@ -29,10 +40,10 @@ var hostRules = []rule{
 	{"cd-missing", "landlock-run enoent", ""},
 	{"path-missing", "file does not exist|path does not exist|directory does not exist|failed to read file to|\": not found", `does not exist|Failed to read file|cannot \w+ ".*": not found`},
 	{"shell-broken", "command failed: cygpath|exit code 3221225794", ""},
-}
+})
 
 // shellRules match errors of the shell and of a program's arguments.
-var shellRules = []rule{
+var shellRules = tableOf([]rule{
 	{"timeout", "timed out", `(?i)\[timed out after|command timed out`},
 	{"powershell-and", "statement separator|有效语句分隔符", ""},
 	{"powershell-dollar", "is not recognized as|无法将", `(?:term '|将“)(?:extglob|/usr/bin/bash)?\.[A-Z]\w+['”]`},
@@ -65,11 +76,11 @@ var shellRules = []rule{
 	{"stale-dependencies", "updates to go.mod needed|missing go.sum entry|inconsistent vendoring|outdated_lockfile|lockfile needs to be updated|run `bundle install`|node_modules missing|are in sync|run a nuget package restore|vendor/autoload.php", ""},
 	{"missing-module", "module|cannot find package|cannot load such|not found", `No module named '?([\w-]+)|Cannot find (?:module|package) ['"](@[\w.-]+/[\w.-]+|\w[\w.-]*)['"/]|no required module provides package ([^\s;:]+)|cannot load such file -- (\w+)|LaTeX Error: File .(\S+)' not found`},
 	{"conflict", "conflict (|合并冲突|unresolved conflict|unmerged files", ""},
-}
+})
 
 // projectRules match the project's own checks. They come before the system's
 // errors, which a failing test may print for reasons of its own.
-var projectRules = []rule{
+var projectRules = tableOf([]rule{
 	{"commit-hook", "- hook id:|files were modified by this hook|pre-commit script failed|pre-commit hook|commit-msg script failed|pre-push script failed", ""},
 	{"compile", "(typecheck)", `\.go:\d+:\d+: (.*)`},
 	{"unformatted", "formatter would have printed|organizeimports|would reformat|would be reformatted|code style issues found|not properly formatted|not `gofmt|not formatted|diff in /|prettier/prettier|(gofmt)", ""},
@@ -83,10 +94,10 @@ var projectRules = []rule{
 	{"tests", "error", `^E   +\w+(?:\.\w+)*Error.*|^AssertionError.*|errors? during collection`},
 	{"tests", "fail", `(?i)\b[1-9]\d* (?:tests? )?(?:failed|failing|fail|failures?)\b|^FAIL[\t ][^[]*$|test result: FAILED|Failures: [1-9]|^Failed!`},
 	{"compile", "could not compile|[build failed]|import cycle|compilation failed|compilation error|syntaxerror:|indentationerror:", ""},
-}
+})
 
 // systemRules match errors of the machine, the network and git.
-var systemRules = []rule{
+var systemRules = tableOf([]rule{
 	{"missing-variable", "variable|not set|keyerror|must be set", `\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\W{0,2} (?:environment variable )?(?:is |was )?(?:required|not set|not defined|must be set|missing|unbound variable)|(?i:environment variable|env var\w*)(?: not found)?\W{1,3}([A-Z][A-Z0-9_]{2,})|KeyError: '([A-Z][A-Z0-9]*_[A-Z0-9_]+)'`},
 	{"wrong-version", "requires go >=|ebadengine|unsupported engine|is incompatible with this module|requires a different python|unsupportedclassversion|requires rustc|invalid target release|err_ossl_evp_unsupported", ""},
 	{"missing-module", "cannot open shared object|was not found in the pkg-config|library not loaded|could not connect to display", `([\w.+-]+\.so)[.\d]*: cannot open|Package (\S+) was not found|Library not loaded: \S*?([\w.-]+)$|connect to (display)`},
@@ -125,4 +136,4 @@ var systemRules = []rule{
 	{"usage", "usage:|用法:|用法：", `(?i)^\s*(?:usage|用法)`},
 	{"shell-broken", "cygheap|fork: retry", ""},
 	{"exception", "error|exception|panic", `^(?:\w+\.)*[A-Z]\w*(?:Error|Exception)\b.*|^panic: .*|^thread .* panicked.*`},
-}
+})

@@ -61,6 +61,7 @@ func Main(args []string) int {
 		hook(args[1:], os.Stdin, os.Stdout)
 		return 0
 	}
+	debug.SetGCPercent(400) // most commands end before a collection would have paid for itself
 	dir, _ := os.Getwd()
 	c := &cli{in: os.Stdin, console: newConsole(os.Stdout, os.Stderr)}
 	c.Dir, c.Attended = dir, term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))

@@ -1,0 +1,25 @@
+package files
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// LockBriefly takes a lock that is only ever held for a moment. It gives up
+// after a while, because its callers must never hang an agent.
+func LockBriefly(path string, exclusive bool) (unlock func(), err error) {
+	const patience = 3 * time.Second
+	lock := flock.New(path)
+	try := lock.TryRLock
+	if exclusive {
+		try = lock.TryLock
+	}
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(500 * time.Microsecond) {
+		if got, err := try(); got || err != nil {
+			return func() { _ = lock.Close() }, err
+		}
+	}
+	return nil, fmt.Errorf("%s stayed locked for %s", path, patience)
+}
