@@ -16,11 +16,11 @@ const (
 	// openers come before the verb of a request, longest first.
 	openers = "i would like you to|i'd like you to|i would like to|i'd like to|i want you to|i need you to|your task is to|would you mind|go ahead and|it's time to|feel free to|" +
 		"i want to|i need to|we need to|you need to|we have to|you should|we should|can you|could you|would you|will you|help me to|help me|help us|time to|try to|need to|let us|let's|lets|" +
-		"please|pls|kindly|just|now|next|first|finally|also|so|ok|okay|yes|yeah|sure|great|good|thanks|hey|hi|but|quickly|actually|todo|task"
+		"please|pls|kindly|just|now|next|then|first|finally|also|so|ok|okay|yes|yeah|sure|great|good|thanks|hey|hi|but|quickly|actually|todo|task"
 	questionWords = "what what's why how when where which who should shall is isn't are was were does doesn't did has have would could can may might " +
 		"explain describe tell summarize summarise compare clarify"
 	chatPhrases = "do you|do we|do i|do not|do they|make sense|update me|run me through|get it|get back|test question"
-	workPhrases = "needs fixing|needs updating|needs to be|need to be|should be fixed|must be fixed|go ahead|go for it|carry on|keep going|get it working|i need a script|take care of"
+	workPhrases = "needs fixing|needs updating|needs to be|need to be|should be fixed|must be fixed|go ahead|go for it|carry on|keep going|get it working|i need a script|i want a script|take care of"
 
 	chineseVerbs = "修|改|写|加上|加个|加一|加入|添加|增加|新增|删|去掉|移除|实现|创建|新建|重构|更新|升级|部署|发布|运行|执行|跑|安装|生成|提交|合并|优化|整理|清理|迁移|替换|换成|" +
 		"配置一|配置好|设置|搭建|编辑|补|调整|处理|解决|搞定|做个|做一|弄|开发一|打包|上线|回滚|重命名|继续|开始|翻译|保存|移动|拆分|格式化|编译|构建"
@@ -61,11 +61,16 @@ func englishRequest(sentence string) bool {
 			if asks {
 				return false
 			}
-		case (pattern.OneOf(verb, workVerbs) || polite && pattern.OneOf(strings.TrimSuffix(verb, "ing"), workVerbs)) && (polite || !asks) && !isNoun(clause):
+		case (pattern.OneOf(verb, workVerbs) || polite && isGerund(verb)) && (polite || !asks) && !isNoun(clause):
 			return true
 		}
 	}
 	return !asks && pattern.ContainsAny(sentence, workPhrases)
+}
+
+func isGerund(word string) bool {
+	stem, cut := strings.CutSuffix(word, "ing")
+	return cut && stem != "" && (pattern.OneOf(stem, workVerbs) || pattern.OneOf(stem+"e", workVerbs) || pattern.OneOf(stem[:len(stem)-1], workVerbs))
 }
 
 // isNoun tells "build is slow" from "build the site".

@@ -13,10 +13,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"github.com/retro/retro/internal/files"
@@ -45,6 +47,15 @@ func (h *Hash) UnmarshalText(encoded []byte) error {
 	return err
 }
 
+// GobEncode lets gob copy the hash whole, which is quicker than byte by byte.
+func (h Hash) GobEncode() ([]byte, error) { return h[:], nil }
+
+// GobDecode reads what GobEncode wrote.
+func (h *Hash) GobDecode(data []byte) error {
+	copy(h[:], data)
+	return nil
+}
+
 // Repo is an open bare repository. It must not be shared between goroutines.
 type Repo struct {
 	dir     string
@@ -52,6 +63,10 @@ type Repo struct {
 	pending map[Hash]*pendingObject
 	trees   map[Hash][]Entry
 	err     error
+
+	packs    func() []*packfile.Packfile
+	opened   []io.Closer
+	searches int
 }
 
 type pendingObject struct {
@@ -70,15 +85,23 @@ func Open(dir string) *Repo {
 // Reopen makes the repository see the packs that git has written since.
 func (r *Repo) Reopen() {
 	r.Close()
-	r.storage = filesystem.NewStorageWithOptions(durableFS{osfs.New(r.dir)}, cache.NewObjectLRU(16*cache.MiByte),
-		filesystem.Options{KeepDescriptors: true, LargeObjectThreshold: 16 << 20})
+	fs, objects := durableFS{osfs.New(r.dir)}, cache.NewObjectLRU(16*cache.MiByte)
+	r.storage = filesystem.NewStorageWithOptions(fs, objects, filesystem.Options{KeepDescriptors: true, LargeObjectThreshold: largeObject})
+	r.packs = sync.OnceValue(func() []*packfile.Packfile { return r.openPacks(fs, objects) })
 }
+
+// largeObject is the size above which go-git streams an object.
+const largeObject = 16 << 20
 
 // Close releases the open packs.
 func (r *Repo) Close() {
 	if r.storage != nil {
 		_ = r.storage.Close()
 	}
+	for _, file := range r.opened {
+		_ = file.Close()
+	}
+	r.opened = nil
 }
 
 // Create builds a repository aside, lets fill give it its branches, and moves it to dir.
@@ -114,6 +137,9 @@ func (r *Repo) fail(h Hash, err error) {
 }
 
 func (r *Repo) stored(h Hash) (plumbing.EncodedObject, error) {
+	if o := r.searchPacks(h); o != nil {
+		return o, nil
+	}
 	o, err := r.storage.EncodedObject(plumbing.AnyObject, plumbing.Hash(h))
 	if err != nil { // someone's "git gc" may have moved it
 		r.Reopen()

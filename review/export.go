@@ -25,18 +25,20 @@ type exported struct {
 	Stamp uint64   // of their sizes and times
 }
 
-func stamp(dir string, paths []string) uint64 {
+// stamp sums up the sizes, times and modes of an exported folder; 0 means that part of it is missing.
+func (s *Store) stamp(name string, paths []string) uint64 {
 	var sum uint64
+	folder := folderPath(name)
 	for i := -1; i < len(paths); i++ {
-		name := dir
+		file := folder
 		if i >= 0 {
-			name += string(filepath.Separator) + paths[i]
+			file += "/" + paths[i]
 		}
-		info, err := os.Lstat(name)
+		modified, size, mode, err := stat(s.rootDir, file)
 		if err != nil {
 			return 0
 		}
-		sum = (sum*1099511628211+uint64(info.ModTime().UnixNano()))*1099511628211 + uint64(info.Size())<<32 + uint64(info.Mode())
+		sum = (sum*1099511628211+uint64(modified))*1099511628211 + uint64(size)<<32 + uint64(mode)
 	}
 	return sum | 1
 }
@@ -89,7 +91,7 @@ func (s *Store) touched() []string {
 		}
 	}
 	_ = inParallel(known, func(i int) error {
-		if e := s.Exported[names[i]]; e.Stamp == stamp(s.dirOf(names[i]), e.Paths) {
+		if e := s.Exported[names[i]]; e.Stamp == s.stamp(names[i], e.Paths) {
 			names[i] = ""
 		}
 		return nil
@@ -148,7 +150,7 @@ func (s *Store) adopt(sk *Skill, folder skill.Folder, lastExported repo.Hash) {
 	if tree.IsZero() && !sk.Live() { // perhaps a person's skill in the making
 		return
 	}
-	s.Exported[sk.Name], s.dirty = exported{tree, paths, stamp(s.dirOf(sk.Name), paths)}, true
+	s.Exported[sk.Name], s.dirty = exported{tree, paths, s.stamp(sk.Name, paths)}, true
 	main, hasMain := folder[skill.MainFile]
 	// A power cut can leave an exported file empty, and that is nobody's edit.
 	if tree == sk.Tree || tree == lastExported || tree.IsZero() || !sk.Live() && tree == sk.Last && lastExported.IsZero() && s.Settled == "" || hasMain && len(main.Data) == 0 && sk.Live() {
@@ -173,7 +175,7 @@ func (s *Store) export() error {
 	var jobs []*job
 	consider := func(name string, tree repo.Hash) {
 		last, ours := s.Exported[name]
-		if _, stray := s.Strays[name]; last.Tree == tree || stray || ours && last.Stamp != stamp(s.dirOf(name), last.Paths) {
+		if _, stray := s.Strays[name]; last.Tree == tree || stray || ours && last.Stamp != s.stamp(name, last.Paths) {
 			return // current, or changed by a person since this command began
 		}
 		folder, err := s.git.Folder(tree)
@@ -206,7 +208,7 @@ func (s *Store) export() error {
 			return fmt.Errorf("cannot export %s: %w", j.name, err)
 		}
 		j.done = exported{j.tree, pathsOf(j.folder), 0}
-		j.done.Stamp = stamp(s.dirOf(j.name), j.done.Paths)
+		j.done.Stamp = s.stamp(j.name, j.done.Paths)
 		return nil
 	})
 	for _, j := range jobs {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/skill"
@@ -24,18 +26,22 @@ import (
 // index is both branches decoded. It is cached in the state folder and kept
 // current by reading only what changed, so no command decodes the whole store.
 type index struct {
+	Knowledge skillgen.Knowledge
+	Skills    map[string]*Skill
+	Exported  map[string]exported
+	ledger
+}
+
+// ledger is the part of the index that stays small.
+type ledger struct {
 	Main, Drafts         repo.Hash // the commits
 	MainTree, DraftsTree repo.Hash
 
-	Knowledge skillgen.Knowledge
-	Skills    map[string]*Skill
 	Proposals map[string]*Proposal
 	Decisions map[string]*Decision // by path
 	Team      TeamConfig
-
-	Exported map[string]exported
-	Imported map[string]string // transcript to the stamp that it had when read whole
-	Settled  string            // the state for which everything was last published
+	Imported  map[string]string // transcript to the stamp that it had when read whole
+	Settled   string            // the state for which everything was last published
 }
 
 // indexFile changes its name when the shape of the index changes.
@@ -43,16 +49,29 @@ const indexFile = "index.1"
 
 func newIndex() *index {
 	return &index{
-		Skills: map[string]*Skill{}, Proposals: map[string]*Proposal{}, Decisions: map[string]*Decision{},
-		Exported: map[string]exported{}, Imported: map[string]string{},
+		Skills: map[string]*Skill{}, Exported: map[string]exported{},
+		ledger: ledger{Proposals: map[string]*Proposal{}, Decisions: map[string]*Decision{}, Imported: map[string]string{}},
 	}
 }
+
+// sections are encoded and decoded side by side.
+func (x *index) sections() []any { return []any{&x.Skills, &x.Knowledge, &x.Exported, &x.ledger} }
 
 func (s *Store) loadIndex() *index {
 	x := newIndex()
 	data, _ := os.ReadFile(s.Root.State(indexFile))
 	end := len(data) - crc32.Size
-	if end < 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) || gob.NewDecoder(bytes.NewReader(data)).Decode(x) != nil {
+	if end <= 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
+		return x
+	}
+	var group errgroup.Group
+	for _, part := range x.sections() {
+		length := binary.BigEndian.Uint32(data)
+		section := data[4:][:length]
+		data = data[4+length:]
+		group.Go(func() error { return gob.NewDecoder(bytes.NewReader(section)).Decode(part) })
+	}
+	if group.Wait() != nil {
 		return newIndex()
 	}
 	if s.Rebuild {
@@ -67,12 +86,21 @@ func (s *Store) saveIndex() error {
 	if !s.dirty {
 		return nil
 	}
-	var out bytes.Buffer
-	if err := gob.NewEncoder(&out).Encode(s.index); err != nil {
+	var group errgroup.Group
+	parts := s.sections()
+	encoded := make([]bytes.Buffer, len(parts))
+	for i, part := range parts {
+		group.Go(func() error { return gob.NewEncoder(&encoded[i]).Encode(part) })
+	}
+	if err := group.Wait(); err != nil {
 		return err
 	}
+	var out []byte
+	for _, section := range encoded {
+		out = append(binary.BigEndian.AppendUint32(out, uint32(section.Len())), section.Bytes()...)
+	}
 	s.dirty = false
-	return files.Replace(s.Root.State(indexFile), binary.BigEndian.AppendUint32(out.Bytes(), crc32.ChecksumIEEE(out.Bytes())))
+	return files.Replace(s.Root.State(indexFile), binary.BigEndian.AppendUint32(out, crc32.ChecksumIEEE(out)))
 }
 
 // refresh applies the pending edits and decodes what changed. It returns the
@@ -91,6 +119,7 @@ func (s *Store) refresh() (vanished []Skill) {
 			name = strings.TrimSuffix(name, ".json")
 		}
 		sk := cmp.Or(s.Skills[name], &Skill{Name: name})
+		s.live = nil
 		if _, seen := was[name]; !seen {
 			was[name], s.Skills[name] = *sk, sk
 		}
@@ -207,16 +236,19 @@ func replace[T any](s *Store, m map[string]*T, key string, e repo.Entry) map[str
 	return m
 }
 
-// Live returns the live skills by name, without the checklists.
+// Live returns the live skills by name, without the checklists. The result must not be changed.
 func (s *Store) Live() []*Skill {
-	live := make([]*Skill, 0, len(s.Skills))
+	if s.live != nil {
+		return s.live
+	}
+	s.live = make([]*Skill, 0, len(s.Skills))
 	for _, sk := range s.Skills {
 		if sk.Live() && sk.Name != Checklists {
-			live = append(live, sk)
+			s.live = append(s.live, sk)
 		}
 	}
-	slices.SortFunc(live, func(a, b *Skill) int { return strings.Compare(a.Name, b.Name) })
-	return live
+	slices.SortFunc(s.live, func(a, b *Skill) int { return strings.Compare(a.Name, b.Name) })
+	return s.live
 }
 
 // Waiting returns the proposals that are not settled, oldest first.

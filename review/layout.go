@@ -155,10 +155,10 @@ type Proposal struct {
 
 // key is equal for two proposals that ask for the same thing.
 func (p *Proposal) key() string {
-	switch {
-	case p.Origin == Team:
+	switch p.Origin {
+	case Team:
 		return p.Name + "@" + p.Theirs.String()
-	case p.Origin == Machine:
+	case Machine:
 		return p.Name + "@" + string(p.Kind) + p.Basis
 	}
 	return p.Name + "@" + p.Tree.String()

@@ -104,11 +104,12 @@ func (s *Store) planSkill(sk *Skill, remote repo.Entry) ([]*Move, error) {
 	if theirs == sk.Synced {
 		return s.planPush(sk, theirs), nil
 	}
-	if !theirs.IsZero() && !remote.IsDir() {
+	switch {
+	case !theirs.IsZero() && !remote.IsDir():
 		return refuse("it is a link or a submodule")
-	} else if !skill.ValidName(sk.Name) {
+	case !skill.ValidName(sk.Name):
 		return refuse("its name is not lower-case words joined by hyphens")
-	} else if s.isPurged(sk.Name) && !sk.Live() {
+	case s.isPurged(sk.Name) && !sk.Live():
 		return nil, nil
 	}
 	folder, incoming, err := s.mended(sk.Name, theirs)

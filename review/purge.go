@@ -143,7 +143,7 @@ func (s *Store) finishPurge() error {
 		b.committed = b.tree
 	}
 	exports := s.Exported
-	s.index = newIndex()
+	s.index, s.live = newIndex(), nil
 	s.Exported = exports
 	s.refresh()
 	for _, hash := range p.Tombstones {

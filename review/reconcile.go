@@ -158,9 +158,10 @@ func (r *reconciler) offer(l *skillgen.Lesson, p *Proposal) bool {
 		return old != nil
 	}
 	mayMerge := r.Settings.AutoPromote && p.Why == ""
-	if old != nil && old.Basis == p.Basis && old.Kind == p.Kind && (old.Why == p.Why || old.Blocked) {
+	switch {
+	case old != nil && old.Basis == p.Basis && old.Kind == p.Kind && (old.Why == p.Why || old.Blocked):
 		p = old
-	} else if r.Settings.AutoDraft || mayMerge {
+	case r.Settings.AutoDraft || mayMerge:
 		p.Tree = r.git.PutFolder(skill.Folder{skill.MainFile: {Data: l.Skill(p.Name, r.Settings.Lang())}})
 		if failed := firstFailure(r.Checks(p)); failed != nil {
 			p.Blocked, p.Why = true, cmp.Or(p.Why, failed.Name+": "+failed.Detail)
@@ -168,7 +169,7 @@ func (r *reconciler) offer(l *skillgen.Lesson, p *Proposal) bool {
 		if r.Settings.AutoDraft {
 			r.propose(p)
 		}
-	} else {
+	default:
 		return false
 	}
 	r.wanted[p.Name] = true

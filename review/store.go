@@ -9,6 +9,7 @@ package review
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -44,7 +45,9 @@ type Store struct {
 	Strays map[string]string
 
 	git          *repo.Repo
+	rootDir      *os.File
 	main, drafts branch
+	live         []*Skill // nil when main has changed since Live made it
 	now          time.Time
 	user         func() string
 	by           Origin // who is acting, for the record
@@ -78,8 +81,13 @@ func Update(o Options, change func(*Store) error) error {
 		return fmt.Errorf("cannot lock the store: %w", err)
 	}
 	defer lock.Close()
+	rootDir, err := os.Open(string(o.Root))
+	if err != nil {
+		return err
+	}
+	defer rootDir.Close()
 	for attempt := 1; ; attempt++ {
-		s := &Store{Options: o, now: time.Now(), user: sync.OnceValue(repo.UserName), by: Person, Strays: map[string]string{}}
+		s := &Store{Options: o, rootDir: rootDir, now: time.Now(), user: sync.OnceValue(repo.UserName), by: Person, Strays: map[string]string{}}
 		err := s.run(change)
 		if !errors.Is(err, repo.ErrMoved) || attempt == maxAttempts {
 			return err
@@ -268,8 +276,6 @@ func StaleLocks(root home.Root) []string {
 	defer r.Close()
 	return r.StaleLocks(mainRef, draftsRef)
 }
-
-func millis(t int64) time.Time { return time.UnixMilli(t) }
 
 // Pack packs the repository, which needs the git program.
 func (s *Store) Pack() error {

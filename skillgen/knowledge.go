@@ -65,6 +65,7 @@ type Sample struct {
 	Host    string   `json:"host"`
 	Command string   `json:"command,omitempty"`
 	Error   []string `json:"error,omitempty"` // by line, for readable diffs
+	First   string   `json:"ranFirst,omitempty"`
 	Then    string   `json:"thenWorked,omitempty"`
 }
 

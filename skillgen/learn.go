@@ -254,6 +254,9 @@ func (t *turn) addFix(p *Pitfall, fix Fix, evidence Sample) {
 	}
 	if at < 0 {
 		at, p.Fixes = len(p.Fixes), append(p.Fixes, fix)
+		if fix.Kind == First {
+			evidence.First = fix.Right
+		}
 		p.Samples = append(p.Samples, evidence)
 	}
 	p.Fixes[at].Count++

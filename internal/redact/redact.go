@@ -80,7 +80,7 @@ func homeAt(s string, at int) (start, end int) {
 	} else if folder == len("users") && len(before) > 1 && before[len(before)-2] == '/' { // /c/Users and /mnt/c/Users
 		before = strings.TrimSuffix(before[:len(before)-2], "/mnt")
 	}
-	inPath := before != "" && (isWordByte(before[len(before)-1]) || strings.Contains(`.~/\}`, before[len(before)-1:])) && !strings.HasSuffix(before, "file://")
+	inPath := before != "" && (isWordByte(before[len(before)-1]) || strings.ContainsAny(before[len(before)-1:], `.~/\}`)) && !strings.HasSuffix(before, "file://")
 	if length == 0 || inPath && !strings.HasSuffix(before, "\\n") && !strings.HasSuffix(before, " -I") {
 		return 0, 0
 	}

@@ -136,7 +136,7 @@ var problems = []Problem{
 	{"refused-connection", "network", Lesson, byProgram | bySubject, 0, "the service is not running", "服务未运行"},
 	{"tls", "network", Lesson, byProgram, 0, "the certificate is not accepted", "证书不被接受"},
 	{"http-refused", "network", Lesson, byHead | bySubject, 0, "the server refuses the request", "服务器拒绝请求"},
-	{"http-not-found", "not-found", Lesson, byHead | bySubject, 0, "the endpoint %s answers 404", "接口 %s 返回 404"},
+	{"http-not-found", "not-found", Lesson, byHead | bySubject, 0, "a request for %s gets 404", "请求 %s 返回 404"},
 	{"auth", "auth", Lesson, byProgram, 0, "it is not signed in", "未登录或凭据无效"},
 	{"timeout", "timeout", Lesson, byHead, 0, "it runs past the time limit", "运行超时"},
 	{"port-in-use", "resource", Lesson, byHead, 0, "its port is taken", "端口已被占用"},

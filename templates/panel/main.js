@@ -110,6 +110,7 @@ async function refresh(force) {
   }
   const items = currentItems();
   const stays = items.some((item) => item.name === state.selected);
+  if (!stays) Object.assign(state, { selected: '', detail: undefined }); // its name may come back with other content
   render();
   if (items.length > 0 && (force || !stays)) await select(stays ? state.selected : items[Math.min(place, items.length - 1)].name);
 }
@@ -148,6 +149,6 @@ function start() {
     Object.assign(state, { mode: '', detail: undefined });
     void refresh(true);
   });
-  void refresh(true);
+  void refresh(true).then(() => performance.mark('drawn'));
   setInterval(() => document.hidden || refresh(false), REFRESH_MS);
 }

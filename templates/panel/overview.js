@@ -45,8 +45,8 @@ function newsLine() {
   const skills = since(state.data.skills, 'promoted');
   const proposals = since(state.data.queue.filter((/** @type {any} */ p) => p.kind !== 'unreviewed'), 'opened');
   const pitfalls = since(state.data.recentPitfalls, 'last');
-  const parts = [skills && t(`skills gone live: ${skills}`, `新生效技能 ${skills} 个`), proposals && t(`new proposals: ${proposals}`, `新提案 ${proposals} 项`), pitfalls && t(`pitfalls met: ${pitfalls}`, `遇到问题 ${pitfalls} 个`)].filter(Boolean);
-  return state.lastVisit > 0 && parts.length > 0 && el('p.notice.accent', {}, t(`Since your last visit, ${ago(state.lastVisit)} — `, `自上次访问（${ago(state.lastVisit)}）以来：`), parts.join(' · '));
+  const parts = [skills && t(`${skills} went live`, `新生效技能 ${skills} 个`), proposals && t(`${proposals} proposed`, `新提案 ${proposals} 项`), pitfalls && t(`${pitfalls} of the pitfalls came up`, `遇到问题 ${pitfalls} 个`)].filter(Boolean);
+  return state.lastVisit > 0 && parts.length > 0 && el('p.notice.accent', {}, t(`Since your last visit (${ago(state.lastVisit)}): `, `自上次访问（${ago(state.lastVisit)}）以来：`), parts.join(' · '));
 }
 
 function trendCard() {
@@ -66,7 +66,7 @@ function trendCard() {
 /** @param {any} p */
 function pitfallRow(p) {
   return el('li', {},
-    el('div', {}, el('code', {}, p.head), ' ', inline(p.what)),
+    el('div', {}, el('code', {}, p.head), t(' fails: ', ' 失败：'), inline(p.what)),
     p.fix && el('.good', {}, '→ ', el('code', {}, p.fix), ' ', p.state === 'held' && pill(t('needs review', '需审阅'), 'warn')),
     el('.muted', {}, [t(`${p.sessions} ${p.sessions === 1 ? 'session' : 'sessions'}`, `${p.sessions} 个会话`), brief(p.project), ago(p.last)].join(' · ')));
 }

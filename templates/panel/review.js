@@ -64,7 +64,7 @@ function evidenceView(pitfall) {
   return [
     el('p', {}, t(`Failed in ${pitfall.count} turns of ${pitfall.sessions} sessions, in ${brief(pitfall.project)}.`, `在 ${brief(pitfall.project)} 的 ${pitfall.sessions} 个会话、${pitfall.count} 轮中失败。`)),
     ...shown.map((/** @type {any} */ sample) => el('pre.sample', { tabIndex: 0 },
-      el('span.bad', {}, `$ ${sample.command}`), el('span', {}, (sample.error ?? []).join('\n')), sample.thenWorked && el('span.good', {}, `$ ${sample.thenWorked}`))),
+      el('span.bad', {}, `$ ${sample.command}`), el('span', {}, (sample.error ?? []).join('\n')), [sample.ranFirst, sample.thenWorked].map((worked) => worked && el('span.good', {}, `$ ${worked}`)))),
   ];
 }
 

@@ -128,7 +128,7 @@ func (a App) importInto(s *review.Store, im Import, found *history.Found, result
 	if len(im.Paths) > 0 && result.Transcripts+result.Unchanged+len(found.Legacy) == 0 {
 		return errors.New(strings.Join(append([]string{"found no transcript of DSH, Claude Code or Codex in " + strings.Join(im.Paths, ", ")}, first(result.Problems, 3)...), "\n"))
 	}
-	result.Top = rows(s, first(ranked(s, a.filter(s, im.Project), teaching(s)), s.Settings.SummaryTopN))
+	result.Top = rows(s, ranked(s, a.filter(s, im.Project), teaching(s), s.Settings.SummaryTopN))
 	if im.DryRun {
 		result.Next = "retro import"
 		return errDryRun

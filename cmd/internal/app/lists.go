@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -53,7 +54,8 @@ func projectsOf(s *review.Store, id string) map[string]*skillgen.Project {
 }
 
 // ranked returns the pitfalls that keep accepts, by distinct sessions.
-func ranked(s *review.Store, projectID string, keep func(*skillgen.Pitfall) bool) (all []*skillgen.Pitfall) {
+func ranked(s *review.Store, projectID string, keep func(*skillgen.Pitfall) bool, n int) []*skillgen.Pitfall {
+	var all []*skillgen.Pitfall
 	for _, project := range projectsOf(s, projectID) {
 		for _, p := range project.Pitfalls {
 			if keep == nil || keep(p) {
@@ -61,13 +63,25 @@ func ranked(s *review.Store, projectID string, keep func(*skillgen.Pitfall) bool
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b *skillgen.Pitfall) int {
+	return best(all, n, func(a, b *skillgen.Pitfall) int {
 		if a.Sessions != b.Sessions || a.Count != b.Count {
 			return cmp.Or(b.Sessions-a.Sessions, b.Count-a.Count)
 		}
 		return cmp.Or(strings.Compare(a.Signature, b.Signature), strings.Compare(a.Project, b.Project))
 	})
-	return all
+}
+
+// best returns the first n in order, without sorting the rest. It reuses list.
+func best[T any](list []T, n int, order func(a, b T) int) []T {
+	top := first(list, n)
+	slices.SortFunc(top, order)
+	for _, item := range list[len(top):] {
+		if at, _ := slices.BinarySearchFunc(top, item, order); at < n {
+			copy(top[at+1:], top[at:])
+			top[at] = item
+		}
+	}
+	return top
 }
 
 func rows(s *review.Store, pitfalls []*skillgen.Pitfall) []Pitfall {
@@ -90,7 +104,9 @@ func teaching(s *review.Store) func(*skillgen.Pitfall) bool {
 
 // Pitfalls lists every pitfall, of one project or of all.
 func (a App) Pitfalls(project string) ([]Pitfall, error) {
-	return with(a, func(s *review.Store) ([]Pitfall, error) { return rows(s, ranked(s, a.filter(s, project), nil)), nil })
+	return with(a, func(s *review.Store) ([]Pitfall, error) {
+		return rows(s, ranked(s, a.filter(s, project), nil, math.MaxInt)), nil
+	})
 }
 
 // PitfallDetail is a pitfall with its evidence.

@@ -164,11 +164,13 @@ func (a App) Approve(ap Approval) ([]Outcome, error) {
 		}
 		for _, name := range names {
 			outcome, err := a.approve(s, name, ap)
-			if err != nil && !ap.All {
+			switch {
+			case err == nil:
+			case !ap.All:
 				return nil, err
-			} else if err != nil && outcome.Name == "" {
+			case outcome.Name == "":
 				outcome = Outcome{name, "left waiting", err.Error()}
-			} else if err != nil {
+			default:
 				outcome.Detail = err.Error()
 			}
 			outcomes = append(outcomes, outcome)

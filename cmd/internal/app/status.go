@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -142,7 +143,7 @@ func (a App) Snapshot(project, lang string) (Snapshot, error) {
 		}), 200)
 		slices.SortStableFunc(snap.Flows, func(a, b Flow) int { return min(len(b.Commands), 1) - min(len(a.Commands), 1) })
 		snap.Flows = first(snap.Flows, panelRows)
-		policy, lessons := s.Policy(), ranked(s, id, teaching(s))
+		policy, lessons := s.Policy(), ranked(s, id, teaching(s), math.MaxInt)
 		if s.Settings.Language == "auto" {
 			policy.Lang = text.Lang(cmp.Or(lang, string(policy.Lang)))
 		}

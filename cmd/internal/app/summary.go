@@ -66,11 +66,10 @@ func summarise(s *review.Store, projectID string) Summary {
 			categories[p.Category()] += p.Count
 		}
 	}
-	skills := skillsOf(s, projectID)
-	slices.SortStableFunc(skills, func(a, b Skill) int { return b.Uses - a.Uses })
+	skills := best(skillsOf(s, projectID), n, func(a, b Skill) int { return cmp.Or(b.Uses-a.Uses, strings.Compare(a.Name, b.Name)) })
 	sum := Summary{
-		Totals: totalsOf(s, projectID), Categories: sortedCounts(categories), Top: rows(s, first(ranked(s, projectID, teaching(s)), n)),
-		Routines: first(routinesOf(s, projectID), n), Skills: first(skills, n), Waiting: len(s.Waiting()),
+		Totals: totalsOf(s, projectID), Categories: sortedCounts(categories), Top: rows(s, ranked(s, projectID, teaching(s), n)),
+		Routines: first(routinesOf(s, projectID), n), Skills: skills, Waiting: len(s.Waiting()),
 	}
 	sum.Markdown = sum.render(s.Settings.Lang(), n)
 	return sum

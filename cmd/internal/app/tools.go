@@ -102,7 +102,7 @@ func summaryTool(a App, s *review.Store, _ toolArgs) (string, error) {
 		return lang.Pick("Nothing has been captured in this project yet.", "本项目还没有记录。"), nil
 	}
 	lines := []string{lang.Format("In this project %d of %d calls failed. Sessions: %d.", "本项目失败 %d 次，共 %d 次调用，%d 个会话。", t.Failures, t.Calls, t.Sessions)}
-	for _, p := range first(ranked(s, id, func(p *skillgen.Pitfall) bool { return teaches(p) && !p.Held() }), s.Settings.SummaryTopN) {
+	for _, p := range ranked(s, id, func(p *skillgen.Pitfall) bool { return teaches(p) && !p.Held() }, s.Settings.SummaryTopN) {
 		line := cmp.Or(snapshot.Hint(s.Root, id, p.Signature), p.Warning(lang))
 		lines = append(lines, lang.Format("- %s (sessions: %d, signature: %s)", "- %s（%d 个会话，签名：%s）", line, p.Sessions, p.Signature))
 	}

@@ -146,8 +146,10 @@ func (c *cli) evidence(p app.PitfallDetail) {
 			}
 			c.printf("      %s\n", text.Cut(line, 200))
 		}
-		if s.Then != "" {
-			c.styled(green, "    $ %s\n", text.Cut(text.OneLine(s.Then), 200))
+		for _, worked := range []string{s.First, s.Then} {
+			if worked != "" {
+				c.styled(green, "    $ %s\n", text.Cut(text.OneLine(worked), 200))
+			}
 		}
 	}
 }
@@ -209,7 +211,7 @@ func (c *cli) key(prompt string) (byte, error) {
 		return 0, err
 	}
 	defer c.printf("\n")
-	defer term.Restore(int(os.Stdin.Fd()), old)
+	defer func() { _ = term.Restore(int(os.Stdin.Fd()), old) }()
 	key := make([]byte, 1)
 	_, err = c.in.Read(key)
 	return key[0], err

@@ -1,0 +1,87 @@
+package redact
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func word(random *rand.Rand, alphabet string, n int) string {
+	b := make([]byte, n)
+	for i := range b {
+		b[i] = alphabet[random.IntN(len(alphabet))]
+	}
+	return string(b)
+}
+
+const (
+	capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	letters  = "abcdefghijklmnopqrstuvwxyz" + capitals
+)
+
+func TestNoGeneratedSecretSurvives(t *testing.T) {
+	places := []string{
+		"--password %s", "--password=%s", "--api-key '%s'", "-token %s", "--client-secret \"%s\"", "DB_PASSWORD=%s", "export GITHUB_TOKEN=\"%s\"", "$env:API_KEY = '%s'",
+		"STRIPE_SECRET_KEY=%s", "PGPASSWORD=%s psql", "passwd: %s", `{"apiKey": "%s"}`, `{\"access_token\":\"%s\"}`, "'secret' => '%s'", "Server=db;Pwd=%s;Port=1",
+		"https://ann:%s@git.example/x", "redis://:%s@cache", "https://x.example/?token=%s&a=1", "https://x.example/b?sv=1&sig=%s", "-H 'Authorization: Bearer %s'",
+		"Authorization: Basic %s", "X-Api-Key: %s", "Cookie: sid=%s; a=b", "curl -u ann:%s x", "mysql -uroot -p%s db", "sshpass -p %s ssh", "docker login -u ann -p %s",
+		"redis-cli -a %s ping", "aws configure set aws_secret_access_key %s", "//registry.example/:_authToken=%s", "CREATE USER a WITH PASSWORD '%s'", "密码：%s",
+		"-----BEGIN OPENSSH PRIVATE KEY-----\n%s\n-----END OPENSSH PRIVATE KEY-----", "-----BEGIN RSA PRIVATE KEY-----\r\n%s", "%s@corp.example", "/Users/%s/app", `C:\Users\%s\app`, `"C:\\Users\\%s\\app"`,
+	}
+	shapes := []struct {
+		prefix, alphabet string
+		length           int
+	}{{"ghp_", letters, 36}, {"sk-ant-api03-", letters, 40}, {"AKIA", capitals, 16}, {"xoxb-", letters, 24}, {"AIza", letters, 35}, {"glpat-", letters, 20}, {"eyJhbGciOiJ9.eyJzdWI.", letters, 20}, {"arn:aws:iam::", "0123456789", 12}}
+	around := []string{"", "error: ", "run ", "第 3 行 ", "a\n", "x = 1; "}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 4000 {
+		secret := word(random, letters[:26+random.IntN(36)], 8+random.IntN(12))
+		text := fmt.Sprintf(places[random.IntN(len(places))], secret)
+		if shape := shapes[random.IntN(len(shapes))]; random.IntN(4) == 0 {
+			secret = word(random, shape.alphabet, shape.length)
+			text = shape.prefix + secret
+		}
+		text = around[random.IntN(len(around))] + text + []string{"", " failed", "\nnext"}[random.IntN(3)]
+		if got := Text(text); strings.Contains(got, secret[len(secret)-6:]) {
+			t.Fatalf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestOrdinaryTextIsKept(t *testing.T) {
+	t.Setenv("HOME", "/srv/ann")
+	for _, text := range []string{
+		"git clone git@git.example:team/app.git", "npm i react@18.2.0 @types/node", "--- PASS: TestKeyRotation (0.01s)", "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+		"TOKEN=$GITHUB_TOKEN make release", "TestShadowStrategy_ListAllSessionStates_CleansUp2Stale", "src/home/page.tsx and /api/users/7", "/srv/annex", "12 passed, keyboard ok",
+	} {
+		if got := Text(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	if got := Text("cd /srv/ann/app && ls /home/bea"); got != "cd ~/app && ls ~" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFindLetsExamplesPass(t *testing.T) {
+	for text, want := range map[string]int{
+		"Set `API_KEY=your-key-here`": 0, "password: ${{ secrets.PW }}": 0, "token = os.environ['TOKEN']": 0, "Authorization: Bearer <token>": 0, "max_tokens: 4096": 0,
+		"postgres://user:password@localhost": 0, "Mail ann@example.com": 0, "OPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx": 0,
+		"a\nDB_PASSWORD=hunter2hunter2": 2, "ghp_" + strings.Repeat("a1B", 12): 1,
+	} {
+		if found := Find(text); len(found) != min(want, 1) || want > 0 && found[0].Line != want {
+			t.Errorf("%q: want a finding at line %d; got %v", text, want, found)
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	f.Add(`curl -u a:b https://x:y@z/?key=1 C:\Users\a /home/b`)
+	f.Fuzz(func(t *testing.T, s string) {
+		const secret = "ghp_0123456789abcdefghijABCDEFGHIJ012345"
+		if got := Text(s + "\n" + secret); strings.Contains(got, secret) {
+			t.Errorf("%q became %q", s, got)
+		}
+	})
+}

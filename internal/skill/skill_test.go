@@ -1,0 +1,56 @@
+package skill
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "---\nname: deploy\ndescription: Ship it\n---\nBody\n"
+	wide := []byte{0xff, 0xfe}
+	for _, c := range []byte(clean) {
+		wide = append(wide, c, 0)
+	}
+	for _, saved := range []string{clean, "\xef\xbb\xbf" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "\n\n" + clean, string(wide), strings.Replace(clean, "description", "Description", 1)} {
+		if m, err := Mend([]byte(saved), "deploy", false); err != nil || string(m.Data) != clean || (saved == clean) != (m.Notes == nil) {
+			t.Errorf("%q: got %+v, %v", saved, m, err)
+		}
+	}
+}
+
+func TestWhatCannotBeMendedIsNamed(t *testing.T) {
+	for saved, want := range map[string]string{
+		"---\nname: a\ndescription: |\n  x\n  ---\n  y\nhooks: z\n---\n": "line 5: an indented ---",
+		"---\nname: a\n":         "line 1: no front matter",
+		"---\n- a\n---\nText":    "line 2: the front matter is not a list",
+		"---\nname: a\n---\n":    "there is no description",
+		"---\nname: caf\xe9\n":   "save it as UTF-8",
+		"---\na: 1\na: 2\n---\n": "line 3: the key \"a\" appears twice",
+	} {
+		if _, err := Mend([]byte(saved), "a", false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: want %q; got %v", saved, want, err)
+		}
+	}
+}
+
+func TestUnsafePathsAreRefused(t *testing.T) {
+	for _, path := range []string{"../a", "a/../b", ".GIT/config", `a\b`, "c:a", "nul.txt", "a.", "/a", "readme.MD"} {
+		var b Budget
+		if b.Admit("README.md", 1) != nil || b.Admit(path, 1) == nil {
+			t.Errorf("%q was admitted", path)
+		}
+	}
+}
+
+func FuzzMend(f *testing.F) {
+	f.Add([]byte("---\nname: A b\ndescription: Use when: x\n  more\nmetadata: {a: &x 1, b: *x}\n---\n# T\n"))
+	f.Fuzz(func(t *testing.T, saved []byte) {
+		m, err := Mend(saved, "folder", false)
+		if err != nil {
+			return
+		}
+		if again, err := Mend(m.Data, m.Name, true); err != nil || again.Description != m.Description {
+			t.Errorf("%q was mended to %q, which reads back as %+v, %v", saved, m.Data, again, err)
+		}
+	})
+}
