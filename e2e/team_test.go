@@ -110,6 +110,7 @@ func TestTeamOnAPath(t *testing.T) {
 }
 
 func TestWhatComesFromTheRemoteIsScreened(t *testing.T) {
+	posixOnly(t)
 	t.Parallel()
 	ann, author := harness.NewHome(t, "ann"), harness.NewHome(t, "bea")
 	remote := bareRemote(ann)
@@ -239,6 +240,7 @@ func TestRacingPushesAllLand(t *testing.T) {
 
 // Every approved edit adds a line of its own, and conflicts are settled by keeping both sides.
 func TestRandomTeamworkConverges(t *testing.T) {
+	posixOnly(t)
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()

@@ -63,3 +63,21 @@ func BenchmarkListing(b *testing.B) {
 		}, cat)
 	}
 }
+
+// BenchmarkPanelPage times, in the browser, from the request to the first page being drawn.
+func BenchmarkPanelPage(b *testing.B) {
+	h := homeWithSkills(b, 1000)
+	browser, url := h.Browser(), h.UI()
+	var times []time.Duration
+	for range 9 {
+		browser.Open(url, 1200, 900)
+		browser.See(".counts", "1,000")
+		drawn, err := time.ParseDuration(browser.Eval(`performance.getEntriesByName('drawn')[0].startTime + 'ms'`))
+		if err != nil {
+			b.Fatal(err)
+		}
+		times = append(times, drawn)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(millis(quantile(times, 0.5)), "ms")
+}

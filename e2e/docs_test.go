@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/retro/retro/e2e/harness"
+)
+
+func read(t *testing.T, path string) string {
+	data, err := os.ReadFile(filepath.Join("..", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func commandsIn(readme string) (commands []string) {
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readme, -1) {
+		for line := range strings.Lines(block[1]) {
+			command, _, _ := strings.Cut(line, "#")
+			commands = append(commands, strings.TrimSpace(command))
+		}
+	}
+	return commands
+}
+
+func TestTheReadmesCommandsRun(t *testing.T) {
+	posixOnly(t)
+	commands := commandsIn(read(t, "README.md"))
+	if chinese := commandsIn(read(t, "README.zh.md")); strings.Join(commands, "\n") != strings.Join(chinese, "\n") || len(commands) < 6 {
+		t.Fatalf("the two READMEs must give the same commands: %q and %q", commands, chinese)
+	}
+	h := harness.NewHome(t, "ann")
+	h.Write(filepath.Join(h.Dir, ".claude", "projects", "app", "s.jsonl"), harness.Transcript("s", h.Project, time.Now(), failAndMend))
+	bin := filepath.Join(h.Dir, "bin")
+	h.AddPath(bin)
+	caches := strings.Fields(build(t, "..", nil, "go", "env", "GOCACHE", "GOMODCACHE"))
+	goEnv := []string{"HOME=" + h.Dir, "DSH_HOME=" + filepath.Dir(h.Root), "RETRO_HOME=", "GOBIN=" + bin, "GOCACHE=" + caches[0], "GOMODCACHE=" + caches[1], "GOFLAGS=-buildvcs=false"}
+	for _, command := range commands {
+		switch {
+		case command == "go test ./...": // which is running
+		case command == "retro ui":
+			if status, _ := harness.Fetch("GET", h.UI(), ""); status != 200 {
+				t.Errorf("the panel answered %d", status)
+			}
+		case strings.Contains(command, "go "):
+			build(t, "..", goEnv, "sh", "-c", command)
+		default:
+			h.Run("sh", "-c", command)
+		}
+	}
+	contains(t, "the hooks", h.Read(filepath.Join(h.Dir, ".claude", "settings.json")), filepath.Join(bin, "retro")+" hook claude")
+}
+
+func TestTheManualCoversTheProduct(t *testing.T) {
+	h := harness.NewHome(t, "ann")
+	for _, setting := range harness.JSON[[]struct{ Key string }](h, "config") {
+		contains(t, "docs/settings.md", read(t, "docs/settings.md"), "`"+setting.Key+"`")
+	}
+	for _, command := range regexp.MustCompile(`(?m)^  ([a-z]+)   +[A-Z]`).FindAllStringSubmatch(h.Retro("--help"), -1) {
+		contains(t, "docs/commands.md", read(t, "docs/commands.md"), "`"+command[1])
+	}
+	pages, _ := filepath.Glob("../docs/*.md")
+	for _, page := range append(pages, "../README.md", "../README.zh.md") {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)`).FindAllStringSubmatch(read(t, strings.TrimPrefix(filepath.ToSlash(page), "../")), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
