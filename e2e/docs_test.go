@@ -44,6 +44,9 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 	for _, command := range commands {
 		switch {
 		case command == "go test ./...": // which is running
+		case command == "retro review": // which wants a terminal
+			_, said, _ := h.Try("", "sh", "-c", command)
+			contains(t, command, said, "retro review list")
 		case command == "retro ui":
 			if status, _ := harness.Fetch("GET", h.UI(), ""); status != 200 {
 				t.Errorf("the panel answered %d", status)

@@ -24,7 +24,7 @@ type Pitfall struct {
 	Count     int       `json:"count"`
 	Sessions  int       `json:"sessions"`
 	Fix       string    `json:"fix"`
-	Head      string    `json:"head"` // the command's name, or the tool's
+	Head      string    `json:"head"` // the part of the command that fails, or the tool's name
 	What      string    `json:"what"`
 	Class     string    `json:"class"`
 	State     string    `json:"state,omitempty"` // held, healed or forgotten
@@ -37,6 +37,9 @@ func pitfallOf(p *skillgen.Pitfall, policy skillgen.Policy) Pitfall {
 	row := Pitfall{
 		Signature: p.Signature, Category: p.Category(), Project: p.Project, Command: p.Command, Count: p.Count, Sessions: p.Sessions, Fix: p.Fix().String(),
 		Head: cmp.Or(p.Head, strings.TrimPrefix(p.Tool(), "any"), "a tool"), What: p.Symptom(policy.Lang), Class: classNames[p.Kind().Class], Last: time.UnixMilli(p.Last),
+	}
+	if fix := p.Fix(); fix != nil {
+		row.Head = fix.Wrong
 	}
 	switch {
 	case policy.Refused(p.Signature, p.Project):

@@ -125,8 +125,10 @@ func (a App) Share(names []string, all bool) ([]Outcome, error) {
 			for _, name := range s.Names() {
 				if sk := s.Skills[name]; !sk.Live() || sk.Shared {
 					continue
+				} else if !sk.Reviewed() {
+					outcomes = append(outcomes, Outcome{name, "not shared", "nobody has reviewed it"})
 				} else if err := s.CanShare(sk); err != nil {
-					outcomes = append(outcomes, Outcome{name, "not shared", err.Error()})
+					outcomes = append(outcomes, Outcome{name, "not shared", strings.TrimPrefix(err.Error(), "cannot share "+name+": ")})
 				} else {
 					chosen = append(chosen, name)
 				}
