@@ -14,7 +14,7 @@ import (
 
 // changedCommand returns the fix that s is, if it is the failed command put right.
 func (a *attempt) changedCommand(s step) *Fix {
-	if s.purpose == action.Glue || narrowed(s.Args) && !narrowed(a.failed.Args) && s.purpose.Routine() || a.edited && a.problem.Category != "usage" && a.problem.ID != "missing-command" {
+	if s.purpose == action.Glue || a.failed.acts() && !s.acts() && a.problem.ID != "unknown-subcommand" && a.problem.ID != "missing-command" || narrowed(s.Args) && !narrowed(a.failed.Args) && s.purpose.Routine() || a.edited && a.problem.Category != "usage" && a.problem.ID != "missing-command" {
 		return nil
 	}
 	var f *Fix
@@ -45,7 +45,7 @@ func named(s step, atLeast int) []string {
 func (a *attempt) otherProgram(s step) *Fix {
 	old, now := a.failed.Args, s.Args
 	shared := 0
-	for shared < min(len(old), len(now)) && old[len(old)-1-shared] == now[len(now)-1-shared] {
+	for shared < min(len(old), len(now)) && strings.TrimPrefix(old[len(old)-1-shared], "./") == strings.TrimPrefix(now[len(now)-1-shared], "./") {
 		shared++
 	}
 	from, to := old[:len(old)-shared], now[:len(now)-shared]
@@ -59,7 +59,11 @@ func (a *attempt) otherProgram(s step) *Fix {
 	switch {
 	case a.problem.Is(classify.Standing) || a.problem.ID == "shell-syntax" || a.problem.ID == "glob-no-match":
 		return nil
-	case len(to) == 0 && len(from) <= max(oldRunner, 1): // a wrapper is dropped
+	case len(to)+len(from) == 0: // the project's own copy of the program
+		from, to, shared = old[:1], now[:1], shared-1
+		f.Key = to[0] + "<" + from[0]
+	case len(to) == 0 && len(from) <= max(oldRunner, 1):
+		f.holdIf(oldRunner == 0 && !pattern.OneOf(from[0], "time watch winpty stdbuf unbuffer xvfb-run caffeinate"), "it drops a wrapper that may confine the command")
 	case len(from) == 0 || len(from) == 1 && len(to) == newRunner && shared > 0: // a wrapper is added
 		known := len(to) == newRunner || len(to) == 1 && pattern.OneOf(to[0], "uv xvfb-run sh bash node python python3 py pwsh")
 		if !known && (len(to) > 3 || !s.acts()) {
@@ -79,14 +83,15 @@ func (a *attempt) otherProgram(s step) *Fix {
 			return nil
 		}
 		f.Wrong, f.Right, f.Key, f.Use = a.failed.name, s.String(), s.name, Trigger{Head: s.name}
-		return f.holdIf(slices.ContainsFunc(s.Args[len(s.head):], func(arg string) bool { return !isFlag(arg) && !pattern.OneOf(arg, ". ./...") }), "it may run only part of the check")
+		return f.holdIf(slices.ContainsFunc(s.Args[len(s.head):], func(arg string) bool { return !isFlag(arg) && !pattern.OneOf(arg, ". ./...") }), "it may run only part of the check").
+			holdIf(!action.SameJob(a.failed.Command, s.Command) || !action.IsTask(a.failed.Command) && !action.IsTask(s.Command), "it may be another check")
 	default:
 		return nil
 	}
 	f.Wrong, f.Right = shown(a.failed, named(a.failed, len(from))), shown(s, named(s, len(to)))
 	f.Use = Trigger{Head: strings.Join(now[:max(len(to), 1)], " ")}
 	// The rest of the command is one example among many, so only the start may be named.
-	if script := s.Args[len(s.Args)-shared:]; len(from) == 0 && len(script) > 0 && strings.ContainsAny(script[0], `/\`) {
+	if script := s.Args[len(s.Args)-shared:]; len(from) == 0 && len(script) > 0 && strings.ContainsAny(old[0], `/\`) {
 		f.Right = shown(s, s.Args[:len(to)+1])
 	}
 	return f.holdIf(pattern.OneOf(s.Program(), "npx bunx") && a.failed.Program() != s.Program() && !s.purpose.Routine(), "it may download a package")
@@ -124,22 +129,49 @@ func (a *attempt) otherSubcommand(s step) *Fix {
 		return nil
 	}
 	verb := right[len(right)-1]
-	alike := similar(subject, verb) || old.purpose != action.Other && old.purpose.Like(s.purpose)
+	alike := sameTask(subject, verb, s.purpose) || (old.purpose.Routine() || old.purpose == action.Serve) && action.SameJob(old.Command, s.Command)
 	known := func(p action.Purpose) bool { return p != action.Other }
-	if !alike && (len(a.between) > 0 || known(old.purpose) && known(s.purpose) || pattern.OneOf(verb, "help version run tasks --list") || s.purpose == action.Inspect && len(s.Args) == len(right) && s.Args[0] == "git") {
+	if !alike && !similar(subject, verb) && (len(a.between) > 0 || known(old.purpose) && known(s.purpose) && !old.purpose.Like(s.purpose) ||
+		pattern.OneOf(verb, "help version run tasks --list") || s.purpose == action.Inspect && len(s.Args) == len(right) && s.Args[0] == "git") {
 		return nil
 	}
 	f := &Fix{Kind: Instead, Wrong: strings.Join(wrong, " "), Right: strings.Join(right, " "), Use: Trigger{Head: s.name}}
 	f.Key = f.Right
-	return f.holdIf(!alike && (known(old.purpose) || a.problem.ID == "missing-task" && !s.purpose.Routine()), "the two tasks may not do the same job").
+	harmless := s.purpose.Routine() || a.problem.ID == "unknown-subcommand" && (s.purpose == action.Inspect || s.purpose == action.Install)
+	return f.holdIf(!alike && (known(old.purpose) || !harmless), "the two tasks may not do the same job").
 		holdIf(s.dir != old.dir, "the folder changed too")
 }
 
+// sameTask accepts a typo put right or a namespace put in front. A word added behind, as in "migrate-down", may change the job.
+func sameTask(wrong, right string, purpose action.Purpose) bool {
+	namespace, isSuffix := strings.CutSuffix(right, wrong)
+	if isSuffix && strings.TrimRight(namespace, ":-_") != namespace {
+		return action.PurposeOfName(namespace) != action.Release
+	}
+	return text.Distance(wrong, right) <= min(1+len(wrong)/5, 2) && !isSuffix && len(wrong) >= 4 || wrong == right || similar(wrong, right) && purpose == action.Inspect
+}
+
 // guardFlags make a command do less or check more, and sweepingFlags the opposite.
+// A flag that was refused is often misspelt, so guardWords count anywhere in its name.
 const (
-	guardFlags    = "--dry-run -n --check --frozen --frozen-lockfile --locked --immutable --strict --verify --ff-only --no-clobber -i --fail --race -race --sandbox"
-	sweepingFlags = "-y --yes --fix --write -w --delete -D --all -g --global --hard --rebase --upgrade -U --update -u --clear --confirm --auto-approve -auto-approve --trust --exec"
+	guardFlags    = "-n --ff-only --no-clobber -i"
+	guardWords    = "dry|check|frozen|locked|immutable|strict|verify|fail|race|sandbox|noop|no-op|no-act|whatif|what-if|simulate|preview|pretend|read-only|readonly|threshold|deny|werror|warning"
+	sweepingFlags = "-y --yes --fix --write -w --delete -D --all -g --global --hard --rebase --upgrade -U --update -u --clear --confirm --auto-approve -auto-approve --trust --exec " +
+		"--amend --prod --production --accept-data-loss --reset --purge"
 )
+
+// movedFlag returns the fix in which the refused flag only changes its place, perhaps to behind "--".
+func (a *attempt) movedFlag(s step) *Fix {
+	outline := func(s step) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(s.Args), func(arg string) bool {
+			return !slices.Contains(s.head, arg) && arg != "--" && arg != a.failure.Subject
+		}), " ")
+	}
+	if outline(s) == outline(a.failed) || !slices.Contains(s.Args, a.failure.Subject) {
+		return nil
+	}
+	return &Fix{Kind: Instead, Wrong: outline(a.failed), Right: outline(s), Key: outline(s)}
+}
 
 func (a *attempt) otherFlags(s step) *Fix {
 	old := a.failed
@@ -149,7 +181,14 @@ func (a *attempt) otherFlags(s step) *Fix {
 	countFlags := func(words []string) int {
 		return len(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !isFlag(w) }))
 	}
+	aboutFlags := a.problem.Category == "usage" || a.problem.ID == "needs-terminal"
 	switch {
+	case a.problem.ID == "unknown-flag" && len(removed)+gone+came == 0 && len(without(added, []string{"--"})) == 0:
+		return a.movedFlag(s)
+	case slices.ContainsFunc(added, func(flag string) bool {
+		return pattern.OneOf(flag, "--help -help --version") || flag == "-h" && len(s.Args) == len(s.head)+1
+	}):
+		return nil
 	case len(removed)+len(added) == 0 || countFlags(added) > countFlags(removed)+1 || a.problem.Is(classify.Standing):
 		return nil
 	case gone+came > 0 && (gone != came || s.acts() || a.problem.ID != "unknown-flag"): // only a look may move on to another file
@@ -158,7 +197,7 @@ func (a *attempt) otherFlags(s step) *Fix {
 		return nil
 	case a.problem.ID == "unknown-flag" && !slices.ContainsFunc(removed, func(arg string) bool { return classify.IsArg(arg, subject) }):
 		return nil
-	case a.problem.Category != "usage" && (len(removed) > 0 || !plain(s.Words...) || len(a.between) > 0 || len(without(added, strings.Fields(verbosityFlags))) == 0):
+	case !aboutFlags && (len(removed) > 0 || !plain(s.Words...) || len(a.between) > 0 || len(without(added, strings.Fields(verbosityFlags))) == 0):
 		return nil
 	}
 	f := &Fix{Kind: Instead, Wrong: strings.Join(slices.Concat(old.head, removed), " "), Right: strings.Join(slices.Concat(s.head, added), " "), Use: Trigger{Head: s.name}}
@@ -171,13 +210,16 @@ func (a *attempt) otherFlags(s step) *Fix {
 	for _, word := range added {
 		if flag, _, _ := strings.Cut(word, "="); isFlag(flag) {
 			f.Key, f.Use.Arg = f.Key+flag+" ", flag
-			f.holdIf(pattern.OneOf(flag, sweepingFlags) && s.acts() && !corrects(flag, removed), "the new flag makes the command do more")
+			f.holdIf(pattern.OneOf(flag, sweepingFlags) && s.acts() && !corrects(flag, removed), "the new flag makes the command do more").
+				holdIf((s.purpose == action.Release || s.purpose == action.Modify) && !corrects(flag, removed), "the new flag may change what is committed, deployed or deleted")
 		}
 	}
 	for _, flag := range removed {
-		f.holdIf(pattern.OneOf(flag, guardFlags) && s.acts() && !corrects(flag, added), "it drops a flag that guards the command")
+		guards := pattern.OneOf(flag, guardFlags) || isFlag(flag) && pattern.ContainsAny(pattern.Lower(flag), guardWords)
+		f.holdIf(s.purpose == action.Release && len(added) == 0, "it drops a flag from a command that commits, publishes or deletes").
+			holdIf(guards && s.acts() && !corrects(flag, added), "it drops a flag that guards the command")
 	}
-	return f.holdIf(a.problem.Category != "usage", "the error is not about its flags")
+	return f.holdIf(!aboutFlags, "the error is not about its flags")
 }
 
 // flagsIn returns the flags of a, with their values, that b lacks, and how many other arguments b lacks.

@@ -172,6 +172,17 @@ func (a *attempt) sameCommand(s step, worked, failed call) *Fix {
 		return nil
 	case len(a.between) > 0:
 		return a.missingStep(wrong)
+	case a.problem.ID == "missing-command" && a.failure.Subject == "timeout" && strings.Contains(failed.Command, "timeout ") && len(env) == 0:
+		// Commands are compared without this wrapper, which macOS lacks.
+		right := pattern.Get(`\bg?timeout `).FindString(worked.Command)
+		if right == "timeout " {
+			return nil
+		} else if right != "" {
+			right += "N "
+		}
+		return &Fix{Kind: Instead, Wrong: "timeout N COMMAND", Right: right + "COMMAND", Key: "timeout" + right}
+	case len(env) > 0 && a.problem.ID == "missing-variable" && !strings.Contains(strings.Join(env, " "), a.failure.Subject):
+		return nil
 	case len(env) > 0:
 		f := &Fix{Kind: Instead, Wrong: wrong, Right: strings.Join(env, " ") + " " + wrong, Key: strings.Join(env, " "), Use: Trigger{Head: s.name, Env: env[0]}}
 		if strings.Contains(worked.Command, "$env:") {
@@ -180,7 +191,8 @@ func (a *attempt) sameCommand(s step, worked, failed call) *Fix {
 		return f.holdIf(slices.ContainsFunc(env, func(e string) bool { return !action.Harmless(e) }), "it sets a variable that is not known to be harmless").
 			holdIf(s.dir != a.failed.dir, "the folder changed too")
 	case s.dir != a.failed.dir && s.inProject():
-		return &Fix{Kind: Folder, Wrong: wrong, Right: orTop(s.dir), Key: s.dir, Use: Trigger{Head: s.name, Dir: orTop(s.dir)}}
+		f := &Fix{Kind: Folder, Wrong: wrong, Right: orTop(s.dir), Key: s.dir, Use: Trigger{Head: s.name, Dir: orTop(s.dir)}}
+		return f.holdIf(s.purpose == action.Test && a.problem.ID != "wrong-folder" && pattern.Get(`(?:^|/)(?:tests?|specs?|__tests__)/`).MatchString(s.dir), "it may run only part of the check")
 	}
 	return nil
 }
@@ -205,7 +217,11 @@ func (a *attempt) requoted(s step) *Fix {
 	if wrong == right {
 		return nil
 	}
-	return &Fix{Kind: Instead, Wrong: s.name + " " + wrong, Right: s.name + " " + right, Key: "quote" + pattern.Get(`["'\\]`).FindString(right)}
+	before := s.name + " "
+	if flag := s.Args[at-1]; isFlag(flag) && !strings.Contains(flag, "=") && flag == s.Words[at-1] && at > len(s.head) {
+		before += flag + " "
+	}
+	return &Fix{Kind: Instead, Wrong: before + wrong, Right: before + right, Key: "quote" + pattern.Get(`["'\\]`).FindString(right)}
 }
 
 func (a *attempt) missingStep(wrong string) *Fix {

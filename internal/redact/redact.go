@@ -145,6 +145,11 @@ func scan(s string, upTo trust) []span {
 			spans = append(spans, span{m[0], m[1], "private key", certain})
 		}
 	}
+	if strings.Contains(s, " value:") { // the one shape that spans two lines
+		for _, m := range pattern.Get(namedValue).FindAllStringSubmatchIndex(s, -1) {
+			spans = append(spans, span{m[2], m[3], "secret in an assignment", likely})
+		}
+	}
 	t := pattern.NewText(s)
 	for i, needles := range ruleNeedles() {
 		if r := &rules[i]; r.trust <= upTo {
@@ -183,12 +188,16 @@ func assigns(line string) bool {
 	for i := range len(line) {
 		if line[i] == ':' || line[i] == '=' || strings.HasPrefix(line[i:], "：") {
 			name := strings.TrimRight(line[:i], ` "'\]`+"\t")
-			if pattern.ContainsAny(name[max(len(name)-24, 0):], strings.Replace(secretNeedles, "=", "", 1)) {
+			if pattern.ContainsAny(name[max(len(name)-32, 0):], strings.Replace(secretNeedles, "=", "", 1)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func isMarkup(line string) bool {
+	return strings.Contains(line, "</") || strings.Contains(line, "value")
 }
 
 func hasFlag(line string) bool {

@@ -27,6 +27,11 @@ func TestNoGeneratedSecretSurvives(t *testing.T) {
 		"https://ann:%s@git.example/x", "redis://:%s@cache", "https://x.example/?token=%s&a=1", "https://x.example/b?sv=1&sig=%s", "-H 'Authorization: Bearer %s'",
 		"Authorization: Basic %s", "X-Api-Key: %s", "Cookie: sid=%s; a=b", "curl -u ann:%s x", "mysql -uroot -p%s db", "sshpass -p %s ssh", "docker login -u ann -p %s",
 		"redis-cli -a %s ping", "aws configure set aws_secret_access_key %s", "//registry.example/:_authToken=%s", "CREATE USER a WITH PASSWORD '%s'", "密码：%s",
+		"postgres://app:a/%s@db/app", "root:%s@tcp(db:3306)/app", "sqlplus scott/%s@orcl", "https://api.example/bot123456:%s/send", "JWT_SECRET_CURRENT=%s", "DB_PW=%s",
+		"<password>%s</password>", `{"name":"DB_PASSWORD","value":"%s"}`, "- name: DB_PASSWORD\n  value: %s", `<add key="ClearTextPassword" value="%s" />`,
+		"PDO->__construct('mysql:host=db', 'root', '%s')", "Invalid API key provided: %s", "twine upload -u me -p %s", "dotnet nuget push a.nupkg -k %s",
+		`dotnet user-secrets set "Db:Password" "%s"`, `curl -b "sessionid=%s"`, "vault login %s", "openssl enc -k %s", "htpasswd -b .htpasswd admin %s", "redis-cli AUTH %s", "poetry config http-basic.corp me %s",
+		"bundle config gems.example.com me:%s", "git config user.password %s", "npm publish --otp %s", "ldapsearch -w %s", "7z x -p%s", "smbclient -U me%%%s", "gh secret set DEPLOY --body %s",
 		"-----BEGIN OPENSSH PRIVATE KEY-----\n%s\n-----END OPENSSH PRIVATE KEY-----", "-----BEGIN RSA PRIVATE KEY-----\r\n%s", "%s@corp.example", "/Users/%s/app", `C:\Users\%s\app`, `"C:\\Users\\%s\\app"`,
 	}
 	shapes := []struct {
@@ -54,6 +59,7 @@ func TestOrdinaryTextIsKept(t *testing.T) {
 	for _, text := range []string{
 		"git clone git@git.example:team/app.git", "npm i react@18.2.0 @types/node", "--- PASS: TestKeyRotation (0.01s)", "commit 3f786850e387550fdab836ed7e6dc881de23001b",
 		"TOKEN=$GITHUB_TOKEN make release", "TestShadowStrategy_ListAllSessionStates_CleansUp2Stale", "src/home/page.tsx and /api/users/7", "/srv/annex", "12 passed, keyboard ok",
+		"http://localhost:3000/@vite/client", "gh auth status", "git config user.name ann", "pwsh -File a.ps1", "bundle config set path vendor/bundle",
 	} {
 		if got := Text(text); got != text {
 			t.Errorf("%q became %q", text, got)

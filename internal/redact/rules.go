@@ -20,8 +20,8 @@ const (
 )
 
 const (
-	secretNeedles = "pass|pwd|secret|token|key|credential|auth|cookie|sig=|signature|dsn|密码|密钥"
-	secretName    = `(?:pass(?:word|wd|phrase|code)?|pwd|secrets?|tokens?|(?:api|access|private|secret|account|license|signing|encryption|master|client|auth|app)[_. -]?key|[_-]key|credentials?|auth|dsn)(?:[_-]?(?:id|base|value|prod|dev|test|\d+))?`
+	secretNeedles = "pass|pw|otp|secret|token|key|credential|auth|cookie|sig=|signature|dsn|密码|密钥"
+	secretName    = `(?:pass(?:word|wd|phrase|code)?|pwd|[_-](?:pw|otp)|secrets?|tokens?|(?:api|access|private|secret|account|license|signing|encryption|master|client|auth|app)[_. -]?key|[_-]key|credentials?|auth|dsn)(?:[_-]?(?:id|base|value|prod|dev|test|\d+)|(?-i:(?:_[A-Z0-9]+){1,2}))?`
 	value         = `(?:\\"((?:[^"\\]|\\[^"])+)\\"|"((?:[^"\\]|\\.)+)"|'([^']+)'|["']?([^\s"'&;,)}]+(?:[&;,)}][^\s"'&;,=)}]+(?:\s|$))?))`
 )
 
@@ -33,13 +33,17 @@ var rules = []rule{
 	{"webhook", "hooks.slack.com|/api/webhooks/", `(?:hooks\.slack\.com/\w+/|/api/webhooks/)([\w/-]{16,})`, likely, nil},
 	{"cloud key", "akia|asia|aiza|ya29.|ltai|sg.", `\b((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|LTAI[A-Za-z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,})`, certain, nil},
 	{"JSON web token", "eyj", `\b(eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*)`, certain, nil},
-	{"password in a URL", "://", `://(?:[^\s/:@"']*:([^\s/"']+)|([\w-]{20,}))@`, likely, nil},
+	{"password in a URL", "://", `://(?:[^\s/:@"']*:([^\s/"']+|\d*[^\s\d/"'][^\s"'@]*)|([\w-]{20,}))@`, likely, nil},
+	{"password in a connection string", "@tcp(|@unix(|sqlplus|smbclient|/bot", `\w:([^\s"']+)@(?:tcp|unix)\(|\bsqlplus\b.*?\s\w+/([^\s@]+)|\bsmbclient\b.*?\s[^\s%]+%(\S+)|/bot\d+:([\w-]+)`, likely, nil},
 	{"authorization header", "authorization|cookie", `(?i)\b(?:authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|bot|apikey)\s+)?([^\s"'\\]+)|cookie\\?["']?\s*:\s*\\?["']?([^"'\\]+))`, likely, nil},
 	{"bearer token", "bearer ", `(?i)\bbearer +([\w.~+/=-]{12,})`, likely, nil},
 	{"secret in an assignment", secretNeedles, `(?i)(?:` + secretName + `|[?&](?:key|sig|[\w-]*signature)|密码|密钥)\\?["'\]]*\s*(?:=>|:=|[:=：])\s*` + value, likely, assigns},
 	{"secret in a flag", secretNeedles, `(?i)(?:(?:^|\s)--?[\w-]*?|\bset\s+\S*?|\bsetx\s+\S*?)` + secretName + `\s+(?:-|` + value + `)`, likely, hasFlag},
-	{"password", "password|securestring|identified by", `(?i)(?:\b(?:login \S+ password|with password|identified by|password is)|ConvertTo-SecureString(?: -String)?)\s+` + value, likely, nil},
+	{"secret in markup", secretNeedles, `(?i)<[\w:-]*` + secretName + `>([^<]+)<|` + secretName + `\\?["']\s*,?\s*\\?["']?value\\?["']?\s*[:=]\s*` + value, likely, isMarkup},
+	{"secret as an argument", "config |secrets set|secret set|vault login|auth |htpasswd|pdo", `(?i)(?:\b(?:config|secrets? set)\s(?:.*?\s)?["']?\S*` + secretName + `["']?|\bconfig\s+(?:http-basic\S*\s+\S+|pypi-token\S*)|\bbundle config\b.*?\s\S+\.\S+|\bsecret set\s.*?(?:-b|--body)|\bvault login|(?-i:\bAUTH)|\bhtpasswd\s+-\w*b\w*\s+(?:-\w+\s+)*\S+\s+\S+|\bPDO\S*\('[^']*', '[^']*',)\s+` + value, likely, nil},
+	{"password", "password|securestring|identified by|provided:", `(?i)(?:\b(?:login \S+ password|with password|identified by|password is|(?:key|token) provided:)|ConvertTo-SecureString(?: -String)?)\s+` + value, likely, nil},
 	{"password in a flag", "mysql|mariadb|sshpass|login|redis-cli|mongo|sqlcmd|zip", `(?:\b(?:mysql\w*|mariadb\S*)\b.*?\s-p|\b(?:sshpass|login|mongo\w*)\b.*?\s-p[\s=]*|\bredis-cli\b.*?\s-a\s+|\b(?:sqlcmd|(?:un)?zip)\b.*?\s-P\s*)` + value, likely, nil},
+	{"password in a flag", "twine|nuget|ldap|7z|rar |curl|openssl", `(?:\bopenssl\b.*?\s-k\s+|\btwine\b.*?\s-p\s*|\bnuget\b.*?\s-[kp]\s+|\bldap\w+\b.*?\s-w\s*|\b(?:7z\w?|(?:un)?rar)\b.*?\s-p|\bcurl\b.*?\s(?:-b|--cookie)\s+)` + value, likely, nil},
 	{"password in a flag", "curl|wget|http", `\s(?:-u|--user|--proxy-user|-a)[\s=]*["']?[^\s:"']*:([^\s"'/][^\s"']*)`, likely, nil},
 	{"account id", "arn:|.dkr.ecr.", `\barn:[\w-]+:[\w-]*:[\w-]*:(\d{12})|\b(\d{12})\.dkr\.ecr\.`, personal, nil},
 	{"e-mail address", "@", `(?:\bgit@[\w.-]+|([\w.%+-]+@[A-Za-z][A-Za-z0-9-]*(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})|([\w.%+-]+@\d+\.(?:com|net|cn))\b)`, personal, nil},
@@ -47,5 +51,6 @@ var rules = []rule{
 
 const (
 	privateKey  = `-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|$)`
+	namedValue  = `(?i)name: *["']?\w*` + secretName + `["']?\s*\n\s*value: *(.+)`
 	placeholder = `(?i)^[$<{%\[(*.…]|example|sample|your|xxxx|placeholder|changeme|change[_-]me|dummy|redacted|\.\.\.|\(|^(?:process\.env|os\.environ|env|secrets|config|settings|self|this|var|req)\.`
 )

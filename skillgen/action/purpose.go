@@ -37,6 +37,20 @@ func (p Purpose) Like(q Purpose) bool {
 	return p == q || p == Check && q >= Lint || q == Check && p >= Lint
 }
 
+// SameJob is stricter than Like: a type checker does not stand in for a linter.
+func SameJob(a, b shell.Command) bool {
+	checksTypes := func(c shell.Command) bool {
+		return pattern.ContainsAny(pattern.Lower(strings.Join(Head(c), " ")), "type|tsc|mypy|pyright")
+	}
+	p, q := PurposeOf(a), PurposeOf(b)
+	return p.Like(q) && (p != q || checksTypes(a) == checksTypes(b))
+}
+
+// IsTask reports whether the project itself says what the command does.
+func IsTask(c shell.Command) bool {
+	return Runner(c.Args) == 0 && (pattern.OneOf(c.Program(), taskRunners+" "+packageTools) || strings.Contains(c.Args[0], "/"))
+}
+
 const (
 	glue    = "cd pushd popd set-location echo printf write-host write-output true false : sleep set exit wait clear unset"
 	viewers = "cat bat batcat less more head tail sed awk gawk nl grep egrep fgrep rg ag jq yq cut sort uniq tr tee xxd od strings diff cmp type get-content select-string findstr journalctl dmesg"
@@ -97,7 +111,7 @@ func PurposeOf(c shell.Command) Purpose {
 		return Modify
 	case pattern.OneOf(program, glue):
 		return Glue
-	case looksOnly(program) || has("--help --version --list --dry-run --collect-only") || len(args) == 2 && has("-h -V -v") && !pattern.OneOf(program, plainTools):
+	case looksOnly(program) || has("--help --version --list --dry-run --collect-only --co --no-run --listTests") || len(args) == 2 && has("-h -V -v") && !pattern.OneOf(program, plainTools):
 		return Inspect
 	case installsDeclared(program, args[1:]):
 		return Install
@@ -109,7 +123,7 @@ func PurposeOf(c shell.Command) Purpose {
 	if pattern.OneOf(program, taskRunners) { // each word is a task, and all of them run
 		verbs = slices.DeleteFunc(slices.Clone(args[1:]), func(a string) bool { return strings.HasPrefix(a, "-") || strings.Contains(a, "=") })
 	}
-	named := purposeOfName(strings.Join(verbs, " "))
+	named := PurposeOfName(strings.Join(verbs, " "))
 	for _, t := range toolPurposes {
 		if pattern.OneOf(program, t.names) && (named == Other && !has("install init autoupdate cache") || named == Check) {
 			return t.purpose
@@ -125,14 +139,15 @@ func PurposeOf(c shell.Command) Purpose {
 	case len(verbs) == 0 && pattern.OneOf(program, "make gmake"), program == "cmake" && has("--build"):
 		return Build
 	case len(verbs) == 0 && strings.ContainsAny(args[0], `/\`) && Local(args[0]) && path.Ext(program) != "":
-		return purposeOfName(program)
+		return PurposeOfName(program)
 	case len(verbs) > 0 && !Local(verbs[0]) && !isSubcommand(verbs[0]):
 		return Other
 	}
 	return named
 }
 
-func purposeOfName(name string) Purpose {
+// PurposeOfName judges the name of a subcommand, task or script.
+func PurposeOfName(name string) Purpose {
 	var words []string
 	for part := range strings.FieldsSeq(name) {
 		base := path.Base(strings.ReplaceAll(part, `\`, "/"))
@@ -187,7 +202,7 @@ func installsDeclared(program string, args []string) bool {
 }
 
 const harmlessVariables = "CGO_ENABLED GO111MODULE GOWORK GOOS GOARCH GOEXPERIMENT GOCACHE GOMODCACHE GOTMPDIR GOLANGCI_LINT_CACHE CARGO_TARGET_DIR UV_CACHE_DIR PIP_CACHE_DIR " +
-	"npm_config_cache XDG_CACHE_HOME TMPDIR LANG LC_ALL LC_CTYPE TZ TERM NO_COLOR FORCE_COLOR CI PYTHONUTF8 PYTHONIOENCODING PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE " +
+	"npm_config_cache XDG_CACHE_HOME TMPDIR LANG LC_ALL LC_CTYPE TZ TERM NO_COLOR FORCE_COLOR PYTHONUTF8 PYTHONIOENCODING PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE " +
 	"QT_QPA_PLATFORM MPLBACKEND DJANGO_SETTINGS_MODULE FLASK_APP JAVA_HOME RUST_BACKTRACE RUST_LOG DOCKER_BUILDKIT DEBIAN_FRONTEND MSYS_NO_PATHCONV"
 
 // Harmless reports whether a NAME=value can be taught without review.
@@ -199,6 +214,8 @@ func Harmless(assignment string) bool {
 		return false
 	case pattern.OneOf(name, "NODE_ENV RAILS_ENV MIX_ENV APP_ENV"):
 		return pattern.OneOf(value, "test development dev")
+	case name == "CI": // "false" turns warnings-as-errors off
+		return pattern.OneOf(value, "true 1")
 	case pattern.OneOf(name, "PAGER GIT_PAGER GH_PAGER"):
 		return value == "cat" || value == ""
 	case pattern.OneOf(name, "PYTHONPATH NODE_PATH"):

@@ -3,6 +3,7 @@ package classify
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"path"
 	"slices"
@@ -177,6 +178,11 @@ func (in Input) signOne(v Verdict) Verdict {
 	} else if site, err := url.Parse(in.Target); err == nil && strings.HasPrefix(v.Problem.ID, "http-") {
 		v.Subject = site.Hostname()
 	}
+	if v.Problem.ID == "build" { // Gradle's banner is the same for every cause
+		if m := pattern.Get(`What went wrong:\s+(?:.*\n> )?(.+)`).FindStringSubmatch(in.Output.Raw); m != nil {
+			v.Line = m[1]
+		}
+	}
 	key := []string{v.Problem.ID}
 	for _, part := range []struct {
 		by    grouping
@@ -253,6 +259,8 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Problem, v.Subject = ProblemByID("missing-command"), c.Args[0]
 	case id == "path-missing" && len(head) > 1 && path.Ext(head[1]) != "" && strings.Contains(v.Line, head[1]):
 		v.Problem = ProblemByID("missing-script")
+	case id == "bad-expression" && slices.Contains(c.Args, "-i") && strings.HasPrefix(v.Line, fmt.Sprintf(`sed: 1: "%.4s`, c.Args[len(c.Args)-1])):
+		v.Problem = ProblemByID("bsd-sed") // it took the file for the script
 	case id == "vcs" && c.Program() != "git":
 		v.Problem = ProblemByID("unknown")
 	case id == "test":

@@ -122,6 +122,7 @@ var problems = []Problem{
 	{"extra-operand", "usage", Lesson, byHead, ofProgram, "too many arguments", "参数过多"},
 	{"glob-no-match", "usage", Lesson, 0, ofMachine, "the shell rejects a glob that matches nothing; quote it", "shell 不接受无匹配的通配符，请加引号"},
 	{"shell-syntax", "usage", Lesson, bySubject, ofMachine, "this shell does not accept that syntax", "当前 shell 不支持该语法"},
+	{"bsd-sed", "usage", Lesson, 0, ofMachine, "this is BSD sed, whose `-i` needs an argument: `sed -i ''`", "这里是 BSD sed，`-i` 需要参数：`sed -i ''`"},
 	{"cmd-switch", "usage", Lesson, 0, ofMachine, "this is a POSIX shell, which takes cmd's `/x` switches for paths", "这里是 POSIX shell，会把 cmd 的 `/x` 开关当作路径"},
 	{"powershell-and", "usage", Lesson, 0, ofMachine, "this PowerShell has no `&&` or `||`", "当前 PowerShell 不支持 `&&` 和 `||`"},
 	{"powershell-dollar", "usage", Lesson, 0, ofMachine, "the outer shell expands `$` inside double quotes", "外层 shell 会展开双引号中的 `$`"},

@@ -43,6 +43,15 @@ function resultOf({ isError, content, value }) {
 }
 
 /**
+ * Such a call can get no hint, so the turn need not wait for retro. A pipe or a list may hide a failure.
+ * @param {any} exec
+ * @param {any} result
+ */
+function plainlyWorked({ name, arguments: args }, { isError, value }) {
+  return !isError && name !== 'job_output' && (!args?.command || (value?.exitCode === 0 && !/[|;&\n]/.test(args.command)));
+}
+
+/**
  * @template K, V
  * @param {Map<K, V>} map
  * @param {K} key
@@ -210,14 +219,14 @@ export async function apply(ctx, config) {
   });
 
   ctx.on('tools/post-execute', async (/** @type {any} */ exec, /** @type {any} */ result, /** @type {() => any} */ next) => {
-    if (settled.has(keyOf(exec))) return next();
+    if (settled.has(keyOf(exec)) || plainlyWorked(exec, result)) return next();
     remember(settled, keyOf(exec), true);
     const { messages } = await relay('result', exec.agent, () => ({ ...callOf(exec), ...resultOf(result) }));
     const decision = await next();
     return messages ? { ...decision, additionalContexts: [...(decision?.additionalContexts ?? []), ...messages.map(message)] } : decision;
   });
 
-  // Some failures, such as an unknown tool, never reach post-execute.
+  // The calls that were not waited for, and failures that never reach post-execute, such as an unknown tool.
   ctx.on('tools/result', (/** @type {any} */ exec, /** @type {any} */ result) => {
     if (!settled.delete(keyOf(exec))) void relay('result', exec.agent, () => ({ ...callOf(exec), ...resultOf(result) }));
   });
