@@ -67,7 +67,9 @@ func (s *Store) commitMain(c change, otherParents ...repo.Hash) {
 
 // propose puts p on drafts, in place of any proposal with its name.
 func (s *Store) propose(p *Proposal) {
-	p.Opened = s.now.UnixMilli()
+	if p.Opened = s.now.UnixMilli(); p.Origin != Team {
+		p.Ours = cmp.Or(p.Ours, s.skillNamed(p.Name).Tree)
+	}
 	p.ID = text.Hash(12, p.key(), p.Tree.String(), s.drafts.tip.String())
 	s.drafts.edits.PutTree(folderPath(p.Name), p.Tree)
 	s.putJSON(&s.drafts, proposalPath(p.Name), p)

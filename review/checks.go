@@ -34,6 +34,7 @@ const (
 	CheckLinks      = "links"
 	CheckSubstance  = "substance"
 	CheckDuplicates = "duplicates"
+	CheckCurrent    = "up to date"
 )
 
 // Finding is something that a check found at a line of a file.
@@ -89,11 +90,13 @@ func Inspect(name string, folder skill.Folder) []Finding {
 		for _, risk := range action.Risks(content) {
 			add(CheckRisks, risk.Line, risk.What+": "+text.Cut(text.OneLine(redact.Text(risk.Text)), 60), lines[risk.Line-1])
 		}
+		fenced := false
 		for i, line := range lines {
+			fenced = fenced != strings.HasPrefix(line, "```")
 			if file == skill.MainFile && (strings.Contains(line, "!`") && pattern.Get("(?:^|\\s)!`").MatchString(line) || strings.HasPrefix(line, "```!")) {
 				add(CheckPowers, i+1, "runs a command when the skill is loaded", strings.Join(lines[i:min(i+3, len(lines))], "\n"))
 			}
-			if strings.HasPrefix(line, "<<<<<<< ours") {
+			if strings.HasPrefix(line, "<<<<<<< ours") || file == skill.MainFile && !fenced && strings.HasPrefix(line, "<<<<<<< ") {
 				add(CheckValid, i+1, "has an unsettled conflict", "")
 			}
 		}
@@ -176,6 +179,9 @@ func (s *Store) Checks(p *Proposal) []Check {
 			}
 		}
 		checks = append(checks, Check{name, details == nil, name == CheckValid || name == CheckSecrets, strings.Join(details, "; ")})
+	}
+	if s.outdated(p) {
+		checks = append(checks, Check{CheckCurrent, false, false, outdatedDetail})
 	}
 	if doc, err := skill.Parse(folder[skill.MainFile].Data); err == nil && p.Origin == Machine {
 		commands := codeSpans(doc.Description)

@@ -73,10 +73,13 @@ func (s *Store) Reviewable(name string) (*Proposal, error) {
 // Base is the content that a proposal's diff starts from.
 func (s *Store) Base(p *Proposal) repo.Hash {
 	sk := s.skillNamed(p.Name)
-	if p.Kind == Unreviewed && !sk.Approved.IsZero() && s.git.Has(sk.Approved) {
+	switch {
+	case p.Kind == Unreviewed && !sk.Approved.IsZero() && s.git.Has(sk.Approved):
 		return sk.Approved
-	} else if p.Kind == Unreviewed || p.Kind == Approved {
+	case p.Kind == Unreviewed || p.Kind == Approved:
 		return repo.Hash{}
+	case p.Kind == Conflict && p.Theirs.IsZero() && s.git.Has(sk.Synced): // their side is no text, so show ours
+		return sk.Synced
 	}
 	return sk.Tree
 }
@@ -91,6 +94,13 @@ func (s *Store) bound(name, token string) (*Proposal, error) {
 		err = fmt.Errorf("cannot settle %s: %w\nlook again with \"retro review show %[1]s\"", name, ErrChanged)
 	}
 	return p, err
+}
+
+const outdatedDetail = "the live skill changed after this proposal was made, and that change would be undone"
+
+func (s *Store) outdated(p *Proposal) bool {
+	sk := s.skillNamed(p.Name)
+	return (p.Kind == Edit || p.Kind == NewSkill) && sk.Live() && !sk.Untouched() && p.Ours != sk.Tree && p.Tree != sk.Tree
 }
 
 func (s *Store) refuseIfBlocked(p *Proposal) error {
@@ -114,6 +124,8 @@ func (s *Store) Approve(name, token string, side repo.Side) error {
 		return fmt.Errorf("%s is not a conflict, so it has no sides to choose from", name)
 	case p.Origin == Team && p.Kind != Approved && p.Ours != sk.Tree:
 		return fmt.Errorf("%s changed here after the team's version came\nrun \"retro sync\" to merge them again", name)
+	case s.outdated(p) && token == "":
+		return fmt.Errorf("cannot approve %s: %s\ncompare the two with \"retro review show %[1]s\"; approving after that replaces it", name, outdatedDetail)
 	case p.Kind == Conflict && side != repo.Markers:
 		if p, err = s.settled(p, side); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -60,10 +61,16 @@ func (s *Store) Find(signature, current string, strict bool) (Target, error) {
 	return t, nil
 }
 
+// anyVersion stands for the merge base that a purge has erased: the team's copy goes, whatever it holds.
+var anyVersion = repo.Hash{1}
+
 // Forget takes a lesson away, with its skill, digest entry and hint, until it is restored.
 // With forTeam the next sync removes the skill for everyone.
 func (s *Store) Forget(t Target, reason string, forTeam bool) error {
-	sk, p := s.skillNamed(t.Name), s.waiting(t.Name)
+	sk, p := new(*s.skillNamed(t.Name)), s.waiting(t.Name)
+	if forTeam && !sk.Live() && s.isPurged(t.Name) && s.Team.Remote != "" {
+		sk.Shared, sk.Synced = true, anyVersion
+	}
 	if forTeam && (sk.Synced.IsZero() || !sk.Shared) {
 		return fmt.Errorf("the team does not have %s, so --team does not apply", t)
 	}

@@ -149,7 +149,7 @@ type Proposal struct {
 	Note    bool      `json:"note,omitempty"`
 	Edited  bool      `json:"edited,omitempty"`  // by a person, so the machine leaves it alone
 	Blocked bool      `json:"blocked,omitempty"` // it failed a check
-	Ours    repo.Hash `json:"ours,omitzero"`     // what was live when the team's change came
+	Ours    repo.Hash `json:"ours,omitzero"`     // what was live when it was made
 	Theirs  repo.Hash `json:"theirs,omitzero"`
 }
 

@@ -1,12 +1,15 @@
 package review
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/skillgen"
 )
@@ -109,12 +112,19 @@ func (s *Store) planSkill(sk *Skill, remote repo.Entry) ([]*Move, error) {
 		return refuse("it is a link or a submodule")
 	case !skill.ValidName(sk.Name):
 		return refuse("its name is not lower-case words joined by hyphens")
+	case sk.Synced == anyVersion && theirs.IsZero():
+		return []*Move{move(onlyBase, "", sk.Tree)}, nil
+	case sk.Synced == anyVersion:
+		return []*Move{s.push(sk.Name, repo.Hash{}, theirs)}, nil
 	case s.isPurged(sk.Name) && !sk.Live():
 		return nil, nil
 	}
 	folder, incoming, err := s.mended(sk.Name, theirs)
 	if err != nil {
 		return refuse(err.Error())
+	}
+	if incoming != theirs && sk.Name != Checklists && !bytes.Contains(bytes.ToLower(text.Decode(s.git.Blob(s.git.Lookup(theirs, skill.MainFile).Hash))), []byte("description")) {
+		return refuse("its SKILL.md has no description")
 	}
 	base, baseTree := s.baseOf(sk.Name, sk.Synced)
 	unchangedHere := sk.Shared && (sk.Approved == baseTree || sk.Approved == sk.Synced)
@@ -129,7 +139,9 @@ func (s *Store) planSkill(sk *Skill, remote repo.Entry) ([]*Move, error) {
 		return []*Move{pull}, nil
 	case !sk.Live() || theirs.IsZero():
 		conflict := move(Clash, "", cmp.Or(sk.Tree, incoming))
-		conflict.Reason = "one side removed it and the other changed it"
+		if conflict.Reason = "you removed it and the team changed it"; sk.Live() {
+			conflict.Reason = "the team removed it and you changed it"
+		}
 		return []*Move{conflict}, nil
 	case !sk.Shared:
 		base = nil
@@ -214,14 +226,24 @@ func (s *Store) screen(moves []*Move) []*Move {
 		}
 		return nil
 	})
-	declined, held := s.declined(), map[string]bool{}
-	return slices.DeleteFunc(moves, func(m *Move) bool {
-		if m.Direction == Hold {
-			held[m.Name] = true
-			return declined[(&Proposal{Name: m.Name, Origin: Team, Theirs: m.theirs}).key()]
+	declined := s.declined()
+	rejected := map[string]bool{} // for each held name
+	var kept []*Move
+	for _, m := range moves {
+		wasRejected, held := rejected[m.Name]
+		switch {
+		case m.Direction == Hold:
+			if rejected[m.Name] = declined[(&Proposal{Name: m.Name, Origin: Team, Theirs: m.theirs}).key()]; !rejected[m.Name] {
+				kept = append(kept, m)
+			}
+		case wasRejected:
+			kept = append(kept, &Move{Name: m.Name, Direction: Refuse, Reason: fmt.Sprintf(
+				"your edit cannot go out over the team's change that you rejected; reopen that with \"retro restore %s\", then edit or approve it", m.Name)})
+		case !held:
+			kept = append(kept, m)
 		}
-		return held[m.Name]
-	})
+	}
+	return kept
 }
 
 // firstNew returns a finding that the live version does not have.

@@ -38,7 +38,9 @@ func readRule(dir string) string {
 
 func plan(p *setup.Plan) error {
 	err := p.EditJSON(filepath.Join(Dir(), "settings.json"), func(doc *setup.Document) {
-		doc.Hooks(p, Name, events)
+		if doc.Hooks(p, Name, events); !p.Remove && doc.IsTrue("disableAllHooks") {
+			p.Advice = append(p.Advice, "Claude Code's settings hold disableAllHooks, so retro hears nothing; remove it with: /hooks in Claude Code")
+		}
 		rules := []string{"mcp__retro"}
 		for _, dir := range p.Readable {
 			rules = append(rules, readRule(dir))

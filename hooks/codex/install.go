@@ -42,8 +42,8 @@ func plan(p *setup.Plan) error {
 
 type config struct {
 	Servers map[string]struct {
-		Command string
-		Args    []string
+		Command, URL string
+		Args         []string
 	} `toml:"mcp_servers"`
 	Hooks struct{ State map[string]map[string]any }
 }
@@ -51,7 +51,8 @@ type config struct {
 const (
 	marker = `# Added by "retro install"; "retro uninstall" removes it.`
 	// block has no end marker, because Codex appends its own tables in front of a trailing comment.
-	block = `(?m)(?:\r?\n)?^(?:# Added by "retro install".*\n)?\[mcp_servers\.retro\][ \t]*\r?\n(?:[\w"].*\n?)*`
+	block    = `(?m)(?:\r?\n)?^(?:# Added by "retro install".*\n)?\[mcp_servers\.retro\][ \t]*\r?\n(?:[\w"].*\n?)*`
+	subTable = `(?m)^\[mcp_servers\.retro\..*\n(?:[\w"].*\n?)*`
 )
 
 func withServer(p *setup.Plan, content string) (string, error) {
@@ -60,6 +61,7 @@ func withServer(p *setup.Plan, content string) (string, error) {
 		return "", fmt.Errorf("it is not valid TOML: %w", err)
 	}
 	server, present := parsed.Servers["retro"]
+	present = present && (server.Command != "" || server.URL != "") // else only its sub-tables are there
 	at := pattern.Get(block).FindStringIndex(content)
 	switch {
 	case present && (at == nil || !slices.Contains(server.Args, "mcp")):
@@ -70,7 +72,8 @@ func withServer(p *setup.Plan, content string) (string, error) {
 		if before := content[:at[0]]; before != "" && rest != "" && !strings.HasSuffix(before, "\n") {
 			rest = "\n" + rest
 		}
-		return content[:at[0]] + rest, nil
+		// Codex refuses to start with a server that has settings and no command.
+		return pattern.Get(subTable).ReplaceAllString(content[:at[0]]+rest, ""), nil
 	case p.Remove || present && server.Command == p.Program && slices.Equal(server.Args, p.Args("mcp")):
 		return content, nil
 	case !present:

@@ -83,6 +83,12 @@ func (d *Document) stringAt(path []string) string {
 	return ""
 }
 
+// IsTrue reports whether a top-level key is true.
+func (d *Document) IsTrue(key string) bool {
+	v := d.find([]string{key})
+	return v != nil && v.Value.Kind() == 't'
+}
+
 // container returns the object or list at path, creating it if need be.
 func (d *Document) container(path []string, kind hujson.Kind) *hujson.Value {
 	if d.find(path) == nil && d.err == nil {

@@ -205,6 +205,9 @@ func (d *Document) findHook(list []string, host string) (group, entry []string) 
 
 // Strings makes a list hold the wanted strings, and takes out those that retro added and no longer wants.
 func (d *Document) Strings(p *Plan, list, wanted []string) {
+	if p.Remove && len(p.Added) == 0 { // the record is lost
+		p.Added = wanted
+	}
 	if p.Remove {
 		wanted = nil
 	}

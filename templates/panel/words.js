@@ -17,7 +17,7 @@ const CHINESE = {
   'did promote': '已合并', 'did approve': '已批准', 'did edit': '手动编辑', 'did forget': '已遗忘', 'did retire': '已退役', 'did restore': '已恢复',
   'did reject': '修改被拒绝', 'did scope': '调整范围', 'did share': '已共享', 'did sync': '已同步', 'did commit': '通过 git 修改',
 
-  'valid skill': '格式有效', secrets: '密钥', 'risky commands': '危险命令', 'executables and permissions': '可执行文件与权限', substance: '实质内容', duplicates: '重复',
+  'valid skill': '格式有效', secrets: '密钥', 'risky commands': '危险命令', 'executables and permissions': '可执行文件与权限', substance: '实质内容', duplicates: '重复', 'up to date': '基于最新版本',
 
   sandbox: '沙箱', permission: '权限', 'not-found': '不存在', 'missing-command': '缺少命令', 'missing-dependency': '缺少依赖', usage: '用法', 'edit-conflict': '编辑冲突',
   network: '网络', auth: '认证', timeout: '超时', resource: '资源', encoding: '编码', build: '构建', test: '测试', vcs: '版本控制', interrupted: '中断', other: '其他',
@@ -42,7 +42,7 @@ const CHINESE = {
   'new evidence for a skill that a person approved or edited': '人工批准或编辑过的技能有了新证据',
   'the command has worked without the fix in two later turns': '该命令此后已有两轮无需修复即可成功',
   'both sides changed it': '双方都做了修改',
-  'one side removed it and the other changed it': '一方删除，另一方修改',
+  'the team removed it and you changed it': '团队删除了它，而你修改了它', 'you removed it and the team changed it': '你删除了它，而团队修改了它',
   'a skill of yours has the same name': '你有一个同名技能',
 
   enabled: '关闭后停止一切', autoCapture: '实时记录失败和流程', autoDraft: '自动创建提案', autoPromote: '通过全部检查的经验自动合并，标记为未审阅',

@@ -83,8 +83,12 @@ func (a App) Doctor(fix bool) []Diagnosis {
 		found = inner.report
 		return nil
 	})
+	mend := "retro doctor --fix"
+	if fix { // what cannot be derived is git's to find
+		mend = "git --git-dir " + a.Root.Repo() + " fsck --lost-found"
+	}
 	if d.report = append(d.report, found...); err != nil {
-		d.say("store", Problem, "retro doctor --fix", "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
+		d.say("store", Problem, mend, "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
 	return d.report
 }

@@ -137,7 +137,7 @@ func (c *cli) purge(what string, yes bool) error {
 	plan.Paths, plan.Tombstones = nil, nil
 	if plan.Shared {
 		return c.done(plan, "purged %s here, but it was shared: it is still in the team remote's history and on teammates' machines\n"+
-			"revoke the secret, and rewrite the remote's history; until then each sync fetches that history again", erased)
+			"revoke the secret, withdraw the skill with \"retro forget NAME --team\", and rewrite the remote's history; until then each sync fetches that history again", erased)
 	}
 	return c.done(plan, "purged %s; it never left this machine", erased)
 }
