@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/retro/retro/internal/files"
 )
@@ -60,13 +63,18 @@ func (r *Repo) Store(tips ...Hash) error {
 	return nil
 }
 
+// writeLoose writes side by side, so that the filesystem can serve many syncs with one flush.
 func (r *Repo) writeLoose(batch []Hash) error {
+	var group errgroup.Group
+	group.SetLimit(16)
 	for _, h := range batch {
-		if _, err := r.storage.SetEncodedObject(memoryObject(r.pending[h].kind, r.pending[h].data)); err != nil {
+		group.Go(func() error {
+			own := filesystem.NewObjectStorage(dotgit.New(r.storage.Filesystem()), nil) // one cannot be shared
+			_, err := own.SetEncodedObject(memoryObject(r.pending[h].kind, r.pending[h].data))
 			return err
-		}
+		})
 	}
-	return nil
+	return group.Wait()
 }
 
 // ErrMoved means that someone else moved a ref first.
@@ -99,15 +107,15 @@ func (r *Repo) SetRef(name string, old, tip Hash) error {
 		return err
 	}
 	defer r.dropOwnLock(name)
-	for deadline := time.Now().Add(lockPatience); ; time.Sleep(5 * time.Millisecond) {
-		err := os.Link(scratch, lock)
-		if err == nil {
-			break
-		} else if !errors.Is(err, os.ErrExist) {
-			return err
-		} else if time.Now().After(deadline) {
+	err := os.Link(scratch, lock)
+	for deadline := time.Now().Add(lockPatience); errors.Is(err, os.ErrExist); err = os.Link(scratch, lock) {
+		if time.Now().After(deadline) {
 			return &LockedError{lock}
 		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	if err != nil {
+		return err
 	}
 	if now, err := r.Ref(name); err != nil {
 		return err
