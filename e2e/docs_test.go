@@ -36,7 +36,9 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 		t.Fatalf("the two READMEs must give the same commands: %q and %q", commands, chinese)
 	}
 	h := harness.NewHome(t, "ann")
-	h.Write(filepath.Join(h.Dir, ".claude", "projects", "app", "s.jsonl"), harness.Transcript("s", h.Project, time.Now(), failAndMend))
+	for _, session := range []string{"first", "second"} {
+		h.Write(filepath.Join(h.Dir, ".claude", "projects", "app", session+".jsonl"), harness.Transcript(session, h.Project, time.Now(), failAndMend))
+	}
 	bin := filepath.Join(h.Dir, "bin")
 	h.AddPath(bin)
 	caches := strings.Fields(build(t, "..", nil, "go", "env", "GOCACHE", "GOMODCACHE"))

@@ -29,7 +29,7 @@ func TestOneMistakeHasOneSignature(t *testing.T) {
 		calls    [][2]string
 	}{
 		{"missing-command", [][2]string{
-			{"jq . a", "bash: line 3: jq: command not found"}, {"cat a | jq .", "\x1b[31mzsh:1: command not found: jq\x1b[0m"}, {"jq", "/bin/sh: 1: jq: not found"},
+			{"jq . a", "bash: line 3: jq: command not found"}, {"cat a | jq .", "\x1b[31mzsh:1: command not found: jq\x1b[0m"}, {"jq", "/bin/sh: 1: jq: not found"}, {"jq", "zsh: command not found: jq"},
 			{"jq .", "'jq' 不是内部或外部命令，也不是可运行的程序"}, {"jq .", "bash: jq：未找到命令"}, {"make", "make: jq: No such file or directory"},
 			{"Write-Host hi; jq .", "hi\r\njq : The term 'jq' is not recog\r\nnized as the name of a cmdlet\r\nAt line:1 char:1\r\n    + CategoryInfo : ObjectNotFound"},
 		}},
@@ -38,6 +38,13 @@ func TestOneMistakeHasOneSignature(t *testing.T) {
 		{"usage", [][2]string{{"gh pr diff 1 --short", "unknown flag: --short"}}},
 		{"usage", [][2]string{{"make test", "make: *** No rule to make target 'test'.  Stop."}, {"make -j4 test", "make: *** 没有规则可制作目标“test”。 停止。"}}},
 		{"missing-dependency", [][2]string{{"python3 a.py", "Traceback\nModuleNotFoundError: No module named 'yaml'"}, {"pytest", "E   ModuleNotFoundError: No module named 'yaml.x'\n1 failed"}}},
+		{"missing-dependency", [][2]string{{"make", "a.c:1:10: fatal error: openssl/ssl.h: No such file or directory"}, {"cc b.c", "b.c:9:1: fatal error: 'openssl/ssl.h' file not found"}}},
+		{"missing-dependency", [][2]string{{"cmake .", `CMake Error: Could not find a package configuration file provided by "Qt6"`}}},
+		{"build", [][2]string{{"./gradlew build", "FAILURE: Build failed with an exception.\n\n* What went wrong:\nSDK location not found."}}},
+		{"build", [][2]string{{"./gradlew build", "FAILURE: Build failed with an exception.\n\n* What went wrong:\nExecution failed for task ':a'.\n> Keystore is unreadable"}}},
+		{"usage", [][2]string{{"sed -i s/a/b/ x.txt", `sed: 1: "x.txt": extra characters at the end of x command`}, {"sed -i s/c/d/ src/main.go", `sed: 1: "src/main.go": unterminated substitute pattern`}}},
+		{"usage", [][2]string{{"sed -i s/a x.txt", `sed: 1: "s/a": unterminated substitute pattern`}}},
+		{"usage", [][2]string{{"yarn install --silly", `Unknown Syntax Error: Unsupported option name ("--silly").`}, {"yarn install --silly", "error: unknown option '--silly'"}}},
 		{"resource", [][2]string{{"npm start", "Error: listen EADDRINUSE: address already in use :::3000"}, {"npm start", "listen EADDRINUSE 127.0.0.1:8080"}}},
 		{"build", [][2]string{{"npx eslint .", "  3:1  error  Unexpected console  no-console"}, {"npm run lint", "a.js\n 90:12  error  Unexpected console  no-console\n1 problem"}}},
 		{"test", [][2]string{{"go test", "open a: no such file or directory\n--- FAIL: TestA (0.1s)"}, {"go test -v ./x", "--- FAIL: TestA (9.0s)"}}},

@@ -51,16 +51,19 @@ function newsLine() {
 
 function trendCard() {
   const DAY_MS = 86_400_000;
-  const MAX_DAYS = 60;
-  const counts = new Map(state.data.trend.map((/** @type {any} */ day) => [day.name, day.count]));
-  const last = Date.parse(state.data.trend.at(-1).name);
-  const length = Math.max(14, Math.min(MAX_DAYS, (last - Date.parse(state.data.trend[0].name)) / DAY_MS + 1));
-  const days = Array.from({ length }, (_, i) => new Date(last - (length - 1 - i) * DAY_MS).toISOString().slice(0, 10));
-  const peak = Math.max(...days.map((day) => counts.get(day) ?? 0));
-  const summary = t(`at most ${peak} a day`, `单日最多 ${peak} 次`);
+  const MAX_BARS = 60;
+  const { trend } = state.data;
+  const last = Date.parse(trend.at(-1).name);
+  const span = Math.max(14, (last - Date.parse(trend[0].name)) / DAY_MS + 1);
+  const days = Math.ceil(span / MAX_BARS);
+  const counts = Array.from({ length: Math.ceil(span / days) }, () => 0);
+  for (const day of trend) counts[counts.length - 1 - Math.floor((last - Date.parse(day.name)) / DAY_MS / days)] += day.count;
+  const dateOf = (/** @type {number} */ bar) => new Date(last - (counts.length - 1 - bar) * days * DAY_MS).toISOString().slice(0, 10);
+  const peak = Math.max(...counts);
+  const summary = days === 1 ? t(`at most ${peak} a day`, `单日最多 ${peak} 次`) : t(`at most ${peak} in ${days} days`, `每 ${days} 天最多 ${peak} 次`);
   return card(t('Failures over time', '失败趋势'),
-    el('.trend', { role: 'img', 'aria-label': summary }, days.map((day) => el('i', { title: `${day}: ${counts.get(day) ?? 0}`, style: { height: `${(100 * (counts.get(day) ?? 0)) / peak}%` } }))),
-    el('.row.between.muted', {}, el('span', {}, days[0]), el('span', {}, summary), el('span', {}, days.at(-1))));
+    el('.trend', { role: 'img', 'aria-label': summary }, counts.map((count, bar) => el('i', { title: `${dateOf(bar)}: ${count}`, style: { height: `${(100 * count) / peak}%` } }))),
+    el('.row.between.muted', {}, el('span', {}, dateOf(0)), el('span', {}, summary), el('span', {}, dateOf(counts.length - 1))));
 }
 
 /** @param {any} p */

@@ -7,10 +7,11 @@ function conventionsView() {
       t('With checklists, each session is told to read a short index and follow the one that fits its task. To use your own folder, run `retro conventions init DIR`.', '有了检查清单，每个会话都会先读一份简短索引，再执行适用的清单。要使用自己的目录，请运行 `retro conventions init DIR`。'),
       button(t('Start with the examples', '使用示例清单'), () => change('conventions', { lang: state.lang }, t('The checklists are live', '检查清单已生效')), { tone: 'primary', id: 'start' }));
   }
-  const headings = [t('Session', '会话'), t('Host', '宿主'), t('Project', '项目'), t('Last event', '最近事件'), t('Rings', '提醒'), t('Reads', '读取'), t('Denials', '拦截'), t('Result', '结果')];
+  const headings = [t('Session', '会话'), t('Result', '结果'), t('Host', '宿主'), t('Project', '项目'), t('Last event', '最近事件'), t('Rings', '提醒'), t('Reads', '读取'), t('Denials', '拦截')];
   const cells = (/** @type {any} */ row) => [
-    el('code', { title: row.session }, row.session.replace(/^session-/, '').slice(0, 8)), row.host, brief(row.project), ago(row.last), row.rings, row.reads, row.denials,
+    el('code', { title: row.session }, row.session.replace(/^session-/, '').slice(0, 8)),
     [row.missed ? pill(t('worked without a read', '未读清单就动手'), 'bad') : pill(t('fine', '正常'), 'good'), ' ', row.stoodDown && pill(t('guard stood down', '守卫已放行'), 'warn')],
+    row.host, brief(row.project), ago(row.last), row.rings, row.reads, row.denials,
   ];
   return el('.stack', {},
     card(t('Checklists', '检查清单'),
