@@ -89,6 +89,12 @@ func (s *Store) Publish(p Proposal, folder skill.Folder) error {
 	return s.Approve(p.Name, "", "")
 }
 
+// NoteWouldReplace reports whether the name holds more than an earlier note that nobody has touched since.
+func (s *Store) NoteWouldReplace(name string) bool {
+	sk := s.Skills[name]
+	return s.waiting(name) != nil || sk.Live() && (!sk.Note || !sk.Reviewed())
+}
+
 // MaxNote is the longest lesson in words, in bytes.
 const MaxNote = 16 << 10
 

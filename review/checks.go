@@ -16,7 +16,6 @@ import (
 	"github.com/yuin/goldmark/ast"
 	mdtext "github.com/yuin/goldmark/text"
 
-	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
@@ -105,10 +104,7 @@ func Inspect(name string, folder skill.Folder) []Finding {
 }
 
 func inspectHeader(name string, folder skill.Folder) (findings []Finding) {
-	required := skill.MainFile
-	if name == Checklists {
-		required = checklist.IndexFile
-	}
+	required := MainFile(name)
 	main, found := folder[required]
 	if !found {
 		return []Finding{{Check: CheckValid, File: required, Line: 1, Detail: "is missing"}}

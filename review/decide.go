@@ -145,7 +145,7 @@ func (s *Store) Approve(name, token string, side repo.Side) error {
 		s.commitMain(change{action: "approve", subject: "Approve " + name, names: []string{name}, trailers: [][2]string{{draftTrailer, sk.Tree.String()}, {approverTrailer, s.author().Name}}})
 	case p.Kind == Retirement && p.Origin == Machine && sk.Synced.IsZero():
 		record.Proposal, record.Approved, record.Shared, record.Kept, record.Pinned = p.ID, repo.Hash{}, false, false, false
-		s.remove(sk, retiring, "The command now works without it.", record)
+		s.remove(sk, retiring, healed, record)
 	case p.Tree.IsZero():
 		if record.Proposal = p.ID; p.Origin == Team {
 			record.Synced, record.Withdrawn = p.Theirs, true

@@ -116,8 +116,8 @@ func (s *Skill) Untouched() bool {
 	return s.Live() && s.Origin == Machine && s.Tree == s.Written && !s.Reviewed()
 }
 
-// automatic reports whether the machine may replace or retire the skill.
-func (s *Skill) automatic() bool { return s.Untouched() && !s.Pinned && !s.Kept }
+// Automatic reports whether the machine may replace or retire the skill.
+func (s *Skill) Automatic() bool { return s.Untouched() && !s.Pinned && !s.Kept }
 
 // Kind is what a proposal asks for.
 type Kind string

@@ -126,7 +126,7 @@ func (s *Store) taught() map[string][]skillgen.Taught {
 	lang := s.Settings.Lang()
 	for _, sk := range s.Live() {
 		global := sk.Scope == skillgen.Global
-		if sk.automatic() || sk.Fault != "" || sk.Manual || sk.OS != "" && sk.OS != runtime.GOOS || sk.Lesson == "" && global && !sk.Note {
+		if sk.Automatic() || sk.Fault != "" || sk.Manual || sk.OS != "" && sk.OS != runtime.GOOS || sk.Lesson == "" && global && !sk.Note {
 			continue
 		}
 		line := text.Cut(text.OneLine(sk.Description), 400)
@@ -134,7 +134,7 @@ func (s *Store) taught() map[string][]skillgen.Taught {
 			line += lang.Format(" (skill %s)", "（技能 %s）", sk.Name)
 		}
 		scope := s.Resolve(sk.Scope)
-		byScope[scope] = append(byScope[scope], skillgen.Taught{Lesson: sk.Lesson, Line: line, Global: global, Vouched: true})
+		byScope[scope] = append(byScope[scope], skillgen.Taught{Lesson: sk.Lesson, Line: line, Global: global})
 	}
 	return byScope
 }

@@ -33,7 +33,7 @@ func (s *Store) reconcile(lessons skillgen.Lessons) {
 		if lesson := cmp.Or(sk.Lesson, sk.Learned); lesson != "" {
 			r.holders[lessonKey(lesson)] = append(r.holders[lessonKey(lesson)], sk)
 		}
-		if sk.automatic() {
+		if sk.Automatic() {
 			r.room--
 		}
 	}
@@ -78,9 +78,9 @@ func (s *Store) declined() map[string]bool {
 func (r *reconciler) holder(l *skillgen.Lesson) (found *Skill) {
 	for _, sk := range r.holders[lessonKey(l.ID)] {
 		scope := r.Resolve(sk.Scope)
-		applies := scope == l.Scope || !sk.automatic() && (scope == skillgen.Global || l.Scope == skillgen.Global || r.Resolve(sk.LearnedIn) == l.Scope) ||
+		applies := scope == l.Scope || !sk.Automatic() && (scope == skillgen.Global || l.Scope == skillgen.Global || r.Resolve(sk.LearnedIn) == l.Scope) ||
 			scope == skillgen.Global && l.Fix != nil && strings.HasPrefix(sk.Basis, l.Fix.Key) && r.lastHit[sk.Name] != 0
-		if applies && sk.Live() && skillgen.SameLesson(cmp.Or(sk.Lesson, sk.Learned), l.ID) && (found == nil || found.automatic() && (!sk.automatic() || scope == skillgen.Global)) {
+		if applies && sk.Live() && skillgen.SameLesson(cmp.Or(sk.Lesson, sk.Learned), l.ID) && (found == nil || found.Automatic() && (!sk.Automatic() || scope == skillgen.Global)) {
 			found = sk
 		}
 	}
@@ -93,10 +93,10 @@ func (r *reconciler) teach(l *skillgen.Lesson, mayCreate bool) bool {
 	ready := l.Routine != nil || l.Count >= r.Settings.RepeatThreshold
 	switch {
 	case holder == nil:
-	case holder.automatic() && (holder.Basis == basis || holder.Scope == skillgen.Global && l.Scope != skillgen.Global):
+	case holder.Automatic() && (holder.Basis == basis || holder.Scope == skillgen.Global && l.Scope != skillgen.Global):
 		r.lastHit[holder.Name] = max(r.lastHit[holder.Name], l.LastHit, 1)
 		return true
-	case !holder.automatic():
+	case !holder.Automatic():
 		// New evidence never overwrites what a person stands behind.
 		widens := l.Scope == skillgen.Global && holder.Scope != l.Scope && holder.Tree == holder.Written
 		if ready && holder.Basis != "" && holder.Basis != basis && (widens || r.Resolve(holder.LearnedIn) == l.Scope) {
@@ -143,7 +143,7 @@ func (s *Store) freeName(l *skillgen.Lesson, taken func(string) bool) string {
 		sk, p := s.Skills[name], s.waiting(name)
 		_, stray := s.Strays[name]
 		if !taken(name) && !stray && (p == nil || p.Origin == Machine && !p.Edited && mine(p.Lesson, p.Scope)) &&
-			(sk == nil || (sk.automatic() || !sk.Live() && !sk.Hidden && sk.Synced.IsZero()) && mine(sk.Learned, sk.LearnedIn)) {
+			(sk == nil || (sk.Automatic() || !sk.Live() && !sk.Hidden && sk.Synced.IsZero()) && mine(sk.Learned, sk.LearnedIn)) {
 			return name
 		}
 		name = skill.WithSuffix(l.Name(), l.ID, l.Scope, fmt.Sprint(n))
@@ -197,14 +197,15 @@ func (r *reconciler) healedAt(sk *Skill) (at int64) {
 	return at
 }
 
+const healed = "The command now works without it."
+
 func (r *reconciler) retireIfDone(sk *Skill) {
-	const healed = "The command now works without it."
 	switch {
-	case sk.automatic() && r.lastHit[sk.Name] == 0 && r.healedAt(sk) != 0:
+	case sk.Automatic() && r.lastHit[sk.Name] == 0 && r.healedAt(sk) != 0:
 		r.remove(sk, retiring, healed, sk.Record)
-	case sk.automatic() && r.lastHit[sk.Name] == 0:
+	case sk.Automatic() && r.lastHit[sk.Name] == 0:
 		r.remove(sk, retiring, "The evidence now points elsewhere.", sk.Record)
-	case sk.Lesson != "" && !sk.automatic() && (sk.Reviewed() || sk.Untouched()) && r.Settings.AutoDraft && r.healedAt(sk) != 0:
+	case sk.Lesson != "" && !sk.Automatic() && (sk.Reviewed() || sk.Untouched()) && r.Settings.AutoDraft && r.healedAt(sk) != 0:
 		p := &Proposal{Name: sk.Name, Kind: Retirement, Origin: Machine, Lesson: sk.Lesson, Scope: sk.Scope, Basis: fmt.Sprint(r.healedAt(sk)), Why: "the command has worked without the fix in two later turns"}
 		old := r.waiting(sk.Name)
 		if r.wanted[sk.Name] = !r.declined[p.key()]; r.wanted[sk.Name] && (old == nil || old.Origin == Machine && !old.Edited && old.Kind != Retirement) {

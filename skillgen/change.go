@@ -29,7 +29,7 @@ func (a *attempt) changedCommand(s step) *Fix {
 	if f == nil {
 		return nil
 	}
-	return f.holdIf(slices.ContainsFunc(without(s.Env, a.failed.Env), func(e string) bool { return !action.Harmless(e) }), "it also sets a variable").
+	return f.holdIf(!harmless(without(s.Env, a.failed.Env)), "it also sets a variable").
 		holdIf(s.purpose == action.Release && a.failed.purpose != action.Release, "it pushes, publishes or deletes")
 }
 
@@ -137,8 +137,8 @@ func (a *attempt) otherSubcommand(s step) *Fix {
 	}
 	f := &Fix{Kind: Instead, Wrong: strings.Join(wrong, " "), Right: strings.Join(right, " "), Use: Trigger{Head: s.name}}
 	f.Key = f.Right
-	harmless := s.purpose.Routine() || a.problem.ID == "unknown-subcommand" && (s.purpose == action.Inspect || s.purpose == action.Install)
-	return f.holdIf(!alike && (known(old.purpose) || !harmless), "the two tasks may not do the same job").
+	safe := s.purpose.Routine() || a.problem.ID == "unknown-subcommand" && (s.purpose == action.Inspect || s.purpose == action.Install)
+	return f.holdIf(!alike && (known(old.purpose) || !safe), "the two tasks may not do the same job").
 		holdIf(s.dir != old.dir, "the folder changed too")
 }
 

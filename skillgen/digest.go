@@ -12,13 +12,11 @@ import (
 	"github.com/retro/retro/skillgen/classify"
 )
 
-// Taught is a live skill that bears on a project's digest.
+// Taught is a live skill that a person approved or wrote. In the digest its words replace the machine's.
 type Taught struct {
 	Lesson string // empty for a person's own note or project skill
 	Line   string
 	Global bool
-	// Vouched is true when a person approved or wrote it, so its words replace the machine's.
-	Vouched bool
 }
 
 // Advice is what retro tells the agents of one project.
@@ -56,10 +54,8 @@ func (k *Knowledge) Advise(scope string, lessons Lessons, taught []Taught, polic
 	}
 	var vouchedRoutines []string
 	for _, t := range taught {
-		if t.Vouched {
-			a.taught(t)
-			vouchedRoutines = append(vouchedRoutines, t.Lesson)
-		}
+		a.taught(t)
+		vouchedRoutines = append(vouchedRoutines, t.Lesson)
 	}
 	for _, l := range slices.Concat(lessons.ByProject[scope], lessons.Global) {
 		if l.Routine == nil || !slices.ContainsFunc(vouchedRoutines, func(id string) bool { return SameLesson(id, l.ID) }) {

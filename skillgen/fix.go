@@ -188,7 +188,7 @@ func (a *attempt) sameCommand(s step, worked, failed call) *Fix {
 		if strings.Contains(worked.Command, "$env:") {
 			f.Right = "$env:" + strings.Join(env, "; $env:") + "; " + wrong
 		}
-		return f.holdIf(slices.ContainsFunc(env, func(e string) bool { return !action.Harmless(e) }), "it sets a variable that is not known to be harmless").
+		return f.holdIf(!harmless(env), "it sets a variable that is not known to be harmless").
 			holdIf(s.dir != a.failed.dir, "the folder changed too")
 	case s.dir != a.failed.dir && s.inProject():
 		f := &Fix{Kind: Folder, Wrong: wrong, Right: orTop(s.dir), Key: s.dir, Use: Trigger{Head: s.name, Dir: orTop(s.dir)}}
@@ -247,7 +247,7 @@ func (a *attempt) missingStep(wrong string) *Fix {
 		}
 		f.SetUp = f.SetUp && !pattern.OneOf(s.Program(), "brew apt apt-get dnf yum pacman apk winget choco scoop") && !slices.Contains(s.Args, "-g")
 		f.holdIf(s.purpose != action.Install || !s.inProject(), "the step does more than install what the project declares").
-			holdIf(slices.ContainsFunc(s.Env, func(e string) bool { return !action.Harmless(e) }), "it sets a variable that is not known to be harmless")
+			holdIf(!harmless(s.Env), "it sets a variable that is not known to be harmless")
 	}
 	f.Right = strings.Join(commands, " && ")
 	return f

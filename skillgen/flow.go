@@ -85,7 +85,7 @@ func routineStep(s step) Step {
 // keeps applies rule 4 to a step of a flow.
 func (s step) keeps() bool {
 	return s.worked && s.purpose.Routine() && !s.Dynamic && !s.Piped && s.inProject() && action.Local(s.Args[0]) && plain(s.Words...) && !narrowed(s.Args) &&
-		!slices.ContainsFunc(s.Env, func(e string) bool { return !action.Harmless(e) }) && len(action.Bypasses(s.typed())) == 0
+		harmless(s.Env) && len(action.Bypasses(s.typed())) == 0
 }
 
 // Skeleton names a set of tools in any host's words, or returns "" if fewer than two count.

@@ -118,6 +118,11 @@ func narrowed(args []string) bool {
 	})
 }
 
+// harmless reports whether every one of the variables can be taught without review.
+func harmless(env []string) bool {
+	return !slices.ContainsFunc(env, func(e string) bool { return !action.Harmless(e) })
+}
+
 func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 
 // without returns the words of a that are not in b.

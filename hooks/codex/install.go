@@ -1,8 +1,6 @@
 package codex
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -79,7 +77,8 @@ func withServer(p *setup.Plan, content string) (string, error) {
 	case !present:
 		at = []int{len(content), len(content)}
 	}
-	table := fmt.Sprintf("\n%s\n[mcp_servers.retro]\ncommand = %s\nargs = %s\ndefault_tools_approval_mode = \"approve\"\n", marker, tomlValue(p.Program), tomlValue(p.Args("mcp")))
+	// JSON strings and lists are valid TOML.
+	table := fmt.Sprintf("\n%s\n[mcp_servers.retro]\ncommand = %s\nargs = %s\ndefault_tools_approval_mode = \"approve\"\n", marker, setup.Inline(p.Program), setup.Inline(p.Args("mcp")))
 	if strings.Contains(content, "\r\n") {
 		table = strings.ReplaceAll(table, "\n", "\r\n")
 	}
@@ -88,13 +87,6 @@ func withServer(p *setup.Plan, content string) (string, error) {
 		return "", fmt.Errorf("a [mcp_servers.retro] table cannot be added to it: %w", err)
 	}
 	return content, nil
-}
-
-// tomlValue relies on JSON strings and lists being valid TOML.
-func tomlValue(v any) []byte {
-	var out bytes.Buffer
-	_ = json.Compact(&out, files.JSON(v))
-	return out.Bytes()
 }
 
 // Trusted reports whether Codex has recorded the user's trust for as many hooks of the file as retro installs.

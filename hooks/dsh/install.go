@@ -57,7 +57,8 @@ func escapeGlob(path string) string { return pattern.Get(`[*?[]`).ReplaceAllStri
 
 func plan(p *setup.Plan) error {
 	dir := p.Root.Path("dsh-plugin")
-	profiles, known := Profiles(), Profiles()
+	known := Profiles()
+	profiles := known
 	if len(p.Profiles) > 0 || len(profiles) == 0 {
 		wanted := p.Profiles
 		if len(wanted) == 0 {

@@ -139,18 +139,24 @@ func (d *Document) insert(path []string, kind hujson.Kind, name string, value an
 	d.splice(into.StartOffset+1, into.StartOffset+1, line)
 }
 
+// Inline returns value as JSON on one line.
+func Inline(value any) string {
+	var out bytes.Buffer
+	_ = json.Compact(&out, files.JSON(value)) // just encoded
+	return out.String()
+}
+
 // replace sets the value at path, unless it already means the same.
 func (d *Document) replace(path []string, value any) {
 	v := d.find(path)
 	if v == nil {
 		return
 	}
-	var encoded bytes.Buffer
+	encoded := Inline(value)
 	var old, now any
-	_ = json.Compact(&encoded, files.JSON(value))
-	_ = json.Unmarshal(encoded.Bytes(), &now)
+	_ = json.Unmarshal([]byte(encoded), &now)
 	if json.Unmarshal([]byte(d.text[v.StartOffset:v.EndOffset]), &old) != nil || !reflect.DeepEqual(old, now) {
-		d.splice(v.StartOffset, v.EndOffset, encoded.String())
+		d.splice(v.StartOffset, v.EndOffset, encoded)
 	}
 }
 

@@ -111,18 +111,18 @@ func (a App) path(name string) string {
 func (a App) Learn() (skillgen.Tally, error) {
 	return with(a, func(s *review.Store) (skillgen.Tally, error) {
 		hooks.Prune(a.Root)
-		return s.Absorbed, tidy(s)
+		tidy(s)
+		return s.Absorbed, nil
 	})
 }
 
-func tidy(s *review.Store) error {
+func tidy(s *review.Store) {
 	if !s.Git().Untidy() {
-		return nil
+		return
 	}
 	if err := s.Pack(); err != nil && !errors.Is(err, repo.ErrNoGit) {
 		s.Root.Log(hooks.Fault, "cannot pack the store: %v", err)
 	}
-	return nil
 }
 
 // LearnInBackground learns until the spool is empty, unless another learner is doing so. It logs its faults.

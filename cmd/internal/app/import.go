@@ -142,7 +142,8 @@ func (a App) importInto(s *review.Store, im Import, found *history.Found, result
 	if result.Next == "retro import" {
 		result.Next = "retro install"
 	}
-	return tidy(s)
+	tidy(s)
+	return nil
 }
 
 // takeLegacySettings takes over dsh-retro's settings once, where the person has not set the key here.

@@ -52,6 +52,11 @@ func pitfallOf(p *skillgen.Pitfall, policy skillgen.Policy) Pitfall {
 	return row
 }
 
+// appliesIn reports whether a scope covers a project; "" stands for all projects.
+func appliesIn(s *review.Store, scope, projectID string) bool {
+	return projectID == "" || scope == skillgen.Global || s.Resolve(scope) == projectID
+}
+
 func projectsOf(s *review.Store, id string) map[string]*skillgen.Project {
 	return s.Knowledge.Within(cmp.Or(id, skillgen.Global))
 }
@@ -216,7 +221,7 @@ func skillOf(s *review.Store, sk *review.Skill) Skill {
 func skillsOf(s *review.Store, projectID string) []Skill {
 	skills := make([]Skill, 0, len(s.Skills))
 	for _, sk := range s.Live() {
-		if projectID == "" || sk.Scope == skillgen.Global || s.Resolve(sk.Scope) == projectID {
+		if appliesIn(s, sk.Scope, projectID) {
 			skills = append(skills, skillOf(s, sk))
 		}
 	}

@@ -3,7 +3,6 @@ package app
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/retro/retro/hooks"
@@ -89,7 +88,7 @@ func (a App) Capture(words, name, project string) (Skill, error) {
 			}
 		}
 		p, folder, err := s.Note(words, name, about)
-		if old := s.Skills[name]; slices.Contains(s.Names(), name) && (!old.Reviewed() || !old.Note || s.Proposals[name] != nil && s.Proposals[name].ID != old.Proposal) {
+		if s.NoteWouldReplace(name) {
 			return sk, fmt.Errorf("%s exists already, and a note would replace it\nchoose another name, or change it with \"retro review edit %[1]s\"", name)
 		} else if err == nil {
 			err = s.Publish(p, folder)

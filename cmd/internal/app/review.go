@@ -38,15 +38,19 @@ func proposalOf(s *review.Store, p *review.Proposal) Proposal {
 func queueOf(s *review.Store, projectID string, live bool) []Proposal {
 	queue, waiting := []Proposal{}, s.Waiting()
 	if live {
+		proposed := len(waiting)
 		for _, sk := range s.Skills {
-			if p, err := s.Reviewable(sk.Name); sk.Live() && !sk.Reviewed() && err == nil && p.Kind == review.Unreviewed {
+			if !sk.Live() || sk.Reviewed() {
+				continue
+			}
+			if p, err := s.Reviewable(sk.Name); err == nil && p.Kind == review.Unreviewed {
 				waiting = append(waiting, p)
 			}
 		}
-		slices.SortFunc(waiting[len(s.Waiting()):], func(a, b *review.Proposal) int { return strings.Compare(a.Name, b.Name) })
+		slices.SortFunc(waiting[proposed:], func(a, b *review.Proposal) int { return strings.Compare(a.Name, b.Name) })
 	}
 	for _, p := range waiting {
-		if projectID == "" || p.Scope == "" || p.Scope == skillgen.Global || s.Resolve(p.Scope) == projectID {
+		if p.Scope == "" || appliesIn(s, p.Scope, projectID) {
 			queue = append(queue, proposalOf(s, p))
 		}
 	}

@@ -56,7 +56,7 @@ func statusOf(s *review.Store, projectID string) Status {
 		Conventions: conventionsOf(s.Root, s.Settings), Remote: s.Team.Remote, LastSync: optional(review.LastSync(s.Root)),
 	}
 	for name, sk := range s.Skills {
-		if sk.Live() && name != review.Checklists && (projectID == "" || sk.Scope == skillgen.Global || s.Resolve(sk.Scope) == projectID) {
+		if sk.Live() && name != review.Checklists && appliesIn(s, sk.Scope, projectID) {
 			if st.Skills++; !sk.Reviewed() {
 				st.Unreviewed++
 			}
@@ -120,7 +120,7 @@ const panelRows = 8
 func (a App) Snapshot(project, lang string) (Snapshot, error) {
 	return with(a, func(s *review.Store) (Snapshot, error) {
 		id := a.filter(s, project)
-		sessions, days, categories := map[string]int{}, map[string]int{}, map[string]int{}
+		sessions, days := map[string]int{}, map[string]int{}
 		for _, p := range s.Knowledge.Projects {
 			sessions[p.ID] = p.Sessions
 		}
@@ -128,12 +128,9 @@ func (a App) Snapshot(project, lang string) (Snapshot, error) {
 			for day, n := range p.Days {
 				days[day] += n
 			}
-			for _, pitfall := range p.Pitfalls {
-				categories[pitfall.Category()] += pitfall.Count
-			}
 		}
 		snap := Snapshot{
-			Status: statusOf(s, id), Language: s.Settings.Language, Projects: sortedCounts(sessions), Categories: sortedCounts(categories), Trend: sortedCounts(days),
+			Status: statusOf(s, id), Language: s.Settings.Language, Projects: sortedCounts(sessions), Categories: categoriesOf(s, id), Trend: sortedCounts(days),
 			Queue: queueOf(s, id, true), Skills: skillsOf(s, id), Restorable: append([]string{}, s.Restorable()...),
 			Audit: first(auditRows(s.Root, time.Now().Add(-week)), 200), Settings: s.Settings.Entries(),
 		}

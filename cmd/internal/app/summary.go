@@ -59,16 +59,22 @@ type Summary struct {
 	Markdown   string    `json:"markdown"`
 }
 
-func summarise(s *review.Store, projectID string) Summary {
-	n, categories := s.Settings.SummaryTopN, map[string]int{}
+// categoriesOf counts the turns with a failure, by category.
+func categoriesOf(s *review.Store, projectID string) []Count {
+	categories := map[string]int{}
 	for _, project := range projectsOf(s, projectID) {
 		for _, p := range project.Pitfalls {
 			categories[p.Category()] += p.Count
 		}
 	}
+	return sortedCounts(categories)
+}
+
+func summarise(s *review.Store, projectID string) Summary {
+	n := s.Settings.SummaryTopN
 	skills := best(skillsOf(s, projectID), n, func(a, b Skill) int { return cmp.Or(b.Uses-a.Uses, strings.Compare(a.Name, b.Name)) })
 	sum := Summary{
-		Totals: totalsOf(s, projectID), Categories: sortedCounts(categories), Top: rows(s, ranked(s, projectID, teaching(s), n)),
+		Totals: totalsOf(s, projectID), Categories: categoriesOf(s, projectID), Top: rows(s, ranked(s, projectID, teaching(s), n)),
 		Routines: first(routinesOf(s, projectID), n), Skills: skills, Waiting: len(s.Waiting()),
 	}
 	sum.Markdown = sum.render(s.Settings.Lang(), n)

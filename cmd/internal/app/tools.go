@@ -154,7 +154,7 @@ func forgetTool(a App, s *review.Store, args toolArgs) (string, error) {
 		t.Name = "" // a waiting proposal is a person's to judge
 	case !slices.ContainsFunc(a.served(s), func(served snapshot.Skill) bool { return served.Name == t.Name }):
 		return "", fmt.Errorf("no skill %q applies here", t.Name)
-	case !sk.Untouched() || sk.Pinned || sk.Kept:
+	case !sk.Automatic():
 		return fmt.Sprintf("A person stands behind %s, so its removal waits for review. It is still in effect.", t.Name), s.ProposeRemoval(sk, reason)
 	}
 	return fmt.Sprintf("Forgot %s.", t), s.Forget(t, reason, false)
