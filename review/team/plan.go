@@ -1,18 +1,13 @@
 package team
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/parallel"
-	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
-	"github.com/retro/retro/review/merge"
 	"github.com/retro/retro/review/store"
 )
 
@@ -60,150 +55,78 @@ type Move struct {
 	tree     repo.Hash // what goes live, is proposed, or is pushed
 	theirs   repo.Hash
 	approved repo.Hash // what counts as reviewed after a pull
-	folder   skill.Folder
 }
 
 func refusal(name, reason string) []*Move {
 	return []*Move{{Name: name, Direction: Refuse, Reason: reason}}
 }
 
-// skillsIn returns what a remote's tree has under each name, and refuses the one name that is taken.
-func skillsIn(r *repo.Repo, tree repo.Hash) (skills map[string]repo.Entry, refused []*Move, err error) {
-	skills = map[string]repo.Entry{}
-	dir := r.Lookup(tree, "skills")
-	if !dir.IsDir() && !dir.Hash.IsZero() {
-		return nil, nil, errors.New(`"skills" on the remote is not a folder`)
-	}
-	for _, e := range r.Entries(dir.Hash) {
-		if e.Name == checklist.Name {
-			refused = refusal(e.Name, "that name is kept for the checklists")
-		} else if !e.IsFile() {
-			skills[e.Name] = e
-		}
-	}
-	if e := r.Lookup(tree, checklist.Name); !e.Hash.IsZero() {
-		skills[checklist.Name] = e
-	}
-	return skills, refused, nil
+// plan says what a sync does with each skill. It is a pure function: compare has done the reading.
+// declined holds the keys of the proposals that a person rejected.
+func plan(skills []comparison, declined map[string]bool) []*Move {
+	moves := make([][]*Move, len(skills))
+	parallel.Each(len(skills), func(i int) { moves[i] = skills[i].moves() })
+	return withoutBlocked(slices.Concat(moves...), declined)
 }
 
-// plan compares each skill with the remote's tree. It moves no branch and writes no file of the store: merged versions stay in memory until a move uses them.
-func plan(v *store.View, tree repo.Hash) ([]*Move, error) {
-	theirs, moves, err := skillsIn(v.Repo(), tree)
-	if err != nil {
-		return nil, err
+func (c *comparison) moves() []*Move {
+	if c.refused != nil {
+		return refusal(c.skill.Name, c.refused.Error())
 	}
-	names := slices.Collect(maps.Keys(theirs))
-	for name, sk := range v.Skills() {
-		if _, listed := theirs[name]; !listed && linkOf(sk).State != "" {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	for _, name := range names {
-		planned, err := planSkill(v, v.Skill(name), theirs[name])
-		if err != nil {
-			return nil, err
-		}
-		moves = append(moves, planned...)
-	}
-	holdWhatIsNew(v, moves)
-	return withoutBlocked(moves, v.Declined()), v.Repo().Err()
-}
-
-func linkOf(sk *store.Skill) store.Link { return sk.Link(store.TeamSource) }
-
-func planSkill(v *store.View, sk *store.Skill, remote repo.Entry) ([]*Move, error) {
-	s := standing{skill: sk, link: linkOf(sk), purged: v.Purged(sk.Name), theirs: remote.Hash, incoming: remote.Hash}
-	var incoming, base version
-	if s.changedThere() && !s.passedOver() {
-		var err error
-		if incoming, err = admit(v, sk.Name, remote); err != nil {
-			return refusal(sk.Name, err.Error()), nil
-		}
-		s.incoming = incoming.tree
-	}
-	if s.base = s.link.Base; s.changedThere() || !s.unchangedHere() {
-		base = baseOf(v, sk)
-		s.base = base.tree
-	}
-	m := &Move{Name: sk.Name, theirs: s.theirs, tree: incoming.tree, approved: incoming.tree, folder: incoming.folder}
-	switch s.decide() {
-	case leave:
-		return nil, nil
-	case push:
-		return outgoing(v, sk, sk.Approved, s.theirs), nil
-	case pushRemoval:
-		return outgoing(v, sk, repo.Hash{}, s.theirs), nil
-	case mergeBoth:
-		return planMerge(v, sk, base.folder, m)
-	case nameClash:
-		_, err := m.mergeInto(v, sk.Tree, nil)
-		m.Direction, m.Reason = Clash, "a skill of yours has the same name"
-		return []*Move{m}, err
+	switch c.decide() {
 	case moveBase:
-		m.Direction = agree
+		return []*Move{{Name: c.skill.Name, Direction: agree, theirs: c.theirs}}
 	case pull:
-		m.Direction, m.Change = Pull, changeOf(sk.Tree, incoming.tree)
+		return c.pull(changeOf(c.skill.Tree, c.incoming), version{c.incoming, c.arriving}, c.incoming)
+	case push:
+		return c.push(c.skill.Approved)
+	case pushRemoval:
+		return c.push(repo.Hash{})
+	case mergeBoth:
+		return c.merge()
+	case nameClash:
+		return c.clash("a skill of yours has the same name", c.merged.tree)
 	case removedHere:
-		m.Direction, m.Reason = Clash, "you removed it and the team changed it"
+		return c.clash("you removed it and the team changed it", c.incoming)
 	case removedThere:
-		m.Direction, m.Reason, m.tree = Clash, "the team removed it and you changed it", sk.Tree
+		return c.clash("the team removed it and you changed it", c.skill.Tree)
 	}
-	return []*Move{m}, nil
+	return nil
 }
 
-func outgoing(v *store.View, sk *store.Skill, ours, theirs repo.Hash) []*Move {
-	if err := mayLeave(v, sk.Name, ours, theirs); err != nil {
-		return refusal(sk.Name, strings.ReplaceAll(err.Error(), "\n", "; "))
+// pull makes content live, unless it brings something that a person must see first.
+func (c *comparison) pull(change Change, content version, approved repo.Hash) []*Move {
+	m := &Move{Name: c.skill.Name, Direction: Pull, Change: change, tree: content.tree, theirs: c.theirs, approved: approved}
+	if change == Remove {
+		return []*Move{m}
 	}
-	return []*Move{{Name: sk.Name, Direction: Push, Change: changeOf(theirs, ours), tree: ours, theirs: theirs}}
+	if finding := check.FirstNew(m.Name, content.folder, c.live); finding != nil {
+		m.Direction, m.Reason = Hold, finding.String()
+	}
+	return []*Move{m}
 }
 
-// mergeInto makes the move's content a merge of what it brings and a version from here.
-func (m *Move) mergeInto(v *store.View, ours repo.Hash, base skill.Folder) (clean bool, err error) {
-	folder, err := mendedIfPossible(v, m.Name, ours)
-	if err != nil {
-		return false, err
+func (c *comparison) push(content repo.Hash) []*Move {
+	if c.mustStay != nil {
+		return refusal(c.skill.Name, strings.ReplaceAll(c.mustStay.Error(), "\n", "; "))
 	}
-	merged, clean, err := merge.Folders(v.Git(), merge.Sides{Base: base, Ours: folder, Theirs: m.folder}, repo.Markers)
-	m.tree, m.folder = v.Repo().PutFolder(merged), merged
-	return clean && hasValidHeader(m.Name, merged), err
+	return []*Move{{Name: c.skill.Name, Direction: Push, Change: changeOf(c.theirs, content), tree: content, theirs: c.theirs}}
 }
 
-// planMerge handles a skill that changed on both sides. The reviewed content
-// and any unreviewed edit on top of it are merged apart, so that the edit never travels.
-func planMerge(v *store.View, sk *store.Skill, base skill.Folder, m *Move) ([]*Move, error) {
-	incoming, reviewed := m.tree, *m
-	clean, err := m.mergeInto(v, sk.Tree, base)
-	if m.approved = m.tree; err == nil && clean && !sk.Reviewed() {
-		clean, err = reviewed.mergeInto(v, sk.Approved, base)
-		m.approved = reviewed.tree
+func (c *comparison) merge() []*Move {
+	if !c.merged.clean || !c.mergedReviewed.clean {
+		return c.clash("both sides changed it", c.merged.tree)
 	}
-	if err != nil || !clean {
-		m.Direction, m.Reason = Clash, "both sides changed it"
-		return []*Move{m}, err
+	reviewed := c.mergedReviewed.tree
+	moves := c.pull(Merge, c.merged.version, reviewed)
+	if remoteHasItAll := reviewed == c.incoming; remoteHasItAll {
+		return moves
 	}
-	if m.Direction, m.Change = Pull, Merge; m.approved == incoming {
-		return []*Move{m}, nil
-	}
-	return append([]*Move{m}, outgoing(v, sk, m.approved, m.theirs)...), nil
+	return append(moves, c.push(reviewed)...)
 }
 
-// holdWhatIsNew sends to review the pulls that bring something for a person to see.
-func holdWhatIsNew(v *store.View, moves []*Move) {
-	var pulls []*Move
-	var accepted []skill.Folder
-	for _, m := range moves {
-		if m.Direction == Pull && !m.tree.IsZero() {
-			pulls, accepted = append(pulls, m), append(accepted, v.FolderIfStored(v.Skill(m.Name).Tree))
-		}
-	}
-	parallel.Each(len(pulls), func(i int) {
-		if f := check.FirstNew(pulls[i].Name, pulls[i].folder, accepted[i]); f != nil {
-			pulls[i].Direction, pulls[i].Reason = Hold, f.String()
-		}
-	})
+func (c *comparison) clash(reason string, proposed repo.Hash) []*Move {
+	return []*Move{{Name: c.skill.Name, Direction: Clash, Reason: reason, tree: proposed, theirs: c.theirs}}
 }
 
 // withoutBlocked drops what a person has rejected, and the pushes that build on a change which waits.
@@ -226,43 +149,3 @@ func withoutBlocked(moves []*Move, declined map[string]bool) (kept []*Move) {
 }
 
 const overRejected = `your edit cannot go out over the team's change that you rejected; reopen that with "retro restore %s", then edit or approve it`
-
-// SettleConflict returns a conflict's content with one side winning wherever the two disagree.
-func SettleConflict(tx *store.Tx, conflict *store.Proposal, winner repo.Side) (repo.Hash, error) {
-	if !conflict.Edited {
-		return mergeWithWinner(tx.View, conflict, winner)
-	}
-	// The sides that a person sees are those in their own work.
-	work, err := tx.Folder(conflict.Tree)
-	if settled, found := merge.Choose(work, winner); found || err != nil {
-		return tx.Repo().PutFolder(settled), err
-	}
-	tx.Notify("your saved merge of %s was set aside; \"retro git show %s:%s\" prints it", conflict.Name, conflict.Tree.Short(), check.MainFile(conflict.Name))
-	return mergeWithWinner(tx.View, conflict, winner)
-}
-
-func mergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) (repo.Hash, error) {
-	sk := v.Skill(conflict.Name)
-	theirs, err := mended(v, sk.Name, conflict.Theirs)
-	if err != nil {
-		return repo.Hash{}, err
-	}
-	whole := conflict.Ours
-	if winner == repo.Theirs {
-		whole = theirs.tree
-	}
-	base := baseOf(v, sk).folder
-	bothExist := !conflict.Ours.IsZero() && !conflict.Theirs.IsZero()
-	if !bothExist || base == nil || !linkOf(sk).Joined() {
-		return whole, nil
-	}
-	ours, err := v.Folder(conflict.Ours)
-	if err != nil {
-		return repo.Hash{}, err
-	}
-	merged, _, err := merge.Folders(v.Git(), merge.Sides{Base: base, Ours: ours, Theirs: theirs.folder}, winner)
-	if err != nil || !hasValidHeader(sk.Name, merged) {
-		return whole, err
-	}
-	return v.Repo().PutFolder(merged), nil
-}

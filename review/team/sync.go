@@ -162,7 +162,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Report) error {
 	if err := checkHistory(tx, x.tip, x.Winner); err != nil {
 		return err
 	}
-	moves, err := plan(tx.View, tx.Repo().Commit(x.tip).Tree)
+	moves, err := planAgainst(tx.View, x.tip)
 	if err != nil {
 		return err
 	}
@@ -213,7 +213,7 @@ func (x *exchange) landAfterPush(tx *store.Tx) error {
 		anchor(tx, x.tip)
 	}
 	tx.Refresh()
-	moves, err := plan(tx.View, tx.Repo().Commit(x.tip).Tree)
+	moves, err := planAgainst(tx.View, x.tip)
 	if err != nil {
 		return err
 	}
