@@ -102,3 +102,8 @@ func indexFrom(s, needle string, from int) int {
 	}
 	return len(s)
 }
+
+// Holds reports whether a lower-case needle is in the text.
+func (t *Text) Holds(needle string) bool {
+	return t.mayHold(needle) && strings.Contains(t.Lower, needle)
+}

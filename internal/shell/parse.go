@@ -25,7 +25,8 @@ type Command struct {
 	Dynamic bool // its words depend on a variable or another command
 	Rescue  bool // runs only if the command before it failed
 
-	spans []span // of Words in the line
+	spans   []span   // of Words in the line
+	streams *streams // only in a line that was read for Runs
 }
 
 // Line is a parsed command line.
@@ -40,6 +41,8 @@ type Line struct {
 	locals  []string // assignments that stand alone
 	bulk    []span   // heredoc bodies and comments
 	broken  bool
+	// inFull keeps wrappers, redirections and the commands inside substitutions, which learning has no use for.
+	inFull bool
 }
 
 type span struct{ start, end int }
@@ -50,13 +53,18 @@ const maxLine = 64 << 10
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
 
 // Parse never fails: what it cannot parse it splits at spaces and marks opaque.
-func Parse(source string) *Line {
-	l := &Line{source: source}
+func Parse(source string) *Line { return parse(&Line{source: source}) }
+
+func parse(l *Line) *Line {
+	source := l.source
 	if len(source) <= maxLine && strings.Count(source, "(")+strings.Count(source, "{") < 4000 {
 		parser := parsers.Get().(*syntax.Parser)
 		defer parsers.Put(parser)
 		if file, err := parser.Parse(strings.NewReader(source), ""); err == nil {
 			l.list(file.Stmts, Command{Checked: true})
+			if l.inFull {
+				l.listSubstitutions(file)
+			}
 			l.findBulk(file)
 			return l
 		}
@@ -86,6 +94,9 @@ func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 		if isOutput && ofStdout {
 			context.Writes = context.Writes || !pattern.OneOf(l.typed(r.Word), "/dev/null $null NUL nul")
 		}
+	}
+	if l.inFull && len(stmt.Redirs) > 0 {
+		context.streams = l.streamsOf(stmt.Redirs)
 	}
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
@@ -143,7 +154,10 @@ func (l *Line) call(call *syntax.CallExpr, c Command) {
 		l.exports = append(l.exports, name+strings.Join(c.Args[1:], ""))
 		return
 	}
-	l.Commands = append(l.Commands, c.unwrapped())
+	if !l.inFull {
+		c = c.unwrapped()
+	}
+	l.Commands = append(l.Commands, c)
 }
 
 // unwrapped sees through the wrappers that change nothing about what runs.

@@ -1,0 +1,166 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// wrapper is a program that starts the one that its arguments name.
+type wrapper struct {
+	programs   string
+	verbs      string // one of these comes first, if there are any
+	valueFlags string // those of its own flags that take a value
+	idleFlags  string // with one of these it starts nothing
+	operands   int    // how many words of its own come before the program
+	ownVerbs   string // words that name no program
+}
+
+const (
+	nodeValueFlags  = "-p --package -C --dir --cwd --prefix -F --filter --workspace"
+	nodeOwnVerbs    = "add audit bin build ci config create env help i info init install link list ln ls pack patch publish remove rm run start test up update why"
+	pythonToolFlags = "-p --python -w --with --with-requirements --with-editable --extra --group --package --project --directory --env-file --from --spec --index -C -e --environment -n --name --prefix"
+)
+
+// wrappers is tried in order, and the first row that applies wins.
+var wrappers = []wrapper{
+	{programs: "sudo doas", valueFlags: "-u -g -h -p -C -D -R -T -U --user --group --chdir", idleFlags: "-l --list -e"},
+	{programs: "env cross-env", valueFlags: "-u -C --unset --chdir"},
+	{programs: "command builtin", idleFlags: "-v -V"},
+	{programs: "nohup exec setsid unbuffer chronic caffeinate winpty busybox corepack xcrun rtk call"},
+	{programs: "nice ionice stdbuf time watch", valueFlags: "-n -c -i -o -e -f --interval --adjustment"},
+	{programs: "xvfb-run dotenv", valueFlags: "-s -n -e -f"},
+	{programs: "timeout gtimeout flock taskset", valueFlags: "-s -k -w --signal --kill-after", operands: 1},
+	{programs: "xargs", valueFlags: "-I -n -P -L -d -a -E -s"},
+	{programs: "npx bunx pnpx", valueFlags: nodeValueFlags},
+	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valueFlags: nodeValueFlags},
+	{programs: "pnpm yarn", valueFlags: nodeValueFlags, ownVerbs: nodeOwnVerbs},
+	{programs: "uvx", valueFlags: pythonToolFlags},
+	{programs: "uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba coverage", verbs: "run", valueFlags: pythonToolFlags},
+	{programs: "bundle composer asdf rbenv pyenv mise", verbs: "exec x"},
+	{programs: "direnv", verbs: "exec", operands: 1},
+	{programs: "go", verbs: "tool"},
+	// An interpreter starts its script or module.
+	{programs: "python py pypy", valueFlags: "-W -X", idleFlags: "-c"},
+	{programs: "node ruby perl php tsx ts-node", valueFlags: "-r --require --import -I", idleFlags: "-e -E -p -c --eval --print --check -pe -ne"},
+	{programs: "sh bash zsh dash ksh fish source .", valueFlags: "-o -O", idleFlags: "-n"},
+	{programs: "pwsh powershell", valueFlags: "-executionpolicy -ExecutionPolicy -ep -WorkingDirectory"},
+}
+
+// start returns the index of the program that args hand over to, or 0.
+func (w wrapper) start(args []string) int {
+	needsVerb, operands := w.verbs != "", w.operands
+	for i := 1; i < len(args); i++ {
+		switch arg := args[i]; {
+		case pattern.OneOf(arg, w.idleFlags):
+			return 0
+		case pattern.OneOf(arg, w.valueFlags):
+			i++
+		case strings.HasPrefix(arg, "-") || strings.Index(arg, "=") > 0:
+		case needsVerb && !pattern.OneOf(arg, w.verbs), pattern.OneOf(arg, w.ownVerbs):
+			return 0
+		case needsVerb:
+			needsVerb = false
+		case operands > 0:
+			operands--
+		default:
+			return i
+		}
+	}
+	return 0
+}
+
+// withInner returns r and what it starts.
+func withInner(r Run, depth int) []Run {
+	runs := []Run{r}
+	if depth >= maxDepth {
+		return runs
+	}
+	if script, dialect := r.script(); script != "" {
+		r.Dialect = dialect
+		return append(runs, runsOf(script, r, depth+1)...)
+	}
+	if at := r.innerStart(); at > 0 {
+		inner := r.from(at)
+		if version := strings.LastIndexByte(inner.Args[0], '@'); version > 0 && !strings.Contains(inner.Args[0][version:], "/") {
+			inner.Args = slices.Concat([]string{inner.Args[0][:version]}, inner.Args[1:])
+		}
+		return append(runs, withInner(inner, depth+1)...)
+	}
+	return runs
+}
+
+func (r Run) innerStart() int {
+	program := r.Program()
+	if program == "find" {
+		at := slices.IndexFunc(r.Args, func(arg string) bool { return pattern.OneOf(arg, "-exec -execdir") })
+		return (at + 1) % len(r.Args)
+	}
+	if program != "." {
+		program = unversioned(program)
+	}
+	for _, w := range wrappers {
+		if !pattern.OneOf(program, w.programs) {
+			continue
+		}
+		if at := w.start(r.Args); at > 0 {
+			return at
+		}
+	}
+	return 0
+}
+
+// script returns the command line that r is given to run, if it is given one.
+func (r Run) script() (string, Dialect) {
+	after := func(isFlag func(string) bool) []string {
+		if at := slices.IndexFunc(r.Args[1:], isFlag); at >= 0 {
+			return r.Args[at+2:]
+		}
+		return nil
+	}
+	oneOf := func(flags string) func(string) bool {
+		return func(arg string) bool { return pattern.OneOf(pattern.Lower(arg), flags) }
+	}
+	switch program := r.Program(); {
+	case program == "eval":
+		return strings.Join(r.Args[1:], " "), POSIX
+	case pattern.OneOf(program, "invoke-expression iex"):
+		return strings.Join(slices.DeleteFunc(slices.Clone(r.Args[1:]), oneOf("-command")), " "), PowerShell
+	case program == "start-process":
+		return startedProcess(r.Args[1:]), PowerShell
+	case pattern.OneOf(program, "pwsh powershell"):
+		return strings.Join(after(oneOf("-c -command")), " "), PowerShell
+	case program == "cmd":
+		return strings.Join(after(oneOf("/c /k //c")), " "), PowerShell
+	case IsShell(program):
+		if rest := after(isScriptFlag); len(rest) > 0 {
+			return strings.ReplaceAll(rest[0], `\"`, `"`), POSIX
+		} else if r.innerStart() == 0 {
+			return r.heredoc, POSIX
+		}
+	}
+	return "", r.Dialect
+}
+
+// isScriptFlag recognises -c, also in a cluster such as -lc.
+func isScriptFlag(arg string) bool {
+	return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c")
+}
+
+// startedProcess joins the program and the argument list of a Start-Process.
+func startedProcess(args []string) string {
+	var words []string
+	for i := 0; i < len(args); i++ {
+		switch flag := pattern.Lower(args[i]); {
+		case pattern.OneOf(flag, "-workingdirectory -windowstyle -verb -redirectstandardoutput -redirectstandarderror"):
+			i++
+		case pattern.OneOf(flag, "-filepath -argumentlist -args -wait -nonewwindow -passthru"):
+		case len(words) == 0:
+			words = append(words, "& '"+args[i]+"'")
+		default:
+			words = append(words, args[i])
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,88 @@
+package trigger
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/shell"
+)
+
+// Call is a tool call, as far as triggers look at it. Its command is parsed once, when a rule first needs that.
+type Call struct {
+	Command      string
+	Dialect      shell.Dialect
+	Reads, Edits []string // the files that the tool itself was given
+	Top          string   // the top of the checkout
+	Cwd          string   // where relative paths start; Top if it is empty
+	CwdIsAfter   bool     // Cwd is where the command left the shell
+
+	prepared     bool
+	commands     []*command
+	reads, edits []projectFile // of the tool itself
+}
+
+func (c *Call) prepare() {
+	if c.prepared {
+		return
+	}
+	c.prepared = true
+	cwd := shell.Resolve("", cmp.Or(c.Cwd, c.Top))
+	c.reads, c.edits = projectFiles(c.Top, cwd, c.Reads), projectFiles(c.Top, cwd, c.Edits)
+	if c.Command == "" {
+		return
+	}
+	runs := shell.Runs(c.Command, c.Dialect)
+	if c.CwdIsAfter && len(runs) > 0 {
+		cwd = strings.TrimSuffix(cwd, "/"+runs[len(runs)-1].Dir)
+	}
+	for _, r := range runs {
+		r.Dir = shell.Resolve(cwd, r.Dir)
+		c.commands = append(c.commands, &command{
+			Run: r, program: r.Program(), cmdlet: r.Cmdlet(),
+			reads: projectFiles(c.Top, r.Dir, filesRead(r)), edits: projectFiles(c.Top, r.Dir, filesWritten(r)),
+		})
+	}
+}
+
+// Matches reports whether a run, read or edit trigger is about the call.
+func (c *Call) Matches(t Trigger) bool {
+	if t.Kind != Run && t.Kind != Read && t.Kind != Edit {
+		return false
+	}
+	c.prepare()
+	switch t.Kind {
+	case Read:
+		return matchesFile(t.Text, c.reads) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return matchesFile(t.Text, cmd.reads) })
+	case Edit:
+		return matchesFile(t.Text, c.edits) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return matchesFile(t.Text, cmd.edits) })
+	default:
+		return slices.ContainsFunc(c.commands, func(cmd *command) bool { return cmd.matches(t.Text) })
+	}
+}
+
+// Result is what became of a call.
+type Result struct {
+	Outcome event.Outcome
+	Output  string
+	// HiddenFailure and ShownToWork are what the output says where no exit code does, as behind a pipe.
+	HiddenFailure, ShownToWork bool
+}
+
+// ResultOf joins a finished call with what skillgen.Observer made of it.
+func ResultOf(c event.Call, observed event.Event) Result {
+	hidden := observed.Failure != nil && observed.Failure.Hidden != ""
+	return Result{Outcome: c.Outcome, Output: c.Output, HiddenFailure: hidden, ShownToWork: observed.Proof == event.Shown}
+}
+
+// Failed reports whether the call ran and went wrong.
+func (r Result) Failed() bool {
+	return r.Outcome == event.Failed || r.Outcome == event.Unexplained || r.HiddenFailure
+}
+
+// passed reports whether one command of the call is known to have worked.
+func (r Result) passed(c *command) bool {
+	exitedZero := r.Outcome == event.Succeeded && c.Checked
+	return exitedZero || r.ShownToWork
+}

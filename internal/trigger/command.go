@@ -1,0 +1,184 @@
+package trigger
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+)
+
+// command is a run, ready for many patterns.
+type command struct {
+	shell.Run
+	program, cmdlet string
+	reads, edits    []projectFile
+}
+
+// patternWords splits a pattern, and returns nothing if its quotes do not close.
+func patternWords(text string) []string {
+	if !strings.ContainsAny(text, `"'`) {
+		return strings.Fields(text)
+	}
+	words, _ := shell.Split(text)
+	return words
+}
+
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+// matches reports whether a pattern describes the command.
+func (c *command) matches(text string) bool {
+	// Most patterns are about another program, and are not worth splitting.
+	if first, _, _ := strings.Cut(text, " "); !strings.ContainsAny(first, `"'`) && !c.runs(first) {
+		return false
+	}
+	words := patternWords(text)
+	if len(words) == 0 || !c.runs(words[0]) {
+		return false
+	}
+	var plain []string
+	for i := 1; i < len(words); i++ {
+		switch word := words[i]; {
+		case !c.isFlag(word):
+			plain = append(plain, word)
+		case i+1 < len(words) && !c.isFlag(words[i+1]) && c.givesValue(word, words[i+1]):
+			i++
+		case !c.hasFlag(word):
+			return false
+		}
+	}
+	return c.leadsWith(plain)
+}
+
+// runs reports whether a pattern's first word names the program. A word with folders must match those too.
+func (c *command) runs(word string) bool {
+	name := shell.ProgramName(word)
+	if !wildcard(name, c.program) && name != c.cmdlet {
+		return false
+	}
+	if !strings.ContainsAny(word, `/\`) {
+		return true
+	}
+	wanted, actual := path.Dir(shell.Resolve("", word)), path.Dir(shell.Resolve(c.Dir, c.Args[0]))
+	if wanted == "." { // "./test" is the project's own script, and not the program on the PATH
+		return strings.ContainsAny(c.Args[0], `/\`) || path.Ext(word) != "" || c.Dialect == shell.PowerShell
+	}
+	return wildcard(wanted, actual) || wildcard("*/"+wanted, actual)
+}
+
+// isFlag also knows the /F of Windows programs.
+func (c *command) isFlag(word string) bool {
+	return isFlag(word) || strings.HasPrefix(word, "/") && pattern.OneOf(c.program, slashFlagPrograms)
+}
+
+// same compares a word of a pattern with an argument. No wildcard reaches into a quoted phrase.
+func (c *command) same(word, arg string) bool {
+	if strings.ContainsAny(arg, " \t\n") {
+		return word == arg
+	}
+	if c.cmdlet != "" || pattern.OneOf(c.program, slashFlagPrograms) {
+		word, arg = strings.ToLower(word), strings.ToLower(arg)
+	}
+	return wildcard(word, arg) || wildcard(asPath(word), asPath(arg))
+}
+
+// asPath drops what differs between spellings of one path.
+func asPath(word string) string {
+	if word == "" {
+		return ""
+	}
+	return path.Clean(strings.ReplaceAll(word, `\`, "/"))
+}
+
+// flagAt returns argument i if it is a flag, and not quoted text that a flag was given.
+func (c *command) flagAt(i int) (flag string, found bool) {
+	isQuotedValue := strings.IndexAny(c.Words[i], `"'`) == 0 && c.isFlag(c.Args[i-1])
+	return c.Args[i], c.isFlag(c.Args[i]) && !isQuotedValue
+}
+
+func (c *command) hasFlag(wanted string) bool {
+	if flag, value, hasValue := strings.Cut(wanted, "="); hasValue && c.givesValue(flag, value) {
+		return true
+	}
+	letters := ""
+	for i := 1; i < len(c.Args); i++ {
+		flag, found := c.flagAt(i)
+		if !found {
+			continue
+		}
+		name, _, _ := strings.Cut(flag, "=")
+		if c.same(wanted, flag) || c.same(wanted, name) || c.abbreviates(name, wanted) {
+			return true
+		}
+		if c.isCluster(flag) && !c.IsQuoted(i) {
+			letters += flag[1:]
+		}
+	}
+	return c.isCluster(wanted) && strings.Trim(wanted[1:], letters) == ""
+}
+
+// abbreviates reports whether a cmdlet takes flag for wanted, as it takes -Rec for -Recurse.
+func (c *command) abbreviates(flag, wanted string) bool {
+	flag, _, _ = strings.Cut(flag, ":")
+	return c.cmdlet != "" && len(flag) > 1 && strings.HasPrefix(strings.ToLower(wanted), strings.ToLower(flag))
+}
+
+// isCluster reports whether a flag is one-letter flags written together, as -rf is.
+func (c *command) isCluster(flag string) bool {
+	const longest = len("-xzvf")
+	isLetters := isFlag(flag) && strings.Trim(pattern.Lower(flag[1:]), "abcdefghijklmnopqrstuvwxyz") == ""
+	return isLetters && len(flag) <= longest && c.cmdlet == "" && !pattern.OneOf(c.program, wordFlagPrograms)
+}
+
+// givesValue reports whether the command has "flag value" or "flag=value".
+func (c *command) givesValue(wanted, value string) bool {
+	for i := 1; i < len(c.Args); i++ {
+		flag, found := c.flagAt(i)
+		name, given, isJoined := strings.Cut(flag, "=")
+		if !isJoined && i+1 < len(c.Args) {
+			given = c.Args[i+1]
+		}
+		if found && given != "" && c.same(wanted, name) && c.same(value, given) {
+			return true
+		}
+	}
+	return false
+}
+
+// leadsWith reports whether the command's first operands are the words. A lone * stands for one or more.
+func (c *command) leadsWith(words []string) bool {
+	// reached[n] says that the arguments so far can be read as the first n words.
+	reached := make([]bool, len(words)+1)
+	reached[0] = true
+	for i := 1; i < len(c.Args) && !reached[len(words)]; i++ {
+		role := c.roleOf(i)
+		if role == noOperand {
+			continue
+		}
+		for n, word := range slices.Backward(words) {
+			staysOnStar := reached[n+1] && word == "*"
+			advances := reached[n] && (word == "*" || c.same(word, c.Args[i]))
+			reached[n+1] = advances || staysOnStar || reached[n+1] && role == maybeOperand
+		}
+		reached[0] = reached[0] && role == maybeOperand
+	}
+	return reached[len(words)]
+}
+
+// wildcard reports whether s fits a word in which * stands for any characters.
+func wildcard(word, s string) bool {
+	head, rest, hasStar := strings.Cut(word, "*")
+	if !hasStar {
+		return word == s
+	}
+	s, found := strings.CutPrefix(s, head)
+	for found {
+		var part string
+		if part, rest, hasStar = strings.Cut(rest, "*"); !hasStar {
+			return strings.HasSuffix(s, part)
+		}
+		_, s, found = strings.Cut(s, part)
+	}
+	return false
+}

@@ -1,0 +1,100 @@
+package trigger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+)
+
+// This file says which files a command shows or writes. Codex has no other way to read one.
+
+const (
+	printers  = "cat bat batcat head tail less more nl tac od xxd strings diff"
+	searchers = "grep egrep fgrep rg ag sed awk gawk jq yq" // their first operand is a pattern or a script
+	discards  = "/dev/null $null nul"
+)
+
+// filesRead returns the files that a run prints.
+func filesRead(r shell.Run) []string {
+	var named []string
+	switch program, cmdlet := r.Program(), r.Cmdlet(); {
+	case cmdlet == "get-content":
+		named = cmdletPaths(r, 0)
+	case cmdlet == "select-string":
+		named = cmdletPaths(r, 1)
+	case pattern.OneOf(program, printers):
+		named = operands(r, "")
+	case pattern.OneOf(program, searchers) && !editsInPlace(r):
+		named = afterScript(r)
+	}
+	return slices.Concat(r.Inputs, named)
+}
+
+// filesWritten returns the files to which a run gives new content.
+func filesWritten(r shell.Run) []string {
+	var named []string
+	switch program, cmdlet := r.Program(), r.Cmdlet(); {
+	case pattern.OneOf(cmdlet, "set-content add-content out-file tee-object"):
+		named = cmdletPaths(r, 0)
+	case program == "tee":
+		named = operands(r, "")
+	case editsInPlace(r):
+		named = afterScript(r)
+	case pattern.OneOf(program, "cp mv") || pattern.OneOf(cmdlet, "copy-item move-item"):
+		if all := operands(r, ""); len(all) > 1 {
+			named = all[len(all)-1:]
+		}
+	}
+	return slices.DeleteFunc(slices.Concat(r.Outputs, named), func(name string) bool { return pattern.OneOf(pattern.Lower(name), discards) })
+}
+
+func editsInPlace(r shell.Run) bool {
+	return pattern.OneOf(r.Program(), "sed gsed perl yq") && slices.ContainsFunc(r.Args[1:], func(arg string) bool {
+		return pattern.Get(`^-[Enprsz0]*i|^--in-?place`).MatchString(arg)
+	})
+}
+
+// operands returns a run's arguments, without its flags and the values of valueFlags.
+func operands(r shell.Run, valueFlags string) (words []string) {
+	for i := 1; i < len(r.Args); i++ {
+		if arg := r.Args[i]; pattern.OneOf(arg, valueFlags) {
+			i++
+		} else if arg != "" && !isFlag(arg) {
+			words = append(words, arg)
+		}
+	}
+	return words
+}
+
+// afterScript returns the operands that follow a pattern or a script.
+func afterScript(r shell.Run) []string {
+	words := operands(r, "-e --regexp --expression -A -B -C -m -g --glob -t --type --include --exclude")
+	scriptHasFlag := slices.ContainsFunc(r.Args, func(arg string) bool { return pattern.OneOf(arg, "-e --regexp --expression") })
+	if scriptHasFlag || len(words) == 0 {
+		return words
+	}
+	return words[1:]
+}
+
+// cmdletPaths returns a cmdlet's path, given by name or at that position.
+func cmdletPaths(r shell.Run, position int) []string {
+	var positional []string
+	for i := 1; i < len(r.Args); i++ {
+		switch flag := pattern.Lower(r.Args[i]); {
+		case pattern.OneOf(flag, "-path -literalpath -filepath") && i+1 < len(r.Args):
+			return r.Args[i+1 : i+2]
+		case flag == "-pattern":
+			i, position = i+1, 0
+		case pattern.OneOf(flag, "-encoding -value -totalcount -tail -head -first -last -inputobject"):
+			i++
+		case !strings.HasPrefix(flag, "-"):
+			positional = append(positional, r.Args[i])
+		}
+	}
+	if position >= len(positional) {
+		return nil
+	}
+	return positional[position : position+1]
+}

@@ -1,0 +1,74 @@
+package trigger
+
+import (
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// This file tells a flag's value from a subcommand, as in "git -C app push".
+
+const (
+	// wordFlagPrograms write whole words after one dash.
+	wordFlagPrograms  = "go gofmt find java javac terraform tofu packer ffmpeg openssl xcodebuild gcc g++ clang swift pwsh powershell"
+	slashFlagPrograms = "taskkill tasklist robocopy xcopy reg sc schtasks icacls findstr msbuild shutdown cmd"
+	// taskPrograms take any number of tasks, in any order.
+	taskPrograms = "make gmake gradle gradlew mvn mvnw rake"
+
+	bareFlags  = "-- -q -v -vv -y --quiet --silent --verbose --debug --yes --global --force --dry-run --offline --recursive --all --json --help --version"
+	valueFlags = "--prefix --dir --cwd --directory --project --filter --manifest-path --config --file --namespace --context --profile --region --message --grep"
+)
+
+// programFlags adds what holds for some programs only.
+var programFlags = []struct{ programs, bare, value string }{
+	{"git", "-p -P --paginate --bare --literal-pathspecs -f -u -a -d -D --hard --soft --force-with-lease --set-upstream", "-C -c -m --git-dir --work-tree"},
+	{"npm", "-g -s -D --workspaces --if-present", "-w -C --workspace"},
+	{"pnpm yarn bun", "-g -s -r -w -D --parallel --if-present", "-C -F"},
+	{"docker podman docker-compose", "-D -d", "-f -p -H -c --host --env-file --project-name"},
+	{"kubectl helm oc", "-A", "-n -l -o --kubeconfig --kube-context"},
+	{"make gmake", "-s -k -B", "-C -f"},
+	{"go", "", "-C"},
+	{"gh glab", "", "-R --repo"},
+	{"systemctl", "--user --now", ""},
+}
+
+// role is what an argument is to the command.
+type role int
+
+const (
+	operand      role = iota
+	noOperand         // a flag, or its value
+	maybeOperand      // a pattern may name it or pass over it
+)
+
+func (c *command) roleOf(i int) role {
+	arg, before := c.Args[i], c.Args[i-1]
+	isToolchain := i == 1 && strings.HasPrefix(arg, "+") // cargo +nightly
+	followsFlag := i > 1 && c.isFlag(before) && !strings.Contains(before, "=")
+	switch {
+	case c.isFlag(arg), followsFlag && c.takesValue(before):
+		return noOperand
+	case isToolchain, pattern.OneOf(c.program, taskPrograms), followsFlag && !c.standsAlone(before):
+		return maybeOperand
+	}
+	return operand
+}
+
+func (c *command) takesValue(flag string) bool {
+	_, value := c.ownFlags()
+	return pattern.OneOf(flag, valueFlags) || pattern.OneOf(flag, value)
+}
+
+func (c *command) standsAlone(flag string) bool {
+	bare, _ := c.ownFlags()
+	return strings.HasPrefix(flag, "--no-") || pattern.OneOf(flag, bareFlags) || pattern.OneOf(flag, bare)
+}
+
+func (c *command) ownFlags() (bare, value string) {
+	for _, row := range programFlags {
+		if pattern.OneOf(c.program, row.programs) {
+			return row.bare, row.value
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,192 @@
+package trigger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/internal/text"
+)
+
+// The keys under a skill's "metadata".
+const (
+	WhenKey = "retro-when"
+	ThenKey = "retro-then"
+)
+
+// The limits on a skill's triggers.
+const (
+	MaxTriggers = 20
+	MaxLength   = 200 // characters in one
+)
+
+// SyntaxError is a fault in the value of one of the keys.
+type SyntaxError struct {
+	Key     string
+	Line    int    // within the value, from 1
+	Text    string // that line
+	Reason  string
+	Example string
+}
+
+func (e *SyntaxError) Error() string {
+	noun := "trigger"
+	if e.Key == ThenKey {
+		noun = "action"
+	}
+	return fmt.Sprintf("the %s %q %s (for example: %s)", noun, text.Cut(e.Text, 60), e.Reason, e.Example)
+}
+
+// grammar is how one kind of trigger is written.
+type grammar struct {
+	kind    Kind
+	example string
+	check   func(Trigger) error
+}
+
+var grammars = []grammar{
+	{Start, "start", checkStart},
+	{Prompt, "prompt release, deploy", checkPrompt},
+	{Run, "run git push --force*", func(t Trigger) error { return checkCommand(t.Text) }},
+	{Read, "read .env*", func(t Trigger) error { return checkGlob(t.Text) }},
+	{Edit, "edit db/migrations/**", func(t Trigger) error { return checkGlob(t.Text) }},
+	{Error, "error database is locked", checkError},
+	{Finish, "finish make lint if *.go", checkFinish},
+}
+
+// Parse reads the values of the two keys. when holds a trigger on each line. An error is a *SyntaxError.
+func Parse(when, then string) (Spec, error) {
+	var spec Spec
+	for i, line := range strings.Split(strings.TrimPrefix(when, "\ufeff"), "\n") {
+		if line = strings.Join(strings.Fields(line), " "); line == "" {
+			continue
+		}
+		t, example, err := parseLine(line)
+		if err == nil && len(spec.When) == MaxTriggers {
+			err = fmt.Errorf("is past the limit of %d for one skill; a * can stand for several", MaxTriggers)
+		}
+		if err != nil {
+			return Spec{}, &SyntaxError{WhenKey, i + 1, line, err.Error(), example}
+		}
+		if !slices.Contains(spec.When, t) {
+			spec.When = append(spec.When, t)
+		}
+	}
+	action := cmp.Or(Action(strings.TrimSpace(then)), Tell)
+	switch {
+	case action != Tell && !action.Denies():
+		return Spec{}, &SyntaxError{ThenKey, 1, then, "is not tell, pause or block", string(Block)}
+	case action.Denies() && !spec.Has(Run) && !spec.Has(Edit):
+		return Spec{}, &SyntaxError{ThenKey, 1, then, "needs a run or edit trigger", "run npm install"}
+	case len(spec.When) > 0:
+		spec.Then = action
+	}
+	return spec, nil
+}
+
+func parseLine(line string) (t Trigger, example string, err error) {
+	word, rest, _ := strings.Cut(line, " ")
+	t = Trigger{Kind(word), rest}
+	at := slices.IndexFunc(grammars, func(g grammar) bool { return g.kind == t.Kind })
+	if at < 0 {
+		return t, "run npm install", errors.New("does not begin with start, prompt, run, read, edit, error or finish")
+	}
+	switch g := grammars[at]; {
+	case utf8.RuneCountInString(line) > MaxLength:
+		return t, g.example, fmt.Errorf("is longer than the limit of %d characters", MaxLength)
+	case text.Printable(line) != line || !utf8.ValidString(line):
+		return t, g.example, errors.New("holds a character that cannot be shown")
+	default:
+		return t, g.example, g.check(t)
+	}
+}
+
+func checkStart(t Trigger) error {
+	if t.Text != "" {
+		return errors.New("takes no words after start")
+	}
+	return nil
+}
+
+func checkPrompt(t Trigger) error {
+	if len(promptWords(t.Text)) == 0 {
+		return errors.New("names no word")
+	}
+	return nil
+}
+
+func checkError(t Trigger) error {
+	if strings.TrimSpace(unquoted(t.Text)) == "" {
+		return errors.New("names no text to look for")
+	}
+	return nil
+}
+
+func checkFinish(t Trigger) error {
+	command, glob := t.Check()
+	switch {
+	case strings.HasPrefix(t.Text+" ", "if "):
+		return errors.New("names no command")
+	case strings.HasSuffix(t.Text, " if"):
+		return errors.New("names no files after if")
+	case glob != "":
+		return cmp.Or(checkCommand(command), checkGlob(glob))
+	}
+	return checkCommand(command)
+}
+
+func checkCommand(command string) error {
+	words := patternWords(command)
+	isOperator := func(word string) bool {
+		return pattern.OneOf(word, "&& || | & ; > >> <") || strings.HasSuffix(word, ";")
+	}
+	switch {
+	case command == "":
+		return errors.New("names no command")
+	case len(words) == 0:
+		return errors.New("is not one plain command")
+	case slices.ContainsFunc(words, isOperator):
+		return errors.New("is not one plain command; give each its own line")
+	case words[0] == "" || isFlag(words[0]) || strings.Contains(words[0], "="):
+		return errors.New("does not start with a program")
+	case strings.Contains(words[0], " ") && !shell.IsRooted(words[0]):
+		return errors.New("has quotes around its command")
+	}
+	return nil
+}
+
+func checkGlob(glob string) error {
+	glob = unquoted(glob)
+	_, err := path.Match(glob, "")
+	switch {
+	case strings.Trim(glob, "./ ") == "":
+		return errors.New("names no files")
+	case err != nil:
+		return errors.New("is not a valid pattern")
+	case strings.HasPrefix(glob, "!"):
+		return errors.New("starts with !, which leaves nothing out here")
+	case strings.Contains(glob, ", ") || pattern.Get(`\{.*,.*\}`).MatchString(glob):
+		return errors.New("holds several patterns; give each its own line")
+	case pattern.Get(`\\[\pL\d]`).MatchString(glob):
+		return errors.New(`has \ between folders, where every system takes /`)
+	case shell.HasDrive(glob) || strings.HasPrefix(glob, "~/") || strings.HasPrefix(glob, "../"):
+		return errors.New("is no path inside the project")
+	}
+	return nil
+}
+
+// unquoted drops a pair of quotes around the whole of s.
+func unquoted(s string) string {
+	for _, quote := range []string{`"`, "'", "`"} {
+		if strings.HasPrefix(s, quote) && strings.HasSuffix(s, quote) && strings.Count(s, quote) == 2 {
+			return s[1 : len(s)-1]
+		}
+	}
+	return s
+}

@@ -1,0 +1,87 @@
+package trigger
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/shell"
+)
+
+// projectFile is a path inside the project, as its names from the top.
+type projectFile struct {
+	names     []string
+	foldsCase bool // as Windows does
+}
+
+// projectFiles returns those of the paths that lie under top. Relative ones start at dir.
+func projectFiles(top, dir string, paths []string) (files []projectFile) {
+	top = shell.Resolve("", top)
+	foldsCase := shell.HasDrive(top)
+	for _, name := range paths {
+		full, prefix := shell.Resolve(dir, name), strings.TrimSuffix(top, "/")+"/"
+		if foldsCase {
+			full, prefix = strings.ToLower(withDrive(full)), strings.ToLower(prefix)
+		}
+		if inside, found := strings.CutPrefix(full, prefix); found && top != "" && name != "" {
+			files = append(files, projectFile{strings.Split(inside, "/"), foldsCase})
+		}
+	}
+	return files
+}
+
+// withDrive respells Git Bash's /c/work as c:/work.
+func withDrive(name string) string {
+	if len(name) > 2 && name[0] == '/' && name[2] == '/' {
+		return path.Join(name[1:2]+":", name[2:])
+	}
+	return name
+}
+
+// matchesFile reports whether a .gitignore pattern covers one of the files.
+func matchesFile(glob string, files []projectFile) bool {
+	if len(files) == 0 {
+		return false
+	}
+	if glob = unquoted(glob); strings.HasPrefix(glob, "./") {
+		glob = glob[1:]
+	}
+	if files[0].foldsCase {
+		glob = strings.ToLower(glob)
+	}
+	glob, onlyFolders := strings.CutSuffix(strings.ReplaceAll(glob, "[!", "[^"), "/")
+	if isAnchored := strings.Contains(glob, "/"); !isAnchored {
+		glob = "**/" + glob
+	}
+	if onlyFolders || strings.HasSuffix(glob, "/**") {
+		glob += "/*"
+	}
+	parts := strings.Split(strings.TrimPrefix(glob, "/"), "/")
+	return slices.ContainsFunc(files, func(f projectFile) bool { return covers(parts, f.names) })
+}
+
+// covers reports whether the parts of a pattern match a file, or a folder above it.
+// go-git's matcher will not do: it gives up on ** at the first name that fits what follows.
+func covers(parts, names []string) bool {
+	name, resumePart, resumeName := 0, -1, 0
+	for part := 0; part < len(parts); {
+		switch {
+		case parts[part] == "**":
+			part++
+			resumePart, resumeName = part, name
+		case name < len(names) && fitsName(parts[part], names[name]):
+			part, name = part+1, name+1
+		case resumePart >= 0 && resumeName < len(names):
+			resumeName++
+			part, name = resumePart, resumeName
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func fitsName(part, name string) bool {
+	fits, _ := path.Match(part, name) // Parse refuses a bad one
+	return fits
+}

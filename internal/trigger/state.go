@@ -1,0 +1,153 @@
+package trigger
+
+import (
+	"slices"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
+)
+
+// Effect is what a rule's match comes to.
+type Effect string
+
+// The effects.
+const (
+	Silent   Effect = "silent" // the agent has the lesson already
+	Told     Effect = "told"
+	Denied   Effect = "denied"
+	SentBack Effect = "sent-back"
+)
+
+// Firing is a rule that matched. One moment has at most one for each skill, but for its finish triggers.
+type Firing struct {
+	Rule
+	Effect Effect
+}
+
+// State is what one agent has been told and still owes. A subagent has its own. It holds nothing of the session's text.
+type State struct {
+	Told     []string `json:"told,omitempty"`     // the skills that its context holds
+	Paused   []string `json:"paused,omitempty"`   // the skills that have denied their one call
+	Owed     []string `json:"owed,omitempty"`     // the finish rules whose files this turn changed after their command last passed
+	SentBack bool     `json:"sentBack,omitempty"` // in this turn
+}
+
+// BeginTurn starts a turn, whether a person typed its prompt or not.
+func (s *State) BeginTurn() { s.Owed, s.SentBack = nil, false }
+
+// Compact notes that the agent's context was summarised.
+func (s *State) Compact() { s.Told = nil }
+
+// Untell notes that a lesson did not reach the agent after all.
+func (s *State) Untell(name string) { s.Told = without(s.Told, name) }
+
+// Prompt returns what fires on a prompt that a person typed.
+func (s *State) Prompt(rules []Rule, prompt string) []Firing {
+	return s.fireOnText(rules, Prompt, prompt, matchesPrompt)
+}
+
+// BeforeCall returns what fires on a call that is about to run. It must not run if a firing is Denied.
+func (s *State) BeforeCall(rules []Rule, c *Call) []Firing { return s.fire(rules, c.Matches) }
+
+// AfterCall returns what fires on a call's failure, and notes the files that it changed and the checks that it passed.
+func (s *State) AfterCall(rules []Rule, c *Call, result Result) []Firing {
+	if result.Outcome == event.NotRun {
+		return nil
+	}
+	for _, rule := range rules {
+		if rule.Kind == Finish {
+			s.track(rule, c, result)
+		}
+	}
+	if !result.Failed() {
+		return nil
+	}
+	return s.fireOnText(rules, Error, result.Output, matchesOutput)
+}
+
+// BeforeFinish returns the checks that a turn still owes. It does so once in a turn, so that it cannot loop.
+func (s *State) BeforeFinish(rules []Rule) (firings []Firing) {
+	if s.SentBack {
+		return nil
+	}
+	for _, rule := range rules {
+		if rule.Kind == Finish && s.Owes(rule) {
+			firings, s.SentBack = append(firings, Firing{rule, SentBack}), true
+		}
+	}
+	return firings
+}
+
+// Owes reports whether a finish rule's command has yet to pass in this turn.
+func (s *State) Owes(rule Rule) bool { return len(s.Owed) > 0 && slices.Contains(s.Owed, debt(rule)) }
+
+func debt(rule Rule) string { return rule.Name + " " + rule.Text }
+
+func (s *State) track(rule Rule, c *Call, result Result) {
+	c.prepare()
+	check, glob := rule.Check()
+	if glob == "" {
+		glob = "*"
+	}
+	owed := s.Owes(rule)
+	owes := owed || !result.Failed() && matchesFile(glob, c.edits)
+	for _, cmd := range c.commands { // a line that failed may have written first
+		owes = owes || matchesFile(glob, cmd.edits)
+		if owes && result.passed(cmd) && cmd.matches(check) {
+			owes = false
+		}
+	}
+	if owes && !owed {
+		s.Owed = append(s.Owed, debt(rule))
+	} else if owed && !owes {
+		s.Owed = without(s.Owed, debt(rule))
+	}
+}
+
+func (s *State) fireOnText(rules []Rule, kind Kind, text string, matches func(string, *pattern.Text) bool) []Firing {
+	var prepared *pattern.Text
+	return s.fire(rules, func(t Trigger) bool {
+		if t.Kind == kind && prepared == nil {
+			prepared = pattern.NewText(folded(text))
+		}
+		return t.Kind == kind && matches(t.Text, prepared)
+	})
+}
+
+func (s *State) fire(rules []Rule, matches func(Trigger) bool) (firings []Firing) {
+	for _, rule := range rules {
+		if !matches(rule.Trigger) {
+			continue
+		}
+		if at := slices.IndexFunc(firings, func(f Firing) bool { return f.Name == rule.Name }); at < 0 {
+			firings = append(firings, Firing{Rule: rule})
+		} else if rule.Then.Denies() {
+			firings[at].Rule = rule
+		}
+	}
+	for i := range firings {
+		firings[i].Effect = s.effectOf(firings[i].Rule)
+	}
+	return firings
+}
+
+func (s *State) effectOf(rule Rule) Effect {
+	isNews := !slices.Contains(s.Told, rule.Name)
+	if isNews {
+		s.Told = append(s.Told, rule.Name)
+	}
+	switch {
+	case rule.Then == Block:
+		return Denied
+	case rule.Then == Pause && !slices.Contains(s.Paused, rule.Name):
+		s.Paused = append(s.Paused, rule.Name)
+		return Denied
+	case isNews:
+		return Told
+	}
+	return Silent
+}
+
+func without(list []string, item string) []string {
+	return slices.DeleteFunc(list, func(other string) bool { return other == item })
+}

@@ -1,0 +1,98 @@
+package trigger
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/shell"
+)
+
+func TestEachActionOverASession(t *testing.T) {
+	for then, want := range map[string][]Effect{
+		"tell":  {Told, Silent, Told, Silent},
+		"pause": {Denied, Silent, Told, Silent},
+		"block": {Denied, Denied, Denied, Denied},
+	} {
+		rules := rulesOf(t, "pnpm", "read package.json\nrun npm\nrun npm install", then)
+		var s State
+		var got []Effect
+		for call := range 4 {
+			if call == 2 {
+				s.Compact()
+			}
+			for _, f := range s.BeforeCall(rules, &Call{Top: top, Command: "cat package.json; npm install"}) {
+				got = append(got, f.Effect)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s gives %v", then, got)
+		}
+	}
+}
+
+func TestALessonThatWasToldStillPauses(t *testing.T) {
+	rules := rulesOf(t, "push", "prompt release\nrun git push", "pause")
+	var s State
+	s.Prompt(rules, "release it")
+	if fired := s.BeforeCall(rules, &Call{Command: "git push"}); fired[0].Effect != Denied {
+		t.Errorf("got %v", fired)
+	}
+}
+
+func TestFinish(t *testing.T) {
+	type step struct {
+		call   Call
+		result Result
+	}
+	edit := func(file string) step { return step{call: Call{Edits: []string{file}}} }
+	run := func(line string) step { return step{call: Call{Command: line}} }
+	pwsh := func(line string) step { return step{call: Call{Command: line, Dialect: shell.PowerShell}} }
+	ending := func(s step, result Result) step { return step{s.call, result} }
+	for name, c := range map[string]struct {
+		steps    []step
+		sentBack bool
+	}{
+		"no change":          {[]step{run("ls")}, false},
+		"a change":           {[]step{edit("a.go")}, true},
+		"another file":       {[]step{edit("a.md"), edit("/tmp/a.go")}, false},
+		"a failed edit":      {[]step{ending(edit("a.go"), Result{Outcome: event.Failed})}, false},
+		"a denied write":     {[]step{ending(run("echo > a.go"), Result{Outcome: event.NotRun})}, false},
+		"checked":            {[]step{edit("a.go"), run("cd . && make -s lint 2>&1")}, false},
+		"checked too early":  {[]step{edit("a.go"), run("make lint"), edit("b.go")}, true},
+		"the check failed":   {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Failed})}, true},
+		"still running":      {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Unfinished})}, true},
+		"swallowed":          {[]step{edit("a.go"), run("make lint || true"), run("bash -c 'make lint' | tail")}, true},
+		"shown to work":      {[]step{edit("a.go"), ending(run("make lint | tail"), Result{ShownToWork: true})}, false},
+		"write, then check":  {[]step{run("sed -i s/a/b/ a.go && make lint")}, false},
+		"check, then write":  {[]step{run("make lint && sed -i s/a/b/ a.go")}, true},
+		"PowerShell":         {[]step{edit("a.go"), pwsh("cd .; make lint\n")}, false},
+		"PowerShell goes on": {[]step{edit("a.go"), pwsh("make lint; echo done")}, true},
+	} {
+		rules := rulesOf(t, "lint", "finish make lint if *.go", "")
+		var s State
+		for _, step := range c.steps {
+			step.call.Top = top
+			s.AfterCall(rules, &step.call, step.result)
+		}
+		if fired := s.BeforeFinish(rules); (len(fired) == 1) != c.sentBack {
+			t.Errorf("%s: got %v", name, fired)
+		}
+	}
+}
+
+func TestFinishSendsBackOnceInATurn(t *testing.T) {
+	rules := rulesOf(t, "lint", "finish make lint", "")
+	var s State
+	changeAndFinish := func() int {
+		s.AfterCall(rules, &Call{Top: top, Edits: []string{"docs/a.md"}}, Result{})
+		return len(s.BeforeFinish(rules))
+	}
+	if first, second := changeAndFinish(), changeAndFinish(); first != 1 || second != 0 {
+		t.Errorf("sent back %d and then %d times", first, second)
+	}
+	s.BeginTurn()
+	if idle, working := len(s.BeforeFinish(rules)), changeAndFinish(); idle != 0 || working != 1 {
+		t.Errorf("in the next turn, sent back %d times before a change and %d after", idle, working)
+	}
+}

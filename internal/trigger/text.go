@@ -1,0 +1,62 @@
+package trigger
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// folded drops the differences that no trigger tells apart: case, colours, and how words are spaced.
+func folded(s string) string {
+	if strings.Contains(s, "\x1b[") {
+		s = pattern.Get(`\x1b\[[0-9;]*[A-Za-z]`).ReplaceAllString(s, "")
+	}
+	return strings.ToLower(strings.Join(strings.Fields(s), " "))
+}
+
+func promptWords(list string) (words []string) {
+	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '，' || r == '、' }) {
+		if word = strings.TrimSpace(unquoted(strings.TrimSpace(word))); word != "" {
+			words = append(words, strings.ToLower(word))
+		}
+	}
+	return words
+}
+
+func matchesPrompt(list string, prompt *pattern.Text) bool {
+	return slices.ContainsFunc(promptWords(list), func(word string) bool { return prompt.Holds(word) && holdsWhole(prompt.Lower, word) })
+}
+
+func matchesOutput(wanted string, output *pattern.Text) bool {
+	return output.Holds(strings.ToLower(unquoted(wanted)))
+}
+
+// holdsWhole reports whether word stands in s and is no part of a longer word.
+func holdsWhole(s, word string) bool {
+	first, width := utf8.DecodeRuneInString(word)
+	last, _ := utf8.DecodeLastRuneInString(word)
+	for from := 0; ; {
+		at := strings.Index(s[from:], word)
+		if at < 0 {
+			return false
+		}
+		at += from
+		before, _ := utf8.DecodeLastRuneInString(s[:at])
+		after, _ := utf8.DecodeRuneInString(s[at+len(word):])
+		if !joins(before, first) && !joins(last, after) {
+			return true
+		}
+		from = at + width
+	}
+}
+
+// joins reports whether two neighbours belong to one word. Chinese and Japanese do not mark where words end.
+func joins(a, b rune) bool { return isSpacedLetter(a) && isSpacedLetter(b) }
+
+func isSpacedLetter(r rune) bool {
+	isUnspaced := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r == 'ー'
+	return !isUnspaced && (r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark))
+}
