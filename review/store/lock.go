@@ -57,6 +57,14 @@ func TryLock(root home.Root) *Lock {
 	return nil
 }
 
+// IsBusy reports whether some process holds the lock. One that cannot be had at all is not held.
+func IsBusy(root home.Root) bool {
+	file := newLock(root).file
+	defer file.Close()
+	free, err := file.TryLock()
+	return !free && err == nil
+}
+
 // Doing tells those who wait what takes so long.
 func (l *Lock) Doing(what string) { _ = os.WriteFile(l.root.State(busyFile), []byte(what), 0o600) }
 

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/retro/retro/internal/checklist"
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/store"
 )
 
 // Diagnosis is one line of the doctor's report.
@@ -132,14 +134,7 @@ func firstLine(err error) string {
 
 func (d *doctor) examine(v *review.View) error {
 	st := statusOf(v, "")
-	switch err := v.Git().Check(); {
-	case errors.Is(err, repo.ErrNoGit):
-		d.say("store", Notice, "", "%s opens; git is not installed, so it was not checked further, and sync will not work", v.Root.Repo())
-	case err != nil:
-		d.say("store", Problem, "retro git fsck", "%s is damaged; restore it from a backup: %s", v.Root.Repo(), firstLine(err))
-	default:
-		d.say("store", Sound, "", "%s is sound, with %s", v.Root.Repo(), text.Count(st.Skills, "skill"))
-	}
+	d.repository(v, st)
 	if !st.Enabled {
 		d.say("settings", Notice, "retro set enabled=true", "retro is off")
 	}
@@ -154,6 +149,21 @@ func (d *doctor) examine(v *review.View) error {
 		d.say("log", Notice, "", "retro let the agent carry on past %s of its own in 7 days (see %s); the last: %s", text.Count(st.Faults, "fault"), d.Root.LogFile(), st.LastFault)
 	}
 	return nil
+}
+
+func (d *doctor) repository(v *review.View, st Status) {
+	if !files.Exists(v.Root.Repo()) && store.IsBusy(v.Root) {
+		d.say("store", Notice, "", "another retro is creating %s, so it was not checked", v.Root.Repo())
+		return
+	}
+	switch err := v.Git().Check(); {
+	case errors.Is(err, repo.ErrNoGit):
+		d.say("store", Notice, "", "%s opens; git is not installed, so it was not checked further, and sync will not work", v.Root.Repo())
+	case err != nil:
+		d.say("store", Problem, "retro git fsck", "%s is damaged; restore it from a backup: %s", v.Root.Repo(), firstLine(err))
+	default:
+		d.say("store", Sound, "", "%s is sound, with %s", v.Root.Repo(), text.Count(st.Skills, "skill"))
+	}
 }
 
 // secrets says how much is there and never what, since a report gets pasted into chats and issues.
