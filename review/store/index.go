@@ -2,14 +2,10 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/gob"
-	"hash/crc32"
-	"os"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/skillgen"
@@ -53,20 +49,6 @@ func newIndex() *index {
 // sections are encoded and decoded side by side.
 func (x *index) sections() []any { return []any{&x.Skills, &x.Knowledge, &x.ledger} }
 
-// readSections splits a file of lengths and sections that ends in a checksum. It returns nil for a spoilt one.
-func readSections(path string) (sections [][]byte) {
-	data, _ := os.ReadFile(path)
-	end := len(data) - crc32.Size
-	if end <= 0 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
-		return nil
-	}
-	for data = data[:end]; len(data) > 0; {
-		length := binary.BigEndian.Uint32(data)
-		sections, data = append(sections, data[4:][:length]), data[4+length:]
-	}
-	return sections
-}
-
 func loadIndex(root home.Root) *index {
 	x, encoded := newIndex(), readSections(root.State(indexFile))
 	if len(encoded) != len(x.sections()) {
@@ -89,17 +71,18 @@ func (tx *Tx) SaveIndex() error {
 	}
 	var group errgroup.Group
 	parts := tx.index.sections()
-	encoded := make([]bytes.Buffer, len(parts))
+	encoded := make([][]byte, len(parts))
 	for i, part := range parts {
-		group.Go(func() error { return gob.NewEncoder(&encoded[i]).Encode(part) })
+		group.Go(func() error {
+			var out bytes.Buffer
+			err := gob.NewEncoder(&out).Encode(part)
+			encoded[i] = out.Bytes()
+			return err
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	var out []byte
-	for _, section := range encoded {
-		out = append(binary.BigEndian.AppendUint32(out, uint32(section.Len())), section.Bytes()...)
-	}
 	tx.unsaved = false
-	return files.Replace(tx.Root.State(indexFile), binary.BigEndian.AppendUint32(out, crc32.ChecksumIEEE(out)))
+	return writeSections(tx.Root.State(indexFile), encoded...)
 }

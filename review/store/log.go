@@ -2,13 +2,12 @@ package store
 
 import (
 	"bytes"
-	"encoding/gob"
-	"os"
+	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/repo"
 )
 
@@ -62,10 +61,13 @@ func (v *View) Log(limit int) []LogEntry {
 // LogOf is Log for one skill.
 func (v *View) LogOf(name string, limit int) []LogEntry {
 	entries := []LogEntry{}
-	touches := v.touches()
-	for i, touched := range touches.Names {
-		if touched == name && len(entries) < limit {
-			entries = append(entries, v.logEntry(repo.Hash(touches.Commits[i*hashLength:])))
+	quoted, _ := json.Marshal(name)
+	for line := range bytes.Lines(v.touches().Lines) {
+		if len(entries) >= limit || !bytes.Contains(line, quoted) {
+			continue
+		}
+		if t := (touch{}); json.Unmarshal(line, &t) == nil && slices.Contains(t.Skills, name) {
+			entries = append(entries, t.entry())
 		}
 	}
 	return entries
@@ -79,39 +81,55 @@ func (v *View) Versions(e LogEntry, name string) (before, after repo.Hash) {
 	return at(e.parent), at(e.Commit)
 }
 
-const (
-	touchesFile = "history"
-	hashLength  = len(repo.Hash{})
-)
+const touchesFile = "history"
 
-// touches lists which commits touched which skill, newest first, so that one skill's log needs no walk.
+// touches lists the changes to skills, newest first, so that one skill's log needs no walk and no pack's index.
 type touches struct {
-	Tip     repo.Hash
-	Names   []string
-	Commits []byte // one hash for each name
+	Newest repo.Hash
+	Lines  []byte // of JSON, each a touch, so that only those that name the skill are decoded
+}
+
+// touch is a LogEntry with all its fields. JSON would refuse some of the times that git accepts.
+type touch struct {
+	LogEntry
+	Parent repo.Hash `json:"parent"`
+	Time   int64     `json:"time"`
+	Offset int       `json:"offset"`
+}
+
+func (e LogEntry) touchLine() []byte {
+	_, offset := e.Time.Zone()
+	line, _ := json.Marshal(touch{e, e.parent, e.Time.Unix(), offset}) // plain data
+	return append(line, '\n')
+}
+
+func (t touch) entry() LogEntry {
+	e := t.LogEntry
+	e.parent, e.Time = t.Parent, time.Unix(t.Time, 0).In(time.FixedZone("", t.Offset))
+	return e
 }
 
 func (v *View) touches() touches {
 	var cached touches
-	data, _ := os.ReadFile(v.Root.State(touchesFile))
-	if gob.NewDecoder(bytes.NewReader(data)).Decode(&cached) != nil || len(cached.Commits) != len(cached.Names)*hashLength {
-		cached = touches{}
+	if sections := readSections(v.Root.State(touchesFile)); len(sections) == 2 {
+		cached = touches{repo.Hash(sections[0]), sections[1]}
 	}
-	fresh, h := touches{Tip: v.main.tip}, v.main.tip
-	for !h.IsZero() && h != cached.Tip {
+	if cached.Newest == v.main.tip {
+		return cached
+	}
+	fresh, h := touches{Newest: v.main.tip}, v.main.tip
+	for !h.IsZero() && h != cached.Newest {
 		e := v.logEntry(h)
-		for _, name := range e.Skills {
-			fresh.Names, fresh.Commits = append(fresh.Names, name), append(fresh.Commits, h[:]...)
+		if len(e.Skills) > 0 {
+			fresh.Lines = append(fresh.Lines, e.touchLine()...)
 		}
 		h = e.parent
 	}
 	if !h.IsZero() {
-		fresh.Names, fresh.Commits = append(fresh.Names, cached.Names...), append(fresh.Commits, cached.Commits...)
+		fresh.Lines = append(fresh.Lines, cached.Lines...)
 	}
-	var out bytes.Buffer
-	worthSaving := fresh.Tip != cached.Tip && fresh.Tip == v.main.stored && v.repo.Err() == nil
-	if worthSaving && gob.NewEncoder(&out).Encode(fresh) == nil {
-		_ = files.Replace(v.Root.State(touchesFile), out.Bytes()) // only a cache
+	if worthSaving := fresh.Newest == v.main.stored && v.repo.Err() == nil; worthSaving {
+		_ = writeSections(v.Root.State(touchesFile), fresh.Newest[:], fresh.Lines) // only a cache
 	}
 	return fresh
 }

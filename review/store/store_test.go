@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -138,4 +139,23 @@ func TestErasingANameAndAProject(t *testing.T) {
 		return tx.Erase(plan)
 	})
 	contains(t, "the root", s.Everything(), "!client", "!fork", "!left-padder", "make check")
+}
+
+func TestASkillsLogIsTheSameFromItsCache(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	for _, name := range []string{"deploy", "promote", "deploy-all"} { // one is also the name of an action
+		s.Add(name, "Text.")
+		s.Check(review.Read(s.Options(), func(v *review.View) error {
+			for range 2 {
+				if got, want := v.LogOf(name, 10), v.Log(1); !reflect.DeepEqual(got, want) {
+					t.Errorf("the log of %s is %+v, want %+v", name, got, want)
+				}
+			}
+			if got := v.LogOf("deploy", 10); len(got) != 1 {
+				t.Errorf("the log of deploy is %+v", got)
+			}
+			return nil
+		}))
+	}
 }
