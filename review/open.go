@@ -62,11 +62,12 @@ type Tx struct {
 }
 
 func open(o Options, lock *store.Lock) (*Tx, error) {
+	copies := export.StartLoading(o.Root)
 	opened, err := store.Open(store.Options{Root: o.Root, Settings: o.Settings, Lock: lock, Rebuild: o.Rebuild})
 	if err != nil {
 		return nil, err
 	}
-	return &Tx{View: &View{View: opened.View, Copies: export.Load(opened.View)}, store: opened, options: o}, nil
+	return &Tx{View: &View{View: opened.View, Copies: copies(opened.View)}, store: opened, options: o}, nil
 }
 
 // Update brings the store up to date, runs change, and commits and publishes the result.

@@ -79,7 +79,9 @@ func (c *Copies) wasReplacedByLink(sk *store.Skill) bool {
 
 // touched lists the known folders that may have changed on either side, and those that are not known.
 func (c *Copies) touched(v *store.View, root *os.File, intent Intent) []string {
-	names := slices.Collect(maps.Keys(c.Folders))
+	unknown := make(chan []string, 1)
+	go func() { unknown <- c.unknownFolders() }()
+	names := slices.AppendSeq(make([]string, 0, len(c.Folders)), maps.Keys(c.Folders))
 	parallel.Each(len(names), func(i int) {
 		w := c.Folders[names[i]]
 		wasInStep := w.Stamp != 0 && w.Tree == v.Skill(names[i]).Tree
@@ -87,7 +89,12 @@ func (c *Copies) touched(v *store.View, root *os.File, intent Intent) []string {
 			names[i] = ""
 		}
 	})
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	names = append(slices.DeleteFunc(names, func(name string) bool { return name == "" }), <-unknown...)
+	slices.Sort(names)
+	return names
+}
+
+func (c *Copies) unknownFolders() (names []string) {
 	if c.Folders[checklist.Name] == nil && files.Exists(c.root.Checklists()) {
 		names = append(names, checklist.Name)
 	}
@@ -100,7 +107,6 @@ func (c *Copies) touched(v *store.View, root *os.File, intent Intent) []string {
 			}
 		}
 	}
-	slices.Sort(names)
 	return names
 }
 

@@ -89,18 +89,25 @@ func pathsIn(versions ...repo.Versions) (paths []string) {
 // manifestFile is no cache, and so lies outside state/: without it, a file that is behind main would pass for an edit.
 const manifestFile = "folders.index"
 
-// Load reads what is known of the folders. With nothing known, each is compared with main.
-func Load(v *store.View) *Copies {
-	c := &Copies{root: v.Root, excludes: sync.OnceValue(repo.UserExcludes)}
-	data, _ := os.ReadFile(v.Root.Path(manifestFile))
-	if gob.NewDecoder(bytes.NewReader(data)).Decode(&c.manifest) != nil {
-		c.manifest, c.unsaved = manifest{Folders: formerCopies(v)}, true
-		c.isFresh = c.Folders == nil
+// StartLoading reads what is known of the folders while the caller opens the store.
+// With nothing known, each is compared with main.
+func StartLoading(root home.Root) (finish func(*store.View) *Copies) {
+	c := &Copies{root: root, excludes: sync.OnceValue(repo.UserExcludes)}
+	decoded := make(chan error, 1)
+	go func() {
+		data, _ := os.ReadFile(root.Path(manifestFile))
+		decoded <- gob.NewDecoder(bytes.NewReader(data)).Decode(&c.manifest)
+	}()
+	return func(v *store.View) *Copies {
+		if <-decoded != nil {
+			c.manifest, c.unsaved = manifest{Folders: formerCopies(v)}, true
+			c.isFresh = c.Folders == nil
+		}
+		if c.Folders == nil {
+			c.Folders = map[string]*workingCopy{}
+		}
+		return c
 	}
-	if c.Folders == nil {
-		c.Folders = map[string]*workingCopy{}
-	}
-	return c
 }
 
 // formerCopies reads what store format 1 knew. It could leave a folder far behind main, and that must not pass for an edit.

@@ -23,9 +23,13 @@ import (
 // Write makes the folders match main. It follows Adopt and the store's own Write.
 func (c *Copies) Write(tx *store.Tx) error {
 	c.unsaved, c.Failed = c.unsaved || len(c.Failed) > 0, nil
-	var missing, behind, leaving []string
+	var missing, behind, leaving, suspect []string
 	for name, sk := range tx.Skills() {
-		switch w := c.Folders[name]; {
+		w := c.Folders[name]
+		if sk.LocalDanger != "" || w.mayHoldDanger() {
+			suspect = append(suspect, name)
+		}
+		switch {
 		case !sk.Live():
 		case w == nil && isFolder(c.dirOf(name)): // a person began one there, and none of it is in git
 			delete(c.Strays, name)
@@ -52,10 +56,16 @@ func (c *Copies) Write(tx *store.Tx) error {
 			return err
 		}
 	}
-	for name, w := range c.Folders {
-		tx.SetLocalDanger(name, cmp.Or(w.Danger, w.dangerBehind(tx.View, name)))
+	for _, name := range slices.Concat(suspect, missing, behind) {
+		if w := c.Folders[name]; w != nil {
+			tx.SetLocalDanger(name, cmp.Or(w.Danger, w.dangerBehind(tx.View, name)))
+		}
 	}
 	return tx.Repo().Err()
+}
+
+func (w *workingCopy) mayHoldDanger() bool {
+	return w != nil && (w.Danger != "" || len(w.Differs) > 0)
 }
 
 // dangerBehind looks at the files that could not be brought level with main, such as a rejected edit behind a link.
