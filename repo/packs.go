@@ -156,6 +156,9 @@ func (o packedObject) size() (int64, error) {
 	if err != nil {
 		return 0, err
 	}
+	if cached, known := o.of.cache.Get(plumbing.Hash(o.hash)); known { // to size a delta is to inflate it
+		return cached.Size(), nil
+	}
 	return o.reader.GetSizeByOffset(offset)
 }
 

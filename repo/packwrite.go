@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -16,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/parallel"
 )
 
 // writePack stores a batch as one pack without deltas. go-git's own writer
@@ -23,27 +25,14 @@ import (
 func (r *Repo) writePack(batch []Hash) error {
 	pack := bytes.NewBuffer(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(batch))))
 	var index idxfile.Writer
-	deflate, err := zlib.NewWriterLevel(pack, zlib.BestSpeed)
-	if err = errors.Join(err, index.OnHeader(uint32(len(batch)))); err != nil {
+	if err := index.OnHeader(uint32(len(batch))); err != nil {
 		return err
 	}
-	for _, h := range batch {
-		o, start := r.pending[h], pack.Len()
-		// The type and four bits of the size, then the rest of the size as a varint.
-		first, rest := byte(o.kind)<<4|byte(len(o.data)&0xf), uint64(len(o.data)>>4)
-		if rest == 0 {
-			pack.WriteByte(first)
-		} else {
-			pack.Write(binary.AppendUvarint([]byte{first | 0x80}, rest))
-		}
-		deflate.Reset(pack)
-		if _, err := deflate.Write(o.data); err != nil {
-			return err
-		}
-		if err := deflate.Close(); err != nil {
-			return err
-		}
-		index.Add(plumbing.Hash(h), uint64(start), crc32.ChecksumIEEE(pack.Bytes()[start:]))
+	packed := make([][]byte, len(batch))
+	parallel.Each(len(batch), func(i int) { packed[i] = r.pending[batch[i]].packed() })
+	for i, h := range batch {
+		index.Add(plumbing.Hash(h), uint64(pack.Len()), crc32.ChecksumIEEE(packed[i]))
+		pack.Write(packed[i])
 	}
 	sum := Hash(sha1.Sum(pack.Bytes()))
 	pack.Write(sum[:])
@@ -59,6 +48,27 @@ func (r *Repo) writePack(batch []Hash) error {
 		return err
 	}
 	return savePack(filepath.Join(r.packs.dir, "pack-"+sum.String()), pack.Bytes(), encoded.Bytes())
+}
+
+var deflaters = sync.Pool{New: func() any {
+	deflate, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // a valid level
+	return deflate
+}}
+
+// packed returns the object as a pack holds it.
+func (c contents) packed() []byte {
+	// The type and four bits of the size, then the rest of the size as a varint.
+	header := []byte{byte(c.kind)<<4 | byte(len(c.data)&0xf)}
+	if rest := uint64(len(c.data) >> 4); rest > 0 {
+		header[0] |= 0x80
+		header = binary.AppendUvarint(header, rest)
+	}
+	out, deflate := bytes.NewBuffer(header), deflaters.Get().(*zlib.Writer)
+	defer deflaters.Put(deflate)
+	deflate.Reset(out)
+	_, _ = deflate.Write(c.data) // into memory
+	_ = deflate.Close()
+	return out.Bytes()
 }
 
 // keepMark tells retro's .keep files from a person's.

@@ -144,12 +144,14 @@ type Grant struct {
 	Line       int
 }
 
+var withoutJoiners = strings.NewReplacer("-", "", "_", "")
+
 // Grants lists the keys that allow tools or run code.
 func (d *Doc) Grants() []Grant {
 	var grants []Grant
 	for i := 0; i+1 < len(d.header.Content); i += 2 {
 		key := d.header.Content[i]
-		if pattern.OneOf(strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(key.Value)), "allowedtools tools hooks permissions permissionmode mcpservers shell <<") || key.Kind == yaml.AliasNode {
+		if pattern.OneOf(withoutJoiners.Replace(strings.ToLower(key.Value)), "allowedtools tools hooks permissions permissionmode mcpservers shell <<") || key.Kind == yaml.AliasNode {
 			value, _ := yaml.Marshal(d.header.Content[i+1])
 			if bytes.Contains(value, []byte("*")) { // an alias takes its meaning from the rest
 				value, _ = yaml.Marshal(d.header)

@@ -19,7 +19,9 @@ func Decoder() transform.Transformer { return utf.BOMOverride(transform.Nop) }
 
 // Decode returns a saved file as UTF-8 with "\n" line ends.
 func Decode(data []byte) []byte {
-	data, _, _ = transform.Bytes(Decoder(), data) // the decoders substitute; they do not fail
+	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
+		data, _, _ = transform.Bytes(Decoder(), data) // the decoders substitute; they do not fail
+	}
 	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 }
 
@@ -31,6 +33,9 @@ func Hash(n int, parts ...string) string {
 
 // Printable replaces control and direction characters, except line ends and tabs.
 func Printable(s string) string {
+	if isPlain(strings.TrimSuffix(s, "\n")) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		isControl := unicode.IsControl(r) && r != '\n' && r != '\t'
 		turnsText := r > 0x600 && unicode.Is(unicode.Bidi_Control, r)
@@ -42,7 +47,22 @@ func Printable(s string) string {
 }
 
 // OneLine folds s into a single printable line.
-func OneLine(s string) string { return Printable(strings.Join(strings.Fields(s), " ")) }
+func OneLine(s string) string {
+	if isPlain(s) && !strings.Contains(s, "  ") {
+		return strings.TrimSpace(s)
+	}
+	return Printable(strings.Join(strings.Fields(s), " "))
+}
+
+// isPlain reports whether s is all printable ASCII, as most text is.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
 
 // Cut shortens s to at most n bytes, ending in an ellipsis if it was longer.
 func Cut(s string, n int) string {

@@ -104,11 +104,14 @@ func Header(name string, folder skill.Folder) (findings []Finding) {
 	} else if name == checklist.Name {
 		return nil
 	}
-	doc, err := skill.Parse(text.Decode(main.Data))
+	decoded := text.Decode(main.Data)
+	doc, err := skill.Parse(decoded)
 	if err == nil {
 		for _, grant := range doc.Grants() {
 			findings = append(findings, Finding{Powers, required, grant.Line, fmt.Sprintf("sets %q", grant.Key), grant.Value, true})
 		}
+	}
+	if err == nil && !bytes.Equal(decoded, main.Data) {
 		_, err = skill.Parse(main.Data) // as saved, which is how hosts read it
 	}
 	if err == nil {

@@ -3,12 +3,14 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/parallel"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -60,11 +62,15 @@ func (tx *Tx) refreshMain() map[string]Skill {
 		}
 		return sk
 	}
+	mainTexts := map[*Skill][]byte{}
 	tx.repo.Diff(tx.index.Main.Tree, tx.main.tree, func(file string, _, now repo.Entry) bool {
 		dir, name := path.Split(file)
 		switch {
 		case file == FolderPath(name) && (now.IsDir() || now.Hash.IsZero()):
-			tx.describe(changing(name), tx.repo.Lookup(tx.main.tree, file))
+			sk := changing(name)
+			if sk.setFolder(tx.repo.Lookup(tx.main.tree, file)); !sk.Tree.IsZero() && name != checklist.Name {
+				mainTexts[sk] = tx.MainText(sk.Tree)
+			}
 		case strings.HasPrefix(file, recordsDir+"/") && path.Ext(file) == ".json":
 			sk := changing(strings.TrimSuffix(name, ".json"))
 			if sk.Record = (Record{}); !tx.decode(file, now, &sk.Record) {
@@ -75,6 +81,8 @@ func (tx *Tx) refreshMain() map[string]Skill {
 		}
 		return false
 	})
+	unparsed := slices.Collect(maps.Keys(mainTexts))
+	parallel.Each(len(unparsed), func(i int) { unparsed[i].describe(mainTexts[unparsed[i]]) })
 	return was
 }
 
@@ -98,23 +106,24 @@ func decoded[T any](v *View, file string, e repo.Entry) *T {
 	return nil
 }
 
-func (tx *Tx) describe(sk *Skill, folder repo.Entry) {
-	*sk = Skill{Record: sk.Record, Name: sk.Name, Scope: skillgen.Global}
-	if !folder.IsDir() {
-		return
+// setFolder drops all that stemmed from the last one.
+func (s *Skill) setFolder(folder repo.Entry) {
+	*s = Skill{Record: s.Record, Name: s.Name, Scope: skillgen.Global}
+	if folder.IsDir() {
+		s.Tree = folder.Hash
 	}
-	if sk.Tree = folder.Hash; sk.Name == checklist.Name {
-		return
-	}
-	doc, err := skill.Parse(text.Decode(tx.MainText(sk.Tree)))
+}
+
+func (s *Skill) describe(mainText []byte) {
+	doc, err := skill.Parse(text.Decode(mainText))
 	if err == nil {
-		sk.Description, sk.Scope = text.Cut(doc.Description, 4*skill.MaxDescription), ScopeIn(doc)
-		sk.Lesson, sk.OS = doc.Metadata[skill.LessonKey], doc.Metadata[skill.OSKey]
-		sk.Manual = doc.Value("disable-model-invocation") == "true"
-		err = doc.Validate(sk.Name)
+		s.Description, s.Scope = text.Cut(doc.Description, 4*skill.MaxDescription), ScopeIn(doc)
+		s.Lesson, s.OS = doc.Metadata[skill.LessonKey], doc.Metadata[skill.OSKey]
+		s.Manual = doc.Value("disable-model-invocation") == "true"
+		err = doc.Validate(s.Name)
 	}
 	if err != nil {
-		sk.Fault = err.Error()
+		s.Fault = err.Error()
 	}
 }
 
