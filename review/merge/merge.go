@@ -4,6 +4,7 @@ package merge
 import (
 	"bytes"
 	"maps"
+	"slices"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/skill"
@@ -34,8 +35,9 @@ func (v version) equals(other version) bool {
 }
 
 // Folders merges the sides. Where they disagree, winner decides, or both are left between markers.
-func Folders(lines Lines, sides Sides, winner repo.Side) (merged skill.Folder, clean bool, err error) {
-	merged, clean = skill.Folder{}, true
+// conflicts names those files, since one that is binary or was deleted cannot show it.
+func Folders(lines Lines, sides Sides, winner repo.Side) (merged skill.Folder, conflicts []string, err error) {
+	merged = skill.Folder{}
 	all := skill.Folder{}
 	maps.Copy(all, sides.Ours)
 	maps.Copy(all, sides.Theirs)
@@ -43,7 +45,7 @@ func Folders(lines Lines, sides Sides, winner repo.Side) (merged skill.Folder, c
 		base, ours, theirs := versionIn(sides.Base, path), versionIn(sides.Ours, path), versionIn(sides.Theirs, path)
 		result, agreed, err := file(lines, base, ours, theirs, winner)
 		if err != nil {
-			return nil, false, err
+			return nil, nil, err
 		}
 		if ours.exists && theirs.exists {
 			result.Executable = ours.Executable
@@ -51,11 +53,16 @@ func Folders(lines Lines, sides Sides, winner repo.Side) (merged skill.Folder, c
 				result.Executable = theirs.Executable
 			}
 		}
-		if clean = clean && agreed; result.exists {
+		if result.exists {
 			merged[path] = result.File
 		}
+		if !agreed {
+			conflicts = append(conflicts, path)
+		}
 	}
-	return merged, clean, nil
+	conflicts = append(conflicts, separate(merged, sides.Ours, winner)...)
+	slices.Sort(conflicts)
+	return merged, slices.Compact(conflicts), nil
 }
 
 func file(lines Lines, base, ours, theirs version, winner repo.Side) (result version, clean bool, err error) {

@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,10 +36,38 @@ func TestFolders(t *testing.T) {
 		{"\x00", "\x001", "\x002", repo.Markers, "\x001", false},
 		{"\x00", "\x001", "\x002", repo.Theirs, "\x002", false},
 	} {
-		got, clean, err := Folders(repo.Git{Dir: t.TempDir()}, Sides{folder(c.base), folder(c.ours), folder(c.theirs)}, c.winner)
-		want := folder(c.want)
+		got, conflicts, err := Folders(repo.Git{Dir: t.TempDir()}, Sides{folder(c.base), folder(c.ours), folder(c.theirs)}, c.winner)
+		want, clean := folder(c.want), len(conflicts) == 0
 		if err != nil || clean != c.clean || len(got) != len(want) || repo.VersionOf(got["f"]) != repo.VersionOf(want["f"]) {
 			t.Errorf("%+v: got %+v, clean %v, %v", c, got, clean, err)
+		}
+	}
+}
+
+func TestFilesThatCannotLieTogetherConflict(t *testing.T) {
+	folder := func(paths string) skill.Folder {
+		f := skill.Folder{}
+		for path := range strings.FieldsSeq(paths) {
+			f[path] = skill.File{Data: []byte(path)}
+		}
+		return f
+	}
+	for _, c := range []struct {
+		ours, theirs string
+		winner       repo.Side
+		want         string
+	}{
+		{"refs", "refs/a refs/b/c", repo.Markers, "refs.ours refs/a refs/b/c"},
+		{"refs", "refs/a refs/b/c", repo.Ours, "refs"},
+		{"refs", "refs/a refs/b/c", repo.Theirs, "refs/a refs/b/c"},
+		{"x/refs/a", "x/Refs x/Refs.theirs", repo.Markers, "x/Refs.theirs x/Refs.theirs.theirs x/refs/a"},
+		{"Notes", "notes", repo.Markers, "Notes notes.theirs"},
+		{"Notes", "notes", repo.Ours, "Notes"},
+		{"Notes", "notes", repo.Theirs, "notes"},
+	} {
+		merged, conflicts, err := Folders(nil, Sides{Ours: folder(c.ours), Theirs: folder(c.theirs)}, c.winner)
+		if got := strings.Join(slices.Sorted(maps.Keys(merged)), " "); err != nil || got != c.want || len(conflicts) != 1 {
+			t.Errorf("%+v: got %q, conflicts %q, %v", c, got, conflicts, err)
 		}
 	}
 }

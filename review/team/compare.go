@@ -8,6 +8,7 @@ import (
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/merge"
 	"github.com/retro/retro/review/store"
 )
@@ -27,7 +28,7 @@ type comparison struct {
 // merger is the result of a merge.
 type merger struct {
 	version
-	clean bool
+	conflicts []string // the files in which the sides disagree
 }
 
 // planAgainst plans a sync with the remote's commit. It moves no branch and writes no file of the store.
@@ -96,6 +97,7 @@ func compare(v *store.View, sk *store.Skill, remote repo.Entry) (c comparison, e
 	case push:
 		c.mustStay = mayLeave(v, sk.Name, sk.Approved, c.theirs)
 	case nameClash:
+		c.live = v.FolderIfStored(sk.Tree)
 		c.merged, err = c.mergeWith(v, sk.Tree, nil)
 	case mergeBoth:
 		err = c.mergeBothSides(v, base.folder)
@@ -105,7 +107,7 @@ func compare(v *store.View, sk *store.Skill, remote repo.Entry) (c comparison, e
 
 func (c *comparison) mergeBothSides(v *store.View, base skill.Folder) (err error) {
 	sk := c.skill
-	if c.merged, err = c.mergeWith(v, sk.Tree, base); err != nil || !c.merged.clean {
+	if c.merged, err = c.mergeWith(v, sk.Tree, base); err != nil || len(c.merged.conflicts) > 0 {
 		return err
 	}
 	if c.mergedReviewed = c.merged; !sk.Reviewed() {
@@ -123,6 +125,6 @@ func (c *comparison) mergeWith(v *store.View, ours repo.Hash, base skill.Folder)
 	if err != nil {
 		return merger{}, err
 	}
-	merged, clean, err := merge.Folders(v.Git(), merge.Sides{Base: base, Ours: folder, Theirs: c.arriving}, repo.Markers)
-	return merger{version{v.Repo().PutFolder(merged), merged}, clean && hasValidHeader(c.skill.Name, merged)}, err
+	merged, conflicts, err := check.Merge(v.Git(), c.skill.Name, merge.Sides{Base: base, Ours: folder, Theirs: c.arriving}, repo.Markers)
+	return merger{version{v.Repo().PutFolder(merged), merged}, conflicts}, err
 }

@@ -27,22 +27,18 @@ func mergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) 
 	if err != nil {
 		return repo.Hash{}, err
 	}
-	whole := conflict.Ours
-	if winner == repo.Theirs {
-		whole = theirs.tree
-	}
-	base := baseOf(v, sk).folder
+	// Two different skills are never mixed, and a removal has nothing to merge.
 	bothExist := !conflict.Ours.IsZero() && !conflict.Theirs.IsZero()
-	if !bothExist || base == nil || !linkOf(sk).Joined() {
-		return whole, nil
+	if areVersionsOfOne := bothExist && linkOf(sk).Joined(); !areVersionsOfOne {
+		if winner == repo.Theirs {
+			return theirs.tree, nil
+		}
+		return conflict.Ours, nil
 	}
-	ours, err := v.Folder(conflict.Ours)
+	ours, err := mendedIfPossible(v, sk.Name, conflict.Ours)
 	if err != nil {
 		return repo.Hash{}, err
 	}
-	merged, _, err := merge.Folders(v.Git(), merge.Sides{Base: base, Ours: ours, Theirs: theirs.folder}, winner)
-	if err != nil || !hasValidHeader(sk.Name, merged) {
-		return whole, err
-	}
-	return v.Repo().PutFolder(merged), nil
+	merged, _, err := check.Merge(v.Git(), sk.Name, merge.Sides{Base: baseOf(v, sk).folder, Ours: ours, Theirs: theirs.folder}, winner)
+	return v.Repo().PutFolder(merged), err
 }

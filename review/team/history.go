@@ -28,16 +28,20 @@ type BrokenHistory struct {
 
 const maxNamed = 8
 
-func (e *BrokenHistory) Error() string {
-	names := strings.Join(e.Skills[:min(len(e.Skills), maxNamed)], ", ")
-	if len(e.Skills) > maxNamed {
-		names += fmt.Sprintf(" and %d more", len(e.Skills)-maxNamed)
+func listed(names []string) string {
+	first := strings.Join(names[:min(len(names), maxNamed)], ", ")
+	if len(names) > maxNamed {
+		return fmt.Sprintf("%s and %d more", first, len(names)-maxNamed)
 	}
+	return first
+}
+
+func (e *BrokenHistory) Error() string {
 	return fmt.Sprintf("the history of %s does not continue from the last sync, so nothing was changed\n"+
 		"it was re-created or force-pushed, and to follow it would remove or revert %s: %s\n"+
 		"to keep your versions and send them again, run \"retro sync --ours\"\n"+
 		"to take the remote as it is, run \"retro sync --theirs\"; \"retro restore\" brings back what that removes, and \"retro log NAME\" lists earlier versions",
-		e.Remote, text.Count(len(e.Skills), "skill"), names)
+		e.Remote, text.Count(len(e.Skills), "skill"), listed(e.Skills))
 }
 
 // checkHistory makes sure that a plan against tip undoes nothing by accident, unless a person has chosen a winner.

@@ -85,7 +85,3 @@ func baseOf(v *store.View, sk *store.Skill) version {
 	m, _ := mended(v, sk.Name, base)
 	return m
 }
-
-func hasValidHeader(name string, folder skill.Folder) bool {
-	return check.FirstOf(check.Valid, check.Header(name, folder)) == nil
-}

@@ -2,10 +2,12 @@ package team
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/parallel"
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -85,7 +87,7 @@ func (c *comparison) moves() []*Move {
 	case mergeBoth:
 		return c.merge()
 	case nameClash:
-		return c.clash("a skill of yours has the same name", c.merged.tree)
+		return c.clash("a skill of yours has the same name"+dropsOf("--ours", c.live, c.arriving)+dropsOf("--theirs", c.arriving, c.live), c.merged.tree)
 	case removedHere:
 		return c.clash("you removed it and the team changed it", c.incoming)
 	case removedThere:
@@ -114,8 +116,10 @@ func (c *comparison) push(content repo.Hash) []*Move {
 }
 
 func (c *comparison) merge() []*Move {
-	if !c.merged.clean || !c.mergedReviewed.clean {
-		return c.clash("both sides changed it", c.merged.tree)
+	for _, m := range []merger{c.merged, c.mergedReviewed} {
+		if len(m.conflicts) > 0 {
+			return c.clash("both sides changed it, and disagree on "+listed(m.conflicts), c.merged.tree)
+		}
 	}
 	reviewed := c.mergedReviewed.tree
 	moves := c.pull(Merge, c.merged.version, reviewed)
@@ -127,6 +131,18 @@ func (c *comparison) merge() []*Move {
 
 func (c *comparison) clash(reason string, proposed repo.Hash) []*Move {
 	return []*Move{{Name: c.skill.Name, Direction: Clash, Reason: reason, tree: proposed, theirs: c.theirs}}
+}
+
+// dropsOf names the files that go when one of two different skills is kept whole, which their joint diff cannot show.
+func dropsOf(choice string, kept, other skill.Folder) string {
+	dropped := slices.DeleteFunc(slices.Sorted(maps.Keys(other)), func(file string) bool {
+		_, stays := kept[file]
+		return stays
+	})
+	if len(dropped) == 0 {
+		return ""
+	}
+	return "; " + choice + " leaves out " + listed(dropped)
 }
 
 // withoutBlocked drops what a person has rejected, and the pushes that build on a change which waits.

@@ -28,7 +28,7 @@ func compared(ours, theirs repo.Hash, change func(*comparison)) comparison {
 		},
 		arriving: folderSaying("Run `make deploy` from the root."),
 	}
-	c.merged = merger{version{mergedTree, c.arriving}, true}
+	c.merged = merger{version{mergedTree, c.arriving}, nil}
 	if c.mergedReviewed = c.merged; change != nil {
 		change(&c)
 	}
@@ -54,7 +54,7 @@ func TestPlan(t *testing.T) {
 		"removed there, and ours": {skill: compared(ourTree, repo.Hash{}, nil), want: "conflict"},
 		"the same change":         {skill: compared(ourTree, ourTree, nil), want: "agree"},
 		"both, merged":            {skill: compared(ourTree, theirTree, nil), want: "pull merge, push update"},
-		"both, clashing":          {skill: compared(ourTree, theirTree, func(c *comparison) { c.mergedReviewed.clean = false }), want: "conflict"},
+		"both, clashing":          {skill: compared(ourTree, theirTree, func(c *comparison) { c.mergedReviewed.conflicts = []string{"SKILL.md"} }), want: "conflict"},
 		"unreadable there":        {skill: compared(oldTree, theirTree, func(c *comparison) { c.refused = errors.New("it is a link") }), want: "refused"},
 		"may not leave":           {skill: compared(ourTree, oldTree, func(c *comparison) { c.mustStay = &NotShareable{} }), want: "refused"},
 		"risky":                   {skill: compared(oldTree, theirTree, risky), want: "review update"},

@@ -351,3 +351,39 @@ func TestATeammateCannotMakeAnIgnoredFilePublic(t *testing.T) {
 	ann.Skill("")
 	contains(t, "once she lets it in", ann.Objects(), "PRIVATE")
 }
+
+func TestChoosingASideKeepsWhatWasShownWithoutConflict(t *testing.T) {
+	for _, side := range []repo.Side{repo.Ours, repo.Theirs} {
+		t.Run(string(side), func(t *testing.T) {
+			remote, ann, bea := sharing(t, "deploy")
+			before := strings.TrimSpace(rt.Git(t, remote, "rev-parse", "main"))
+			ann.Write("skills/deploy/a.md", "ANNS")
+			ann.Edit("deploy", "one", "ONE")
+			ann.Sync()
+			rt.Git(t, remote, "update-ref", "refs/heads/main", before)
+			bea.Write("skills/deploy/b.md", "BEAS")
+			bea.Check(bea.TryApprove("deploy"))
+			bea.Sync()
+			_, err := ann.TrySync(team.Mode{Winner: repo.Ours})
+			ann.Check(err)
+			ann.Do(func(tx *review.Tx) error { return tx.Approve("deploy", "", side) })
+			ann.Sync()
+			contains(t, "the remote", rt.Git(t, remote, "ls-tree", "-r", "main"), "a.md", "b.md")
+			if keptOurs := strings.Contains(ann.Live("deploy"), "ONE"); keptOurs != (side == repo.Ours) {
+				t.Error(ann.Live("deploy"))
+			}
+		})
+	}
+}
+
+func TestAConflictNamesWhatItsDiffCannotShow(t *testing.T) {
+	_, ann, bea := sharing(t, "deploy")
+	ann.Write("skills/deploy/refs/a.md", "A")
+	bea.Write("skills/deploy/refs", "B")
+	ann.Check(errors.Join(ann.TryApprove("deploy"), bea.TryApprove("deploy")))
+	ann.Add("twin", "Hers.", "mine.md", "x")
+	bea.Add("twin", "Another.", "team.md", "x")
+	bea.Share("twin")
+	bea.Sync()
+	contains(t, "the sync", ann.Sync(), "conflict deploy both sides changed it, and disagree on refs", "--ours leaves out team.md; --theirs leaves out mine.md")
+}
