@@ -405,8 +405,7 @@ func TestAddingAnOldCopyAgainDoesNotUndoATeammatesEditUnseen(t *testing.T) {
 	syncAll(bea, ann)
 	addAgain("Build it twice, slowly.")
 	_, refusal, _ := ann.Try("", "retro", "review", "approve", "deploy")
-	contains(t, "the approval", refusal+ann.Live("deploy"), "would be undone", "thrice")
-	ann.Retro("review", "show", "deploy")
-	ann.Retro("review", "approve", "deploy")
-	contains(t, "once she has seen it", ann.Live("deploy"), "slowly")
+	contains(t, "the approval", refusal+ann.Live("deploy"), "is a conflict", "thrice")
+	ann.Retro("review", "approve", "deploy", "--theirs")
+	contains(t, "once she has chosen", ann.Live("deploy"), "slowly")
 }

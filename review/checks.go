@@ -31,9 +31,10 @@ const outdatedDetail = "the live skill changed after this proposal was made, and
 
 func (v *View) outdated(p *store.Proposal) bool {
 	sk := v.Skill(p.Name)
-	replacesWhole := p.Kind == store.Edit || p.Kind == store.NewSkill
+	isAddedConflict := p.Kind == store.Conflict && p.Origin != store.Team
+	replacesWhole := p.Kind == store.Edit || p.Kind == store.NewSkill || isAddedConflict
 	holdsSomeonesWork := sk.Live() && !sk.Untouched()
-	missesAChange := p.Behind || p.Ours != sk.Tree
+	missesAChange := p.Ours != sk.Tree
 	return replacesWhole && holdsSomeonesWork && missesAChange && p.Tree != sk.Tree
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
-	"github.com/retro/retro/review/team"
 )
 
 // ErrChanged means that a proposal is no longer what the reviewer saw.
@@ -66,7 +65,7 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 		return fmt.Errorf("cannot approve %s: %s\ncompare the two with \"retro review show %[1]s\"; approving after that replaces it", name, outdatedDetail)
 	case hasSide:
 		settled := *p
-		if settled.Tree, err = team.SettleConflict(tx.store, p, side); err != nil {
+		if settled.Tree, err = tx.settleConflict(p, side); err != nil {
 			return err
 		}
 		p = &settled
@@ -122,6 +121,9 @@ func (tx *Tx) approveRemoval(p *store.Proposal, sk *store.Skill) {
 func (tx *Tx) merge(p *store.Proposal) {
 	sk, author := tx.Skill(p.Name), tx.store.Actor()
 	record := tx.store.Revived(sk)
+	if isAnotherSkill := !sk.Live() && p.Origin != store.Machine && p.Origin != store.Team; isAnotherSkill {
+		record.Links, record.Note, record.From, record.Copied = sk.LinksApart(), false, "", repo.Hash{}
+	}
 	record.Proposal, record.Note = cmp.Or(p.ID, record.Proposal), record.Note || p.Note
 	record.From, record.Copied = cmp.Or(p.From, record.From), cmp.Or(p.Copied, record.Copied)
 	switch p.Origin {
@@ -169,7 +171,7 @@ func (tx *Tx) Reject(name, token, reason string) error {
 		return tx.withheldByLocalFile(sk)
 	case p.Kind == store.Reviewed:
 		return fmt.Errorf("%s is live and reviewed\nremove it with \"retro forget %[1]s\"", name)
-	case p.Kind == store.Conflict:
+	case p.Kind == store.Conflict && p.Origin == store.Team:
 		return fmt.Errorf("%s is a conflict\nkeep your side with \"retro review approve %[1]s --ours\"", name)
 	case p.Kind == store.Unreviewed && !tx.Base(p).IsZero():
 		tx.store.Stage(name, sk.Approved, sk.Record)

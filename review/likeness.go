@@ -2,6 +2,7 @@ package review
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -17,27 +18,47 @@ func docOf(saved []byte) *skill.Doc {
 	return doc
 }
 
-// likeness is the share of the longer text that lies in lines which both have.
+// likeSameSkill is how alike two texts must be to count as versions of one skill.
+const likeSameSkill = 0.5
+
+// likeness is the share of two skills' wording that both have.
 func likeness(a, b *skill.Doc) float64 {
 	const telling = 16 // a shorter body says nothing by itself
-	whole := sharedLines(a.Description+"\n"+a.Body, b.Description+"\n"+b.Body)
+	whole := sharedPhrases(a.Description+"\n"+a.Body, b.Description+"\n"+b.Body)
 	if len(strings.TrimSpace(a.Body)) < telling {
 		return whole
 	}
-	return max(whole, sharedLines(a.Body, b.Body))
+	return max(whole, sharedPhrases(a.Body, b.Body))
 }
 
-func sharedLines(a, b string) float64 {
-	unmatched, sizeA, sizeB, shared := map[string]int{}, 0, 0, 0
-	for line := range strings.Lines(a) {
-		line = strings.TrimSpace(line)
-		unmatched[line], sizeA = unmatched[line]+1, sizeA+len(line)
-	}
-	for line := range strings.Lines(b) {
-		line = strings.TrimSpace(line)
-		if sizeB += len(line); unmatched[line] > 0 {
-			unmatched[line], shared = unmatched[line]-1, shared+len(line)
+// sharedPhrases compares pairs of words, so that it outlasts a reworded line or a rewrapped paragraph.
+func sharedPhrases(a, b string) float64 {
+	inA, inB, shared := phrasesIn(a), phrasesIn(b), 0
+	for phrase := range inA {
+		if inB[phrase] {
+			shared++
 		}
 	}
-	return float64(shared) / float64(max(sizeA, sizeB, 1))
+	return float64(2*shared) / float64(max(len(inA)+len(inB), 1))
+}
+
+// phrasesIn takes each Chinese character as a word, and leaves out markup, which all skills share.
+func phrasesIn(s string) map[[2]string]bool {
+	phrases, last := map[[2]string]bool{}, ""
+	add := func(word string) {
+		if word != "" {
+			phrases[[2]string{last, word}], last = true, word
+		}
+	}
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		start := 0
+		for at, r := range run {
+			if unicode.Is(unicode.Han, r) {
+				add(run[start:at])
+				start = at
+			}
+		}
+		add(run[start:])
+	}
+	return phrases
 }

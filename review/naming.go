@@ -1,11 +1,13 @@
 package review
 
 import (
+	"bytes"
 	"fmt"
+	"maps"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/review/check"
 )
 
 // Arrival is a skill that is being copied in from a folder.
@@ -15,16 +17,13 @@ type Arrival struct {
 	Place string
 }
 
-// likeSameSkill is how alike a copy from another folder must be to count as an edit.
-const likeSameSkill = 0.5
-
 // NamesFor returns a name for each arrival, so that different skills never share one.
 // An arrival keeps its own unless that is another skill's, here or earlier in the list.
 func (v *View) NamesFor(arrivals []Arrival) []string {
 	known := map[string]string{} // by From
-	for name, sk := range v.Skills() {
-		if sk.Live() && sk.From != "" {
-			known[sk.From] = name
+	for _, sk := range v.LiveSkills() {
+		if sk.From != "" {
+			known[sk.From] = sk.Name
 		}
 	}
 	for _, p := range v.Queue() {
@@ -45,10 +44,8 @@ func (v *View) NamesFor(arrivals []Arrival) []string {
 		fits := func(name string) bool {
 			if other := given[name]; other != nil {
 				return v.Repo().PutFolder(other.Folder) == v.Repo().PutFolder(a.Folder)
-			} else if name == a.Name {
-				return v.mayBeTheSame(a)
 			}
-			return name != checklist.Name && !v.Skill(name).Live() && v.Waiting(name) == nil
+			return name != checklist.Name && v.mayTakeName(name, a.Folder)
 		}
 		name := a.Name
 		if !fits(name) {
@@ -62,15 +59,20 @@ func (v *View) NamesFor(arrivals []Arrival) []string {
 	return names
 }
 
-// mayBeTheSame reports whether what has the arrival's name, if anything does, can be an earlier version of it.
-func (v *View) mayBeTheSame(a Arrival) bool {
-	if p := v.Waiting(a.Name); p != nil && p.From != "" && p.Kind == store.NewSkill {
-		return p.Tree == v.Repo().PutFolder(a.Folder)
-	}
-	sk := v.Skill(a.Name)
-	if !sk.Live() || sk.From == "" {
+// mayTakeName reports whether a name holds nothing, or only an earlier version of the folder. The name itself is no evidence.
+func (v *View) mayTakeName(name string, folder skill.Folder) bool {
+	switch p := v.Waiting(name); {
+	case v.Skill(name).Live():
+		return v.descendsFrom(folder, v.Ancestry(name)...)
+	case p == nil:
 		return true
+	default: // with no live version, there is no base to merge the two against
+		return isSameButForName(name, folder, v.FolderIfStored(p.Tree))
 	}
-	live, arriving := docOf(v.MainText(sk.Tree)), docOf(a.Folder[skill.MainFile].Data)
-	return live.Description == arriving.Description || likeness(live, arriving) >= likeSameSkill
+}
+
+func isSameButForName(name string, folder, waiting skill.Folder) bool {
+	folder = maps.Clone(folder)
+	_, err := check.Mend(name, folder)
+	return err == nil && maps.EqualFunc(folder, waiting, func(a, b skill.File) bool { return bytes.Equal(a.Data, b.Data) })
 }

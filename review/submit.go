@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,6 +20,8 @@ type Submission struct {
 	Note   bool   // it is a lesson in words
 	From   string // a hash of where it was found, if it is a copy
 	Folder skill.Folder
+	// Replaces is set if a copy is to take the live skill's place whole, and not be merged with it.
+	Replaces bool
 }
 
 // Submit proposes a skill, or an edit if the name is live. It returns nil if that content is live or waiting already.
@@ -30,27 +31,52 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	}
 	sk, old, by := tx.Skill(s.Name), tx.Waiting(s.Name), tx.store.Actor()
 	p := &store.Proposal{Name: s.Name, Kind: store.NewSkill, Origin: by, Lesson: s.Lesson, Scope: s.Scope, Note: s.Note, From: s.From}
-	folder, err := tx.asEditOf(sk, s.Folder)
+	if s.From != "" {
+		p.Copied = tx.Repo().PutFolder(s.Folder)
+	}
+	folder, err := tx.asEditOf(sk, s.Folder, by)
 	if err != nil {
 		return nil, err
 	}
 	if p.Tree = tx.Repo().PutFolder(folder); sk.Live() {
 		p.Kind = store.Edit
 	}
-	if s.From != "" {
-		p.Copied, p.Behind = p.Tree, sk.Live() && s.From == sk.From && cmp.Or(sk.Copied, sk.Tree) != sk.Tree
+	asItCame := p.Tree
+	if isCopyOfLive := s.From != "" && sk.Live() && !s.Replaces; isCopyOfLive {
+		if err := tx.joinCopy(p); err != nil {
+			return nil, err
+		}
 	}
+	if p.Tree != asItCame && p.Kind == store.Edit {
+		tx.store.Notify("%s has changes that the copy lacks, and they stay; \"retro add --replace %[1]s PATH\" takes the copy as it is", s.Name)
+	}
+	changesNothing := p.Tree == sk.Tree && p.Kind != store.Conflict
 	waitsAlready := old != nil && old.Tree == p.Tree
 	switch {
-	case p.Tree == sk.Tree || waitsAlready:
+	case changesNothing || waitsAlready:
 		return nil, nil
 	case old != nil && !mayReplace(by, old):
 		return nil, fmt.Errorf("another change to %s is waiting for review", p.Name)
 	case by == store.Agent && tx.refusedBefore(p):
 		return nil, fmt.Errorf("a person has rejected or forgotten %s", p.Name)
 	}
+	if s.From != "" && p.Copied != p.Tree {
+		tx.store.KeepCopy(p.Name, p.Copied)
+	}
+	if s.Replaces {
+		tx.withdrawCopies(s.From)
+	}
 	tx.store.Propose(p)
 	return p, nil
+}
+
+// withdrawCopies closes what an earlier add made of one place, under whatever name.
+func (tx *Tx) withdrawCopies(from string) {
+	for _, p := range tx.Queue() {
+		if p.From == from && mayReplace(tx.store.Actor(), p) {
+			tx.store.Withdraw(p)
+		}
+	}
 }
 
 func mayReplace(by store.Origin, waiting *store.Proposal) bool {
@@ -69,11 +95,11 @@ func (v *View) refusedBefore(p *store.Proposal) bool {
 }
 
 // asEditOf completes a submission with what it does not mention of the live skill.
-func (tx *Tx) asEditOf(sk *store.Skill, folder skill.Folder) (skill.Folder, error) {
+func (tx *Tx) asEditOf(sk *store.Skill, folder skill.Folder, by store.Origin) (skill.Folder, error) {
 	if !sk.Live() || sk.Name == checklist.Name {
 		return folder, nil
 	}
-	if tx.store.Actor() == store.Agent { // a model sends only SKILL.md, and the other files stay
+	if by == store.Agent { // a model sends only SKILL.md, and the other files stay
 		whole, err := tx.Folder(sk.Tree)
 		if err != nil {
 			return nil, err

@@ -171,10 +171,7 @@ func commitEdit(tx *store.Tx, name string, tree repo.Hash, subject string) {
 	}
 	record := sk.Record
 	if !sk.Live() { // it is the person's own, whatever had the name before
-		record = store.Record{Promoted: tx.Now.UnixMilli(), Proposal: sk.Proposal}
-		for _, link := range sk.Links {
-			record.SetLink(store.Link{Source: link.Source, Base: link.Base})
-		}
+		record = store.Record{Promoted: tx.Now.UnixMilli(), Proposal: sk.Proposal, Links: sk.LinksApart()}
 	}
 	tx.Stage(name, tree, record)
 	tx.Commit(store.Change{Action: store.ActionEdit, Subject: subject, Skills: []string{name}})

@@ -32,10 +32,11 @@ func (v *View) Lives() map[string]*Life {
 		for c := v.repo.Commit(h); !h.IsZero() && v.repo.Err() == nil; {
 			parent := v.repo.Commit(c.Parent())
 			v.repo.Diff(parent.Tree, c.Tree, func(file string, old, now repo.Entry) bool {
-				if name := path.Base(file); file == FolderPath(name) && (old.IsDir() || now.IsDir()) {
+				name := path.Base(file)
+				if holdsVersion := file == FolderPath(name) || file == copiedPath(name); holdsVersion && (old.IsDir() || now.IsDir()) {
 					sightings = append(sightings, sighting{name, now.Hash, c.Time})
 				}
-				return file == skillsDir
+				return file == skillsDir || file == copiedDir
 			})
 			h, c = c.Parent(), parent
 		}
@@ -111,7 +112,7 @@ func (tx *Tx) Erase(e *Erasure) error {
 		removals.Remove(file)
 	}
 	for _, name := range e.Names {
-		for _, file := range []string{FolderPath(name), recordPath(name), proposalPath(name), reviewedPath(name), fanned(usesDir, name)} {
+		for _, file := range []string{FolderPath(name), recordPath(name), proposalPath(name), reviewedPath(name), copiedPath(name), fanned(usesDir, name)} {
 			removals.Remove(file)
 		}
 	}
@@ -169,11 +170,11 @@ func (s *scrubber) tree(dir string, tree repo.Hash) repo.Hash {
 		file := path.Join(dir, e.Name)
 		top, _, _ := strings.Cut(file, "/")
 		switch {
-		case dir == skillsDir || dir == reviewedDir || file == checklist.Name:
+		case dir == skillsDir || dir == reviewedDir || dir == copiedDir || file == checklist.Name:
 			if slices.Contains(s.Versions, e.Hash) {
 				edits.Remove(e.Name)
 			}
-		case !slices.Contains([]string{skillsDir, reviewedDir, recordsDir, proposalsDir, decisionsDir, teamFile}, top):
+		case !slices.Contains([]string{skillsDir, reviewedDir, copiedDir, recordsDir, proposalsDir, decisionsDir, teamFile}, top):
 		case s.Project == "" && len(s.Versions) == 0 && top != decisionsDir:
 		case e.IsDir():
 			edits.PutTree(e.Name, s.tree(file, e.Hash))

@@ -23,6 +23,7 @@ const (
 	proposalsDir = "proposals"
 	decisionsDir = "decisions"
 	reviewedDir  = "reviewed"
+	copiedDir    = "copied"
 )
 
 // FolderPath is where a skill lies on main, on drafts, on a remote and under the root.
@@ -39,4 +40,5 @@ func fanned(dir, name string) string { return dir + "/" + text.Hash(2, name) + "
 func recordPath(name string) string   { return fanned(recordsDir, name) }
 func proposalPath(name string) string { return fanned(proposalsDir, name) }
 func reviewedPath(name string) string { return reviewedDir + "/" + name }
+func copiedPath(name string) string   { return copiedDir + "/" + name }
 func sourcePath(source string) string { return sourcesDir + "/" + source + ".json" }

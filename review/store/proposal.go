@@ -36,8 +36,7 @@ type Proposal struct {
 	Basis    string    `json:"basis,omitempty"`
 	Commands []string  `json:"commands,omitempty"` // those that the machine's lesson names
 	From     string    `json:"from,omitempty"`
-	Copied   repo.Hash `json:"copied,omitzero"`  // what From held
-	Behind   bool      `json:"behind,omitempty"` // the live skill has changed since it was last copied from there
+	Copied   repo.Hash `json:"copied,omitzero"` // what From held
 	Note     bool      `json:"note,omitempty"`
 	Edited   bool      `json:"edited,omitempty"`  // by a person
 	Blocked  bool      `json:"blocked,omitempty"` // it failed a check

@@ -39,7 +39,7 @@ type Record struct {
 	Proposal string    `json:"proposal,omitempty"` // the last one settled
 	Note     bool      `json:"note,omitempty"`     // a lesson in a person's words, told in the digest
 	From     string    `json:"from,omitempty"`     // a hash of where "retro add" found it
-	Copied   repo.Hash `json:"copied,omitzero"`    // what it held there; only ever compared
+	Copied   repo.Hash `json:"copied,omitzero"`    // what it last held there
 
 	Learned     Learned `json:"learned,omitzero"`
 	Refiled     Refiled `json:"refiled,omitzero"`
@@ -113,6 +113,15 @@ func (r *Record) SetLink(link Link) {
 		link.State = cmp.Or(link.State, Apart)
 		r.Links = append(r.Links, link)
 	}
+}
+
+// LinksApart returns the links for another skill that takes this one's name, and so is not the sources' skill.
+func (r Record) LinksApart() []Link {
+	var apart Record
+	for _, link := range r.Links {
+		apart.SetLink(Link{Source: link.Source, Base: link.Base})
+	}
+	return apart.Links
 }
 
 // KnownToSource reports whether some source has had a skill of this name.

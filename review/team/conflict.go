@@ -7,21 +7,8 @@ import (
 	"github.com/retro/retro/review/store"
 )
 
-// SettleConflict returns a conflict's content with one side winning wherever the two disagree.
-func SettleConflict(tx *store.Tx, conflict *store.Proposal, winner repo.Side) (repo.Hash, error) {
-	if !conflict.Edited {
-		return mergeWithWinner(tx.View, conflict, winner)
-	}
-	// The sides that a person sees are those in their own work.
-	work, err := tx.Folder(conflict.Tree)
-	if settled, found := merge.Choose(work, winner); found || err != nil {
-		return tx.Repo().PutFolder(settled), err
-	}
-	tx.Notify("your saved merge of %s was set aside; \"retro git show %s:%s\" prints it", conflict.Name, conflict.Tree.Short(), check.MainFile(conflict.Name))
-	return mergeWithWinner(tx.View, conflict, winner)
-}
-
-func mergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) (repo.Hash, error) {
+// MergeWithWinner does a conflict's merge again, with one side winning wherever the two disagree.
+func MergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) (repo.Hash, error) {
 	sk := v.Skill(conflict.Name)
 	theirs, err := mended(v, sk.Name, conflict.Theirs)
 	if err != nil {

@@ -91,6 +91,8 @@ type Added struct {
 	Result Result   `json:"result"`
 	Mended []string `json:"mended"`
 	Error  string   `json:"error,omitempty"`
+	// Taken is the skill's own name, if that is another skill's.
+	Taken string `json:"taken,omitempty"`
 }
 
 func (a App) sources(paths []string) (all []source, err error) {
@@ -105,15 +107,25 @@ func (a App) sources(paths []string) (all []source, err error) {
 }
 
 // Add proposes existing skills. One that is refused does not stop the others.
-func (a App) Add(paths []string) ([]Added, error) {
+// replace, if not empty, names the live skill whose place a single one is to take.
+func (a App) Add(paths []string, replace string) ([]Added, error) {
 	sources, err := a.sources(paths)
 	if err != nil {
 		return nil, err
+	} else if replace != "" && len(sources) > 1 {
+		return nil, fmt.Errorf("only one skill can replace %s, and there are %d", replace, len(sources))
 	}
-	return write(a, func(tx *review.Tx) ([]Added, error) { return submit(tx, sources), nil })
+	return write(a, func(tx *review.Tx) ([]Added, error) {
+		if _, err := tx.LiveSkill(replace); replace != "" && err != nil {
+			return nil, err
+		} else if replace == checklist.Name {
+			return nil, errors.New("a skill cannot replace the checklists")
+		}
+		return submit(tx, sources, replace), nil
+	})
 }
 
-func submit(tx *review.Tx, sources []source) []Added {
+func submit(tx *review.Tx, sources []source, replace string) []Added {
 	results := make([]Added, len(sources))
 	var arrivals []review.Arrival
 	var theirResults []*Added
@@ -129,9 +141,12 @@ func submit(tx *review.Tx, sources []source) []Added {
 	}
 	for i, name := range tx.NamesFor(arrivals) {
 		result := theirResults[i]
-		if result.Name = name; name != arrivals[i].Name {
-			result.Mended = append(result.Mended, fmt.Sprintf("named it %q, because another skill is called %q", name, arrivals[i].Name))
+		if replace != "" {
+			name, arrivals[i].Replaces = replace, true
+		} else if name != arrivals[i].Name {
+			result.Taken = arrivals[i].Name
 		}
+		result.Name = name
 		keepSharedFiles(tx.View, tx.Skill(name), arrivals[i].Folder, leftOut[i])
 		switch p, err := submitAs(tx, arrivals[i].Submission, name); {
 		case err != nil:
@@ -140,6 +155,8 @@ func submit(tx *review.Tx, sources []source) []Added {
 			result.Result = Unchanged
 		case p.Kind == store.Edit:
 			result.Result = EditProposed
+		case p.Kind == store.Conflict:
+			result.Result = InConflict
 		default:
 			result.Result = Proposed
 		}

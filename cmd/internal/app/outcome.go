@@ -7,6 +7,7 @@ type Result string
 const (
 	Proposed          Result = "proposed"
 	EditProposed      Result = "edit proposed"
+	InConflict        Result = "conflict"
 	Unchanged         Result = "unchanged"
 	Refused           Result = "refused"
 	Approved          Result = "approved"

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/text"
-	"github.com/retro/retro/review/store"
 )
 
 func (c *cli) lessonCommands() []*cobra.Command {
@@ -34,7 +32,7 @@ func (c *cli) lessonCommands() []*cobra.Command {
 			return c.done(outcome, "%s: %s", outcome.Name, outcome.Result)
 		})),
 		capture,
-		c.command("add PATH...", "Propose skills that you already have", "retro add ~/.claude/skills", c.add),
+		c.addCommand(),
 		c.command("lint PATH...", "Check skills where they lie; for a team's CI", "retro lint skills", c.lint),
 		c.command("scope NAME global|PROJECT", "Say where a skill applies", "retro scope use-pnpm global\nretro scope use-pnpm .", func(args []string) error {
 			scope, err := c.Scope(args[0], args[1])
@@ -46,41 +44,6 @@ func (c *cli) lessonCommands() []*cobra.Command {
 		c.forgetCommand(),
 		c.restoreCommand(),
 	}
-}
-
-func (c *cli) add(paths []string) error {
-	added, err := c.Add(paths)
-	if err != nil {
-		return err
-	}
-	proposed, refused := 0, 0
-	for _, a := range added {
-		switch a.Result {
-		case app.Proposed, app.EditProposed:
-			proposed++
-		case app.Refused:
-			refused++
-		}
-	}
-	c.headline = fmt.Sprintf("%d proposed, %d refused", proposed, refused)
-	err = c.report(added, func() {
-		for _, a := range added {
-			if a.Error != "" {
-				c.say("refused %s: %s", a.Path, a.Error)
-			} else {
-				c.printf("%s: %s%s\n", a.Name, a.Result, mark(len(a.Mended) > 0, " (mended: "+strings.Join(a.Mended, "; ")+")"))
-			}
-		}
-		if proposed > 0 && c.By == store.Agent {
-			c.say("what was proposed waits for the user's review, and is not in effect yet")
-		} else if proposed > 0 {
-			c.say("next: \"retro review\", or \"retro review approve --all\"")
-		}
-	})
-	if refused > 0 {
-		return exitCode(1)
-	}
-	return err
 }
 
 func (c *cli) lint(paths []string) error {

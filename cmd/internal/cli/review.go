@@ -47,7 +47,7 @@ func (c *cli) reviewCommand() *cobra.Command {
 	approve.Flags().BoolVar(&approval.All, "all", false, "approve every waiting proposal")
 	approve.Flags().BoolVar(&approval.Share, "share", false, "share them with the team too")
 	approve.Flags().StringVar(&approval.Token, "token", "", "approve only if the proposal still has this `TOKEN`, from --json")
-	side.addTo(approve, "settle a conflict with your side", "settle a conflict with the team's side")
+	side.addTo(approve, "settle a conflict with your side", "settle a conflict with the team's side, or the added copy's")
 	reject := c.command("reject NAME [REASON...]", "Close a proposal; its lesson is not proposed again", "", func(args []string) error {
 		if err := c.Reject(args[0], "", cmp.Or(reason, strings.Join(args[1:], " "))); err != nil {
 			return err

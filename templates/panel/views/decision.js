@@ -43,13 +43,14 @@ function choices(proposal, { remote }) {
   const disabled = proposal.checks.some((check) => check.blocking && !check.passed);
   const isConflict = proposal.kind === 'conflict';
   const isAlias = proposal.kind === 'alias';
+  const canReject = !isConflict || proposal.origin !== 'team';
   const canShare = Boolean(remote) && proposal.origin !== 'team' && proposal.kind !== 'retirement' && !isAlias;
   return el('.row', {},
     isConflict && button(t('decide.ours'), () => approve(proposal, { side: 'ours' }), { key: 'o', id: 'ours' }),
     isConflict && button(t('decide.theirs'), () => approve(proposal, { side: 'theirs' }), { key: 't', id: 'theirs' }),
     button(t('decide.approve'), () => approve(proposal), { key: 'a', tone: 'primary', id: 'approve', disabled }),
     canShare && button(t('decide.approveAndShare'), () => approve(proposal, { share: true }), { key: 's', disabled }),
-    !isConflict && button(t('decide.reject'), () => enter('reject'), { key: 'r', tone: 'danger', id: 'reject' }),
+    canReject && button(t('decide.reject'), () => enter('reject'), { key: 'r', tone: 'danger', id: 'reject' }),
     !isAlias && button(t('decide.edit'), () => enter('edit'), { key: 'e', id: 'edit' }));
 }
 

@@ -76,7 +76,7 @@ export const wordings = {
   'decide.approveAndShare': '批准并共享',
   'decide.approved': '已批准 {name}',
   'decide.ours': '保留本地',
-  'decide.theirs': '采用团队',
+  'decide.theirs': '采用对方',
   'decide.reject': '拒绝',
   'decide.rejected': '已拒绝 {name}',
   'decide.reason': '原因',

@@ -1,0 +1,95 @@
+package review
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/check"
+	"github.com/retro/retro/review/merge"
+	"github.com/retro/retro/review/store"
+)
+
+// A copy of a live skill is a branch of it. It brings its own changes, and undoes none that it has not seen.
+
+// joinCopy makes a proposal of the live skill with the changes in p.Copied, or a conflict where they clash.
+func (tx *Tx) joinCopy(p *store.Proposal) error {
+	merged, conflicts, err := tx.mergeCopy(p, repo.Markers)
+	if p.Tree = merged; len(conflicts) > 0 {
+		p.Kind, p.Theirs = store.Conflict, p.Copied
+		p.Why = "the live skill (ours) and the added copy (theirs) both changed " + strings.Join(conflicts, ", ")
+	}
+	return err
+}
+
+func (tx *Tx) mergeCopy(p *store.Proposal, winner repo.Side) (tree repo.Hash, conflicts []string, err error) {
+	sk := tx.Skill(p.Name)
+	var sides merge.Sides
+	if sides.Theirs, err = tx.Folder(p.Copied); err != nil {
+		return tree, nil, err
+	}
+	if sides.Ours, err = tx.Folder(sk.Tree); err != nil {
+		return tree, nil, err
+	}
+	// Both get the live skill's scope, so that to lack it is no change.
+	if sides.Base = tx.baseOfCopy(sk, p.From, sides.Theirs); sides.Base != nil {
+		sides.Base, _ = tx.asEditOf(sk, sides.Base, p.Origin) // a spoilt version serves as it is
+	}
+	if sides.Theirs, err = tx.asEditOf(sk, sides.Theirs, p.Origin); err != nil {
+		return tree, nil, err
+	}
+	merged, conflicts, err := check.Merge(tx.Git(), p.Name, sides, winner)
+	return tx.Repo().PutFolder(merged), conflicts, err
+}
+
+// baseOfCopy returns the newest version that a copy shows it has seen, by holding most of the lines
+// that came with it. To guess too old costs at worst a conflict; to guess too new would undo someone's work.
+func (v *View) baseOfCopy(sk *store.Skill, from string, copied skill.Folder) (base skill.Folder) {
+	inCopy, seen := linesOf(copied), map[string]bool{}
+	for _, version := range v.Ancestry(sk.Name) {
+		folder := v.FolderIfStored(version)
+		lines, brought, held := linesOf(folder), 0, 0
+		for line := range lines {
+			if seen[line] {
+				continue
+			}
+			if brought += len(line); inCopy[line] {
+				held += len(line)
+			}
+		}
+		maps.Copy(seen, lines)
+		wasLastThere := from == sk.From && version == sk.Copied
+		if base == nil || wasLastThere || 2*held > brought {
+			base = folder
+		}
+	}
+	return base
+}
+
+// linesOf returns each line with its file's name. A binary file is one line.
+func linesOf(folder skill.Folder) map[string]bool {
+	lines := map[string]bool{}
+	for path, file := range folder {
+		content := string(file.Data)
+		if !skill.IsText(file.Data) {
+			content = text.Hash(32, content)
+		}
+		for line := range strings.Lines(content) {
+			if line = strings.TrimSpace(line); line != "" {
+				lines[text.Hash(8, path)+line] = true
+			}
+		}
+	}
+	return lines
+}
+
+// descendsFrom reports whether a folder's SKILL.md is plainly one of the versions, or grew from one.
+func (v *View) descendsFrom(folder skill.Folder, versions ...repo.Hash) bool {
+	doc := docOf(folder[skill.MainFile].Data)
+	return slices.ContainsFunc(versions, func(version repo.Hash) bool {
+		return likeness(docOf(v.MainText(version)), doc) >= likeSameSkill
+	})
+}

@@ -1,0 +1,37 @@
+package store
+
+import (
+	"math"
+	"slices"
+
+	"github.com/retro/retro/repo"
+)
+
+// Ancestry lists, oldest first, what a live skill has held and the copies that were merged into it.
+// It leaves out another skill that had the name before, and what a purge has erased.
+func (v *View) Ancestry(name string) (versions []repo.Hash) {
+	var life []LogEntry
+	for _, e := range v.LogOf(name, math.MaxInt) {
+		life = append(life, e)
+		before, after := v.Versions(e, name)
+		if wasCreated := before.IsZero() && !after.IsZero() && e.Action != ActionRestore; wasCreated {
+			break
+		}
+	}
+	for _, e := range slices.Backward(life) {
+		var record Record
+		v.decode(recordPath(name), v.repo.Lookup(v.repo.Commit(e.Commit).Tree, recordPath(name)), &record)
+		_, after := v.Versions(e, name)
+		for _, version := range []repo.Hash{record.Copied, after} {
+			if !version.IsZero() && !slices.Contains(versions, version) && v.repo.Has(version) {
+				versions = append(versions, version)
+			}
+		}
+	}
+	return versions
+}
+
+// KeepCopy keeps a copy as it came, so that the next one from the same place can be merged against it.
+func (tx *Tx) KeepCopy(name string, tree repo.Hash) {
+	tx.drafts.edits.PutTree(copiedPath(name), tree)
+}
