@@ -3,23 +3,9 @@
 package pattern
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unsafe"
 )
-
-var compiled sync.Map
-
-// Get returns the compiled form of source, which must be valid.
-func Get(source string) *regexp.Regexp {
-	if re, ok := compiled.Load(source); ok {
-		return re.(*regexp.Regexp)
-	}
-	re := regexp.MustCompile(source)
-	compiled.Store(source, re)
-	return re
-}
 
 // Lower folds ASCII letters only, so offsets in the result hold for s.
 func Lower(s string) string {
@@ -32,9 +18,11 @@ func Lower(s string) string {
 	}
 	b := []byte(s)
 	for i := first; i < len(b); i++ {
-		if b[i]-'A' < 26 {
-			b[i] += 'a' - 'A'
+		c := uint(b[i])
+		if c-'A' < 26 {
+			c += 'a' - 'A'
 		}
+		b[i] = byte(c) // unconditional, so that it compiles without a branch
 	}
 	return unsafe.String(&b[0], len(b)) // b is never written again
 }

@@ -14,20 +14,21 @@ type Text struct {
 	runs []uint64
 }
 
-func runHash(a, b, c byte) uint32 {
-	return (uint32(a)<<16 | uint32(b)<<8 | uint32(c)) * 0x9e3779b1 >> 16
-}
+// runHash hashes the three low bytes.
+func runHash(run uint32) uint32 { return run << 8 * 0x9e3779b1 >> 16 }
 
 // NewText prepares s.
 func NewText(s string) *Text {
-	words := 8
-	for words < 1024 && words*16 < len(s) {
+	words := 16
+	for words < 1024 && words*8 < len(s) {
 		words *= 2
 	}
 	t := &Text{Raw: s, Lower: Lower(s), runs: make([]uint64, words)}
 	lower, runs, mask := t.Lower, t.runs, uint32(words-1)
-	for i := 2; i < len(lower); i++ {
-		h := runHash(lower[i-2], lower[i-1], lower[i])
+	var run uint32
+	for i := range len(lower) {
+		run = run<<8 | uint32(lower[i])
+		h := runHash(run)
 		runs[h>>6&mask] |= 1 << (h & 63)
 	}
 	return t
@@ -39,7 +40,7 @@ func (t *Text) Prefix(n int) *Text { return &Text{t.Raw[:n], t.Lower[:n], t.runs
 func (t *Text) mayHold(needle string) bool {
 	mask := uint32(len(t.runs) - 1)
 	for i := 2; i < len(needle); i++ {
-		if h := runHash(needle[i-2], needle[i-1], needle[i]); t.runs[h>>6&mask]&(1<<(h&63)) == 0 {
+		if h := runHash(uint32(needle[i-2])<<16 | uint32(needle[i-1])<<8 | uint32(needle[i])); t.runs[h>>6&mask]&(1<<(h&63)) == 0 {
 			return false
 		}
 	}
@@ -70,7 +71,7 @@ func (t *Text) Lines(needles Needles, visit func(start, end int) bool) bool {
 		needle string
 		at     int
 	}
-	var found []cursor
+	found := make([]cursor, 0, 8) // on the stack
 	for _, needle := range needles {
 		if t.mayHold(needle) {
 			found = append(found, cursor{needle, -1})

@@ -239,6 +239,18 @@ func assigns(line string) bool {
 	return false
 }
 
+// namesDomain spares the pattern for addresses the many packages with a scope or a version.
+func namesDomain(line string) bool {
+	for _, after := range strings.Split(line, "@")[1:] {
+		for i := 0; i+1 < len(after) && (isWordByte(after[i]) || after[i] == '.'); i++ {
+			if after[i] == '.' && classOf(after[i+1]) == lowerCase {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func isMarkup(line string) bool {
 	return strings.Contains(line, "</") || strings.Contains(line, "value")
 }

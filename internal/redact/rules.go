@@ -57,7 +57,7 @@ var rules = []rule{
 	{"password in a flag", "twine|nuget|ldap|7z|rar |curl|openssl", `(?:\bopenssl\b.*?\s-k\s+|\btwine\b.*?\s-p\s*|\bnuget\b.*?\s-[kp]\s+|\bldap\w+\b.*?\s-w\s*|\b(?:7z\w?|(?:un)?rar)\b.*?\s-p|\bcurl\b.*?\s(?:-b|--cookie)\s+)` + value, likely, nil},
 	{"password in a flag", "curl|wget|http", `\s(?:-u|--user|--proxy-user|-a)[\s=]*["']?[^\s:"']*:([^\s"'/][^\s"']*)`, likely, nil},
 	{"account id", "arn:|.dkr.ecr.|account", `(?i:account[_-]?id)\W{1,4}(\d{12})\b|\barn:[\w-]+:[\w-]*:[\w-]*:(\d{12})|\b(\d{12})\.dkr\.ecr\.`, personal, nil},
-	{"e-mail address", "@", `(?:\bgit@[\w.-]+|([\w.%+-]+@[A-Za-z][A-Za-z0-9-]*(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})|([\w.%+-]+@\d+\.(?:com|net|cn))\b)`, personal, nil},
+	{"e-mail address", "@", `(?:\bgit@[\w.-]+|([\w.%+-]+@[A-Za-z][A-Za-z0-9-]*(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})|([\w.%+-]+@\d+\.(?:com|net|cn))\b)`, personal, namesDomain},
 	{"secret that a message quotes", nounNeedles, `(?i)(?:unexpected token|` + secretNoun + `s?(?: is| was)?:? \(?(?:'[^']*', )?["'‘“]([^\s"'’”]{6,}))`, captured, nil},
 	{"secret that a message names", nounNeedles, `(?i)` + secretNoun + ` ([^\s"']{6,}) (?:is|was|has) (?:not |been )?(?:in)?(?:valid|correct|expired|wrong|re[jv])|(?:invalid|wrong|incorrect|bad|expired|using) ` + secretNoun + ` ([^\s"']{6,})(?:$| for )`, captured, nil},
 	{"secret in an assignment", "pw=", `(?i)\bpw=([^\s"',;)]+)`, captured, nil},

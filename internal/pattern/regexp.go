@@ -1,0 +1,115 @@
+package pattern
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Regexp gives the answers of the expression that it wraps. Go's matcher is slow to fail,
+// so one that is used often first rules out the texts that lack its literal words.
+type Regexp struct {
+	*regexp.Regexp
+	uses  atomic.Int32
+	needs func() need
+}
+
+var compiled sync.Map
+
+// Get returns the compiled form of source, which must be valid.
+func Get(source string) *Regexp {
+	if re, ok := compiled.Load(source); ok {
+		return re.(*Regexp)
+	}
+	re := compile(source)
+	compiled.Store(source, re)
+	return re
+}
+
+func compile(source string) *Regexp {
+	return &Regexp{Regexp: regexp.MustCompile(source), needs: sync.OnceValue(func() need {
+		parsed, _ := syntax.Parse(source, syntax.Perl) // it compiled
+		return needOf(parsed)
+	})}
+}
+
+// MatchString is regexp's.
+func (re *Regexp) MatchString(s string) bool { return re.mayMatch(s) && re.Regexp.MatchString(s) }
+
+// FindStringSubmatch is regexp's.
+func (re *Regexp) FindStringSubmatch(s string) []string {
+	if !re.mayMatch(s) {
+		return nil
+	}
+	return re.Regexp.FindStringSubmatch(s)
+}
+
+// FindStringIndex is regexp's.
+func (re *Regexp) FindStringIndex(s string) []int {
+	if !re.mayMatch(s) {
+		return nil
+	}
+	return re.Regexp.FindStringIndex(s)
+}
+
+// FindAllStringSubmatchIndex is regexp's.
+func (re *Regexp) FindAllStringSubmatchIndex(s string, n int) [][]int {
+	if !re.mayMatch(s) {
+		return nil
+	}
+	return re.Regexp.FindAllStringSubmatchIndex(s, n)
+}
+
+// plainUses spares a hook, which runs an expression once or twice, the cost of finding its words.
+const plainUses = 4
+
+func (re *Regexp) mayMatch(s string) bool {
+	if re.uses.Load() < plainUses {
+		re.uses.Add(1)
+		return true
+	}
+	isMet := re.needs()
+	return isMet == nil || isMet(strings.Map(fold, s))
+}
+
+// need is a test that every matching text passes, once folded. With nil, any text may match.
+type need func(folded string) bool
+
+func needOf(re *syntax.Regexp) need {
+	var parts []need
+	for _, sub := range re.Sub {
+		parts = append(parts, needOf(sub))
+	}
+	isNone := func(n need) bool { return n == nil }
+	switch {
+	case re.Op == syntax.OpLiteral:
+		word := strings.Map(fold, string(re.Rune))
+		return func(s string) bool { return strings.Contains(s, word) }
+	case re.Op == syntax.OpCapture, re.Op == syntax.OpPlus, re.Op == syntax.OpRepeat && re.Min > 0:
+		return parts[0]
+	case re.Op == syntax.OpAlternate && !slices.ContainsFunc(parts, isNone):
+		return func(s string) bool { return slices.ContainsFunc(parts, func(n need) bool { return n(s) }) }
+	case re.Op == syntax.OpConcat:
+		if parts = slices.DeleteFunc(parts, isNone); len(parts) > 0 {
+			return func(s string) bool { return !slices.ContainsFunc(parts, func(n need) bool { return !n(s) }) }
+		}
+	}
+	return nil
+}
+
+// fold gives the same letter for all that "(?i)" takes as equal: the least of them.
+func fold(r rune) rune {
+	if r < utf8.RuneSelf {
+		return unicode.ToUpper(r)
+	}
+	least := r
+	for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+		least = min(least, other)
+	}
+	return least
+}
