@@ -23,13 +23,15 @@ const Format1Rules = "1-0f9f381d"
 
 // Rules returns the version of the rules. A store that was filed under another version is regrouped.
 var Rules = sync.OnceValue(func() string {
-	var tables []byte
+	var sum uint32
+	var ended []byte // reused, since every hook that sees a failure comes here
 	for _, cells := range [][]string{classify.Tables(), action.Tables(), safety.Tables()} {
 		for _, cell := range cells {
-			tables = append(append(tables, cell...), 0)
+			ended = append(append(ended[:0], cell...), 0)
+			sum = crc32.Update(sum, crc32.IEEETable, ended)
 		}
 	}
-	return fmt.Sprintf("%d-%08x", revision, crc32.ChecksumIEEE(tables))
+	return fmt.Sprintf("%d-%08x", revision, sum)
 })
 
 // refile labels a stored failure by today's rules. If too little of it was kept for that, it stays as it is.
