@@ -50,10 +50,17 @@ func (r *Repo) writePack(batch []Hash) error {
 	return savePack(filepath.Join(r.packs.dir, "pack-"+sum.String()), pack.Bytes(), encoded.Bytes())
 }
 
-var deflaters = sync.Pool{New: func() any {
-	deflate, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // a valid level
-	return deflate
-}}
+// minCompressed is the size below which compressing saves little, and still takes the time to build its tables.
+const minCompressed = 512
+
+var compressing, storing = deflaters(zlib.BestSpeed), deflaters(zlib.NoCompression)
+
+func deflaters(level int) *sync.Pool {
+	return &sync.Pool{New: func() any {
+		deflate, _ := zlib.NewWriterLevel(nil, level) // a valid level
+		return deflate
+	}}
+}
 
 // packed returns the object as a pack holds it.
 func (c contents) packed() []byte {
@@ -63,8 +70,12 @@ func (c contents) packed() []byte {
 		header[0] |= 0x80
 		header = binary.AppendUvarint(header, rest)
 	}
-	out, deflate := bytes.NewBuffer(header), deflaters.Get().(*zlib.Writer)
-	defer deflaters.Put(deflate)
+	pool := compressing
+	if len(c.data) < minCompressed {
+		pool = storing
+	}
+	out, deflate := bytes.NewBuffer(header), pool.Get().(*zlib.Writer)
+	defer pool.Put(deflate)
 	deflate.Reset(out)
 	_, _ = deflate.Write(c.data) // into memory
 	_ = deflate.Close()
