@@ -13,7 +13,35 @@ type Raw string
 func (r Raw) Value() gjson.Result { return gjson.Parse(string(r)) }
 
 // Text returns a copy of its text.
-func (r Raw) Text() string { return Text(r.Value()) }
+func (r Raw) Text() string {
+	if text, isPlain := r.plainText(); isPlain {
+		return text
+	}
+	return Text(r.Value())
+}
+
+// plainText copies a short string that has only one-letter escapes. It goes from one to the next, where gjson goes byte by byte.
+func (r Raw) plainText() (text string, isPlain bool) {
+	const escapes, meanings = `nt"\r/bf`, "\n\t\"\\\r/\b\f"
+	if len(r) < 2 || len(r) > maxOutput || r[0] != '"' {
+		return "", false
+	}
+	rest := string(r[1 : len(r)-1])
+	var out strings.Builder
+	out.Grow(len(rest))
+	for {
+		before, after, found := strings.Cut(rest, `\`)
+		if out.WriteString(before); !found {
+			return out.String(), true
+		}
+		at := strings.IndexByte(escapes, after[0]) // the cursor ends no string inside an escape
+		if at < 0 {
+			return "", false
+		}
+		out.WriteByte(meanings[at])
+		rest = after[1:]
+	}
+}
 
 // Cursor walks a line once. gjson reads a value again for each level that it is nested in, and
 // unescapes strings that nobody wants; BenchmarkCursor compares the two.

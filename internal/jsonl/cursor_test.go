@@ -30,14 +30,18 @@ func rebuild(t *testing.T, c *Cursor) any {
 		return elements
 	}
 	var leaf any
-	if err := json.Unmarshal([]byte(c.Raw()), &leaf); err != nil {
+	raw := c.Raw()
+	if err := json.Unmarshal([]byte(raw), &leaf); err != nil {
 		t.Fatal(err)
+	}
+	if got, want := raw.Text(), Text(raw.Value()); got != want {
+		t.Errorf("the text of %s is %q, want %q", raw, got, want)
 	}
 	return leaf
 }
 
 func FuzzCursorAgreesWithTheStandardLibrary(f *testing.F) {
-	for _, line := range []string{`{}`, ` { "a" : [ 1 , {"b":null} , [] ] , "c\"" : "\\" } `, `{"a":"}]\\\"","b":-1.5e3}`, `{"a":[1,`, `{"a" 1}`} {
+	for _, line := range []string{`{}`, ` { "a" : [ 1 , {"b":null} , [] ] , "c\"" : "\\" } `, `{"a":"}]\\\"","b":-1.5e3}`, `["\n\t\r\/\b\f","\n\u00e9",""]`, `{"a":[1,`, `{"a" 1}`} {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {

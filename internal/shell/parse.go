@@ -140,6 +140,8 @@ func (l *Line) call(call *syntax.CallExpr, c Command) {
 	for _, a := range call.Assigns {
 		c.Env = append(c.Env, l.typed(a))
 	}
+	n := len(call.Args)
+	c.Words, c.Args, c.spans = make([]string, 0, n), make([]string, 0, n), make([]span, 0, n)
 	for _, word := range call.Args {
 		c.Words = append(c.Words, l.typed(word))
 		c.Args = append(c.Args, l.unquoted(word.Parts, &c))
@@ -219,6 +221,9 @@ func (c Command) Program() string { return Program(c.Args[0]) }
 
 // Program reduces a word to the name of the program that it runs.
 func Program(word string) string {
+	if isBare := word != "" && !strings.ContainsFunc(word, func(r rune) bool { return r == '/' || r == '\\' || r == '.' }); isBare {
+		return word
+	}
 	name := path.Base(strings.ReplaceAll(word, `\`, "/"))
 	if ext := path.Ext(name); pattern.OneOf(strings.ToLower(ext), ".exe .cmd .bat") {
 		return strings.TrimSuffix(name, ext)

@@ -82,8 +82,6 @@ func (a App) Import(im Import) (result Imported, err error) {
 		defer os.RemoveAll(scratch)
 		o.Root = home.Root(scratch)
 	}
-	// Most of what an import allocates is garbage at once, so collect by a budget and not by growth.
-	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(importMemory))
 	err = review.Update(o, func(tx *review.Tx) error {
 		result = Imported{}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/ignore"
@@ -75,16 +74,23 @@ func Read(files []*File, o Options, learn func(skillgen.Turn) error) (Report, er
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	ordered := make(chan *reading, 8*workers)
+	unread := make(chan *reading, cap(ordered))
+	var projects sync.Map
+	for range workers {
+		go func() {
+			for r := range unread {
+				r.read(ctx, o, &projects)
+			}
+		}()
+	}
 	go func() {
 		defer close(ordered)
-		var group errgroup.Group
-		group.SetLimit(workers)
-		var projects sync.Map
+		defer close(unread)
 		for _, f := range files {
 			r := &reading{File: f, turns: make(chan []skillgen.Turn, 2)}
 			select {
 			case ordered <- r:
-				group.Go(func() error { r.read(ctx, o, &projects); return nil })
+				unread <- r
 			case <-ctx.Done():
 				return
 			}
@@ -178,7 +184,7 @@ func (r *reading) read(ctx context.Context, o Options, projects *sync.Map) {
 			r.err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	if r.notLines {
+	if r.notLines || ctx.Err() != nil {
 		return
 	}
 	var turns skillgen.Turns
