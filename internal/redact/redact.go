@@ -19,7 +19,9 @@ type span struct {
 }
 
 // Text returns s without secrets, e-mail addresses and home folders.
-func Text(s string) string { return Home(masked(s, append(scan(s, personal), randomWords(s)...))) }
+func Text(s string) string {
+	return Home(masked(s, slices.Concat(scan(s, personal), randomWords(s), behindMarkup(s))))
+}
 
 func masked(s string, spans []span) string {
 	if len(spans) == 0 {
@@ -147,7 +149,7 @@ func FindInBinary(data []byte) []Finding { return find(string(data), certain) }
 func find(s string, upTo trust) []Finding {
 	spans := scan(s, upTo)
 	if upTo >= likely {
-		spans = append(spans, namedKeys(s)...)
+		spans = slices.Concat(spans, namedKeys(s), behindMarkup(s))
 	}
 	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
 	var found []Finding

@@ -27,7 +27,8 @@ const (
 	// variableDefault is Terraform's.
 	variableDefault = `(?im)^\s*variable +"\w*?` + secretName + `" *\{[^}]*?\bdefault *= *"([^"]+)"`
 
-	secretNeedles = "pass|pw|otp|secret|token|key|credential|auth|cookie|sig=|signature|dsn|密码|密钥"
+	chineseNames  = "密码|密钥|口令|令牌"
+	secretNeedles = "pass|pw|otp|secret|token|key|credential|auth|cookie|sig=|signature|dsn|" + chineseNames
 	secretName    = `(?:pass(?:word|wd|phrase|code)?|pwd|[_-](?:pw|otp)|secrets?|tokens?|(?:api|access|private|secret|account|license|signing|encryption|master|client|auth|app)[_. -]?key|[_-]key|credentials?|auth|dsn)(?:[_-]?(?:id|base|value|prod|dev|test|\d+)|(?-i:(?:_[A-Z0-9]+){1,2}))?`
 	nounNeedles   = "passw|passphrase|token|secret|credential|api key|apikey|access key"
 	secretNoun    = `\b(?:passw(?:or[dt]|d)|passphrase|token|secret|credential|(?:api|access) ?key)`
@@ -40,6 +41,7 @@ var rules = []rule{
 		`(gh[pousr]_[A-Za-z0-9]{36,})|` + keyStart + `((?:gh[pousr]_|npm_|hf_|dop_v1_|shpat_|gsk_|xai-|lin_api_)[A-Za-z0-9]{20,}|(?:github_pat_|glpat-|pypi-Ag|dckr_pat_|hvs\.)[\w-]{16,})`, certain, nil},
 	{"Slack token", "xox|xapp-", keyStart + `((?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,})`, certain, nil},
 	{"secret in an assignment", "?=|+=|env |arg ", `(?i)(?:` + secretName + `\s*[?+]=|^\s*(?:ENV|ARG) +\w*?` + secretName + ` )\s*` + value, likely, nil},
+	{"secret as a default", "${", `(?i)(?:\$\{\w*` + secretName + `|` + secretName + `["']?\s*[:=]\s*["']?\$\{\w+)(?::?[-=]|:)["']?([^\s"'}$?+]+)["']?\}`, likely, nil},
 	{"private key in base64", "ls0tls1crudjti", `(LS0tLS1CRUdJTi[\w+/]{0,16}?(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW)[\w+/=]{20,})`, certain, nil},
 	{"webhook", "hooks.slack.com|/api/webhooks/|/hook/", `(?:hooks\.slack\.com/\w+/|/api/webhooks/|/bot/v\d/hook/)([\w/-]{16,})`, likely, nil},
 	{"cloud key", "akia|asia|aiza|ya29.|ltai|sg.", keyStart + `((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|LTAI[A-Za-z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,})`, certain, nil},
@@ -48,7 +50,7 @@ var rules = []rule{
 	{"password in a connection string", "@tcp(|@unix(|sqlplus|smbclient|/bot", `\w:([^\s"']+)@(?:tcp|unix)\(|\bsqlplus\b.*?\s\w+/([^\s@]+)|\bsmbclient\b.*?\s[^\s%]+%(\S+)|/bot\d+:([\w-]+)`, likely, nil},
 	{"authorization header", "authorization|cookie", `(?i)\b(?:authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|bot|apikey)\s+)?([^\s"'\\]+)|cookie\\?["']?\s*:\s*\\?["']?([^"'\\]+))`, likely, nil},
 	{"bearer token", "bearer ", `(?i)\bbearer +([\w.~+/=-]{12,})`, likely, nil},
-	{"secret in an assignment", secretNeedles, `(?i)(?:` + secretName + `|[?&](?:key|sig|[\w-]*signature)|密码|密钥)\\?["'\]]*\s*(?:=>|:=|[:=：])\s*` + value, likely, assigns},
+	{"secret in an assignment", secretNeedles, `(?i)(?:` + secretName + `|[?&](?:key|sig|[\w-]*signature)|` + chineseNames + `)\\?["'\]]*\s*(?:=>|:=|[:=：])\s*` + value, likely, assigns},
 	{"secret in a flag", secretNeedles, `(?i)(?:(?:^|\s)--?[\w-]*?|\bset\s+\S*?|\bsetx\s+\S*?)` + secretName + `\s+(?:-|` + value + `)`, likely, hasFlag},
 	{"secret in markup", secretNeedles, `(?i)<[\w:-]*` + secretName + `>([^<]+)<|` + secretName + `\\?["']\s*,?\s*\\?["']?value\\?["']?\s*[:=]\s*` + value, likely, isMarkup},
 	{"secret as an argument", "config |secrets set|secret set|vault login|auth |htpasswd|pdo", `(?i)(?:\b(?:config|secrets? set)\s(?:.*?\s)?["']?\S*` + secretName + `["']?|\bconfig\s+(?:http-basic\S*\s+\S+|pypi-token\S*)|\bbundle config\b.*?\s\S+\.\S+|\bsecret set\s.*?(?:-b|--body)|\bvault login|(?-i:\bAUTH)|\bhtpasswd\s+-\w*b\w*\s+(?:-\w+\s+)*\S+\s+\S+|\bPDO\S*\('[^']*', '[^']*',)\s+` + value, likely, nil},
@@ -70,5 +72,5 @@ var rules = []rule{
 const (
 	privateKey  = `-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|$)`
 	namedValue  = `(?i)name: *["']?\w*` + secretName + `["']?\s*\n\s*value: *(.+)`
-	placeholder = `(?i)^[$<{%\[(*.…]|example|sample|your|xxxx|placeholder|changeme|change[_-]me|dummy|redacted|\.\.\.|\(|^(?:process\.env|os\.environ|env|secrets|config|settings|self|this|var|req)\.`
+	placeholder = `(?i)^[$<{%\[(*.…?]|^-\$|example|sample|your|xxxx|placeholder|changeme|change[_-]me|dummy|redacted|\.\.\.|\(|^(?:process\.env|os\.environ|env|secrets|config|settings|self|this|var|req)\.`
 )
