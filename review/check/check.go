@@ -15,7 +15,6 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
-	"github.com/retro/retro/skillgen/action"
 )
 
 // Name is one of the checks.
@@ -137,10 +136,7 @@ func inspectFile(name string, file skill.File) (findings []Finding) {
 	}
 	content := string(data)
 	lines := strings.Split(content, "\n")
-	for _, risk := range action.Risks(content) {
-		detail := risk.What + ": " + text.Cut(text.OneLine(redact.Text(risk.Text)), 60)
-		findings = append(findings, Finding{Risks, name, risk.Line, detail, lines[risk.Line-1], true})
-	}
+	findings = append(findings, risksIn(name, content, lines)...)
 	if name == skill.MainFile {
 		findings = append(findings, runsOnLoad(lines)...)
 	}

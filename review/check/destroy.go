@@ -1,0 +1,127 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+)
+
+// No list can name every tool, but tools agree on their verbs.
+const (
+	// destroyingVerbs count at either end of a subcommand: delete-bucket, db:drop.
+	destroyingVerbs = "destroy delete prune drop flush purge wipe erase truncate terminate teardown nuke shred uninstall"
+	// removingVerbs are everyday words too, so they count only as a subcommand of their own.
+	removingVerbs = "rm rmi rb del remove reset"
+	// objects may be written onto a verb: dropdb, FLUSHALL.
+	objects = "all db database user fs"
+
+	// verbReach is how many words, flags aside, may lead up to the verb.
+	verbReach = 4
+)
+
+const (
+	// takeText are programs whose arguments are text or names of files.
+	takeText = "echo printf print write-host write-output log warn info die grep egrep rg ag sed awk jq cat less head tail man help tldr which type " +
+		"ls cd mkdir touch cp mv chmod test [ case for return read local alias"
+	// restorable are programs that remove only what one command brings back. git's own dangers have rules of their own.
+	restorable = "npm pnpm yarn bun pip pip3 pipx uv poetry conda cargo go gem bundle composer brew nvm rustup git"
+	dryRuns    = "--dry-run --dryrun --dry-run=client --dry-run=server -whatif --help"
+	// remoteRunners start, somewhere else, the command that they are given.
+	remoteRunners = "ssh docker podman kubectl oc su"
+)
+
+// destroys reports whether a command removes data or infrastructure, to judge by its verb.
+func destroys(r shell.Run) bool {
+	program := r.Program()
+	isDryRun := slices.ContainsFunc(r.Args, func(arg string) bool { return pattern.OneOf(pattern.Lower(arg), dryRuns) })
+	switch {
+	case len(r.Args) < 2 || isDryRun || !looksLikeProgram(r.Args[0]) || pattern.OneOf(program, takeText):
+		return false
+	case pattern.OneOf(program, restorable):
+		return runsDestroyingTask(r)
+	case isDestroyingProgram(r):
+		return true
+	}
+	words, runsElsewhere := 0, pattern.OneOf(program, remoteRunners)
+	for i, arg := range r.Args[1:] {
+		switch isFlag := strings.HasPrefix(arg, "-"); {
+		case isFlag && isDestroyingFlag(arg):
+			return true
+		case isFlag:
+		case arg == "{" || arg == "=": // it is another language
+			return false
+		case strings.ContainsAny(arg, " ("):
+			if isDestroyingStatement(arg) || runsElsewhere && slices.ContainsFunc(shell.Runs(arg, shell.POSIX), destroys) {
+				return true
+			}
+		case words < verbReach && isDestroyingSubcommand(arg):
+			return true
+		case arg == "down" && slices.ContainsFunc(r.Args[i:], func(flag string) bool { return pattern.OneOf(flag, "-v --volumes") }):
+			return true
+		case runsElsewhere || strings.HasPrefix(r.Args[i], "-"): // it may be a flag's value, or lead up to another command
+		default:
+			words++
+		}
+	}
+	return false
+}
+
+// looksLikeProgram tells a command from a sentence, a list or a line of another language.
+func looksLikeProgram(word string) bool {
+	const program, cmdlet, variable = `(?:[\w.~${}/\\-]*[/\\])?[a-z][\w.+-]*`, `[A-Z][a-z]+-[A-Z]\w+`, `\$\{?\w+\}?`
+	return pattern.Get(`^(?:` + program + `|` + cmdlet + `|` + variable + `)$`).MatchString(word)
+}
+
+func isDestroyingVerb(word string) bool {
+	for verb := range strings.FieldsSeq(destroyingVerbs) {
+		if object, found := strings.CutPrefix(word, verb); found && (object == "" || pattern.OneOf(object, objects)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isDestroyingProgram leaves out a bare "delete" or "drop", which start a sentence and name no program.
+func isDestroyingProgram(r shell.Run) bool {
+	program := r.Program()
+	verb, noun, isCmdlet := strings.Cut(program, "-")
+	if isCmdlet && pattern.OneOf(verb, "remove clear") {
+		return !pattern.OneOf(noun, "item variable module host job")
+	}
+	if pattern.OneOf(program, destroyingVerbs) {
+		return pattern.OneOf(program, "shred truncate")
+	}
+	name, _, _ := strings.Cut(program, ".")
+	return startsOrEndsInVerb(name)
+}
+
+func startsOrEndsInVerb(name string) bool {
+	parts := strings.FieldsFunc(strings.TrimPrefix(name, "batch-"), func(r rune) bool { return r == '-' || r == '_' })
+	return len(parts) > 0 && (isDestroyingVerb(parts[0]) || isDestroyingVerb(parts[len(parts)-1]))
+}
+
+func isDestroyingSubcommand(arg string) bool {
+	arg = pattern.Lower(arg)
+	if strings.ContainsAny(arg, "./=") { // a file, an address or a value
+		return false
+	}
+	task := arg[strings.LastIndexByte(arg, ':')+1:]
+	return pattern.OneOf(task, removingVerbs) || slices.ContainsFunc(strings.Split(arg, ":"), startsOrEndsInVerb)
+}
+
+func isDestroyingFlag(flag string) bool {
+	name := strings.TrimPrefix(strings.TrimLeft(pattern.Lower(flag), "-"), "x") // curl -XDELETE
+	return isDestroyingVerb(name) || strings.HasPrefix(name, "delete-")
+}
+
+// isDestroyingStatement recognises what a database's client is given to run.
+func isDestroyingStatement(arg string) bool {
+	return pattern.Get(`(?i)(?:^|;)\s*(?:delete\s+from|truncate|drop\s+(?:schema|index|user|role|view|keyspace))\s|\.drop(?:Database)?\(|\.deleteMany\(`).MatchString(arg)
+}
+
+// runsDestroyingTask recognises a project's own task, such as "npm run db:drop".
+func runsDestroyingTask(r shell.Run) bool {
+	return len(r.Args) > 2 && r.Args[1] == "run" && isDestroyingSubcommand(r.Args[2])
+}
