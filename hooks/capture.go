@@ -13,15 +13,23 @@ import (
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/spool"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/skillgen"
 )
 
-// observe captures the finished calls that an event reveals, and returns the hints for those that are known failures.
-func (s *session) observe(e host.Event) (hints []string, err error) {
+// finishedCall is a call with what became of it.
+type finishedCall struct {
+	host.Call
+	result trigger.Result
+}
+
+// observe captures the finished calls that an event reveals, and returns them with the hints for those that are known failures.
+func (s *session) observe(e host.Event) (calls []finishedCall, hints []string, err error) {
 	observer := skillgen.Observer{Project: s.Project, MaxErrorChars: s.settings.MaxErrorChars}
 	var kept []event.Event
 	for _, c := range s.finishedCalls(e) {
 		observed := observer.Observe(c.Call)
+		calls = append(calls, finishedCall{c, trigger.ResultOf(c.Call, observed)})
 		if !s.ignored.HasCall(c, &s.Trails) {
 			kept = append(kept, observed)
 		}
@@ -34,7 +42,7 @@ func (s *session) observe(e host.Event) (hints []string, err error) {
 			hints = append(hints, "[retro] "+hint)
 		}
 	}
-	return hints, errors.Join(err, s.capture(kept...))
+	return calls, hints, errors.Join(err, s.capture(kept...))
 }
 
 // finishedCalls gathers an event's calls, and gives them what only the session knows.
@@ -46,6 +54,7 @@ func (s *session) finishedCalls(e host.Event) []host.Call {
 		}
 		calls = append(calls, e.Logged(s.Bookmarks)...)
 	}
+	calls = slices.DeleteFunc(calls, host.Call.DeniedByRetro)
 	for i := range calls {
 		c := &calls[i]
 		c.Host, c.Session, c.Agent, c.Start = s.place.Host, s.place.Session, s.place.Agent, e.Start

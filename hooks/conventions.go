@@ -42,9 +42,12 @@ func (s *session) checklists() *checklist.Folder {
 // bellID differs whenever the bell would: it tells of the content and names the folder.
 func bellID(v checklist.Version) string { return v.Hash + v.Dir }
 
-// noteCompaction notes that the host has dropped the session's context, and the doorbell with it.
+// noteCompaction notes that the host has dropped the session's context, and the doorbell and lessons with it.
 func (s *session) noteCompaction() {
 	s.Compactions, s.Rung = s.Compactions+1, ""
+	if agent := s.Agents[s.place.Agent]; agent != nil {
+		agent.Compact()
+	}
 	if s.isNew { // the first sight of an old session is only a baseline
 		s.NoticedCompactions = s.Compactions
 	}

@@ -1,4 +1,4 @@
-// Package hooks is the per-event path: capture, digest, hint, doorbell and guard.
+// Package hooks is the per-event path: capture, digest, hint, triggers, doorbell and guard.
 // It reads the snapshot and appends to the spool. It never opens git and never waits on the learner.
 package hooks
 
@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/snapshot"
 )
 
 // LogPanic ends a panic and logs it as a fault in who's work. It must be deferred directly.
@@ -32,6 +33,8 @@ type session struct {
 	host     *host.Host
 	place    event.Place
 	ignored  *ignore.List
+
+	outsideLessons map[string]snapshot.Lesson // of checklists outside the store, by rule
 
 	isNew            bool // this is the first event that retro sees of it
 	inIgnoredProject bool
@@ -94,7 +97,7 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 			return reply, err
 		}
 	}
-	hints, err := s.observe(e)
+	calls, hints, err := s.observe(e)
 	if err != nil {
 		return reply, err
 	}
@@ -102,6 +105,7 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 	case host.SessionStarted:
 		s.wantsLearner = true // it looks at hand edits, before the agent loads one
 		err = errors.Join(s.addDigest(&reply), s.addNews(&reply))
+		s.addUpgradeNews(&reply)
 	case host.SessionResumed:
 		s.wantsLearner = true
 		err = s.addNews(&reply)
@@ -116,28 +120,43 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 		err = errors.Join(s.addDigest(&reply), s.ring(&reply), s.addNews(&reply))
 	case host.Prompted:
 		s.beginTurn(e)
-		err = errors.Join(s.ring(&reply), s.addNews(&reply))
-		reply.Guarded = s.guarded()
+		err = errors.Join(s.ring(&reply), s.addNews(&reply), s.triggerOnPrompt(e, &reply), s.announce(&reply))
 	case host.Continued:
 		if s.owesCompactionNotice() {
 			err = s.ring(&reply)
 		}
-		reply.Guarded = s.guarded()
+		err = errors.Join(err, s.announce(&reply))
+	case host.SubagentContinued:
+		err = s.announce(&reply)
 	case host.SkillInvoked:
 		err = s.countSkill(e)
 	case host.CallStarting:
-		reply.Denial = s.gate(e.Starting.Call)
+		if reply.Denial = s.gate(e.Starting.Call); reply.Denial == "" {
+			err = s.triggerBeforeCall(e, &reply)
+		}
 	case host.CallsFinished:
 		reply.Context = hints
+		err = s.triggerAfterCalls(e, calls, &reply)
+	case host.TurnEnding:
+		if err = s.triggerBeforeFinish(&reply); reply.SendBack == "" {
+			err = errors.Join(err, s.endTurn())
+		}
 	case host.TurnEnded:
-		s.wantsLearner = true
-		err = s.capture(event.Event{Place: s.place, End: true})
+		s.forgetTurn()
+		err = s.endTurn()
 	}
 	return reply, err
 }
 
+func (s *session) endTurn() error {
+	s.wantsLearner = true
+	s.retireSubagent()
+	return s.capture(event.Event{Place: s.place, End: true})
+}
+
 // beginTurn keeps only the verdict on a prompt, never its words.
 func (s *session) beginTurn(e host.Event) {
+	s.forgetTurn()
 	s.Turns++
 	s.Turn = strconv.Itoa(s.Turns)
 	if !e.Automatic {

@@ -38,6 +38,15 @@ func (s *session) addNews(reply *host.Reply) error {
 	return files.Replace(stamp, strconv.AppendInt(nil, newest, 10))
 }
 
+// addUpgradeNews tells the user of each host that an earlier release connected, for as long as that lasts.
+func (s *session) addUpgradeNews(reply *host.Reply) {
+	for _, h := range Hosts {
+		if s.host.ShowsNews && h.Outdated != nil && h.Outdated(s.root) {
+			reply.News = strings.TrimSpace(reply.News + "\n" + words.Say(s.settings.Lang(), "hooks.news-outdated", h.Title, h.Name))
+		}
+	}
+}
+
 const maxNamesInNews = 3
 
 func newsLine(lang text.Lang, arrived []string, waiting int) string {

@@ -35,6 +35,9 @@ type State struct {
 	Bookmarks host.Bookmarks `json:"swept,omitempty"`
 	Trails    ignore.Trails  `json:"trails,omitempty"`
 
+	Agents  map[string]*Agent `json:"agents,omitempty"`  // by id
+	Tallies map[string]Tally  `json:"tallies,omitempty"` // by snapshot.RuleName
+
 	Conventions
 }
 

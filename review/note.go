@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -82,4 +83,9 @@ func (v *View) WholeSkill(content string, about Target) (Submission, error) {
 	return Submission{Target: about, Folder: folder}, editMetadata(folder, func(doc *skill.Doc) error {
 		return errors.Join(doc.SetMetadata(skill.ScopeKey, about.Scope), doc.SetMetadata(skill.LessonKey, about.Lesson))
 	})
+}
+
+// WithTriggers returns the submission with those triggers, unless there are none.
+func (s Submission) WithTriggers(spec trigger.Spec) (Submission, error) {
+	return s, editMetadata(s.Folder, func(doc *skill.Doc) error { return doc.SetTriggers(spec) })
 }

@@ -19,6 +19,8 @@ type Taught struct {
 	Lesson string // empty for a person's own note or project skill
 	Line   string
 	Global bool
+	// Triggered is true if it arrives by its own triggers. It then gets no line in the digest, and nor does its lesson.
+	Triggered bool
 }
 
 // Advice is what retro tells the agents of one project.
@@ -128,7 +130,9 @@ func (a *adviser) taught(t Taught) {
 			e.tier = tierElsewhere
 		}
 	}
-	a.entries = append(a.entries, e)
+	if !t.Triggered {
+		a.entries = append(a.entries, e)
+	}
 }
 
 func (a *adviser) lesson(l *Lesson) {

@@ -123,6 +123,21 @@ func (h *Host) RetroTool(name string, args map[string]any) Step {
 	return Step{Tool: "exec", Input: "text(await tools.mcp__retro__" + name + "(" + line(args) + "))"}
 }
 
+// Delegate returns the steps that start a subagent with an empty context and wait for it. The subagent takes the steps given.
+func (h *Host) Delegate(steps ...Step) []Step {
+	h.Model.scriptSubagent(steps)
+	switch h.Name {
+	case "dsh":
+		return []Step{{Tool: "subagent", Args: object{"description": "Work", "prompt": subtask, "run_in_background": false}}}
+	case "claude":
+		return []Step{{Tool: "Agent", Args: object{"description": "Work", "prompt": subtask, "subagent_type": "general-purpose", "run_in_background": false}}}
+	}
+	return []Step{
+		{Tool: "spawn_agent", Namespace: "collaboration", Args: object{"task_name": "work", "message": subtask, "fork_turns": "none"}},
+		{Tool: "wait_agent", Namespace: "collaboration", Args: object{"timeout_ms": 60000}},
+	}
+}
+
 // Turn runs one prompt in a new session, or in the one given, and returns the session and the model's requests.
 func (h *Host) Turn(session, prompt string, steps ...Step) (id string, requests []string) {
 	h.T.Helper()

@@ -28,7 +28,12 @@ type Step struct {
 type Model struct {
 	URL string
 
-	mutex    sync.Mutex
+	mutex          sync.Mutex
+	main, subagent script
+}
+
+// script is what one agent is answered, and what it has asked.
+type script struct {
 	steps    []Step
 	requests []string
 }
@@ -46,14 +51,35 @@ func NewModel(t testing.TB) *Model {
 func (m *Model) Script(steps ...Step) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.steps, m.requests = steps, nil
+	m.main = script{steps: steps}
 }
 
 // Requests returns the text of each agent request since Script.
 func (m *Model) Requests() []string {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	return append([]string(nil), m.requests...)
+	return append([]string(nil), m.main.requests...)
+}
+
+// subtask is the task of the subagent that Host.Delegate starts.
+const subtask = "A DELEGATED TASK"
+
+// SubagentRequests is Requests for that subagent.
+func (m *Model) SubagentRequests() []string {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return append([]string(nil), m.subagent.requests...)
+}
+
+func (m *Model) scriptSubagent(steps []Step) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.subagent = script{steps: steps}
+}
+
+// isFromSubagent tells the subagent from its parent, whose requests hold the task only inside a call.
+func isFromSubagent(r *http.Request, body gjson.Result) bool {
+	return r.Header.Get("x-openai-subagent") != "" || strings.Contains(body.Get(`messages.#(role=="user")#.content`).Raw, subtask)
 }
 
 func flatten(v gjson.Result, into *strings.Builder) {
@@ -73,11 +99,15 @@ func (m *Model) next(r *http.Request, body gjson.Result) Step {
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.requests = append(m.requests, text.String()); len(m.steps) == 0 {
+	s := &m.main
+	if isFromSubagent(r, body) {
+		s = &m.subagent
+	}
+	if s.requests = append(s.requests, text.String()); len(s.steps) == 0 {
 		return Step{}
 	}
-	step := m.steps[0]
-	m.steps = m.steps[1:]
+	step := s.steps[0]
+	s.steps = s.steps[1:]
 	return step
 }
 

@@ -4,6 +4,7 @@ package codex
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/home"
@@ -42,14 +43,24 @@ var tools = host.Tools{
 	Escalation: []string{"with_escalated_permissions", "sandbox_permissions"},
 }
 
+// toolOf names a hook's tool. Hooks call every shell Bash, and on Windows it is PowerShell.
+func toolOf(m host.Message) string {
+	if tool := m["tool_name"].Str; tool != "Bash" || runtime.GOOS != "windows" {
+		return tool
+	}
+	return "powershell"
+}
+
 // decode turns to the transcript, because no payload has an exit code and some failures have no event at all.
 func decode(m host.Message) (host.Event, error) {
 	e := host.DecodeHook(m, &tools)
 	e.Turn = m["turn_id"].Str
 	log := liveLog{path: cmp.Or(m["agent_transcript_path"].Str, m["transcript_path"].Str), place: e.Place, cwd: e.Cwd}
 	switch m.HookName() {
+	case "PreToolUse":
+		e.Starting = tools.Call(toolOf(m), m["tool_input"], e.Cwd)
 	case "PostToolUse":
-		c := tools.Call(m["tool_name"].Str, m["tool_input"], e.Cwd)
+		c := tools.Call(toolOf(m), m["tool_input"], e.Cwd)
 		c.ID, c.Output = m["tool_use_id"].Str, m["tool_response"].Str
 		e.Logged = func(host.Bookmarks) []host.Call { return []host.Call{log.complete(c)} }
 	case "SessionStart", "SubagentStart", "UserPromptSubmit":

@@ -26,7 +26,7 @@ var Host = host.Host{
 		Current: newestGenerations,
 		Format:  host.Format{Recognises: recognises, Reader: newReader},
 	},
-	Plan: plan, Diagnose: diagnose,
+	Plan: plan, Diagnose: diagnose, Outdated: outdated,
 }
 
 func dir() string { return home.Host("DSH_HOME", ".dsh") }
@@ -45,7 +45,7 @@ func decode(m host.Message) (host.Event, error) {
 	case "assemble":
 		e.Kind = host.SystemPrompt
 	case "step":
-		if !isSubagent {
+		if e.Kind = host.SubagentContinued; !isSubagent {
 			e.Kind, e.Prompt = step(m["messages"].Array())
 		}
 	case "gate":
@@ -57,6 +57,8 @@ func decode(m host.Message) (host.Event, error) {
 			c = finish(c, m["callId"].Str, result{isError: m["isError"].Bool(), content: m["content"], value: m["value"]})
 			e.Kind, e.Finished = host.CallsFinished, []host.Call{c}
 		}
+	case "stopping":
+		e.Kind = host.TurnEnding
 	case "event":
 		switch kind := m["type"].Str; {
 		case kind == "turn/end":
@@ -93,8 +95,11 @@ type answer struct {
 	Messages []string `json:"messages,omitempty"`
 	Guarded  bool     `json:"guarded,omitempty"`
 	Deny     string   `json:"deny,omitempty"`
+
+	ChecksFinish bool   `json:"checksFinish,omitempty"`
+	SendBack     string `json:"sendBack,omitempty"`
 }
 
 func encode(_ host.Message, r host.Reply) any {
-	return answer{Digest: r.Digest, Catalog: r.Catalog, Messages: r.Context, Guarded: r.Guarded, Deny: r.Denial}
+	return answer{Digest: r.Digest, Catalog: r.Catalog, Messages: r.Context, Guarded: r.Guarded, Deny: r.Denial, ChecksFinish: r.ChecksFinish, SendBack: r.SendBack}
 }

@@ -23,7 +23,7 @@ func TestRequestsBecomeNeutralEvents(t *testing.T) {
 		{``, `"assemble"`, host.Event{Kind: host.SystemPrompt}},
 		{``, `"step",` + prompts, host.Event{Kind: host.Prompted, Prompt: "a"}},
 		{`,"parent":"p"`, `"step","messages":[]`, host.Event{Kind: host.Continued, Fork: &host.Fork{Parent: "p"}}},
-		{`,"parent":"p","origin":"subagent"`, `"step",` + prompts, host.Event{Kind: host.Other}},
+		{`,"parent":"p","origin":"subagent"`, `"step",` + prompts, host.Event{Kind: host.SubagentContinued}},
 		{``, `"gate","name":"write"`, host.Event{Kind: host.CallStarting, Starting: host.Call{Call: event.Call{Tool: "write", Cwd: "/app"}}}},
 		{``, `"result","name":"run_code","isError":true`, host.Event{Kind: host.Other}},
 		{``, `"event","type":"turn/end"`, host.Event{Kind: host.TurnEnded}},

@@ -1,9 +1,11 @@
 package dsh
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/text"
@@ -21,6 +24,9 @@ import (
 
 // pluginName is the plugin's npm name.
 const pluginName = "retro-dsh"
+
+// pluginFolder is where the plugin lies under retro's root.
+const pluginFolder = "dsh-plugin"
 
 // rivals are the plugins that retro replaces. Their tool and command names clash with its own.
 var rivals = []string{"dsh-retro", "dsh-ops-conventions"}
@@ -71,6 +77,16 @@ func diagnose() (health host.Health) {
 	return health
 }
 
+// outdated reports whether the installed plugin relays events in another way than this release's.
+func outdated(root home.Root) bool {
+	installed, err := os.ReadFile(root.Path(pluginFolder, "index.js"))
+	if err != nil {
+		return false
+	}
+	current, _ := templates.Files.ReadFile("dsh/index.js") // built in
+	return !bytes.Equal(installed, current)
+}
+
 // chooseProfiles returns the named profiles, else those that exist, else DSH's usual two.
 func chooseProfiles(names []string) (chosen []profile, err error) {
 	existing := existingProfiles()
@@ -99,7 +115,7 @@ func plan(p *setup.Plan) error {
 	if err != nil {
 		return err
 	}
-	folder := p.Root.Path("dsh-plugin")
+	folder := p.Root.Path(pluginFolder)
 	if p.Remove {
 		planRemoval(p, profiles, folder)
 		return nil

@@ -38,7 +38,12 @@ func DecodeHook(m Message, tools *Tools) Event {
 		e.Kind, e.Starting = CallStarting, tools.Call(m["tool_name"].Str, m["tool_input"], cwd)
 	case "PostToolUse", "PostToolUseFailure", "PostToolBatch":
 		e.Kind = CallsFinished
-	case "Stop", "StopFailure", "Interrupt", "SubagentStop", "SessionEnd":
+	case "Stop", "SubagentStop":
+		e.Kind = TurnEnding
+		if wasSentBack := m["stop_hook_active"].Bool(); wasSentBack {
+			e.Kind = TurnEnded
+		}
+	case "StopFailure", "Interrupt", "SessionEnd":
 		e.Kind = TurnEnded
 	}
 	return e
@@ -47,6 +52,8 @@ func DecodeHook(m Message, tools *Tools) Event {
 type hookAnswer struct {
 	Specific *hookOutput `json:"hookSpecificOutput,omitempty"`
 	News     string      `json:"systemMessage,omitempty"`
+	Decision string      `json:"decision,omitempty"`
+	Reason   string      `json:"reason,omitempty"`
 }
 
 type hookOutput struct {
@@ -63,6 +70,8 @@ func EncodeHook(m Message, r Reply) any {
 		output.Decision, output.Reason = "deny", r.Denial
 	}
 	switch {
+	case r.SendBack != "": // what is blocked is the stop
+		return hookAnswer{Decision: "block", Reason: r.SendBack}
 	case output.Context != "" || output.Decision != "":
 		return hookAnswer{Specific: &output, News: r.News}
 	case r.News != "":

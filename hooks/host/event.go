@@ -7,18 +7,20 @@ type Kind int
 
 // The kinds of event. A host sends those that it has.
 const (
-	Other           Kind = iota // it shows only that the session is alive
-	SessionStarted              // with an empty context
-	SessionResumed              // with a context that still holds what retro added
-	SubagentStarted             // with an empty context, inside the session
-	SystemPrompt                // the host builds its system prompt, as it does for every request
-	Compacted                   // the context was summarised, and the host takes no reply now
-	ContextRebuilt              // the context was summarised, and the reply joins the new one
-	Prompted                    // the user began a turn
-	Continued                   // the model is about to be asked again, with no new prompt
-	SkillInvoked                // the user ran a skill by name, which is no tool call
-	CallStarting                // the reply can still deny it
+	Other             Kind = iota // it shows only that the session is alive
+	SessionStarted                // with an empty context
+	SessionResumed                // with a context that still holds what retro added
+	SubagentStarted               // with an empty context, inside the session
+	SystemPrompt                  // the host builds its system prompt, as it does for every request
+	Compacted                     // the context was summarised, and the host takes no reply now
+	ContextRebuilt                // the context was summarised, and the reply joins the new one
+	Prompted                      // the user began a turn
+	Continued                     // the model is about to be asked again, with no new prompt
+	SubagentContinued             // the same for a subagent, whose task is no prompt of the user's
+	SkillInvoked                  // the user ran a skill by name, which is no tool call
+	CallStarting                  // the reply can still deny it
 	CallsFinished
+	TurnEnding // it ends unless the reply sends the agent back
 	TurnEnded
 )
 
@@ -53,12 +55,15 @@ type Bookmarks map[string]int64
 // Reply is what retro has to say to an event. The zero Reply lets the agent carry on, and is the
 // reply after any fault. There is no "allow": that would skip the user's own permission prompt.
 type Reply struct {
-	Digest  string
-	Context []string // for the model: hints, the doorbell, notices
-	News    string   // for the user
-	Denial  string   // why the starting call must not run
-	// Guarded tells a plugin that a call may be denied, so that it asks before each one.
+	Digest   string
+	Context  []string // for the model: hints, lessons, the doorbell, notices
+	News     string   // for the user
+	Denial   string   // why the starting call must not run
+	SendBack string   // why the turn must not end yet
+	// Guarded tells a plugin to ask before each call, which may be denied or get a lesson.
 	Guarded bool
+	// ChecksFinish tells a plugin to ask before the turn ends.
+	ChecksFinish bool
 	// Catalog is a version that changes whenever a plugin should list the skills again.
 	Catalog string
 }

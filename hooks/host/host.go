@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/retro/retro/hooks/setup"
+	"github.com/retro/retro/internal/home"
 )
 
 // Host is everything that retro knows about one coding agent.
@@ -34,6 +35,8 @@ type Host struct {
 	SkillsDir func() string
 	// Diagnose, if set, tells doctor what a plan cannot show.
 	Diagnose func() Health
+	// Outdated, if set, reports whether another release connected it in a way that must be renewed. It runs at each session's start.
+	Outdated func(home.Root) bool
 }
 
 // Channel is how a host's messages reach retro.

@@ -28,3 +28,14 @@ func (c Call) ForTriggers(top string) *trigger.Call {
 	}
 	return seen
 }
+
+// DeniedByRetro reports whether the call's result is retro's own denial, which says nothing about the project.
+func (c Call) DeniedByRetro() bool {
+	const mark, longestPreface = "[retro] ", 100
+	if c.Outcome == event.Succeeded {
+		return false
+	}
+	preface, _, found := strings.Cut(c.Output[:min(len(c.Output), longestPreface+len(mark))], mark)
+	preface = strings.TrimSpace(preface)
+	return found && (preface == "" || preface == "Error:" || strings.HasSuffix(preface, " hook error:") || strings.HasSuffix(preface, " PreToolUse hook:"))
+}

@@ -40,7 +40,15 @@ type Folder struct {
 
 // Find returns the first valid folder, or nil, and why each configured one before it was passed over.
 func Find(root home.Root, configured string) (found *Folder, skipped []string) {
-	for _, f := range []Folder{{configured, "checklistDir"}, {os.Getenv("RETRO_CHECKLISTS"), "RETRO_CHECKLISTS"}, {root.Checklists(), inStore}} {
+	return firstValid(append(configuredFolders(configured), Folder{root.Checklists(), inStore}))
+}
+
+func configuredFolders(configured string) []Folder {
+	return []Folder{{configured, "checklistDir"}, {os.Getenv("RETRO_CHECKLISTS"), "RETRO_CHECKLISTS"}}
+}
+
+func firstValid(candidates []Folder) (found *Folder, skipped []string) {
+	for _, f := range candidates {
 		if f.Dir == "" {
 			continue
 		}

@@ -178,7 +178,8 @@ func (d *Doc) Validate(name string) error {
 	case d.Description == "":
 		return &Error{line("description"), "there is no description"}
 	}
-	return nil
+	_, err := d.Triggers()
+	return err
 }
 
 // New returns a document that Bytes can write.
@@ -240,6 +241,5 @@ func (d *Doc) Bytes() []byte {
 	enc.SetIndent(2)
 	_ = enc.Encode(d.header) // parsed or built here, so it encodes
 	_ = enc.Close()
-	out.WriteString("---\n" + d.Body)
-	return out.Bytes()
+	return append(escapeDashes(out.Bytes()), "---\n"+d.Body...)
 }

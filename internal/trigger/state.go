@@ -5,6 +5,7 @@ import (
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/text"
 )
 
 // Effect is what a rule's match comes to.
@@ -51,18 +52,20 @@ func (s *State) BeforeCall(rules []Rule, c *Call) []Firing { return s.fire(rules
 
 // AfterCall returns what fires on a call's failure, and notes the files that it changed and the checks that it passed.
 func (s *State) AfterCall(rules []Rule, c *Call, result Result) []Firing {
-	if result.Outcome == event.NotRun {
-		return nil
-	}
-	for _, rule := range rules {
-		if rule.Kind == Finish {
-			s.track(rule, c, result)
-		}
-	}
+	s.Track(rules, c, result)
 	if !result.Failed() {
 		return nil
 	}
 	return s.fireOnText(rules, Error, result.Output, matchesOutput)
+}
+
+// Track is the noting that AfterCall does, for a call that another agent made on this one's behalf.
+func (s *State) Track(rules []Rule, c *Call, result Result) {
+	for _, rule := range rules {
+		if rule.Kind == Finish && result.Outcome != event.NotRun {
+			s.track(rule, c, result)
+		}
+	}
 }
 
 // BeforeFinish returns the checks that a turn still owes. It does so once in a turn, so that it cannot loop.
@@ -81,7 +84,7 @@ func (s *State) BeforeFinish(rules []Rule) (firings []Firing) {
 // Owes reports whether a finish rule's command has yet to pass in this turn.
 func (s *State) Owes(rule Rule) bool { return len(s.Owed) > 0 && slices.Contains(s.Owed, debt(rule)) }
 
-func debt(rule Rule) string { return rule.Name + " " + rule.Text }
+func debt(rule Rule) string { return text.Hash(12, rule.Name, rule.Text) }
 
 func (s *State) track(rule Rule, c *Call, result Result) {
 	c.prepare()
@@ -104,11 +107,11 @@ func (s *State) track(rule Rule, c *Call, result Result) {
 	}
 }
 
-func (s *State) fireOnText(rules []Rule, kind Kind, text string, matches func(string, *pattern.Text) bool) []Firing {
+func (s *State) fireOnText(rules []Rule, kind Kind, said string, matches func(string, *pattern.Text) bool) []Firing {
 	var prepared *pattern.Text
 	return s.fire(rules, func(t Trigger) bool {
 		if t.Kind == kind && prepared == nil {
-			prepared = pattern.NewText(folded(text))
+			prepared = pattern.NewText(folded(said))
 		}
 		return t.Kind == kind && matches(t.Text, prepared)
 	})

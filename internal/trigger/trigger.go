@@ -71,6 +71,9 @@ func (s Spec) Has(kind Kind) bool {
 	return slices.ContainsFunc(s.When, func(t Trigger) bool { return t.Kind == kind })
 }
 
+// LeavesDigest reports whether the skill arrives by its triggers alone.
+func (s Spec) LeavesDigest() bool { return len(s.When) > 0 && !s.Has(Start) }
+
 // Rules returns the triggers of the skill called name that wait for an event. Start is left to the digest.
 func (s Spec) Rules(name string) (rules []Rule) {
 	for _, t := range s.When {
@@ -94,3 +97,13 @@ type Rule struct {
 
 // Binds reports whether the rule can deny a call or send the agent back.
 func (r Rule) Binds() bool { return r.Then.Denies() || r.Kind == Finish }
+
+// Advisory returns what is left of rules that no person has reviewed: they tell, and send nobody back.
+func Advisory(rules []Rule) (advisory []Rule) {
+	for _, rule := range rules {
+		if rule.Then = Tell; !rule.Binds() {
+			advisory = append(advisory, rule)
+		}
+	}
+	return advisory
+}

@@ -3,6 +3,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -101,7 +102,7 @@ func Header(name string, folder skill.Folder) (findings []Finding) {
 	if !found {
 		return []Finding{{Check: Valid, File: required, Line: 1, Detail: "is missing"}}
 	} else if name == checklist.Name {
-		return nil
+		return badChecklistTriggers(folder)
 	}
 	decoded := text.Decode(main.Data)
 	doc, err := skill.Parse(decoded)
@@ -206,8 +207,9 @@ func FindingOf(err error) Finding {
 }
 
 // FirstNew returns a finding in a version of a skill that the accepted version does not have, or nil.
+// A new or changed file whose triggers bind is such a finding.
 func FirstNew(name string, version, accepted skill.Folder) *Finding {
-	return firstNew(Inspect(name, version), name, accepted)
+	return cmp.Or(firstNew(Inspect(name, version), name, accepted), newBinding(name, version, accepted))
 }
 
 // FirstNewDanger is FirstNew for only what would lead an agent astray as soon as it loads the skill.

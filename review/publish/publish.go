@@ -35,11 +35,14 @@ func Inputs(v *store.View) string {
 	return text.Hash(16, parts...)
 }
 
-// Write replaces the overview, the catalog, and the digest and hints of each scope that changed.
+// Write replaces the overview, the catalog, the triggers, and the digest and hints of each scope that changed.
 func Write(v *store.View, lessons skillgen.Lessons, changed store.Changes) error {
 	dir, adviser := snapshot.Dir(v.Root), NewAdviser(v, lessons)
 	wanted := map[string][]byte{snapshot.OverviewFile: encode(overview(v)), snapshot.CatalogFile: encode(Catalog(v))}
 	inUse := map[string]bool{snapshot.OverviewFile: true, snapshot.CatalogFile: true}
+	for name, data := range triggerFiles(v) {
+		wanted[name], inUse[name] = data, true
+	}
 	for _, scope := range adviser.scopes() {
 		inUse[snapshot.DigestFile(scope)], inUse[snapshot.HintsFile(scope)] = true, true
 		if changed.In(scope) {
@@ -77,13 +80,18 @@ func Catalog(v *store.View) []snapshot.Skill {
 			continue
 		}
 		entry := snapshot.Skill{Name: sk.Name, Description: sk.Description, Scope: v.Resolve(sk.Scope), OS: sk.OS, Manual: sk.Manual, Tree: sk.Tree.Short()}
-		for _, r := range refusals[sk.Lesson] {
-			entry.Except = append(entry.Except, r.Scope)
-		}
-		slices.Sort(entry.Except)
+		entry.Except = refusedIn(refusals[sk.Lesson])
 		catalog = append(catalog, entry)
 	}
 	return catalog
+}
+
+func refusedIn(refusals []store.Scoped) (projects []string) {
+	for _, r := range refusals {
+		projects = append(projects, r.Scope)
+	}
+	slices.Sort(projects)
+	return projects
 }
 
 // Adviser works out what each project's agents are told.
@@ -99,7 +107,7 @@ func NewAdviser(v *store.View, lessons skillgen.Lessons) *Adviser {
 	a := &Adviser{view: v, lessons: lessons, policy: v.Policy(), taught: map[string][]skillgen.Taught{}}
 	for _, sk := range v.LiveSkills() {
 		if scope := v.Resolve(sk.Scope); speaksInDigest(sk) {
-			a.taught[scope] = append(a.taught[scope], skillgen.Taught{Lesson: sk.Lesson, Line: a.lineOf(sk), Global: scope == skillgen.Global})
+			a.taught[scope] = append(a.taught[scope], skillgen.Taught{Lesson: sk.Lesson, Line: a.lineOf(sk), Global: scope == skillgen.Global, Triggered: sk.Triggers().LeavesDigest()})
 		}
 	}
 	return a

@@ -34,7 +34,7 @@ func (tx *Tx) refresh() (vanished []Skill) {
 		if slices.Contains(sk.Refiled.From, sk.Lesson) {
 			sk.Lesson = sk.Refiled.To
 		}
-		sk.Danger = tx.dangerIn(sk)
+		sk.Danger, sk.TriggeredBeforeEdit = tx.dangerIn(sk), tx.triggeredBeforeEdit(sk)
 		tx.touchSkill(&old)
 		tx.touchSkill(sk)
 		recordSaysWhy := sk.Restorable() || sk.Forgotten()
@@ -68,7 +68,9 @@ func (tx *Tx) refreshMain() map[string]Skill {
 		switch {
 		case file == FolderPath(name) && (now.IsDir() || now.Hash.IsZero()):
 			sk := changing(name)
-			if sk.setFolder(tx.repo.Lookup(tx.main.tree, file)); !sk.Tree.IsZero() && name != checklist.Name {
+			if sk.setFolder(tx.repo.Lookup(tx.main.tree, file)); name == checklist.Name {
+				sk.Triggered = tx.triggeredIn(name, sk.Tree)
+			} else if sk.Live() {
 				mainTexts[sk] = tx.MainText(sk.Tree)
 			}
 		case strings.HasPrefix(file, recordsDir+"/") && path.Ext(file) == ".json":
@@ -120,6 +122,9 @@ func (s *Skill) describe(mainText []byte) {
 		s.Description, s.Scope = text.Cut(doc.Description, 4*skill.MaxDescription), ScopeIn(doc)
 		s.Lesson, s.OS = doc.Metadata[skill.LessonKey], doc.Metadata[skill.OSKey]
 		s.Manual = doc.Value("disable-model-invocation") == "true"
+		if triggered, _ := doc.Triggered(s.Name, skill.MainFile); triggered != nil { // Validate tells of a fault
+			s.Triggered = []*skill.Triggered{triggered}
+		}
 		err = doc.Validate(s.Name)
 	}
 	if err != nil {
@@ -128,8 +133,11 @@ func (s *Skill) describe(mainText []byte) {
 }
 
 // ScopeIn returns where a SKILL.md says that it applies.
-func ScopeIn(doc *skill.Doc) string {
-	scope := cmp.Or(doc.Metadata[skill.ScopeKey], skillgen.Global)
+func ScopeIn(doc *skill.Doc) string { return ScopeOf(doc.Metadata[skill.ScopeKey]) }
+
+// ScopeOf returns the scope that the value in a front matter stands for.
+func ScopeOf(written string) string {
+	scope := cmp.Or(written, skillgen.Global)
 	if project.IsPath(scope) {
 		return scope
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/repo"
 )
 
@@ -139,6 +141,9 @@ type Skill struct {
 	Fault                          string // why hosts cannot read it
 	Danger                         string // what an edit that nobody has reviewed has added
 	LocalDanger                    string // the same, for an edit that could not be committed
+
+	// Triggered is what has triggers in the live content, and TriggeredBeforeEdit in the reviewed content, if that is another.
+	Triggered, TriggeredBeforeEdit []*skill.Triggered
 }
 
 // Live reports whether main holds the skill's folder.
@@ -172,7 +177,9 @@ func (s *Skill) Withheld() string { return cmp.Or(s.Danger, s.LocalDanger) }
 func (s *Skill) Usable() bool { return s.Live() && s.Fault == "" && s.Withheld() == "" }
 
 // OnlyInCatalog reports whether the skill is one that hosts list by themselves, and no digest mentions.
-func (s *Skill) OnlyInCatalog() bool { return s.Scope == snapshot.Global && s.Lesson == "" && !s.Note }
+func (s *Skill) OnlyInCatalog() bool {
+	return s.Scope == snapshot.Global && s.Lesson == "" && !s.Note && !s.Triggers().Has(trigger.Start)
+}
 
 // Teaches returns the lesson that the skill stands for, or "".
 func (s *Skill) Teaches() string { return cmp.Or(s.Lesson, s.Learned.Lesson) }

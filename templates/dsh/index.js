@@ -84,8 +84,10 @@ export async function apply(ctx, config) {
   const digests = new Map();
   /** @type {Map<string, string>} Where each session works that has left the folder it started in. */
   const workdirs = new Map();
-  /** @type {Map<string, boolean>} */
-  const guarded = new Map();
+  /** @type {Map<string, {guarded?: boolean, checksFinish?: boolean}>} At which moments each agent must wait for retro. */
+  const waits = new Map();
+  /** @type {Map<string, string[]>} What retro said before a call. DSH takes context only after one. */
+  const saidBefore = new Map();
   /** @type {Map<string, boolean>} Calls that were relayed already, or that retro itself denied. */
   const settled = new Map();
 
@@ -115,7 +117,7 @@ export async function apply(ctx, config) {
    * @param {string} op
    * @param {any} agent
    * @param {() => object} fields
-   * @returns {Promise<{digest?: string, catalog?: string, messages?: string[], guarded?: boolean, deny?: string}>}
+   * @returns {Promise<{digest?: string, catalog?: string, messages?: string[], guarded?: boolean, deny?: string, checksFinish?: boolean, sendBack?: string}>}
    */
   async function relay(op, agent, fields = () => ({})) {
     try {
@@ -206,7 +208,7 @@ export async function apply(ctx, config) {
     const decision = await next(); // compaction runs in here
     if (decision?.kind !== 'enter') return decision;
     const reply = await relay('step', agent, () => ({ messages: messages.map((/** @type {any} */ m) => ({ source: m.source, ...resultOf(m) })) }));
-    remember(guarded, agent?.id, Boolean(reply.guarded));
+    remember(waits, agent?.id, { guarded: reply.guarded, checksFinish: reply.checksFinish });
     return reply.messages ? { ...decision, messages: [...decision.messages, ...reply.messages.map(message)] } : decision;
   });
 
@@ -214,18 +216,34 @@ export async function apply(ctx, config) {
   const keyOf = (exec) => `${exec.agent?.id}/${exec.callId}`;
 
   ctx.on('tools/pre-execute', async (/** @type {any} */ exec, /** @type {() => any} */ next) => {
-    const { deny } = guarded.get(exec.agent?.id) ? await relay('gate', exec.agent, () => callOf(exec)) : { deny: '' };
+    if (!waits.get(exec.agent?.id)?.guarded) return next();
+    const { deny, messages } = await relay('gate', exec.agent, () => callOf(exec));
+    if (messages) remember(saidBefore, keyOf(exec), messages);
     if (!deny) return next();
     remember(settled, keyOf(exec), true);
     return { kind: 'deny', reason: deny };
   });
 
   ctx.on('tools/post-execute', async (/** @type {any} */ exec, /** @type {any} */ result, /** @type {() => any} */ next) => {
-    if (settled.has(keyOf(exec)) || plainlyWorked(exec, result)) return next();
-    remember(settled, keyOf(exec), true);
-    const { messages } = await relay('result', exec.agent, () => ({ ...callOf(exec), ...resultOf(result) }));
+    const messages = saidBefore.get(keyOf(exec)) ?? [];
+    saidBefore.delete(keyOf(exec));
+    if (!settled.has(keyOf(exec)) && !plainlyWorked(exec, result)) {
+      remember(settled, keyOf(exec), true);
+      const reply = await relay('result', exec.agent, () => ({ ...callOf(exec), ...resultOf(result) }));
+      messages.push(...reply.messages ?? []);
+    }
     const decision = await next();
-    return messages ? { ...decision, additionalContexts: [...(decision?.additionalContexts ?? []), ...messages.map(message)] } : decision;
+    return messages.length ? { ...decision, additionalContexts: [...(decision?.additionalContexts ?? []), ...messages.map(message)] } : decision;
+  });
+
+  ctx.on('agent/turn-stopping', async (/** @type {any} */ { agent }) => {
+    if (!waits.get(agent?.id)?.checksFinish) return;
+    const { sendBack } = await relay('stopping', agent);
+    try {
+      if (sendBack) agent.steer(message(sendBack)); // the turn goes on while a message waits for its next step
+    } catch (error) {
+      child.fault(`cannot send the agent back: ${error}`);
+    }
   });
 
   // The calls that were not waited for, and failures that never reach post-execute, such as an unknown tool.

@@ -44,6 +44,9 @@ func conventionsOf(root home.Root, set settings.Settings) *Conventions {
 	c := &Conventions{Folder: *folder, Version: version.Number, Guard: set.Guard}
 	unaudited := time.Now()
 	for _, row := range auditRows(root, time.Time{}) {
+		if !row.metChecklists {
+			continue
+		}
 		if row.Rings > 0 {
 			unaudited = row.Last
 		}
@@ -72,14 +75,22 @@ type AuditRow struct {
 	Missed    bool      `json:"missed"`
 	StoodDown bool      `json:"stoodDown"`
 	Last      time.Time `json:"last"`
+	// Triggers sums up what the triggers of all skills did in it.
+	Triggers hooks.Tally `json:"triggers"`
+
+	metChecklists bool
 }
 
 func auditRows(root home.Root, since time.Time) []AuditRow {
 	rows := []AuditRow{}
 	for _, s := range hooks.States(root) {
 		metChecklists := s.Rung != "" || s.Rings+s.Reads+s.Denials > 0 || s.Missed()
-		if last := time.UnixMilli(s.Last); last.After(since) && metChecklists {
-			rows = append(rows, AuditRow{s.ID, s.Host, s.Project.ID, s.Rings, s.Reads, s.Denials, s.Missed(), s.StoodDown, last})
+		var triggers hooks.Tally
+		for _, tally := range s.Tallies {
+			triggers.Add(tally)
+		}
+		if last := time.UnixMilli(s.Last); last.After(since) && (metChecklists || triggers.Fired > 0) {
+			rows = append(rows, AuditRow{s.ID, s.Host, s.Project.ID, s.Rings, s.Reads, s.Denials, s.Missed(), s.StoodDown, last, triggers, metChecklists})
 		}
 	}
 	return rows

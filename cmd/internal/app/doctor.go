@@ -210,5 +210,9 @@ func (d *doctor) conventions(v *review.View, c *Conventions) {
 	case c.Lapsed:
 		d.say("audit", Problem, "retro audit", "the audit has lapsed; last run: %s", Ago(c.LastAudit))
 	}
+	_, faults := c.Triggered()
+	for _, fault := range faults {
+		d.say("checklists", Problem, "", "its triggers do not fire: %s", fault)
+	}
 	d.say("checklists", Sound, "", "version %d, in %s (%s); last audit: %s", c.Version, c.Dir, c.Source, Ago(c.LastAudit))
 }

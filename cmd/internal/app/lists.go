@@ -200,12 +200,15 @@ type Skill struct {
 	Effect      *skillgen.Effect `json:"effect,omitempty"`
 	Fault       string           `json:"fault,omitempty"`
 	Withheld    string           `json:"withheld,omitempty"` // why hosts do not get it until it is reviewed
+	Triggers
+	Activity
 }
 
 func skillOf(v *review.View, sk *store.Skill) Skill {
 	row := Skill{
 		Name: sk.Name, Description: sk.Description, Scope: v.Resolve(sk.Scope), Reviewed: sk.Reviewed(), Shared: sk.Shared(),
 		Origin: cmp.Or(sk.Origin, store.Person), Promoted: time.UnixMilli(sk.Promoted), Fault: sk.Fault, Withheld: sk.Withheld(),
+		Triggers: triggersOf(sk.Triggers()),
 	}
 	if sk.Lesson != "" {
 		row.Effect, row.Uses = v.Knowledge().Effect(sk.Lesson, row.Scope, sk.Promoted)
@@ -217,10 +220,12 @@ func skillOf(v *review.View, sk *store.Skill) Skill {
 }
 
 func skillsOf(v *review.View, projectID string) []Skill {
-	skills := make([]Skill, 0, len(v.Skills()))
+	skills, sessions := make([]Skill, 0, len(v.Skills())), recentSessions(v)
 	for _, sk := range v.LiveSkills() {
 		if appliesIn(v, sk.Scope, projectID) {
-			skills = append(skills, skillOf(v, sk))
+			row := skillOf(v, sk)
+			row.Activity = sessions.activityOf(sk)
+			skills = append(skills, row)
 		}
 	}
 	return skills

@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -136,32 +137,46 @@ type Captured struct {
 	Result Result `json:"result,omitempty"`
 }
 
+// Note is a lesson in words, as a front was given it.
+type Note struct {
+	Words, Name, Project string
+	When                 []string // its triggers
+	Then                 string
+}
+
 // Capture makes a person's lesson live at once, and proposes an agent's. It is machine-wide unless a project is named.
-func (a App) Capture(words, name, project string) (Captured, error) {
+func (a App) Capture(n Note) (Captured, error) {
+	triggers, err := parseTriggers(n.When, n.Then)
+	if err != nil {
+		return Captured{}, err
+	}
 	return write(a, func(tx *review.Tx) (_ Captured, err error) {
-		about := review.Target{Name: name, Scope: skillgen.Global}
+		about := review.Target{Name: n.Name, Scope: skillgen.Global}
 		if !tx.Settings.Enabled {
 			return Captured{}, errDisabled
-		} else if project != "" {
-			if about.Scope, err = a.scopeNamed(tx.View, project); err != nil {
+		} else if n.Project != "" {
+			if about.Scope, err = a.scopeNamed(tx.View, n.Project); err != nil {
 				return Captured{}, err
 			}
 		}
-		note, err := tx.Note(words, about)
+		note, err := tx.Note(n.Words, about)
+		if err == nil {
+			note, err = note.WithTriggers(triggers)
+		}
 		switch {
-		case tx.NoteWouldReplace(name):
-			return Captured{}, fmt.Errorf("%s exists already, and a note would replace it\nchoose another name, or change it with \"retro review edit %[1]s\"", name)
+		case tx.NoteWouldReplace(n.Name):
+			return Captured{}, fmt.Errorf("%s exists already, and a note would replace it\nchoose another name, or change it with \"retro review edit %[1]s\"", n.Name)
 		case err != nil:
 			return Captured{}, err
 		case a.isAgent():
-			return a.proposeNote(tx, note, words)
+			return a.proposeNote(tx, note, n.Words, triggers)
 		}
 		err = tx.SubmitAndApprove(note)
 		return Captured{Skill: skillOf(tx.View, tx.Skill(note.Name))}, err
 	})
 }
 
-func (a App) proposeNote(tx *review.Tx, note review.Submission, words string) (Captured, error) {
+func (a App) proposeNote(tx *review.Tx, note review.Submission, words string, triggers trigger.Spec) (Captured, error) {
 	if err := a.refuseIfIgnored(tx.View); err != nil {
 		return Captured{}, err
 	}
@@ -170,7 +185,7 @@ func (a App) proposeNote(tx *review.Tx, note review.Submission, words string) (C
 	} else if tx.Waiting(note.Name) == nil { // it is live already
 		return Captured{Skill: skillOf(tx.View, tx.Skill(note.Name))}, nil
 	}
-	return Captured{Skill{Name: note.Name, Description: redact.Text(words), Scope: note.Scope, Origin: store.Agent}, Proposed}, nil
+	return Captured{Skill{Name: note.Name, Description: redact.Text(words), Scope: note.Scope, Origin: store.Agent, Triggers: triggersOf(triggers)}, Proposed}, nil
 }
 
 func (a App) refuseIfIgnored(v *review.View) error {

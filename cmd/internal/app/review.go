@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/export"
@@ -100,6 +101,8 @@ type Review struct {
 	Local       []export.LocalFile `json:"local,omitempty"` // in the live skill's folder, and not in git
 	// Cost is the characters that the skill adds to the catalog in every session where it applies.
 	Cost int `json:"catalogCost"`
+	Triggers
+	Activity // of the live skill
 }
 
 func reviewOf(v *review.View, name string) (Review, error) {
@@ -108,7 +111,7 @@ func reviewOf(v *review.View, name string) (Review, error) {
 		return Review{}, err
 	}
 	r := Review{Proposal: proposalOf(v, p), Evidence: []PitfallDetail{}, Local: v.Copies.LocalIn(name)}
-	r.Checks = v.Checks(p)
+	r.Checks, r.Triggers, r.Activity = v.Checks(p), triggersOf(trigger.Spec{}), recentSessions(v).activityOf(v.Skill(name))
 	if p.Kind == store.Alias {
 		r.Description, r.Files = fmt.Sprintf("Count %s as %s.", strings.Join(p.Clones, ", "), p.Scope), map[string]string{}
 		return r, nil
@@ -122,6 +125,8 @@ func reviewOf(v *review.View, name string) (Review, error) {
 	r.Body = r.Files[check.MainFile(name)]
 	if doc, err := skill.Parse([]byte(r.Body)); err == nil {
 		r.Description, r.Body = doc.Description, doc.Body
+		spec, _ := doc.Triggers() // the checks tell of a fault
+		r.Triggers = triggersOf(spec)
 		if !p.Tree.IsZero() {
 			r.Cost = utf8.RuneCountInString(name + ": " + doc.Description)
 		}

@@ -34,7 +34,22 @@ type Tool struct {
 // ReadOnly reports whether the tool changes nothing.
 func (t Tool) ReadOnly() bool { return t.change == nil }
 
-type toolArgs struct{ Text, Signature, Name, Skill string }
+type toolArgs struct {
+	Text, Signature, Name, Skill, Then string
+	When                               lines
+}
+
+// lines is a list of strings. A model may send one string in its place.
+type lines []string
+
+func (l *lines) UnmarshalJSON(data []byte) error {
+	var one string
+	if json.Unmarshal(data, &one) == nil {
+		*l = strings.FieldsFunc(one, func(r rune) bool { return r == '\n' })
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(l))
+}
 
 // ToolInstructions tells a model when to use the tools, for hosts that hide their descriptions at first.
 const ToolInstructions = "retro remembers what failed in earlier sessions. Call retro_summary when a command fails and you do not know why. " +
@@ -48,6 +63,8 @@ func Tools() []Tool {
 			json.RawMessage(`{"type":"object","properties":{"text":{"type":"string","description":"The lesson: when it applies and what to do"},` +
 				`"signature":{"type":"string","description":"The pitfall that it is about, from retro_summary"},` +
 				`"name":{"type":"string","description":"A kebab-case name; a live skill's name proposes an edit of it"},` +
+				`"when":{"type":"array","items":{"type":"string"},"description":"Triggers that deliver it at its moment: prompt WORD, WORD; run PATTERN; read GLOB; edit GLOB; error TEXT; finish COMMAND [if GLOB]; start"},` +
+				`"then":{"type":"string","enum":["tell","pause","block"],"description":"For run and edit: tell the lesson (the default), deny the first such call, or deny every one"},` +
 				`"skill":{"type":"string","description":"A whole SKILL.md, in place of text"}}}`), nil, captureTool},
 		{"retro_summary", "List this project's recurring pitfalls with their known fixes and signatures, and its routines.",
 			json.RawMessage(`{"type":"object","properties":{}}`), summaryTool, nil},
@@ -67,7 +84,7 @@ func (a App) CallTool(name string, arguments json.RawMessage) (string, error) {
 	if at < 0 {
 		return "", fmt.Errorf("there is no tool %q", name)
 	} else if len(arguments) > 0 && json.Unmarshal(arguments, &args) != nil {
-		return "", errors.New("the arguments must be an object of strings")
+		return "", errors.New("the arguments must be an object of strings, with a list of them as when")
 	}
 	if set, err := settings.Load(a.Root); err != nil {
 		return "", err
@@ -99,7 +116,14 @@ func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 	} else if strings.TrimSpace(content) == "" {
 		return "", errors.New("give the lesson as text, or a whole SKILL.md as skill")
 	}
+	triggers, err := parseTriggers(args.When, args.Then)
+	if err != nil {
+		return "", err
+	}
 	submission, err := compose(content, about)
+	if err == nil {
+		submission, err = submission.WithTriggers(triggers)
+	}
 	if err == nil {
 		_, err = tx.Submit(submission)
 	}

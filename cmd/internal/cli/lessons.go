@@ -10,19 +10,26 @@ import (
 	"github.com/retro/retro/internal/text"
 )
 
+const captureExamples = `retro capture "Run migrations with make db-up, never by hand"
+retro capture "Use pnpm, never npm" --when "run npm install" --then block
+retro capture "Lint before you finish" --when "finish make lint if *.go"`
+
 func (c *cli) lessonCommands() []*cobra.Command {
-	var name string
-	capture := c.narrowable(c.command("capture TEXT...", "Write a lesson in your own words; it is live at once", `retro capture "Run migrations with make db-up, never by hand"`, func(words []string) error {
-		sk, err := c.Capture(strings.Join(words, " "), name, c.project)
+	var note app.Note
+	capture := c.narrowable(c.command("capture TEXT...", "Write a lesson in your own words; it is live at once", captureExamples, func(words []string) error {
+		note.Words, note.Project = strings.Join(words, " "), c.project
+		sk, err := c.Capture(note)
 		if err != nil {
 			return err
 		}
 		if sk.Result == app.Proposed {
 			return c.done(sk, "proposed %s; it waits for the user's review, and is not in effect yet", sk.Name)
 		}
-		return c.done(sk, "%s is live (scope: %s)", sk.Name, sk.Scope)
+		return c.done(sk, "%s is live (scope: %s)%s", sk.Name, sk.Scope, mark(len(sk.When) > 0, "; "+sk.Triggers.Summary()))
 	}))
-	capture.Flags().StringVar(&name, "name", "", "the skill's `NAME`, in place of one made from the words")
+	capture.Flags().StringVar(&note.Name, "name", "", "the skill's `NAME`, in place of one made from the words")
+	capture.Flags().StringArrayVar(&note.When, "when", nil, "a `TRIGGER`: start, prompt WORDS, run PATTERN, read GLOB, edit GLOB, error TEXT or finish COMMAND [if GLOB]; may be repeated")
+	capture.Flags().StringVar(&note.Then, "then", "", "the `ACTION` on run and edit: tell (the default), pause or block")
 	return []*cobra.Command{
 		c.narrowable(c.command("promote NAME|SIGNATURE|SKELETON", "Approve a lesson, drafting its skill first if need be", "retro promote 'read>edit>shell'", func(args []string) error {
 			outcome, err := c.Promote(args[0], app.Approval{Project: c.project})

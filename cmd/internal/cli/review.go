@@ -139,6 +139,7 @@ func (c *cli) pullRequest(r app.Review) {
 		return
 	}
 	c.diff(r.Diff)
+	c.triggers(r)
 	if len(r.Evidence) > 0 || r.Turns > 0 {
 		c.styled(bold, "\nEvidence\n")
 	}
@@ -164,6 +165,20 @@ func (c *cli) pullRequest(r app.Review) {
 	}
 	c.styled(bold, "\nCatalog cost\n")
 	c.printf("  %d characters (about %d tokens) in each session where it applies\n", r.Cost, (r.Cost+3)/4)
+}
+
+func (c *cli) triggers(r app.Review) {
+	activity := r.Activity.Summary()
+	if len(r.When) == 0 && activity == "" {
+		return
+	}
+	c.styled(bold, "\nTriggers\n")
+	for _, line := range r.Explained() {
+		c.printf("  %s\n", line)
+	}
+	if activity != "" {
+		c.printf("  So far: %s\n", activity)
+	}
 }
 
 func (c *cli) alias(r app.Review) {

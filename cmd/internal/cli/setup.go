@@ -207,6 +207,7 @@ func (c *cli) audit(options auditOptions) error {
 	err = list(c, rows, "session", cmp.Or(mark(inUse, "no session has heard the doorbell in that time"), `there are no checklists; start with "retro conventions init"`),
 		[]string{"SESSION", "HOST", "LAST", "RINGS", "READS", "DENIALS", "RESULT"}, func(r app.AuditRow) []string {
 			result := cmp.Or(mark(r.Missed, "MISSED"), "ok") + mark(r.StoodDown, ", the guard stood down")
+			result += mark(r.Triggers.Fired > 0, "; triggers "+app.Activity{Tally: r.Triggers}.Summary())
 			return []string{r.Session, r.Host, app.Ago(&r.Last), strconv.Itoa(r.Rings), strconv.Itoa(r.Reads), strconv.Itoa(r.Denials), result}
 		})
 	if options.check && missed > 0 {

@@ -199,6 +199,9 @@ func (r *reading) read(ctx context.Context, o Options, projects *sync.Map) {
 	}
 	admission := &admission{Options: o, projects: projects, ignored: ignore.NewList(o.Settings.IgnoreProjects), observers: map[string]*skillgen.Observer{}}
 	r.err = r.scan(ctx, func(c host.Call) {
+		if c.DeniedByRetro() {
+			return
+		}
 		c.Time = cmp.Or(c.Time, r.start)
 		observer, admitted := admission.admit(c)
 		if !admitted {

@@ -146,6 +146,9 @@ func (s *server) initialise(r host.Message) (any, error) {
 			s.logFault("the plugin's config: %v", err)
 		}
 	}
+	if h.Outdated != nil && h.Outdated(s.Root) { // a plugin has no news line, and "/retro show" tells of faults
+		s.logFault("the plugin is of another release, so triggers may not work; run \"retro install %s\" again", h.Name)
+	}
 	for _, fault := range r["faults"].Array() {
 		s.logFault("%s", fault.Str)
 	}

@@ -1,0 +1,147 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/store"
+)
+
+// parseTriggers reads the triggers that a front was given.
+func parseTriggers(when []string, then string) (trigger.Spec, error) {
+	if slices.ContainsFunc(when, func(line string) bool { return strings.TrimSpace(line) == "" }) {
+		return trigger.Spec{}, errors.New("a trigger is empty (for example: run npm install)")
+	}
+	all := strings.Join(when, "\n")
+	if len(redact.Find(all)) > 0 { // masked, it would never fire
+		return trigger.Spec{}, errors.New("a trigger holds what looks like a secret; put a * in its place")
+	}
+	return trigger.Parse(all, then)
+}
+
+// Triggers is when a skill applies, and what happens then.
+type Triggers struct {
+	When []string       `json:"when"`
+	Then trigger.Action `json:"then"`
+
+	spec trigger.Spec
+}
+
+func triggersOf(spec trigger.Spec) Triggers {
+	return Triggers{When: spec.Lines(), Then: cmp.Or(spec.Then, trigger.Tell), spec: spec}
+}
+
+// Summary is the triggers in one line, or "" if there are none.
+func (t Triggers) Summary() string {
+	if len(t.When) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("when: %s; then: %s", strings.Join(t.When, " | "), t.Then)
+}
+
+// Explained says what each trigger does.
+func (t Triggers) Explained() (lines []string) {
+	if t.spec.Has(trigger.Start) {
+		lines = append(lines, "start: it is in the digest")
+	}
+	for _, rule := range t.spec.Rules("") {
+		does := "tells the agent, once in a session"
+		switch {
+		case rule.Kind == trigger.Finish:
+			does = "sends the agent back, once in a turn"
+		case rule.Then == trigger.Pause:
+			does = "pauses the first such call in a session"
+		case rule.Then == trigger.Block:
+			does = "blocks every such call"
+		}
+		lines = append(lines, rule.String()+": "+does)
+	}
+	return lines
+}
+
+// Activity is what a skill's triggers did in the sessions that retro remembers.
+type Activity struct {
+	hooks.Tally
+	// Idle is true if it has neither fired nor been used in its project's last idleSessions sessions.
+	Idle bool `json:"idle,omitempty"`
+}
+
+const idleSessions = 50
+
+// Summary is the activity in one line, or "" if there is nothing to tell.
+func (a Activity) Summary() string {
+	var parts []string
+	if a.Idle {
+		parts = append(parts, fmt.Sprintf("neither fired nor used in %d sessions", idleSessions))
+	}
+	if a.Fired > 0 {
+		parts = append(parts, "fired "+text.Count(a.Fired, "time"))
+	}
+	if a.Denied > 0 {
+		parts = append(parts, fmt.Sprintf("denied %s (%d changed, %d repeated)", text.Count(a.Denied, "call"), a.Changed, a.Repeated))
+	}
+	if a.SentBack > 0 {
+		parts = append(parts, fmt.Sprintf("sent back %s (%d then passed)", text.Count(a.SentBack, "time"), a.Checked))
+	}
+	if a.Cut > 0 {
+		parts = append(parts, "did not fit "+text.Count(a.Cut, "time"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// sessions is the live sessions that retro remembers. They are read only if a skill has triggers.
+type sessions struct {
+	view *review.View
+	read func() *firings
+}
+
+// firings is what the states of sessions say of triggers.
+type firings struct {
+	tallies   map[string]hooks.Tally // by rule
+	lastFired map[string]int64       // by rule
+	ends      map[string][]int64     // when the sessions in each scope were last seen, latest first
+}
+
+func recentSessions(v *review.View) sessions {
+	return sessions{v, sync.OnceValue(func() *firings {
+		f := &firings{map[string]hooks.Tally{}, map[string]int64{}, map[string][]int64{}}
+		for _, s := range hooks.States(v.Root) {
+			for _, scope := range []string{snapshot.Global, v.Resolve(s.Project.ID)} {
+				f.ends[scope] = append(f.ends[scope], s.Last)
+			}
+			for rule, tally := range s.Tallies {
+				tally.Add(f.tallies[rule])
+				f.tallies[rule], f.lastFired[rule] = tally, max(f.lastFired[rule], s.Last)
+			}
+		}
+		return f
+	})}
+}
+
+func (s sessions) activityOf(sk *store.Skill) (a Activity) {
+	if len(sk.Triggered) == 0 {
+		return a
+	}
+	f, lastActive := s.read(), sk.Promoted
+	for _, t := range sk.Triggered {
+		rule := snapshot.RuleName(t.Name)
+		a.Add(f.tallies[rule])
+		lastActive = max(lastActive, f.lastFired[rule])
+	}
+	if use := s.view.Knowledge().Uses[sk.Name]; use != nil {
+		lastActive = max(lastActive, use.Last)
+	}
+	ends := f.ends[s.view.Resolve(sk.Scope)]
+	a.Idle = sk.Triggers().LeavesDigest() && len(ends) >= idleSessions && ends[idleSessions-1] > lastActive
+	return a
+}

@@ -1,0 +1,177 @@
+package hooks
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/templates"
+)
+
+type rule struct{ name, when, then, text, scope string }
+
+// knowRules publishes rules, machine-wide unless they have a scope.
+func (m *machine) knowRules(rules ...rule) {
+	files := snapshot.TriggerFiles{}
+	for _, r := range rules {
+		spec, err := trigger.Parse(r.when, r.then)
+		if err != nil {
+			m.Fatal(err)
+		}
+		if r.scope == "" {
+			r.scope = snapshot.Global
+		}
+		files.Add(snapshot.Lesson{Name: r.name, Text: r.text}, spec.Rules(snapshot.RuleName(r.name)), r.scope, nil)
+	}
+	for name, data := range files {
+		m.write(m.root.State("snapshot", name), string(data))
+	}
+}
+
+// aboutToRun returns what a host is answered before a command.
+func (m *machine) aboutToRun(hostName, command string) (context, denial string) {
+	if hostName == "dsh" {
+		reply := m.plugin("gate", object{"name": "bash", "arguments": object{"command": command}})
+		return strings.Join(reply.Context, "\n"), reply.Denial
+	}
+	printed := m.hook(hostName, "PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": command}})
+	m.expect("the answer", printed, `!"allow"`)
+	return gjson.Get(printed, "hookSpecificOutput.additionalContext").Str, gjson.Get(printed, "hookSpecificOutput.permissionDecisionReason").Str
+}
+
+func (m *machine) wrote(agent, file string) {
+	m.hook("claude", "PostToolUse", object{"agent_id": agent, "tool_name": "Write", "tool_input": object{"file_path": file}})
+}
+
+func TestOnlyTheProjectsOwnRulesFire(t *testing.T) {
+	inEveryHost(t, func(m *machine, hostName string) {
+		m.knowRules(rule{"here", "run npm", "block", "OURS", "~/app"}, rule{"there", "run npm", "block", "THEIRS", "~/other"}, rule{"all", "run npm", "", "EVERYONE'S", ""})
+		_, denial := m.aboutToRun(hostName, "npm ci")
+		m.expect("the denial", denial, "OURS", "EVERYONE'S", "!THEIRS")
+		m.expect("the session's state", m.stored("sessions"), `"denied":1`, "!here", "!npm")
+		m.set(object{"enabled": false})
+		_, denial = m.aboutToRun(hostName, "npm ci")
+		m.expectSilence("while retro is off", denial)
+	})
+}
+
+func TestWhatDoesNotFitIsCountedAndToldNextTime(t *testing.T) {
+	inEveryHost(t, func(m *machine, hostName string) {
+		var rules []rule
+		for i := range 5 {
+			rules = append(rules, rule{name: fmt.Sprint("lesson-", i), when: "run make", text: strings.Repeat("x", 1900)})
+		}
+		m.knowRules(append(rules, rule{name: "last", when: "run make deploy", then: "block", text: "No."})...)
+		_, denial := m.aboutToRun(hostName, "make deploy")
+		m.expect("the first event", denial, "rule last blocks it", "lesson-2", "!lesson-3", "left out: 2")
+		context, _ := m.aboutToRun(hostName, "make")
+		m.expect("the next", context, "lesson-3", "lesson-4", "!lesson-2", "!left out")
+		if cut := States(m.root)[0].Tallies[snapshot.RuleName("lesson-4")].Cut; cut != 1 || len(denial) > maxDelivered+200 {
+			t.Errorf("%d cuts were counted, and %d bytes given", cut, len(denial))
+		}
+	})
+}
+
+func TestASpoiltSnapshotLetsTheCallThrough(t *testing.T) {
+	for _, file := range []string{"run.triggers", "lessons.triggers", snapshot.OverviewFile} {
+		inEveryHost(t, func(m *machine, hostName string) {
+			m.knowRules(rule{name: "pnpm", when: "run npm", then: "block", text: "Use pnpm."})
+			m.write(m.root.State("snapshot", file), "spoilt")
+			context, denial := m.aboutToRun(hostName, "npm ci")
+			if m.expectSilence(file, context+denial); len(m.root.Logged(home.Fault, time.Time{})) != 1 {
+				t.Errorf("%s: no fault was logged", file)
+			}
+		})
+	}
+}
+
+func TestOnlyATypedPromptFires(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "tag", when: "prompt release", text: "Tag it."})
+	m.expectSilence("a notification", m.hook("claude", "UserPromptSubmit", object{"prompt": "<task-notification>release done"}))
+	m.set(object{"language": "zh"})
+	m.expect("a prompt", m.hook("claude", "UserPromptSubmit", object{"prompt": "release it"}), "tag 适用于此处", "Tag it.")
+}
+
+func TestATurnEndsOnceItWasSentBack(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "lint", when: "finish make lint", text: "Lint."})
+	for turn := range 2 {
+		m.hook("claude", "UserPromptSubmit", nil)
+		m.wrote("", "a.go")
+		if m.expect(fmt.Sprint("turn ", turn), m.hook("claude", "Stop", nil), `{"decision":"block","reason":"[retro]`); m.learn {
+			t.Error("the turn was taken to have ended")
+		}
+		m.wrote("", "a.go")
+		if m.expectSilence("the second stop", m.hook("claude", "Stop", nil)); !m.learn {
+			t.Error("the turn did not end")
+		}
+	}
+	for hook, fields := range map[string]object{"Stop": {"stop_hook_active": true}, "Interrupt": nil, "SubagentStop": {"agent_id": "reader"}} {
+		m.hook("claude", "UserPromptSubmit", nil)
+		m.wrote("", "a.go")
+		m.expectSilence(hook, m.hook("claude", hook, fields))
+	}
+	m.hook("claude", "UserPromptSubmit", nil)
+	m.wrote("writer", "a.go")
+	m.expect("a subagent", m.hook("claude", "SubagentStop", object{"agent_id": "writer"}), "Lint.")
+	m.expectSilence("its second stop", m.hook("claude", "SubagentStop", object{"agent_id": "writer"}))
+	m.expect("its parent, since nobody ran the check", m.hook("claude", "Stop", nil), "Lint.")
+}
+
+func TestAPluginWaitsOnlyWhereARuleNeedsIt(t *testing.T) {
+	for when, want := range map[string][2]bool{"error x": {false, false}, "read x": {true, false}, "finish x": {false, true}} {
+		m := newMachine(t)
+		m.knowRules(rule{name: "a", when: when})
+		if reply := m.plugin("step", nil); [2]bool{reply.Guarded, reply.ChecksFinish} != want {
+			t.Errorf("%s: got %+v", when, reply)
+		}
+	}
+}
+
+func TestPathsAreSeenFromTheWorktreeThatTheAgentIsIn(t *testing.T) {
+	m := newMachine(t)
+	worktree := filepath.Join(m.project, ".claude", "worktrees", "a")
+	m.write(filepath.Join(m.project, ".git", "worktrees", "a", "commondir"), "../..")
+	m.write(filepath.Join(worktree, ".git"), "gitdir: "+filepath.Join(m.project, ".git", "worktrees", "a"))
+	m.knowRules(rule{name: "rollback", when: "edit db/**", text: "Add a rollback."})
+	m.expect("an edit there", m.hook("claude", "PreToolUse", object{"cwd": worktree, "tool_name": "Edit", "tool_input": object{"file_path": filepath.Join(worktree, "db", "1.sql")}}), "Add a rollback.")
+}
+
+func TestChecklistsOutsideTheStoreOnlyTell(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "checklists/old.md", when: "run git tag", then: "block", text: "NOT IN USE"})
+	m.write(filepath.Join(m.home, "lists", "INDEX.md"), "")
+	m.write(filepath.Join(m.home, "lists", "releases.md"), "\ufeff---\r\nmetadata:\r\n  retro-when: run git tag\r\n  retro-then: block\r\n---\r\nSign the tag.\r\n")
+	m.Setenv("RETRO_CHECKLISTS", "~/lists")
+	context, denial := m.aboutToRun("claude", "git tag v1")
+	m.expect("the context", context, "checklists/releases.md applies here:\nSign the tag.", "!NOT IN USE")
+	m.expectSilence("the denial", denial)
+}
+
+func TestRetrosOwnDenialsAreNotCaptured(t *testing.T) {
+	m := newMachine(t)
+	denied := func(command, said string) object {
+		return object{"tool_name": "Bash", "tool_input": object{"command": command}, "tool_response": "PreToolUse:Bash hook error: " + said}
+	}
+	m.hook("claude", "PostToolBatch", object{"tool_calls": []object{denied("make ours", "[retro] No."), denied("make theirs", "No.")}})
+	m.failIn("claude", m.project, "make quoting", "the log says [retro] No.")
+	m.expect("the spool", m.stored("spool"), "make theirs", "make quoting", "!make ours")
+}
+
+func TestTheNewsTellsOfAnOldPlugin(t *testing.T) {
+	m := newMachine(t)
+	plugin := m.root.Path("dsh-plugin", "index.js")
+	m.write(plugin, "// of an earlier release")
+	m.expect("an old one", gjson.Get(m.hook("claude", "SessionStart", nil), "systemMessage").Str, `run "retro install dsh" again`)
+	current, _ := templates.Files.ReadFile("dsh/index.js")
+	m.write(plugin, string(current))
+	m.expectSilence("this release's", m.hook("claude", "SessionStart", nil))
+}

@@ -1,0 +1,108 @@
+package skill
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
+)
+
+// Triggers returns when the document applies and what happens then. An error is an *Error.
+func (d *Doc) Triggers() (trigger.Spec, error) {
+	for _, key := range []string{trigger.WhenKey, trigger.ThenKey} {
+		if misplaced := child(d.header, key); misplaced != nil {
+			return trigger.Spec{}, &Error{misplaced.Line + 1, fmt.Sprintf(`%s belongs under "metadata" (for example: metadata: {retro-when: run npm install})`, key)}
+		}
+		if n := d.metadataNode(key); n != nil && n.Kind != yaml.ScalarNode {
+			return trigger.Spec{}, &Error{n.Line + 1, fmt.Sprintf(`%s is not text; for several triggers write "retro-when: |" and then one on each line (for example: run npm install)`, key)}
+		}
+	}
+	spec, err := trigger.Parse(d.Metadata[trigger.WhenKey], d.Metadata[trigger.ThenKey])
+	var fault *trigger.SyntaxError
+	if !errors.As(err, &fault) {
+		return spec, err
+	}
+	n := d.metadataNode(fault.Key)
+	line := n.Line + 1
+	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		line += fault.Line
+	}
+	return spec, &Error{line, fault.Error()}
+}
+
+func (d *Doc) metadataNode(key string) *yaml.Node {
+	if meta := child(d.header, "metadata"); meta != nil && meta.Kind == yaml.MappingNode {
+		return child(meta, key)
+	}
+	return nil
+}
+
+// SetTriggers replaces the document's triggers, unless spec has none.
+func (d *Doc) SetTriggers(spec trigger.Spec) error {
+	if len(spec.When) == 0 {
+		return nil
+	}
+	when := strings.Join(spec.Lines(), "\n") + "\n"
+	if err := d.SetMetadata(trigger.WhenKey, when); err != nil {
+		return err
+	}
+	if !strings.Contains(when, "---") {
+		d.metadataNode(trigger.WhenKey).Style = yaml.LiteralStyle
+	}
+	if spec.Then == trigger.Tell && d.Metadata[trigger.ThenKey] == "" {
+		return nil
+	}
+	return d.SetMetadata(trigger.ThenKey, string(spec.Then))
+}
+
+// escapeDashes respells the "---" of a quoted trigger, which some hosts would take for the end of the front matter.
+func escapeDashes(header []byte) []byte {
+	if !bytes.Contains(header, []byte(trigger.WhenKey)) {
+		return header
+	}
+	return pattern.Get(`(?m)^ +`+trigger.WhenKey+`: ".*"$`).ReplaceAllFunc(header, func(line []byte) []byte {
+		return bytes.ReplaceAll(line, []byte("---"), []byte(`--\x2d`))
+	})
+}
+
+// Triggered is a skill or a checklist that has triggers, with what an agent is given when one fires.
+type Triggered struct {
+	Name string
+	trigger.Spec
+	Text string
+	// File is set if Text is only a description. It names the whole, inside its folder.
+	File string
+
+	Scope, OS string // as written
+}
+
+// maxWhole is the most bytes that are given whole.
+const maxWhole = 2000
+
+// Triggered returns the document, which lies in file, as it is delivered. It is nil if there is no trigger.
+func (d *Doc) Triggered(name, file string) (*Triggered, error) {
+	spec, err := d.Triggers()
+	if err != nil || len(spec.When) == 0 {
+		return nil, err
+	}
+	t := &Triggered{Name: name, Spec: spec, Text: strings.TrimSpace(d.Body), Scope: d.Metadata[ScopeKey], OS: d.Metadata[OSKey]}
+	if !repeatsDescription(t.Text, d.Description) {
+		t.Text = strings.TrimSpace(d.Description + "\n\n" + t.Text)
+	}
+	if len(t.Text) > maxWhole {
+		t.Text, t.File = text.Cut(text.OneLine(cmp.Or(d.Description, firstSentence(d.Body))), maxWhole), file
+	}
+	return t, nil
+}
+
+// repeatsDescription recognises a note, whose description is the start of its text.
+func repeatsDescription(body, description string) bool {
+	return strings.HasPrefix(text.OneLine(body), strings.TrimSuffix(description, "…"))
+}

@@ -1,0 +1,67 @@
+package check
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/retro/retro/internal/checklist"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
+)
+
+// Triggered returns what has valid triggers in a skill's folder, by file: its main file, or each of the checklists.
+func Triggered(name string, folder skill.Folder) map[string]*skill.Triggered {
+	all := map[string]*skill.Triggered{}
+	for file, content := range folder {
+		if t, _ := triggeredIn(name, file, content.Data); t != nil {
+			all[file] = t
+		}
+	}
+	return all
+}
+
+func triggeredIn(name, file string, saved []byte) (*skill.Triggered, error) {
+	if name == checklist.Name {
+		return checklist.Triggered(file, saved)
+	} else if file != skill.MainFile {
+		return nil, nil
+	}
+	doc, err := skill.Parse(text.Decode(saved))
+	if err != nil {
+		return nil, err
+	}
+	return doc.Triggered(name, file)
+}
+
+func badChecklistTriggers(folder skill.Folder) (findings []Finding) {
+	for _, file := range slices.Sorted(maps.Keys(folder)) {
+		if _, err := checklist.Triggered(file, folder[file].Data); err != nil {
+			finding := FindingOf(err)
+			finding.File = file
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// newBinding finds a file that can deny a call or send an agent back, and is not as it was accepted.
+// Any change to it counts, since its text is the reason that the agent is given.
+func newBinding(name string, version, accepted skill.Folder) *Finding {
+	triggered := Triggered(name, version)
+	for _, file := range slices.Sorted(maps.Keys(triggered)) {
+		rules, data := triggered[file].Rules(name), text.Decode(version[file].Data)
+		at := slices.IndexFunc(rules, trigger.Rule.Binds)
+		if at < 0 || bytes.Equal(data, text.Decode(accepted[file].Data)) {
+			continue
+		}
+		above, _, _ := bytes.Cut(data, []byte(trigger.WhenKey))
+		power := "can " + string(rules[at].Then) + " a call"
+		if rules[at].Kind == trigger.Finish {
+			power = "can send an agent back"
+		}
+		return &Finding{Check: Powers, File: file, Line: bytes.Count(above, []byte("\n")) + 1, Detail: power + ": " + rules[at].String()}
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package publish
+
+import (
+	"cmp"
+	"path"
+	"runtime"
+	"slices"
+
+	"github.com/retro/retro/internal/checklist"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/review/store"
+)
+
+// triggerFiles holds the rules of every live skill and checklist. Those that bind are the reviewed version's,
+// so an edit that nobody has reviewed can neither add one nor take one away.
+func triggerFiles(v *store.View) snapshot.TriggerFiles {
+	files, refusals := snapshot.TriggerFiles{}, v.Refusals()
+	for _, sk := range append(slices.Clip(v.LiveSkills()), v.Skill(checklist.Name)) {
+		add := func(t *skill.Triggered, rules []trigger.Rule) {
+			if skill.HoldsOn(t.OS, runtime.GOOS) {
+				files.Add(lessonOf(sk, t), rules, v.Resolve(store.ScopeOf(t.Scope)), refusedIn(refusals[sk.Lesson]))
+			}
+		}
+		var binding []trigger.Rule
+		for _, t := range sk.ReviewedTriggered() {
+			rules := slices.DeleteFunc(t.Rules(snapshot.RuleName(t.Name)), func(rule trigger.Rule) bool { return !rule.Binds() })
+			binding = append(binding, rules...)
+			add(t, rules)
+		}
+		if !sk.Usable() {
+			continue
+		}
+		for _, t := range sk.Triggered {
+			add(t, slices.DeleteFunc(trigger.Advisory(t.Rules(snapshot.RuleName(t.Name))), func(rule trigger.Rule) bool {
+				return slices.ContainsFunc(binding, func(b trigger.Rule) bool { return b.Name == rule.Name && b.Trigger == rule.Trigger })
+			}))
+		}
+	}
+	return files
+}
+
+func lessonOf(sk *store.Skill, t *skill.Triggered) snapshot.Lesson {
+	lesson := snapshot.Lesson{Name: t.Name, Text: text.Printable(cmp.Or(t.Text, t.Name))}
+	if t.File != "" && sk.Usable() { // no agent is pointed to a file that is withheld
+		lesson.File = path.Join(store.FolderPath(sk.Name), t.File)
+	}
+	return lesson
+}
