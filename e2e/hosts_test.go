@@ -177,3 +177,34 @@ func TestNoHostsShellCanApprove(t *testing.T) {
 		})
 	}
 }
+
+func TestAWrongArgumentToAHostsOwnTool(t *testing.T) {
+	for name, c := range map[string]struct {
+		host       func(*harness.Home) *harness.Host
+		wrong      harness.Step
+		fact, call string
+	}{
+		"dsh":    {(*harness.Home).DSH, harness.Step{Tool: "bash", Args: object{"command": "true"}}, "The `bash` tool requires the parameter `description`.", "bash(description, …)"},
+		"claude": {(*harness.Home).Claude, harness.Step{Tool: "Bash", Args: object{"cmd": "true"}}, "The `Bash` tool has no parameter `cmd`.", "Bash(command, …)"},
+		"codex": {
+			func(h *harness.Home) *harness.Host { return h.Codex(true) },
+			harness.Step{Tool: "exec_command", Args: object{"command": "true"}}, "The `exec_command` tool requires the parameter `cmd`.", "exec_command(cmd, …)",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := harness.NewHome(t, "ann")
+			host := c.host(h)
+			h.Retro("install", name)
+			for range 2 {
+				host.Turn("", "Look around", c.wrong, host.Shell("true"))
+			}
+			waiting := harness.JSON[[]struct{ Name string }](h, "review", "list")
+			if len(waiting) != 1 {
+				t.Fatalf("want one proposal; got %v, from %s", waiting, h.Retro("pitfalls"))
+			}
+			contains(t, "the proposal", h.Retro("review", "show", waiting[0].Name), "call `"+c.call+"` instead")
+			_, requests := host.Turn("", "Hello")
+			contains(t, "the next session", requests[0], c.fact, "!"+c.call)
+		})
+	}
+}

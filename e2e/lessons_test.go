@@ -51,7 +51,7 @@ func adviceFrom(t *testing.T, history string) (advice []string, skillsAndProposa
 }
 
 func TestQualityOfLessons(t *testing.T) {
-	const wanted, mostToReview = 30, 40
+	const wanted, mostToReview = 60, 40
 	byHistory, total, stated := map[string][]expertLesson{}, 0, 0
 	data, err := os.ReadFile(harness.Data(t, "data", "lessons.jsonl"))
 	if err != nil {
@@ -70,6 +70,9 @@ func TestQualityOfLessons(t *testing.T) {
 		missed := slices.DeleteFunc(slices.Clone(byHistory[history]), func(l expertLesson) bool {
 			return slices.ContainsFunc(l.Keys, func(key string) bool { return strings.Contains(all, key) })
 		})
+		for _, l := range missed {
+			t.Log("not stated:", l.Lesson)
+		}
 		stated += len(byHistory[history]) - len(missed)
 		t.Logf("%s: %d of %d lessons, in %d skills and proposals\n%s", history, len(byHistory[history])-len(missed), len(byHistory[history]), toReview, all)
 		if toReview > mostToReview {

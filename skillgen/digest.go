@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/skill"
@@ -181,10 +182,23 @@ func (a *adviser) stillBites(p *Pitfall) bool {
 	switch {
 	case p.Count < a.policy.RepeatThreshold || a.told[p.Signature]:
 		return false
-	case p.Healed() || a.project.Stale(p.LastHit):
+	case p.Healed() || a.isOutdated(p):
 		return false
 	}
 	return !a.otherSystem(p.OS) && !a.policy.Refused(p.Signature, a.project.ID)
+}
+
+// factLife is how long a bare fact outlasts the recent sessions, which in a busy project span only days.
+// Nothing shows that a fact is heeded, as the use of a fix does, so one that works is never met again.
+const factLife = 90 * 24 * time.Hour
+
+func (a *adviser) isOutdated(p *Pitfall) bool {
+	if !a.project.Stale(p.LastHit) {
+		return false
+	}
+	hasFixToUse := p.Fix() != nil && !p.Held()
+	latestSession := a.project.Starts[len(a.project.Starts)-1]
+	return hasFixToUse || latestSession-p.LastHit > factLife.Milliseconds()
 }
 
 // warnings adds the bare facts of recurring pitfalls that have no fix to tell: lint rules in one line, and only the commonest slip.
@@ -226,7 +240,7 @@ func (a *adviser) warning(p *Pitfall) {
 	a.entries = append(a.entries, e)
 }
 
-const maxLintRules = 20
+const maxLintRules = 24
 
 func (a *adviser) lintRules(lints []*Pitfall) {
 	slices.SortFunc(lints, func(x, y *Pitfall) int {

@@ -44,6 +44,9 @@ func cureOf(f *Fix) string {
 	if f == nil {
 		return ""
 	}
+	if f.Unproven {
+		return f.Key + string(f.Hold) + "?"
+	}
 	return f.Key + string(f.Hold)
 }
 
@@ -79,11 +82,11 @@ func (d *dossier) derive(p *Pitfall) {
 		first = episodes[0].Failed
 	}
 	p.Problem, p.Subject, p.Head = first.Filed.Problem, first.Filed.Subject, first.Filed.Head
-	p.Subject = classify.SafeSubject(p.Subject, first.Command+" "+first.Site) // an earlier release may have let more through
+	p.Subject = classify.SafeSubject(p.Subject, first.Command+" "+first.Site+" "+string(first.Shape)) // an earlier release may have let more through
 	p.Command, p.Fixes = text.Cut(first.Command, maxShownCommand), nil
 
 	holds, keys := map[string][]safety.Hold{}, map[string]int{} // by kin
-	for _, variant := range d.variants(episodes) {
+	for _, variant := range provenFirst(d.variants(episodes)) {
 		holds[variant.Kin] = append(holds[variant.Kin], variant.Hold)
 		if at := slices.IndexFunc(p.Fixes, func(f Fix) bool { return f.Key == variant.Key }); at >= 0 {
 			p.Fixes[at].Count += variant.Count
@@ -96,6 +99,21 @@ func (d *dossier) derive(p *Pitfall) {
 		seen := append([]safety.Hold{f.Hold}, holds[f.Kin]...)
 		p.Fixes[i].Hold = safety.Weigh(safety.Evidence{Seen: seen, Varies: keys[f.Kin] > 1, Dropped: d.kept.Dropped})
 	}
+}
+
+// provenFirst lets an unproven fix only add its turns to the same fix where that was seen to pass. It stands alone only if none was.
+func provenFirst(variants []Fix) []Fix {
+	isUnproven := func(f Fix) bool { return f.Unproven }
+	proven := slices.DeleteFunc(slices.Clone(variants), isUnproven)
+	if len(proven) == 0 {
+		return variants
+	}
+	for _, f := range variants {
+		if at := slices.IndexFunc(proven, func(other Fix) bool { return other.Key == f.Key }); at >= 0 && isUnproven(f) {
+			proven[at].Count += f.Count
+		}
+	}
+	return proven
 }
 
 // variants returns each way in which the pitfall was cured, with its turns, oldest first.
@@ -131,25 +149,27 @@ func SamplesOf(r *evidence.Record) (samples []Sample) {
 		}
 	}
 	for _, e := range r.Episodes {
-		s := Sample{Time: e.Time, Host: e.Host, Command: e.Failed.Command, Error: e.Failed.Error}
+		s := Sample{Time: e.Time, Host: e.Host, Command: shownCall(e.Failed), Error: e.Failed.Error}
 		if len(s.Error) == 0 && e.Failed.Cause != "" {
 			s.Error = strings.Split(e.Failed.Cause, "\n")
 		}
 		found := judge(e)
 		if f := found.Fix; f != nil && !shown[f.Key] {
-			shown[f.Key], s.Then = true, e.Then[found.Read-1].Command
+			shown[f.Key], s.Then = true, shownCall(e.Then[found.At])
 			if f.Kind == fix.First {
 				s.First = f.Right
 			}
 		}
 		showsFix := s.Then != ""
-		showsNewError := !e.Retry && len(s.Error) > 0
+		showsNewError := !e.Retry && (len(s.Error) > 0 || e.Failed.Shape != "")
 		if showsFix || showsNewError {
 			samples = withSample(samples, s)
 		}
 	}
 	return samples
 }
+
+func shownCall(c evidence.Call) string { return cmp.Or(string(c.Shape), c.Command) }
 
 func withSample(samples []Sample, s Sample) []Sample {
 	at := slices.IndexFunc(samples, func(old Sample) bool { return old.Time == s.Time && old.Command == s.Command })

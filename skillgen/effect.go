@@ -52,7 +52,7 @@ func matches(t evidence.Trigger, s step.Step) bool {
 
 // command recognises what failed. A pitfall with no trigger is known by its head, once it has a fix to measure.
 func (p *Pitfall) command() evidence.Trigger {
-	if p.Trigger.Head == "" && p.Fix() != nil {
+	if p.Trigger.Head == "" && p.Fix() != nil && !p.Kind().Is(classify.OfParameters) {
 		return evidence.Trigger{Head: p.Head}
 	}
 	return p.Trigger

@@ -30,7 +30,8 @@ const (
 // following returns the calls that belong to a failure's episode: commands,
 // edits and uses of the same tool, until what failed is tried again.
 func following(failed fix.Call, rest []call) (later []call) {
-	if classify.ProblemByID(failed.Filed.Problem).Class == classify.Noise {
+	problem := classify.ProblemByID(failed.Filed.Problem)
+	if problem.Class == classify.Noise {
 		return nil
 	}
 	culprit, blamed := failed.Culprit()
@@ -48,8 +49,9 @@ func following(failed fix.Call, rest []call) (later []call) {
 		if c.Acts() {
 			acting++
 		}
-		toolTriedAgain := sameTool && failed.Tool != event.Shell
-		commandTriedAgain := blamed && c.Settles(culprit)
+		toolTriedAgain := sameTool && (failed.Tool != event.Shell || problem.Is(classify.OfParameters))
+		mayHaveGotFurther := problem.Is(classify.Answerable) && c.FailsOnCode()
+		commandTriedAgain := blamed && c.Settles(culprit) && !mayHaveGotFurther
 		isFull := commands == fix.MaxLooks || acting == maxFollowingActing || len(later) == maxFollowing
 		if toolTriedAgain || commandTriedAgain || isFull {
 			break
@@ -109,6 +111,9 @@ func (t *turn) episode(c call, later []call) (evidence.Episode, fix.Result) {
 	parsed := make([]fix.Call, len(later))
 	for i, next := range later {
 		e.Then, parsed[i] = append(e.Then, next.Brief()), next.Call
+	}
+	if !classify.ProblemByID(c.Filed.Problem).Is(classify.OfParameters) {
+		e = e.WithoutShapes()
 	}
 	return e, fix.Find(c.Call, parsed, e.Top)
 }

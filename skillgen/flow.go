@@ -19,10 +19,12 @@ import (
 // FlowKind says what a flow's steps are.
 type FlowKind string
 
-// The kinds of flow. Checking is counted by turns, and the others by sessions.
+// The kinds of flow. Checking and Procedure are counted by turns, and the others by sessions.
 const (
 	Checking  FlowKind = ""          // a turn's skeleton, and its commands that are known to be harmless
 	Procedure FlowKind = "procedure" // the names of all of a turn's commands that act
+	Task      FlowKind = "task"      // one of the project's own commands that worked
+	Oversize  FlowKind = "oversize"  // one file that was too large to read whole
 	Opening   FlowKind = "opening"   // one file that was read
 	Detour    FlowKind = "detour"    // a path that was missing, and the one that was then used, if any
 )
@@ -135,9 +137,13 @@ func (t *turn) flow() {
 	t.session.Flows[anchor] = seen.Key
 }
 
-// oncePerSession counts a flow of any kind but Checking.
 func (t *turn) oncePerSession(kind FlowKind, at int64, steps ...Step) {
-	identity := []string{string(kind)}
+	t.countOnce("", kind, at, steps)
+}
+
+// countOnce counts a flow of any kind but Checking, once within a turn's key or, with none, within the session.
+func (t *turn) countOnce(within string, kind FlowKind, at int64, steps []Step) {
+	identity := []string{string(kind) + within}
 	for _, s := range steps {
 		identity = append(identity, s.key())
 	}

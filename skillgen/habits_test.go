@@ -2,6 +2,7 @@ package skillgen
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -18,7 +19,7 @@ func proposed(t *testing.T, scripts ...string) (lines string) {
 		}
 		lines += l.Name() + ": " + l.Description("en") + "\n"
 		has(t, "the digest", w.digest(), "!"+l.Description("en"))
-		has(t, "the skill", string(l.Skill(l.Name(), "zh")), "!%!", "!<no value>", Commands(l.Routine.Steps)[0])
+		has(t, "the skill", string(l.Skill(l.Name(), "zh")), "!%!", "!<no value>", l.Routine.Steps[len(l.Routine.Steps)-1].Command())
 	}
 	return lines
 }
@@ -38,10 +39,48 @@ func TestAProcedureIsTheUsualWayToAGoal(t *testing.T) {
 		"no goal":   times(4, "$ make test\n$ make docs\n"),
 		"a bypass":  times(4, "$ make test\n$ git push --force\n"),
 	} {
-		if got := proposed(t, scripts...); got != "" {
-			t.Errorf("%s: got %q", name, got)
-		}
+		has(t, name, proposed(t, scripts...), "!steps-before")
 	}
+}
+
+func TestAProcedureOutlastsCommitsInTurnsOfTheirOwn(t *testing.T) {
+	const commit = "$ git add -A\n$ git commit -m x\n"
+	const checks = "$ make lint\n"
+	scripts := slices.Concat(times(9, commit), times(3, checks+"$ make test-ci\n"+commit+"$ git push\n"), times(2, checks+"$ make test\n"+commit), times(2, checks+commit))
+	has(t, "the proposals", proposed(t, scripts...), "Before `git commit` here, run `make lint`, then `make test-ci`, then `git add`.", "!Before `git push`")
+	has(t, "where few turns check first", proposed(t, slices.Concat(times(13, commit), times(3, checks+commit))...), "!Before")
+}
+
+func TestTheProjectsOwnCommandsAreListedOnce(t *testing.T) {
+	const usual = "@Edit\n$ make lint\n"
+	const own = "$ make docs VERSION=2\n$ python tools/gen.py --out a\n$ go test ./...\n$ make clean\n$ npm ci\n"
+	const fails = "$ npm run typecheck\n! 2 src/a.ts(1,1): error TS2304: Cannot find name 'x'.\n"
+	got := proposed(t, usual, usual, usual, own, own, own, fails, fails, fails, "$ make rare\n")
+	has(t, "the proposals", got, "guess: `make docs`, `npm run typecheck`, `python tools/gen.py`.")
+	has(t, "with no tasks", proposed(t, times(3, "$ ruff check --fix\n$ uv run pytest -k slow\n")...), "guess: `ruff check --fix`, `uv run pytest`.")
+	has(t, "beside a fix", proposed(t, times(3, own+"$ make tset\n! 2 make: *** No rule to make target 'tset'.  Stop.\n$ make test\n")...), "`make docs`", "!make test")
+}
+
+func TestGuessesThatDifferAndEndInOnePlace(t *testing.T) {
+	tried := func(missing, meant string) string {
+		return "@Read /work/app/" + missing + "\n! 1 File does not exist.\n@Read /work/app/" + meant + "\n"
+	}
+	folder := []string{tried("cli/commands/a.go", "cli/a.go"), tried("cli/commands/b.go", "cli/b.go"), tried("cli/commands/c.go", "cli/c.go")}
+	has(t, "a folder", proposed(t, folder...), "There is no folder `cli/commands/` here: look in `cli/`.")
+	has(t, "a folder that is there", proposed(t, append(folder, "@Read /work/app/cli/commands/help.go\n")...), "!There is no")
+	has(t, "a folder that has gone", proposed(t, append([]string{"@Read /work/app/cli/commands/help.go\n"}, folder...)...), "There is no folder")
+	if got := proposed(t, times(3, folder[0])...); strings.Count(got, "There is no") != 1 || !strings.Contains(got, "read `cli/a.go`") {
+		t.Errorf("one file wants one lesson: %s", got)
+	}
+	names := []string{tried("test/helpers.go", "test/env.go"), tried("test/common.go", "test/env.go"), tried("test/util.go", "test/env.go")}
+	has(t, "made-up names", proposed(t, names...), "There is no `common.go` or `helpers.go` or `util.go` here: read `test/env.go`.")
+	has(t, "no agreement", proposed(t, names[0], names[1], tried("test/util.go", "test/other.go")), "!There is no")
+}
+
+func TestAFileThatIsTooLargeAgainAndAgain(t *testing.T) {
+	const refused = "@Read /work/app/db/schema.rb\n! 1 File content (31000 tokens) exceeds maximum allowed tokens (25000).\n"
+	has(t, "the proposals", proposed(t, times(3, refused)...), "give an offset and a limit: `db/schema.rb`.")
+	has(t, "two sessions", proposed(t, refused+refused, refused), "!too large")
 }
 
 func TestAPathThatIsMissingAgainAndAgain(t *testing.T) {
@@ -54,9 +93,7 @@ func TestAPathThatIsMissingAgainAndAgain(t *testing.T) {
 		"no other path":   times(3, missing),
 		"it is there too": {byTool, byTool, byTool, "@Read /work/app/conf/lint.yml\n"},
 	} {
-		if got := proposed(t, scripts...); got != "" {
-			t.Errorf("%s: got %q", name, got)
-		}
+		has(t, name, proposed(t, scripts...), "!There is no")
 	}
 }
 

@@ -193,6 +193,7 @@ func (l *Learner) Learn(in Turn) {
 	}
 	if work.habits {
 		t.procedure()
+		t.tasks()
 		t.paths()
 	}
 }

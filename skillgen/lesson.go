@@ -185,7 +185,13 @@ func (p *Project) lessons(policy Policy) []*Lesson {
 	slices.SortFunc(lessons, func(a, b *Lesson) int { return byID(a, b.ID) })
 	fixes := lessons
 	barred := p.barredFixes(policy)
-	for _, mined := range slices.Concat(p.Routines(policy.FlowThreshold), p.Habits(policy.FlowThreshold)) {
+	routines := slices.Concat(p.Routines(policy.FlowThreshold), p.Habits(policy.FlowThreshold))
+	isToldElsewhere := func(s Step) bool {
+		inRoutine := slices.ContainsFunc(routines, func(r Routine) bool { return slices.ContainsFunc(r.Steps, s.sameCommand) })
+		isFix := slices.ContainsFunc(fixes, func(l *Lesson) bool { return s.runs(l.Fix) })
+		return inRoutine || isFix || slices.ContainsFunc(barred, s.runs) || policy.Documented(p, []string{s.Command()})
+	}
+	for _, mined := range append(routines, p.usualTasks(isToldElsewhere)...) {
 		r := mined.without(barred)
 		isPastHabit := r.Kind == Procedure && p.Stale(r.Last)
 		if !r.teaches() || isPastHabit {

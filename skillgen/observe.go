@@ -43,7 +43,7 @@ func (o *Observer) Observe(c event.Call) event.Event {
 	if o.storedDir == "" {
 		o.storedDir = redact.Home(o.Project.Dir)
 	}
-	e := event.Event{Place: c.Place, ID: c.ID, Project: o.Project.ID, ProjectDir: o.storedDir, Tool: event.Neutral(c.Tool)}
+	e := event.Event{Place: c.Place, ID: c.ID, Project: o.Project.ID, ProjectDir: o.storedDir, Tool: event.Neutral(c.Tool), Shape: c.Shape}
 	var removed removals
 	switch e.Tool {
 	case event.Shell:
@@ -54,7 +54,7 @@ func (o *Observer) Observe(c event.Call) event.Event {
 	if c.Outcome == event.Unfinished {
 		return e
 	}
-	in := classify.Input{Tool: e.Tool, Line: e.Line, Target: c.Target, Outcome: c.Outcome, Exit: c.Exit}
+	in := classify.Input{Tool: e.Tool, Line: e.Line, Shape: c.Shape, Target: c.Target, Outcome: c.Outcome, Exit: c.Exit}
 	failed := c.Outcome == event.Failed || c.Outcome == event.NotRun || c.Outcome == event.Unexplained
 	masked := e.Line != nil && mayHideFailure(e.Line, c.Outcome)
 	if failed || masked {
@@ -168,7 +168,7 @@ func (o *Observer) failure(v classify.Verdict, in classify.Input, removed *remov
 
 func mayQuoteUserOrFile(v classify.Verdict, in classify.Input) bool {
 	changesFile := in.Tool == event.Edit || in.Tool == event.Write || v.Problem.Category == classify.CategoryEdit
-	return changesFile || v.Problem.Class == classify.Noise || v.Problem.ID == classify.ToolArguments
+	return changesFile || v.Problem.Class == classify.Noise || v.Problem.Is(classify.OfParameters)
 }
 
 // outputTeaches reports whether the lines around the cause are worth keeping, and are not just data.

@@ -35,7 +35,7 @@ func (t *turn) procedure() {
 			case isGoal(s):
 				named.Job = goalJob(s.Name)
 			case t.isHarmless(s):
-				named.General = s.General()
+				named.General, named.Job = s.General(), onTheWay+routineStep(s).Job
 			case s.Purpose.Checks(): // some variant of a check
 				continue
 			}
@@ -43,12 +43,22 @@ func (t *turn) procedure() {
 		}
 	}
 	if len(steps) > 1 {
-		t.oncePerSession(Procedure, t.calls[len(t.calls)-1].event.Time, steps[max(len(steps)-maxProcedureSteps, 0):]...)
+		t.countOnce(t.key, Procedure, t.calls[len(t.calls)-1].event.Time, steps[max(len(steps)-maxProcedureSteps, 0):])
 	}
 }
 
-// onTheWay is the job of a procedure's steps that are no goal.
+// onTheWay starts the job of each of a procedure's steps that is no goal.
 const onTheWay = "way"
+
+func (s Step) isGoal() bool { return !strings.HasPrefix(s.Job, onTheWay) }
+
+// part is equal for steps that play one part on the way to a goal, such as two test tasks.
+func (s Step) part() string {
+	if s.Job == onTheWay {
+		return s.key()
+	}
+	return s.Job
+}
 
 // isGoal reports whether a command hands work on: it commits, opens a request, publishes or deploys.
 func isGoal(s step.Step) bool {
@@ -75,46 +85,43 @@ func (p *Project) procedures(threshold int) (found []Routine) {
 	goals := map[string]Step{}
 	for _, f := range flows {
 		for _, s := range f.Steps {
-			if s.Job != onTheWay {
+			if s.isGoal() {
 				goals[s.key()] = s
 			}
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(goals)) {
-		if r := wayTo(goals[key], flows); r.Count >= threshold && r.teaches() {
+		if r := wayTo(goals[key], flows, threshold); r.teaches() {
 			found = append(found, r)
 		}
 	}
-	// One that only leads part of the way to another's goal is part of that.
 	all := slices.Clone(found)
+	found = slices.DeleteFunc(found, func(r Routine) bool { return slices.ContainsFunc(all, r.onlyAddsGitTo) })
+	all = slices.Clone(found)
 	found = slices.DeleteFunc(found, func(r Routine) bool { return slices.ContainsFunc(all, r.isPartOf) })
 	slices.SortStableFunc(found, func(a, b Routine) int { return b.Count - a.Count })
 	return found[:min(len(found), maxProcedures)]
 }
 
 // wayTo finds the steps that came before the goal in at least half of the flows that reached it, in their commonest order.
-func wayTo(goal Step, flows []*Flow) Routine {
-	var ways []*Flow
-	reached, cameBefore := 0, map[string]int{}
-	for _, f := range flows {
-		if at := slices.IndexFunc(f.Steps, goal.same); at >= 0 {
-			way := *f
-			way.Steps, reached = f.Steps[:at+1], reached+f.Count
-			for _, s := range way.Steps {
-				cameBefore[s.key()] += f.Count
-			}
-			ways = append(ways, &way)
+func wayTo(goal Step, flows []*Flow, threshold int) Routine {
+	ways, reached, cameBefore := waysTo(goal, flows), 0, map[string]int{}
+	for _, way := range ways {
+		reached += way.Count
+		for _, part := range partsOf(way.Steps) {
+			cameBefore[part] += way.Count
 		}
 	}
 	best, tried := Routine{}, map[string]bool{}
 	for _, way := range ways {
-		usual := slices.DeleteFunc(slices.Clone(way.Steps), func(s Step) bool { return 2*cameBefore[s.key()] < reached })
+		usual := slices.DeleteFunc(slices.Clone(way.Steps), func(s Step) bool { return 2*cameBefore[s.part()] < reached })
 		id := strings.Join(Commands(usual), "\n")
 		if tried[id] || len(tried) == maxCandidates {
 			continue
 		}
 		tried[id] = true
-		if r := supported(usual, ways); cmp.Or(r.Count*len(r.Steps)-best.Count*len(best.Steps), len(r.Steps)-len(best.Steps)) > 0 {
+		r := supported(usual, ways)
+		if isBetter := cmp.Or(len(partsOf(r.Steps))-len(partsOf(best.Steps)), r.Count-best.Count) > 0; isBetter && r.Count >= threshold {
 			best = r
 		}
 	}
@@ -122,17 +129,54 @@ func wayTo(goal Step, flows []*Flow) Routine {
 	return best
 }
 
+func partsOf(steps []Step) (parts []string) {
+	for _, s := range steps {
+		parts = append(parts, s.part())
+	}
+	slices.Sort(parts)
+	return slices.Compact(parts)
+}
+
+// waysTo cuts the flows that reached the goal short at it. People often ask for the goal in a turn of its own, after
+// the checks, so the turns that ran only git are left out, unless they are more than three in four.
+func waysTo(goal Step, flows []*Flow) (ways []*Flow) {
+	reached, prepared := 0, 0
+	for _, f := range flows {
+		at := slices.IndexFunc(f.Steps, goal.same)
+		if at < 0 {
+			continue
+		}
+		way := *f
+		if way.Steps, reached = f.Steps[:at+1], reached+f.Count; goesBeyondGit(way.Steps) {
+			ways, prepared = append(ways, &way), prepared+f.Count
+		}
+	}
+	if 4*prepared < reached {
+		return nil
+	}
+	return ways
+}
+
+func goesBeyondGit(steps []Step) bool {
+	return slices.ContainsFunc(steps, func(s Step) bool { return !slices.Contains(strings.Fields(s.Head), "git") })
+}
+
 // teaches reports whether a routine has steps to tell. A procedure must say more than how git is used everywhere.
 func (r Routine) teaches() bool {
 	if r.Kind != Procedure || len(r.Steps) == 0 {
 		return len(r.Steps) > 0
 	}
-	isGits := func(command string) bool { return slices.Contains(strings.Fields(command), "git") }
 	reachesGoal := len(r.Steps) > 1 && r.Steps[len(r.Steps)-1].Head == r.Goal
-	goesBeyondGit := slices.ContainsFunc(r.Steps, func(s Step) bool { return !isGits(s.Head) })
-	return reachesGoal && goesBeyondGit
+	return reachesGoal && goesBeyondGit(r.Steps)
 }
 
+// onlyAddsGitTo reports whether the procedure passes the other's goal, and from there on runs only git, as a push after a commit does.
+func (r Routine) onlyAddsGitTo(other Routine) bool {
+	at := slices.IndexFunc(r.Steps, func(s Step) bool { return s.Head == other.Goal })
+	return r.Goal != other.Goal && at >= 0 && !goesBeyondGit(r.Steps[at+1:])
+}
+
+// isPartOf reports whether the procedure only leads part of the way to the other's goal.
 func (r Routine) isPartOf(other Routine) bool {
 	lacks := func(s Step) bool { return !slices.ContainsFunc(other.Steps, s.same) }
 	return len(other.Steps) > len(r.Steps) && !slices.ContainsFunc(r.Steps, lacks)

@@ -66,13 +66,14 @@ func (t *turn) buryIfPurged(p *Pitfall, c call) {
 // Erasure is what a purge must also take out of the episodes of other pitfalls.
 type Erasure struct {
 	signatures, commands []string
+	ownCommands          []string // those that failed, and their fixes
 }
 
 // AddRecord erases a pitfall's failures, and the commands that led to its fixes.
 func (x *Erasure) AddRecord(r *evidence.Record) {
 	x.signatures = append(x.signatures, r.Signature)
 	for _, e := range slices.Concat(r.Episodes, inheritedEpisodes(r)) {
-		x.commands = append(x.commands, e.Failed.Command)
+		x.commands, x.ownCommands = append(x.commands, e.Failed.Command), append(x.ownCommands, e.Failed.Command, judge(e).Fix.String())
 		for _, c := range e.Then {
 			x.commands = append(x.commands, c.Command)
 		}
@@ -84,6 +85,14 @@ func (x *Erasure) AddFlow(f *Flow) {
 	for _, s := range f.Steps {
 		x.commands = append(x.commands, s.Exact, s.Head)
 	}
+}
+
+// Covers reports whether a flow names an erased pitfall's command or fix. Only habits can, since a routine's steps are all known to be harmless.
+func (x *Erasure) Covers(f *Flow) bool {
+	isErased := func(s Step) bool {
+		return s.Head != "" && slices.ContainsFunc(x.ownCommands, func(command string) bool { return strings.Contains(command, s.Head) })
+	}
+	return f.Kind != Checking && slices.ContainsFunc(f.Steps, isErased)
 }
 
 // Apply takes the erased calls out of a record, except those that its own fixes rest on. It reports whether any was there.

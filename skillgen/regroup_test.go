@@ -19,7 +19,7 @@ import (
 )
 
 // pinned is the revision, and a hash of the code that it stands for.
-const pinned = "1 cae529c8397e"
+const pinned = "1 7f619a9a7c90"
 
 // The tables change Rules by themselves. Code cannot, so this test notices it.
 func TestRevisionFollowsTheCode(t *testing.T) {
@@ -125,12 +125,9 @@ func TestWhatIsKeptIsEnoughToFileItAgain(t *testing.T) {
 func TestRegroupingDropsAStepThatMayNoLongerBeTaught(t *testing.T) {
 	w := newWorld(t).play("@Edit\n$ go vet ./a/b\n")
 	p := w.Projects[app]
-	for _, f := range p.Flows {
-		lax := *f
-		lax.Steps = append(slices.Clone(f.Steps), Step{General: "make deploy", Head: "make deploy"})
-		p.AddFlow(&lax)
-		break
-	}
+	lax := *p.FlowsOf(Checking)[0]
+	lax.Steps = append(slices.Clone(lax.Steps), Step{General: "make deploy", Head: "make deploy"})
+	p.AddFlow(&lax)
 	w.regroup()
 	has(t, "the flows", string(encode(p.Flows)), "go vet", `"turns": 2`, "!deploy")
 }

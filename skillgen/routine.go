@@ -8,6 +8,7 @@ import (
 
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/fix"
+	"github.com/retro/retro/skillgen/safety"
 	"github.com/retro/retro/skillgen/step"
 )
 
@@ -61,12 +62,15 @@ const maxCandidates = 200
 // Each accounts for the turns that ran any of its steps, so near-identical flows give one routine.
 func (p *Project) Routines(threshold int) []Routine { return p.mine(threshold).routines }
 
-// Habits returns the project's procedures, its wrong paths and its key files. Each waits for review.
+// habitSessions is how many sessions must have met a path or a command before it is proposed.
+const habitSessions = 3
+
+// Habits returns the project's procedures, its wrong paths, and its key and large files. Each waits for review.
 func (p *Project) Habits(threshold int) []Routine { return p.mine(threshold).habits }
 
 func (p *Project) mine(threshold int) *mining {
 	if p.mined == nil || p.mined.threshold != threshold {
-		p.mined = &mining{threshold, p.checkingRoutines(threshold), slices.Concat(p.procedures(threshold), p.detours(threshold), p.keyFiles())}
+		p.mined = &mining{threshold, p.checkingRoutines(threshold), slices.Concat(p.procedures(threshold), p.detours(), p.keyFiles(), p.largeFiles())}
 	}
 	return p.mined
 }
@@ -212,7 +216,8 @@ func (p *Project) barredFixes(policy Policy) (barred []*Fix) {
 		if f == nil {
 			continue
 		}
-		waits := f.Held() && !policy.Approved(pitfall.Signature, p.ID)
+		// A step of a routine has been seen to pass, which is all that an unproven fix lacks.
+		waits := f.Held() && f.Hold != safety.Unproven && !policy.Approved(pitfall.Signature, p.ID)
 		if waits || policy.Refused(pitfall.Signature, p.ID) {
 			barred = append(barred, f)
 		}

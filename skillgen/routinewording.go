@@ -12,7 +12,7 @@ import (
 	"github.com/retro/retro/skillgen/step"
 )
 
-var templateOf = map[FlowKind]string{Checking: "flow", Procedure: "procedure", Opening: "paths", Detour: "paths"}
+var templateOf = map[FlowKind]string{Checking: "flow", Procedure: "procedure", Task: "tasks", Opening: "paths", Oversize: "paths", Detour: "paths"}
 
 func (r *Routine) codes() (codes []string) {
 	for _, command := range Commands(r.Steps) {
@@ -22,16 +22,35 @@ func (r *Routine) codes() (codes []string) {
 }
 
 func (r *Routine) description(lang text.Lang) string {
-	codes, then := r.codes(), words.Say(lang, "lesson.then")
+	codes, then, comma := r.codes(), words.Say(lang, "lesson.then"), words.Say(lang, "lesson.comma")
 	switch last := len(codes) - 1; r.Kind {
 	case Procedure:
 		return words.Say(lang, "lesson.procedure", text.Code(r.Goal), strings.Join(codes[:last], then))
+	case Task:
+		return words.Say(lang, "lesson.tasks", strings.Join(codes, comma))
 	case Opening:
-		return words.Say(lang, "lesson.key-files", strings.Join(codes, words.Say(lang, "lesson.comma")))
+		return words.Say(lang, "lesson.key-files", strings.Join(codes, comma))
+	case Oversize:
+		return words.Say(lang, "lesson.large-files", strings.Join(codes, comma))
 	case Detour:
-		return words.Say(lang, "lesson.detour", codes[0], codes[last])
+		if isFolder(r.Steps[0].General) {
+			return words.Say(lang, "lesson.detour-folder", codes[0], codes[last])
+		}
+		return words.Say(lang, "lesson.detour", strings.Join(r.missingNames(), words.Say(lang, "lesson.or")), codes[last])
 	}
 	return words.Say(lang, "lesson.routine", strings.Join(codes, then))
+}
+
+// missingNames lists what a detour looked for. Several guesses lie in the folder of the file that was meant, so their names are enough.
+func (r *Routine) missingNames() (names []string) {
+	missing := r.Steps[:len(r.Steps)-1]
+	if len(missing) == 1 {
+		return []string{text.Code(missing[0].General)}
+	}
+	for _, s := range missing {
+		names = append(names, text.Code(path.Base(s.General)))
+	}
+	return names
 }
 
 func (r *Routine) title() string {
@@ -40,8 +59,12 @@ func (r *Routine) title() string {
 		return "Steps before " + r.Goal
 	case Opening:
 		return "Where the key files are"
+	case Task:
+		return "Commands that work here"
+	case Oversize:
+		return "Read large files in parts"
 	case Detour:
-		missing, meant := r.Steps[0].General, r.Steps[1].General
+		missing, meant := r.Steps[0].General, r.Steps[len(r.Steps)-1].General
 		return "Read " + lastParts(meant, missing) + " not " + lastParts(missing, meant)
 	}
 	var parts []string

@@ -30,9 +30,15 @@ func (p *Pitfall) Symptom(lang text.Lang) string {
 	return strings.Replace(words.Say(lang, "problem."+string(p.Kind().ID)), "{subject}", subject, 1)
 }
 
+// bareFacts say that something is not there, and nothing about what to do instead.
+var bareFacts = []classify.ID{
+	classify.MissingCommand, classify.MissingTask, classify.UnknownFlag, classify.UnknownSubcommand,
+	classify.UnknownParameter, classify.MissingParameter, classify.LintRule,
+}
+
 // CanBeTold reports whether the pitfall's Warning names a cause or a remedy. While a fix waits, it must be a bare fact.
 func (p *Pitfall) CanBeTold() bool {
-	isBareFact := slices.Contains([]classify.ID{classify.MissingCommand, classify.MissingTask, classify.UnknownFlag, classify.UnknownSubcommand, classify.LintRule}, p.Problem)
+	isBareFact := slices.Contains(bareFacts, p.Problem)
 	aboutThisMachine := p.Kind().Is(classify.Machine)
 	if action.RunsElsewhere(p.Head) || !p.Kind().CanTell(p.Subject) {
 		return false
@@ -50,20 +56,30 @@ func (p *Pitfall) Warning(lang text.Lang) string {
 	switch {
 	case p.Kind().Class == classify.Slip:
 		return p.Symptom(lang)
-	case p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand:
+	case p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand || p.Kind().Is(classify.OfParameters):
 		return words.Say(lang, "lesson.lacks."+string(p.Problem), what, text.Code(p.Subject))
 	case p.Kind().Is(classify.Machine) && p.Subject == "" && !p.Kind().ByCommand(): // the command was only the first to meet it
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
-	case lacksOwnProgram || p.Problem == classify.MissingHelper || p.Problem == classify.UnknownSkill:
+	case p.Problem == classify.PatchMalformed || p.Problem == classify.MissingHelper:
+		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
+	case lacksOwnProgram || p.Problem == classify.UnknownSkill || p.Problem == classify.UnknownTool:
 		return words.Say(lang, "lesson.fact-here", text.Capital(p.Symptom(lang)))
+	case p.Kind().Category == classify.CategoryUsage: // which fails each time
+		return words.Say(lang, "lesson.failed-because", what, p.Symptom(lang))
 	}
-	return words.Say(lang, "lesson.failed-because", what, p.Symptom(lang))
+	return words.Say(lang, "lesson.may-fail", what, p.Symptom(lang))
 }
 
 func (l *Lesson) remedy(lang text.Lang) string {
 	switch f := l.Fix; {
 	case f.Kind == fix.First:
 		return words.Say(lang, "lesson.run-first", text.Code(f.Right))
+	case f.Kind == fix.Recall && f.LeftOut != "":
+		return words.Say(lang, "lesson.call-without", text.Code(f.LeftOut))
+	case f.LeftOut != "":
+		return words.Say(lang, "lesson.run-without", text.Code(f.Right), text.Code(f.LeftOut))
+	case f.Kind == fix.Recall:
+		return words.Say(lang, "lesson.call-instead", text.Code(f.Right))
 	case f.Kind == fix.Again:
 		return words.Say(lang, "lesson.run-again")
 	case f.Kind == fix.Folder && f.Right == ".":
@@ -81,7 +97,7 @@ func (l *Lesson) Description(lang text.Lang) string {
 	}
 	wrong, cause, remedy := text.Code(l.Fix.Wrong), l.cause(lang), l.remedy(lang)
 	knownToFailHere := l.Scope != Global || l.OS() != ""
-	if l.Fix.Kind == fix.Instead && knownToFailHere {
+	if alwaysFails := l.Fix.Kind == fix.Instead || l.Fix.Kind == fix.Recall; alwaysFails && knownToFailHere {
 		return words.Say(lang, "lesson.fails-here", wrong, cause, remedy)
 	}
 	return words.Say(lang, "lesson.when-it-fails", wrong, cause, remedy)
@@ -90,7 +106,7 @@ func (l *Lesson) Description(lang text.Lang) string {
 // cause is the symptom in brackets, or "" if it would say nothing.
 func (l *Lesson) cause(lang text.Lang) string {
 	p := l.Pitfall
-	if p.Kind().Class == classify.Slip || !p.Kind().CanTell(p.Subject) {
+	if !p.Kind().NamesCause(p.Subject) {
 		return ""
 	}
 	return words.Say(lang, "lesson.cause", p.Symptom(lang))
@@ -117,6 +133,10 @@ func (l *Lesson) title() string {
 	switch {
 	case l.Fix.Kind == fix.First:
 		return "Run " + right + " before " + wrong
+	case l.Fix.Kind == fix.Recall && l.Fix.LeftOut != "":
+		return "Call " + l.Pitfall.Head + " without " + l.Fix.LeftOut
+	case l.Fix.Kind == fix.Recall:
+		return "Call " + right
 	case l.Fix.Kind == fix.Again:
 		return "Retry " + wrong + " when it fails"
 	case l.Fix.Kind == fix.Folder && right == ".":
@@ -158,13 +178,13 @@ func (l *Lesson) fixFields(lang text.Lang) map[string]any {
 	remedy, wrong := text.Capital(l.remedy(lang)), text.Code(l.Fix.Wrong)
 	instruction, retry := words.Say(lang, "lesson.remedy-keep-rest", remedy), wrong
 	switch l.Fix.Kind {
-	case fix.Instead:
+	case fix.Instead, fix.Recall:
 		retry = text.Code(l.Fix.Right)
 	case fix.First:
 		instruction = words.Say(lang, "lesson.remedy-then-retry", remedy, wrong)
 	}
 	title := strings.NewReplacer("{name}", l.title(), "{remedy}", remedy).Replace(words.Say(lang, "lesson.fix-title"))
-	return map[string]any{"Title": title, "Wrong": wrong, "Cause": l.cause(lang), "Retry": retry, "Remedy": instruction}
+	return map[string]any{"Title": title, "Wrong": wrong, "Cause": l.cause(lang), "Retry": retry, "Remedy": instruction, "IsTool": l.Fix.Kind == fix.Recall}
 }
 
 // Write returns a SKILL.md with retro's metadata.

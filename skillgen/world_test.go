@@ -26,7 +26,7 @@ const (
 	withSecret  = noTarget + "$ DATABASE_URL=x make check\n"
 )
 
-// calls reads a turn written as a terminal session: "$ command", "! code output", more output, or "@Tool".
+// calls reads a turn written as a terminal session: "$ command", "! code output", more output, "@Tool", or "& Tool name:type".
 func calls(script string) (all []event.Call) {
 	for line := range strings.Lines(script) {
 		switch line = strings.TrimRight(line, "\n"); {
@@ -35,6 +35,9 @@ func calls(script string) (all []event.Call) {
 		case strings.HasPrefix(line, "@"):
 			tool, target, _ := strings.Cut(line[1:], " ")
 			all = append(all, event.Call{Tool: tool, Target: target})
+		case strings.HasPrefix(line, "& "):
+			shape := event.Shape(line[2:])
+			all = append(all, event.Call{Tool: shape.Tool(), Shape: shape})
 		case strings.HasPrefix(line, "! "):
 			_, output, _ := strings.Cut(line[2:], " ")
 			all[len(all)-1].Outcome = event.Failed

@@ -50,11 +50,11 @@ func (l liveLog) complete(c host.Call) host.Call {
 		recent, _ = l.tail(0, limit)
 		if item, found := findItem(recent, c.ID); found {
 			c.Outcome, c.Output, c.Cwd = item.Outcome, cmp.Or(item.Output, c.Output), cmp.Or(item.Cwd, c.Cwd)
-			c.Exit = item.Exit
+			c.Exit, c.Shape = item.Exit, l.shapeOf(recent, c)
 			return c
 		}
 	}
-	c.Outcome = event.Untold
+	c.Outcome, c.Shape = event.Untold, l.shapeOf(recent, c)
 	raw, found := l.findRawCall(recent, c.ID)
 	if !found {
 		return c
@@ -66,6 +66,14 @@ func (l liveLog) complete(c host.Call) host.Call {
 		c.ID, c.Outcome = cmp.Or(raw.ID, c.ID), event.Failed
 	}
 	return c
+}
+
+// shapeOf returns the call as the model made it, since the payload names every shell tool "Bash".
+func (l liveLog) shapeOf(lines string, c host.Call) event.Shape {
+	if raw, found := l.findRawCall(lines, c.ID); found && raw.ID == c.ID {
+		return raw.Shape
+	}
+	return c.Shape
 }
 
 func findItem(lines, id string) (item host.Call, found bool) {

@@ -127,6 +127,7 @@ func (r *reader) completed(c host.Call) {
 	if r.inScript.all++; c.Outcome != event.Succeeded {
 		r.inScript.failed++
 	}
+	c.Shape = cmp.Or(r.pending[c.ID].Shape, c.Shape)
 	c.Escalated, r.hasItems = r.pending[c.ID].Escalated, true
 	delete(r.pending, c.ID)
 	r.send(c)

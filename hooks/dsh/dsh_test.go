@@ -31,7 +31,8 @@ func TestRequestsBecomeNeutralEvents(t *testing.T) {
 		{``, `"event","type":"user/message","source":{"kind":"skill-invocation","name":"deploy"}`, host.Event{Kind: host.SkillInvoked, Skill: "deploy"}},
 	} {
 		c.want.Session, c.want.Turn, c.want.Start, c.want.Cwd = "s", "2", "/app", "/app"
-		if got := hosttest.Decode(t, &Host, `{"session":{"id":"s","turn":2,"cwd":"/app"`+c.session+`},"op":`+c.request+`}`); !reflect.DeepEqual(got, c.want) {
+		got := hosttest.Decode(t, &Host, `{"session":{"id":"s","turn":2,"cwd":"/app"`+c.session+`},"op":`+c.request+`}`)
+		if got.Starting.Shape = ""; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %+v", c.request, got)
 		}
 	}

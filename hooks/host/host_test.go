@@ -34,7 +34,8 @@ func TestArgumentsAreReadByTheHostsOwnNames(t *testing.T) {
 		{"apply_patch", `{"diff":"*** Begin Patch\n*** Update File: a b.go\n*** Move to: /c.go\n+x: y\n*** End Patch"}`, event.Call{Tool: "apply_patch", Cwd: "/app"}, []string{"a b.go", "/c.go"}},
 		{"mcp__fs__copy", `{"from":["/a","~/b","word"],"to":"../c","note":"/ two\nlines"}`, event.Call{Tool: "mcp__fs__copy", Cwd: "/app"}, []string{"/a", "~/b", "../c"}},
 	} {
-		if got := tools.Call(c.tool, gjson.Parse(c.arguments), "/app"); !reflect.DeepEqual(got, Call{Call: c.want, Paths: c.paths}) {
+		got := tools.Call(c.tool, gjson.Parse(c.arguments), "/app")
+		if got.Shape = ""; !reflect.DeepEqual(got, Call{Call: c.want, Paths: c.paths}) {
 			t.Errorf("%s %s: got %+v", c.tool, c.arguments, got)
 		}
 	}
@@ -56,7 +57,8 @@ func TestHooksBecomeNeutralEvents(t *testing.T) {
 	} {
 		want.Session, want.Agent, want.Start, want.Cwd = "s", "a", "/app", "/app"
 		message := gjson.Parse(`{"session_id":"s","agent_id":"a","cwd":"/app","hook_event_name":` + fields + `}`).Map()
-		if got := DecodeHook(message, &tools); !reflect.DeepEqual(got, want) {
+		got := DecodeHook(message, &tools)
+		if got.Starting.Shape = ""; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", fields, got)
 		}
 	}

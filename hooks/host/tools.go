@@ -37,10 +37,11 @@ func Unwrapped(arguments gjson.Result) gjson.Result {
 // Call reads a tool's arguments. It copies what it keeps.
 func (t *Tools) Call(tool string, arguments gjson.Result, cwd string) Call {
 	arguments = Unwrapped(arguments)
+	shape := shapeOf(tool, arguments.Raw)
 	if t.Rename != nil {
 		tool = t.Rename(tool, arguments)
 	}
-	c := Call{Call: event.Call{Tool: strings.Clone(tool), Cwd: cwd}}
+	c := Call{Call: event.Call{Tool: strings.Clone(tool), Shape: shape, Cwd: cwd}}
 	neutral := event.Neutral(tool)
 	if neutral == event.Write || neutral == event.Edit {
 		c.Paths = t.changedFiles(arguments)

@@ -39,6 +39,7 @@ type Call struct {
 	Origin    string // the origin URL, where the host recorded it
 	Cwd       string // the folder where the call ran
 	Tool      string // the host's name for the tool
+	Shape     Shape
 	Command   string
 	Target    string // the file or skill that the tool was given
 	Output    string
@@ -56,6 +57,7 @@ type Event struct {
 	Project    string   `json:"project,omitempty"`
 	ProjectDir string   `json:"projectDir,omitempty"`
 	Tool       string   `json:"tool,omitempty"` // host-neutral
+	Shape      Shape    `json:"shape,omitempty"`
 	Command    string   `json:"command,omitempty"`
 	Dir        string   `json:"dir,omitempty"`  // where the command ran, from the project's top
 	File       string   `json:"file,omitempty"` // the project's file that a tool was asked to read, from its top
@@ -166,9 +168,19 @@ func Neutral(tool string) string {
 	if neutral, known := neutralOf()[tool]; known {
 		return neutral
 	}
-	// A model can make a name up, so only plain ones are kept.
-	if tool == "" || len(tool) > 80 || strings.Trim(tool, "abcdefghijklmnopqrstuvwxyz0123456789_.-") != "" {
+	if !IsToolName(tool) {
 		return "unknown"
 	}
 	return tool
+}
+
+// IsToolName reports whether a name is plain enough to keep, since a model can make one up.
+func IsToolName(tool string) bool {
+	isOdd := func(r rune) bool { return !IsNameLetter(r) && r != '.' && (r < '0' || r > '9') }
+	return tool != "" && len(tool) <= 80 && !strings.ContainsFunc(tool, isOdd)
+}
+
+// IsNameLetter reports whether r is an ASCII letter, or joins the words of a name.
+func IsNameLetter(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_' || r == '-'
 }

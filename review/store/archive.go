@@ -3,6 +3,7 @@ package store
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/repo"
@@ -68,7 +69,7 @@ func (v *View) EvidenceTombstones(lesson, scope string) []string {
 	return tombstones
 }
 
-// episodeScrubber takes purged lessons out of the other pitfalls' files, in any version of drafts.
+// episodeScrubber takes purged lessons out of the other pitfalls' files and the flows, in any version of drafts.
 // Their calls are in the episodes of earlier failures, and their own episodes may once have had another signature.
 type episodeScrubber struct {
 	*View
@@ -98,7 +99,7 @@ func (v *View) episodeScrubber(lessons []Scoped) *episodeScrubber {
 			}
 			for _, name := range v.Knowledge().IDsOf(id) {
 				if hasEvidence := r != nil || len(flows) > 0; hasEvidence && !slices.Contains(s.folders, failuresFolder(name)) {
-					s.folders = append(s.folders, failuresFolder(name))
+					s.folders = append(s.folders, failuresFolder(name), flowsFolder(name))
 				}
 			}
 		}
@@ -129,6 +130,10 @@ func (s *episodeScrubber) folder(dir string, tree repo.Hash) repo.Hash {
 			edits.PutTree(e.Name, s.folder(file, e.Hash))
 		case isFormer && e.Hash != inUse:
 			edits.Remove(e.Name)
+		case strings.HasPrefix(dir, flowsDir+"/"):
+			if f := decoded[skillgen.Flow](s.View, file, e); f != nil && s.erasure.Covers(f) {
+				edits.Remove(e.Name)
+			}
 		default:
 			if content := s.file(file, e); content != nil {
 				s.repo.PutFile(edits, e.Name, content)

@@ -41,18 +41,20 @@ func projectPath(id string) string { return projectsDir + "/" + projectFolder(id
 
 func failuresFolder(project string) string { return failuresDir + "/" + projectFolder(project) }
 
+func flowsFolder(project string) string { return flowsDir + "/" + projectFolder(project) }
+
 func pitfallPath(project, signature string) string {
 	hash := signature[strings.LastIndex(signature, "|")+1:]
 	return failuresFolder(project) + "/" + hash[:min(len(hash), 1)] + "/" + strings.ReplaceAll(signature, "|", ".") + ".json"
 }
 
 func flowPath(project, key string) string {
-	return flowsDir + "/" + projectFolder(project) + "/" + key[:1] + "/" + key + ".json"
+	return flowsFolder(project) + "/" + key[:1] + "/" + key + ".json"
 }
 
 // ProjectPaths lists where drafts keeps a project's evidence.
 func ProjectPaths(id string) []string {
-	return []string{projectPath(id), failuresFolder(id), flowsDir + "/" + projectFolder(id)}
+	return []string{projectPath(id), failuresFolder(id), flowsFolder(id)}
 }
 
 // EvidencePaths lists where drafts keeps, or once kept, the evidence for a lesson within a scope.

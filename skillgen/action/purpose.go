@@ -69,12 +69,19 @@ func IsTask(c shell.Command) bool {
 	return runsScript || pattern.OneOf(c.Program(), taskRunners+" "+packageTools)
 }
 
+// RunsScript reports whether the command gives an interpreter one of the project's own files.
+func RunsScript(c shell.Command) bool {
+	head := Head(c)
+	script := head[len(head)-1]
+	return len(head) > 1 && path.Ext(script) != "" && Local(script)
+}
+
 const (
 	glue    = "cd pushd popd set-location echo printf write-host write-output true false : sleep set exit wait clear unset"
 	viewers = "cat bat batcat less more head tail sed awk gawk nl grep egrep fgrep rg ag jq yq cut sort uniq tr tee xxd od strings diff cmp type get-content select-string findstr journalctl dmesg"
 	lookers = "ls dir tree find fd fdfind pwd wc stat file du df which where whereis command hash test [ env printenv ps pgrep lsof netstat ss whoami id uname date " +
 		"hostname readlink realpath basename dirname man help md5 md5sum shasum sha256sum column seq test-path select-object where-object foreach-object format-table format-list out-string measure-object"
-	lookFlags = "--help --version --list --dry-run --collect-only --co --no-run --listTests"
+	lookFlags = "--help --version --list --dry-run --collect-only --co --no-run --listTests --list-tests --just-print"
 	lookVerbs = "status log logs diff show blame grep ls ls-files ls-tree ls-remote list view rev-parse rev-list cat-file describe reflog merge-base check-ignore for-each-ref " +
 		"version help doc env info inspect ps get search checks outdated why tasks api"
 )
@@ -145,7 +152,7 @@ func PurposeOf(c shell.Command) Purpose {
 		return Modify
 	case looks && pattern.OneOf(program, glue):
 		return Glue
-	case looks || has(lookFlags):
+	case looks || has(lookFlags) || pattern.OneOf(program, "make gmake just") && has("-n"):
 		return Inspect
 	case len(args) == 2 && has("-h -V -v") && !pattern.OneOf(program, plainTools): // help, or the version
 		return Inspect

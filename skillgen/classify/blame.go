@@ -26,7 +26,8 @@ func (in Input) blame(v Verdict) (shell.Command, bool) {
 		tests := v.Problem.Category == CategoryTest && purpose == action.Test
 		isGitsError := v.Problem.Category == CategoryVCS && c.Program() == "git"
 		hookOfOtherCommand := v.Problem.ID == CommitHook && !Names(c, "commit")
-		prepares := purpose == action.Install || purpose == action.Modify
+		stages := c.Program() == "git" && Names(c, "add")
+		prepares := purpose == action.Install || purpose == action.Modify || stages
 		mayTakeLong := purpose.Routine() || purpose == action.Install || purpose == action.Serve
 		goesOnline := isFetcher(c) || isRemoteGit(c) || purpose == action.Install
 		for _, clue := range []struct {
@@ -37,6 +38,8 @@ func (in Input) blame(v Verdict) (shell.Command, bool) {
 			{8, speaker == c.Program()},
 			{4, lints || tests},
 			{4, isGitsError && !hookOfOtherCommand},
+			{4, (v.Problem.ID == PushRejected || v.Problem.ID == NoUpstream) && isRemoteGit(c)},
+			{4, v.Problem.ID == Ignored && stages},
 			{4, v.Problem.ID == Timeout && mayTakeLong},
 			{4, v.Problem.ID == Timeout && goesOnline},
 			{4, v.Problem.Category == CategoryNetwork && goesOnline},
@@ -61,8 +64,6 @@ func isRemoteGit(c shell.Command) bool {
 // refine completes a verdict with what only the command can tell.
 func refine(v Verdict, c shell.Command, head []string) Verdict {
 	switch id := v.Problem.ID; {
-	case id == LintRule && aboutUnusedCode(v.Subject): // half-written code, not a house rule
-		v.Problem = ProblemByID(Unused)
 	case id == MissingCommand && v.Subject == "" && pattern.OneOf(c.Program(), "sed ls cat grep find git"): // then it is the folder that is missing
 		v.Problem = ProblemByID(CdMissing)
 	case id == MissingCommand && strings.Contains(v.Subject, "/"): // another copy of that program may well be there
@@ -87,16 +88,14 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Problem = ProblemByID(BSDSed)
 	case id == UnknownSubcommand && namesOnlyGroup(v.Line, head):
 		v.Subject = head[2]
+	case id == MissingModule && c.Program() == "git" && Names(c, "commit"): // git loads no modules
+		v.Problem, v.Subject = ProblemByID(CommitHook), ""
 	case id == GitRefuses && c.Program() != "git":
 		v.Problem = ProblemByID(Unknown)
 	case id == FailedTest:
 		v.Subject = strings.Map(func(r rune) rune { return max(r, '!') }, v.Subject)
 	}
 	return v
-}
-
-func aboutUnusedCode(lintRule string) bool {
-	return strings.Contains(pattern.Lower(lintRule), "unused") || pattern.OneOf(lintRule, "unparam F401 F841")
 }
 
 func namesProgramPath(line string, c shell.Command) bool {

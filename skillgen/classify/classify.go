@@ -16,6 +16,7 @@ import (
 type Input struct {
 	Tool    string      // host-neutral
 	Line    *shell.Line // nil unless the tool is the shell
+	Shape   event.Shape
 	Target  string
 	Output  *Output
 	Outcome event.Outcome
@@ -52,6 +53,11 @@ func Failure(in Input) Verdict {
 		in.Output = own
 	}
 	v, found := in.Output.top().first(hostRules)
+	if isProgramsComplaint := found && v.Problem.ID == ToolArguments && in.Exit != 0; isProgramsComplaint {
+		found = false
+	} else if !found {
+		v, found = in.refusedByTool()
+	}
 	switch {
 	case found || in.Outcome == event.NotRun:
 	case in.Tool == event.Edit || in.Tool == event.Write: // the rest would match the file's own text
@@ -120,14 +126,14 @@ func unmatched(in Input) Verdict {
 // Tables returns every table that a verdict depends on, so that a change to one can be noticed.
 func Tables() []string {
 	var cells []string
-	for _, t := range []table{hostRules, shellRules, projectRules, systemRules, argumentRules, lastRules} {
+	for _, t := range []table{hostRules, parameterRules, shellRules, projectRules, systemRules, argumentRules, lastRules} {
 		for _, r := range t.rules {
 			cells = append(cells, string(r.problem), r.needles, r.pattern)
 		}
 		cells = append(cells, "end of table")
 	}
 	for _, p := range problems {
-		cells = append(cells, string(p.ID), string(p.Category), string([]byte{byte(p.Class), byte(p.group), byte(p.Traits)}))
+		cells = append(cells, string(p.ID), string(p.Category), string([]rune{rune(p.Class), rune(p.group), rune(p.Traits)}))
 	}
 	for _, e := range envelopes {
 		cells = append(cells, e.needles, e.pattern, e.with)

@@ -29,8 +29,6 @@ const (
 	EditUnread     ID = "edit-unread"
 	EditStale      ID = "edit-stale"
 	EditNoChange   ID = "edit-no-change"
-	PatchMalformed ID = "patch-malformed"
-	ToolArguments  ID = "tool-arguments"
 	Unbalanced     ID = "unbalanced"
 	BadExpression  ID = "bad-expression"
 	AlreadyExists  ID = "already-exists"
@@ -40,11 +38,16 @@ const (
 	GuessedAddress ID = "guessed-address"
 
 	Compile     ID = "compile"
-	Unused      ID = "unused"
 	FailedTest  ID = "test"
 	FailedTests ID = "tests"
 	Exception   ID = "exception"
 	Conflict    ID = "conflict"
+
+	ToolArguments    ID = "tool-arguments"
+	UnknownParameter ID = "unknown-parameter"
+	MissingParameter ID = "missing-parameter"
+	UnknownTool      ID = "unknown-tool"
+	PatchMalformed   ID = "patch-malformed"
 
 	MissingCommand     ID = "missing-command"
 	MissingHelper      ID = "missing-helper"

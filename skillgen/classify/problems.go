@@ -23,6 +23,7 @@ type Category string
 const (
 	CategoryUsage   Category = "usage"
 	CategoryTest    Category = "test"
+	CategoryBuild   Category = "build"
 	CategoryNetwork Category = "network"
 	CategoryVCS     Category = "vcs"
 	CategoryEdit    Category = "edit-conflict"
@@ -53,10 +54,14 @@ const (
 	Standing
 	// Syntax marks an error in how the shell read the line, which no other program would cure.
 	Syntax
+	// OfParameters marks a call that one of the agent's own tools refused for its arguments. Its head is the host's name for that tool.
+	OfParameters
 	// Tellable marks a problem whose wording names a cause or a remedy that an agent can act on. Ask CanTell, which also checks the subject.
 	Tellable
 	// needsSubject marks wording that says nothing without its subject.
 	needsSubject
+	// vague marks wording that says no more than that something failed.
+	vague
 )
 
 // Problem is one kind of failure. Its wording lies in the catalogue "problem".
@@ -72,9 +77,12 @@ type Problem struct {
 func (p *Problem) Is(t Trait) bool { return p.Traits&t != 0 }
 
 // CanTell reports whether the problem's wording, with that subject, is worth an agent's attention even with no fix.
-func (p *Problem) CanTell(subject string) bool {
+func (p *Problem) CanTell(subject string) bool { return p.Is(Tellable) && p.NamesCause(subject) }
+
+// NamesCause reports whether the problem's wording, with that subject, tells this failure from others.
+func (p *Problem) NamesCause(subject string) bool {
 	lacksSubject := p.Is(needsSubject) && subject == ""
-	return p.Is(Tellable) && !lacksSubject
+	return p.Class == Lesson && !p.Is(vague) && !lacksSubject
 }
 
 // ByCommand reports whether the same error from another command is another failure.
@@ -101,7 +109,7 @@ const (
 )
 
 var problems = []Problem{
-	{Unknown, "other", Lesson, byProgram | byLine, 0},
+	{Unknown, "other", Lesson, byProgram | byLine, vague},
 
 	{Refused, "interrupted", Noise, 0, 0},
 	{Interrupted, "interrupted", Noise, 0, 0},
@@ -123,8 +131,6 @@ var problems = []Problem{
 	{EditUnread, "edit-conflict", Slip, 0, 0},
 	{EditStale, "edit-conflict", Slip, 0, 0},
 	{EditNoChange, "edit-conflict", Slip, 0, 0},
-	{PatchMalformed, "usage", Slip, 0, 0},
-	{ToolArguments, "usage", Slip, byProgram, 0},
 	{Unbalanced, "usage", Slip, 0, Answerable},
 	{BadExpression, "usage", Slip, byProgram, Answerable},
 	{AlreadyExists, "usage", Slip, byHead, 0},
@@ -134,11 +140,16 @@ var problems = []Problem{
 	{GuessedAddress, "not-found", Slip, bySubject, 0},
 
 	{Compile, "build", Own, byLine, 0},
-	{Unused, "build", Own, bySubject, 0},
 	{FailedTest, "test", Own, bySubject, 0},
 	{FailedTests, "test", Own, byHead | byLine, 0},
 	{Exception, "other", Own, byLine, 0},
 	{Conflict, "vcs", Own, 0, 0},
+
+	{ToolArguments, "usage", Lesson, byHead | bySubject, OfParameters | vague},
+	{UnknownParameter, "usage", Lesson, byHead | bySubject, OfParameters | Portable | named},
+	{MissingParameter, "usage", Lesson, byHead | bySubject, OfParameters | Portable | named},
+	{UnknownTool, "usage", Lesson, bySubject, named},
+	{PatchMalformed, "usage", Lesson, 0, Tellable},
 
 	{MissingCommand, "missing-command", Lesson, bySubject, ofMachine | named},
 	{MissingHelper, "missing-command", Lesson, bySubject, named},
@@ -155,7 +166,7 @@ var problems = []Problem{
 	{UnknownFlag, "usage", Lesson, byHead | bySubject, ofProgram | named},
 	{UnknownSubcommand, "usage", Lesson, byProgram | bySubject, ofProgram | named},
 	{UnknownSkill, "not-found", Lesson, bySubject, named},
-	{BadUsage, "usage", Lesson, byHead | byLine, ofProgram},
+	{BadUsage, "usage", Lesson, byHead | byLine, ofProgram | vague},
 	{ExtraOperand, "usage", Lesson, byHead, ofProgram},
 	{GlobNoMatch, "usage", Lesson, 0, ofShell},
 	{ZshPattern, "usage", Lesson, 0, ofShell},
@@ -218,6 +229,6 @@ var problems = []Problem{
 	{Ignored, "vcs", Lesson, bySubject, named},
 	{PushRejected, "vcs", Lesson, 0, 0},
 	{NoUpstream, "vcs", Lesson, 0, 0},
-	{GitRefuses, "vcs", Lesson, byHead | byLine, 0},
-	{FailedBuild, "build", Lesson, byHead | byLine, 0},
+	{GitRefuses, "vcs", Lesson, byHead | byLine, vague},
+	{FailedBuild, "build", Lesson, byHead | byLine, vague},
 }

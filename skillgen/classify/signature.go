@@ -18,7 +18,7 @@ const maxLintRules = 8
 
 // sign derives the signature. A linter reports many rules at once, and each is a lesson of its own.
 func (in Input) sign(v Verdict) Verdict {
-	if v.Problem.ID != LintRule {
+	if v.Problem.ID != LintRule && v.Problem.ID != Unformatted {
 		return in.signOne(v)
 	}
 	var broken []Verdict
@@ -42,7 +42,11 @@ func (in Input) signOne(v Verdict) Verdict {
 	program, tool := in.Tool, in.Tool
 	v.Cause = cmp.Or(v.Cause, v.Line)
 	v = in.shellTrap(v)
-	if c, ok := in.blame(v); ok {
+	if v.Problem.Is(OfParameters) {
+		v = in.blameParameter(v)
+	} else if v.Problem.ID == UnknownTool {
+		v.Subject = in.Shape.Tool()
+	} else if c, ok := in.blame(v); ok {
 		head := action.Head(c)
 		v.Head, program = strings.Join(head, " "), shell.Program(head[action.Runner(head)])
 		v = in.obstacle(refine(v, c, head), c)
@@ -75,7 +79,7 @@ func (in Input) signOne(v Verdict) Verdict {
 		tool = "any"
 	}
 	v.Signature = string(v.Problem.Category) + "|" + tool + "|" + text.Hash(12, key...)
-	v.Subject, v.Head = SafeSubject(v.Subject, in.typed()+" "+v.Site), text.Cut(strings.Clone(v.Head), 120)
+	v.Subject, v.Head = SafeSubject(v.Subject, in.typed()+" "+v.Site+" "+string(in.Shape)), text.Cut(strings.Clone(v.Head), 120)
 	return v
 }
 

@@ -42,15 +42,25 @@ func (e Episode) retryRank() int {
 	return 0
 }
 
+// WithoutShapes drops the names of the calls' arguments, which say nothing about most failures.
+func (e Episode) WithoutShapes() Episode {
+	e.Failed.Shape = ""
+	for i := range e.Then {
+		e.Then[i].Shape = ""
+	}
+	return e
+}
+
 // Call is one redacted tool call.
 type Call struct {
-	Tool    string  `json:"tool"`
-	Command string  `json:"command,omitempty"`
-	Dir     string  `json:"dir,omitempty"`     // from the project's top
-	Site    string  `json:"site,omitempty"`    // the server that a web tool asked
-	GitBash bool    `json:"gitBash,omitempty"` // of a failure: that shell ran it
-	Outcome Outcome `json:"outcome"`
-	Exit    int64   `json:"exit,omitempty"` // of a failure, if the host said
+	Tool    string      `json:"tool"`
+	Shape   event.Shape `json:"shape,omitempty"` // kept only where a tool refused its arguments
+	Command string      `json:"command,omitempty"`
+	Dir     string      `json:"dir,omitempty"`     // from the project's top
+	Site    string      `json:"site,omitempty"`    // the server that a web tool asked
+	GitBash bool        `json:"gitBash,omitempty"` // of a failure: that shell ran it
+	Outcome Outcome     `json:"outcome"`
+	Exit    int64       `json:"exit,omitempty"` // of a failure, if the host said
 
 	Cause string      `json:"cause,omitempty"`  // the lines that decided the label
 	Error []string    `json:"output,omitempty"` // by line, for readable diffs; absent if it is just the cause
@@ -83,7 +93,7 @@ func (o Outcome) Proof() event.Proof {
 
 // CallOf returns the facts of an event.
 func CallOf(e *event.Event) Call {
-	c := Call{Tool: e.Tool, Command: e.Command, Dir: e.Dir, Outcome: Unproved}
+	c := Call{Tool: e.Tool, Shape: e.Shape, Command: e.Command, Dir: e.Dir, Outcome: Unproved}
 	switch {
 	case e.Failure != nil:
 		return c.FailingWith(e.Failure)

@@ -88,6 +88,9 @@ func (d difference) fix(blamed string) *candidate {
 	}
 	f := instead(wrong, right, "")
 	f.Use.Head = d.now.Name
+	if len(d.added) == 0 && len(d.removed) == 1 && step.IsFlag(d.removed[0]) {
+		f.LeftOut, _, _ = strings.Cut(d.removed[0], "=")
+	}
 	for i, arg := range d.now.Args {
 		if !slices.Contains(d.added, arg) || arg == "--" {
 			continue

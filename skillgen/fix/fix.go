@@ -19,14 +19,17 @@ const (
 	First   Kind = "first"   // run a missing step, then the same command
 	Folder  Kind = "folder"  // run it somewhere else
 	Again   Kind = "again"   // run it once more, as it is
+	Recall  Kind = "call"    // call the same tool with other arguments
 )
 
 // Fix is the smallest difference after which a failed command worked.
 type Fix struct {
 	Kind         Kind
 	Wrong, Right string
+	LeftOut      string      // the arguments that Right lacks, if that is the whole difference
 	Count        int         // turns
 	Hold         safety.Hold // why it waits for review, if it does
+	Unproven     bool        // its check went on to fail on the code
 	SetUp        bool        // a step that every fresh checkout needs again
 	Key          string      // its identity, with its values
 	Kin          string      // equal for fixes that differ only in their values

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,6 +47,17 @@ func (c Call) Acts() bool { return slices.ContainsFunc(c.Steps, step.Step.Acts) 
 // Edits reports whether the call changed a file through the host's own tools.
 func (c Call) Edits() bool { return !c.Failed() && (c.Tool == event.Edit || c.Tool == event.Write) }
 
+// ChangesCode reports whether the call edits or formats, by any means.
+func (c Call) ChangesCode() bool { return c.Edits() || slices.ContainsFunc(c.Steps, step.Step.Edits) }
+
+// FailsOnCode reports whether the call's one job was a check, which ran and found fault with the project's code.
+func (c Call) FailsOnCode() bool {
+	category := classify.Category(c.Filed.Category())
+	jobs := slices.DeleteFunc(slices.Clone(c.Steps), func(s step.Step) bool { return !s.Acts() })
+	isLoneCheck := len(jobs) == 1 && jobs[0].Purpose.Checks()
+	return c.Failed() && isLoneCheck && (category == classify.CategoryTest || category == classify.CategoryBuild)
+}
+
 // Runs reports whether one of the call's steps has the arguments of s.
 func (c Call) Runs(s step.Step) bool { return slices.ContainsFunc(c.Steps, s.SameArgs) }
 
@@ -74,8 +86,8 @@ func (c Call) Culprit() (culprit step.Step, found bool) {
 // Result is how a search ended.
 type Result struct {
 	Fix *Fix // nil if none was found
-	// Read is how many of the later calls the search took in. The last of them proved the fix.
-	Read int
+	// Read is how many of the later calls the search took in, and At is the index of the one that ran the fix.
+	Read, At int
 	// Open is true if the calls ran out first, so that one more may still bring a fix.
 	Open bool
 }
@@ -91,11 +103,16 @@ type search struct {
 	// lookedAround is true once another command has run, which leaves time for someone else to mend things.
 	lookedAround bool
 	movedTo      string // where a cd of its own has led
+	// gotFurther is a change after which the check ran, and failed on the project's code. It counts once the agent turns to that code.
+	gotFurther Result
 }
 
 // Find looks through the calls after a failure, in the checkout at top, for the one that cured it.
 func Find(failed Call, later []Call, top string) Result {
 	problem := classify.ProblemByID(failed.Filed.Problem)
+	if problem.Is(classify.OfParameters) {
+		return findArguments(failed, later)
+	}
 	culprit, blamed := failed.Culprit()
 	teaches := problem.Class == classify.Lesson || problem.Is(classify.Answerable)
 	if !blamed || !teaches {
@@ -104,6 +121,10 @@ func Find(failed Call, later []Call, top string) Result {
 	a := search{call: failed, problem: problem, subject: failed.Filed.Subject, failed: culprit, movedTo: culprit.Dir}
 	attempts, looks := 0, 0
 	for i, c := range later {
+		if a.gotFurther.Fix != nil && c.ChangesCode() {
+			a.gotFurther.Read = i + 1
+			return a.gotFurther
+		}
 		a.edited = a.edited || c.Edits()
 		if len(c.Steps) == 0 {
 			a.followCd(c, top)
@@ -112,11 +133,17 @@ func Find(failed Call, later []Call, top string) Result {
 		if looks++; c.Acts() {
 			attempts++
 		}
-		if attempts > MaxAttempts || looks > MaxLooks || a.endedBy(c) {
+		if attempts > MaxAttempts || looks > MaxLooks {
+			return Result{Read: i + 1}
+		}
+		if f := a.pastError(c); f != nil {
+			a.gotFurther = Result{Fix: f, At: i}
+		}
+		if isProgress := a.gotFurther.Fix != nil && a.gotFurther.At == i; !isProgress && a.endedBy(c) {
 			return Result{Read: i + 1}
 		}
 		if f, settled := a.try(c); settled {
-			return Result{Fix: f, Read: i + 1}
+			return Result{Fix: f, Read: i + 1, At: i}
 		}
 		a.lookedAround = a.lookedAround || slices.ContainsFunc(c.Steps, func(s step.Step) bool { return s.Purpose != action.Glue })
 	}
@@ -138,6 +165,24 @@ func (a *search) endedBy(c Call) bool {
 		return true
 	}
 	return c.Acts() && safety.AddsBypass(a.call.Command, c.Command)
+}
+
+// pastError returns the fix that c would be, had the project's code passed its check.
+func (a *search) pastError(c Call) *Fix {
+	if !a.problem.Is(classify.Answerable) || !c.FailsOnCode() {
+		return nil
+	}
+	c.Outcome, c.Steps = evidence.ShownToWork, slices.Clone(c.Steps)
+	for i := range c.Steps {
+		c.Steps[i].Worked = c.Steps[i].Acts()
+	}
+	trial := *a
+	trial.between = slices.Clip(a.between)
+	f, _ := trial.try(c)
+	if f != nil {
+		f.Unproven, f.Hold = true, cmp.Or(f.Hold, safety.Unproven)
+	}
+	return f
 }
 
 // try looks at each step of a later call. settled is true once the job has been done, with or without a fix.
@@ -187,6 +232,7 @@ func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 	if f.Kind != Instead {
 		return
 	}
+	plain := f.Right
 	if env := step.Without(worked.Env, a.failed.Env); len(env) > 0 {
 		prefix := spaced(env) + " "
 		if strings.Contains(call.Command, "$env:") {
@@ -200,5 +246,8 @@ func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 	}
 	if worked.Dir != a.failed.Dir && worked.Dir != "" && worked.Acts() && step.InProject(worked.Dir) {
 		f.Right, f.values = "cd "+shell.Quote(worked.Dir)+" && "+f.Right, f.values+worked.Dir
+	}
+	if f.Right != plain {
+		f.LeftOut = ""
 	}
 }

@@ -46,6 +46,10 @@ const (
 	OddFolder       Hold = "the folder lies outside the project, or has an unusual name"
 	PartOfCheck     Hold = "it runs only part of the check"
 
+	// Unproven is a fix that cured the error, but that nobody has seen pass. Its other turns decide, if it has any.
+	Unproven Hold = "it got past the error, but the check then failed on the code"
+	// OwnTool is every change to the arguments of one of the agent's own tools, whose values retro never sees.
+	OwnTool Hold = "it changes how the agent calls one of its own tools"
 	// Habit is every procedure's, wrong path's and list of key files'.
 	Habit Hold = "it is what agents did here, and only you can say whether they should"
 
@@ -81,7 +85,28 @@ func (c Change) IsBypass() bool {
 		return true
 	}
 	isDangerous := len(action.Risks(c.Worked.Typed())) > 0 // even if the failed command was too
-	return isDangerous
+	return isDangerous || c.checksLess() || c.dropsRehearsal()
+}
+
+// dropsRehearsal reports whether a command that was meant to change nothing, however that was spelt, then ran for real.
+func (c Change) dropsRehearsal() bool {
+	rehearses := func(arg string) bool { return step.IsFlag(arg) && pattern.ContainsAny(pattern.Lower(arg), rehearsals) }
+	onlyLostFlag := len(step.Without(c.Worked.Args, c.Failed.Args)) == 0
+	return onlyLostFlag && slices.ContainsFunc(step.Without(c.Failed.Args, c.Worked.Args), rehearses)
+}
+
+// checksLess reports whether a check lost a flag that made it stricter, though the program does have that flag.
+func (c Change) checksLess() bool {
+	if !c.Failed.Purpose.Checks() || c.Problem.ID == classify.UnknownFlag || c.Failed.Name != c.Worked.Name {
+		return false
+	}
+	kept := read(c.Worked).flags
+	return slices.ContainsFunc(read(c.Failed).flags, func(f flag) bool { return f.leeway == stricter && !slices.Contains(kept, f) })
+}
+
+// IsBypassParameter reports whether to give a tool that argument gets round a failure.
+func IsBypassParameter(name string) bool {
+	return slices.ContainsFunc(action.WordsIn(name), func(word string) bool { return pattern.OneOf(word, bypassWords) })
 }
 
 // AddsBypass reports whether a command line forces, skips or discards in a way that the earlier one did not.

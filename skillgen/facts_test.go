@@ -1,0 +1,39 @@
+package skillgen
+
+import (
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestWhatAToolRefusesIsToldAsABareFact(t *testing.T) {
+	for script, want := range map[string]string{
+		"& Grep pattern:string -r:boolean\n! 1 InputValidationError: An unexpected parameter `-r` was provided\n": "The `Grep` tool has no parameter `-r`.",
+		"& bash command:string\n! 1 invalid arguments: missing required property \"description\"\n":               "The `bash` tool requires the parameter `description`.",
+		"& Search query:string\n! 1 Error: No such tool available: Search\n":                                      "No tool is called `Search` here.",
+		"& read offset:string\n! 1 invalid arguments: \"offset\" must be a number, got \"ZEBRA\"\n":               "",
+	} {
+		w := newWorld(t).play(script, script)
+		same(t, "the digest", w.digest(), want)
+		if has(t, "the store", w.files(), "!ZEBRA"); w.only().Count != 2 {
+			t.Errorf("%s: counted %d turns", script, w.only().Count)
+		}
+	}
+	has(t, "another failure's episode", newWorld(t).play("& Read file_path:string\n! 1 File does not exist.\n").files(), "path-missing", "!file_path")
+}
+
+func TestABareFactOutlastsABusyWeek(t *testing.T) {
+	const fact = "$ ops sync --all\n! 2 Error: unknown flag: --all\n"
+	w := newWorld(t).play(slices.Concat(times(2, fact), times(2, wrongTarget), times(recentSessions, "$ ls\n"))...)
+	has(t, "the digest", w.digest(), "has no flag `--all`", "!make")
+	w.learn(session(int((factLife+time.Hour)/time.Minute), "$ ls\n"))
+	same(t, "the digest, months later", w.digest(), "")
+}
+
+func TestAFixThatOnlyGotFurtherDoesNotHoldOneThatPassed(t *testing.T) {
+	const gotFurther = noTarget + "$ make check\n! 2 --- FAIL: TestTotal (0.00s)\n@Edit\n"
+	for _, scripts := range [][]string{{gotFurther, wrongTarget}, {wrongTarget, gotFurther}} {
+		has(t, "the digest", newWorld(t).play(scripts...).digest(), "run `make check` instead")
+	}
+	has(t, "the digest", newWorld(t).play(gotFurther, gotFurther).digest(), "there is no task `test`", "!make check")
+}
