@@ -1,11 +1,13 @@
 package review_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/review"
 	rt "github.com/retro/retro/review/reviewtest"
 	"github.com/retro/retro/review/store"
@@ -144,4 +146,29 @@ func TestAPurgeFindsAnEarlierNameThatIsInUseAgain(t *testing.T) {
 	s.Add("one", "Unrelated words.")
 	contains(t, "the purge", purgeSkill(s, "two").Trimmed, "[one]")
 	contains(t, "the root", s.Everything()+s.Live("one"), "!blue-heron", "Unrelated words.")
+}
+
+func TestAProjectsTextIsPurgedUnderAnyScopeOrName(t *testing.T) {
+	t.Parallel()
+	const client = "git.example.com/client/app"
+	s := rt.New(t)
+	for _, name := range []string{"approved", "unreviewed"} {
+		s.Do(func(tx *review.Tx) error {
+			note, err := tx.Note("Deploy on Fridays", review.Target{Name: name, Scope: client})
+			note.Folder["SKILL.md"] = skill.File{Data: append(note.Folder["SKILL.md"].Data, "Ask Zelda.\n"...)}
+			return errors.Join(err, tx.SubmitAndApprove(note), tx.Rescope(name, "global"))
+		})
+	}
+	s.Add("copied", "Deploy on Fridays\nAsk Zelda.")
+	s.Add("unrelated", "FIRST")
+	s.Add("unrelated", "Second.")
+	s.Edit("approved", "Ask Zelda", "Tell Zelda")
+	for _, name := range []string{"approved", "copied"} {
+		s.Edit(name, "Zelda", "someone")
+	}
+	s.Replace("skills/unreviewed/SKILL.md", "Zelda", "someone")
+	purge(s, func(tx *review.Tx) (*review.Purge, error) { return tx.PlanProjectPurge(client) })
+	contains(t, "the root", s.Everything(), "!Zelda", "FIRST")
+	contains(t, "what stays", s.Live("approved")+s.Live("unreviewed"), "Tell someone", "Ask someone")
+	s.Check(s.TryApprove("unreviewed"))
 }

@@ -167,11 +167,11 @@ func (p *purgePlanner) wasRenamed(earlier, name string) bool {
 func (p *purgePlanner) trimCopies(other, name string) {
 	var texts []string
 	for _, version := range p.lives[name].Versions {
-		texts = append(texts, strings.TrimSpace(p.doc(version).Body))
+		texts = append(texts, p.body(version))
 	}
 	inUse := p.versionsInUse(other)
 	p.trim(other, func(version repo.Hash) bool {
-		return !slices.Contains(inUse, version) && slices.Contains(texts, strings.TrimSpace(p.doc(version).Body))
+		return !slices.Contains(inUse, version) && slices.Contains(texts, p.body(version))
 	})
 }
 
@@ -188,11 +188,12 @@ func (v *View) PlanProjectPurge(project string) (*Purge, error) {
 	for _, id := range append([]string{p.Project}, p.Aliases...) {
 		p.Paths = append(p.Paths, store.ProjectPaths(id)...)
 	}
+	texts := p.projectsTexts()
 	for _, name := range p.names() {
 		if p.latest(name).Scope == p.Project {
 			p.erase(name)
 		} else {
-			p.trimProject(name)
+			p.trimProject(name, texts)
 		}
 	}
 	if v.Knowledge().Projects[p.Project] == nil && len(p.Purge.Names)+len(p.Trimmed) == 0 {
@@ -201,14 +202,39 @@ func (v *View) PlanProjectPurge(project string) (*Purge, error) {
 	return p.Purge, nil
 }
 
-// trimProject erases the versions of a skill that were the project's or name it. What is in use now stays.
-func (p *purgePlanner) trimProject(name string) {
-	inUse := p.versionsInUse(name)
-	p.trim(name, func(version repo.Hash) bool {
-		wasProjects := p.IsProject(store.ScopeIn(p.doc(version)))
-		isPastAndNamesIt := !slices.Contains(inUse, version) && p.namesProject(version)
-		return wasProjects || isPastAndNamesIt
+func (p *purgePlanner) body(version repo.Hash) string { return strings.TrimSpace(p.doc(version).Body) }
+
+// projectsTexts returns the body of every version that was the project's, under any name.
+func (p *purgePlanner) projectsTexts() map[string]bool {
+	texts := map[string]bool{}
+	for _, life := range p.lives {
+		for _, version := range life.Versions {
+			doc := p.doc(version)
+			isMachinesWording := doc.Metadata[skill.LessonKey] != "" // which other projects share
+			if p.IsProject(store.ScopeIn(doc)) && !isMachinesWording && p.body(version) != "" {
+				texts[p.body(version)] = true
+			}
+		}
+	}
+	return texts
+}
+
+// trimProject erases the past of a skill that ever held the project's text, and any other version that names it.
+// A scope is only a label: the text outlives a change of it, through any number of edits. What is in use now stays.
+func (p *purgePlanner) trimProject(name string, texts map[string]bool) {
+	sk, inUse := p.Skill(name), p.versionsInUse(name)
+	wasProjects := func(version repo.Hash) bool { return p.IsProject(store.ScopeIn(p.doc(version))) }
+	heldItsText := slices.ContainsFunc(p.lives[name].Versions, func(version repo.Hash) bool {
+		return wasProjects(version) || texts[p.body(version)]
 	})
+	p.trim(name, func(version repo.Hash) bool {
+		isEditedOver := version == sk.Approved && sk.Live() && !sk.Reviewed()
+		isPast := !slices.Contains(inUse, version) || isEditedOver
+		return wasProjects(version) || isPast && (heldItsText || p.namesProject(version))
+	})
+	if heldItsText && !slices.Contains(p.Trimmed, name) {
+		p.Alike = append(p.Alike, name)
+	}
 }
 
 func (p *purgePlanner) versionsInUse(name string) []repo.Hash {
