@@ -140,7 +140,7 @@ func (a App) Config() ([]settings.Entry, error) {
 
 // Set changes settings, which apply at once.
 func (a App) Set(changes settings.Layer) error {
-	if err := settings.Set(a.Root, changes); err != nil {
+	if err := settings.Set(a.Root, changes.From(a.Dir)); err != nil {
 		return err
 	}
 	return a.update(func(*review.Tx) error { return nil })

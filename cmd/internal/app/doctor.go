@@ -77,6 +77,9 @@ func (a App) Doctor() []Diagnosis {
 	if len(d.report) > 0 {
 		return d.report
 	}
+	for _, pattern := range o.Settings.Unmatchable() {
+		d.say("settings", Problem, "", "%q in ignoreProjects matches nothing, because it is relative; write the folder in full", pattern)
+	}
 	if err := review.Read(o, d.examine); err != nil {
 		d.say("store", Problem, fixCommand, "%s", inOneLine(err))
 	}
