@@ -1,7 +1,9 @@
 package skill
 
 import (
+	"cmp"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -99,26 +101,60 @@ func (ig *ignores) add(dir string, data []byte) {
 	ig.patterns = append(ig.patterns, parsePatterns(data, ig.parts(dir))...)
 }
 
-// checkoutIgnores reads the .gitignore files of the checkout that holds dir. A pattern
+// ignoresAbove reads the ignore files from top down to the folder that holds dir. A pattern
 // that covers the whole skill is passed over, since the person asked for the skill.
-func checkoutIgnores(dir string) (ig ignores) {
+func ignoresAbove(dir, top string) (ig ignores) {
+	for ; dir != top; dir = filepath.Dir(dir) {
+		ig.above = slices.Insert(ig.above, 0, filepath.Base(dir))
+	}
+	ig.patterns = parsePatterns(readList(excludeFileOf(top)), nil)
+	for depth := range ig.above {
+		data := readList(filepath.Join(top, filepath.Join(ig.above[:depth]...), ignoreFile))
+		ig.patterns = append(ig.patterns, parsePatterns(data, ig.above[:depth])...)
+	}
+	const anyFile = "\x00"
+	ig.patterns = slices.DeleteFunc(ig.patterns, func(p gitignore.Pattern) bool {
+		return p.Match(ig.parts(anyFile), false) == gitignore.Exclude
+	})
+	return ig
+}
+
+// checkoutAround returns the top of the checkout that the folder lies in. It is "" if there is none, or the folder is one itself.
+func checkoutAround(dir string) string {
 	top := dir
 	for !files.Exists(filepath.Join(top, ".git")) {
 		if top == filepath.Dir(top) {
-			return ignores{}
+			return ""
 		}
-		ig.above, top = slices.Insert(ig.above, 0, filepath.Base(top)), filepath.Dir(top)
+		top = filepath.Dir(top)
 	}
-	excluded, _ := files.ReadLimited(filepath.Join(top, ".git", "info", "exclude"), MaxFileBytes)
-	ig.patterns = parsePatterns(excluded, nil)
-	for depth := range ig.above {
-		data, _ := files.ReadLimited(filepath.Join(top, filepath.Join(ig.above[:depth]...), ignoreFile), MaxFileBytes)
-		ig.patterns = append(ig.patterns, parsePatterns(data, ig.above[:depth])...)
+	if top == dir {
+		return ""
 	}
-	ig.patterns = slices.DeleteFunc(ig.patterns, func(p gitignore.Pattern) bool {
-		return p.Match(ig.parts(MainFile), false) == gitignore.Exclude
-	})
-	return ig
+	return top
+}
+
+// excludeFileOf returns where a checkout keeps its private patterns. A worktree or a submodule keeps them elsewhere.
+func excludeFileOf(top string) string {
+	follow := func(from, pointer string) string {
+		target := strings.TrimSpace(strings.TrimPrefix(string(readList(pointer)), "gitdir:"))
+		if target == "" || filepath.IsAbs(target) {
+			return target
+		}
+		return filepath.Join(from, target)
+	}
+	dotGit := filepath.Join(top, ".git")
+	gitDir := cmp.Or(follow(top, dotGit), dotGit)
+	return filepath.Join(cmp.Or(follow(gitDir, filepath.Join(gitDir, "commondir")), gitDir), "info", "exclude")
+}
+
+// readList reads a list of names, also through a link.
+func readList(file string) []byte {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := files.ReadLimited(file, MaxFileBytes)
+	return data
 }
 
 // localByName says whether a file or folder stays local whatever it holds.

@@ -14,13 +14,21 @@ import (
 )
 
 // ValidName reports whether name is ASCII kebab case that every system can use as a folder.
-func ValidName(name string) bool {
-	if name == "" || len(name) > MaxName || reservedOnWindows(name) {
-		return false
-	}
+func ValidName(name string) bool { return NameFault(name) == "" }
+
+// NameFault says what is wrong with a name, in words that follow it, or is "".
+func NameFault(name string) string {
 	onlyKebabLetters := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-	hyphensJoinWords := name[0] != '-' && name[len(name)-1] != '-' && !strings.Contains(name, "--")
-	return onlyKebabLetters && hyphensJoinWords
+	hyphensJoinWords := name != "" && name[0] != '-' && name[len(name)-1] != '-' && !strings.Contains(name, "--")
+	switch {
+	case !onlyKebabLetters || !hyphensJoinWords:
+		return "is not lower-case words joined by hyphens"
+	case len(name) > MaxName:
+		return fmt.Sprintf("is longer than the limit of %d characters", MaxName)
+	case reservedOnWindows(name):
+		return "is one that Windows forbids for a folder"
+	}
+	return ""
 }
 
 // Slug turns words into a valid name, or "" if they hold no letter or digit.

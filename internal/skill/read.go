@@ -41,7 +41,7 @@ type ListOptions struct {
 	Tracked func(path string) bool
 	// LeaveOut names subfolders that are no part of the skill.
 	LeaveOut func(dir string) bool
-	// InCheckout applies the .gitignore files of the repository around the folder too.
+	// InCheckout applies the .gitignore files of the repository around the folder too. Those of its parent always apply.
 	InCheckout bool
 	// Excludes returns the user's own ignore patterns. As in git, they spare what is tracked, so they are seldom needed.
 	Excludes func() []byte
@@ -49,13 +49,16 @@ type ListOptions struct {
 
 // List sorts the files in dir, and reads none but its .gitignore files. It fails only if dir itself cannot be read.
 func List(dir string, options ListOptions) (*Listing, error) {
+	dir = filepath.Clean(dir)
 	l := &Listing{dir: dir, options: options}
 	if options.Tracked == nil {
 		l.options.Tracked = func(string) bool { return false }
 	}
+	top := filepath.Dir(dir)
 	if options.InCheckout {
-		l.ignores = checkoutIgnores(dir)
+		top = cmp.Or(checkoutAround(dir), top)
 	}
+	l.ignores = ignoresAbove(dir, top)
 	if err := l.walk("."); err != nil {
 		return nil, err
 	}
@@ -74,18 +77,33 @@ func (l *Listing) walk(dir string) error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) {
+		l.addExcludeFile(dir)
+	}
 	for _, entry := range entries {
 		switch file := path.Join(dir, entry.Name()); {
 		case IsIgnoreFile(file):
-			l.ignores.add(dir, l.readList(file))
+			l.ignores.add(dir, readList(filepath.Join(l.dir, file)))
 		case file == KeepLocalFile:
-			l.ignores.kept = strings.Split(string(text.Decode(l.readList(file))), "\n")
+			l.ignores.kept = strings.Split(string(text.Decode(readList(filepath.Join(l.dir, file)))), "\n")
 		}
 	}
 	for _, entry := range entries {
 		l.visit(path.Join(dir, entry.Name()), entry)
 	}
 	return nil
+}
+
+// addExcludeFile takes in the private patterns of a repository within the skill.
+func (l *Listing) addExcludeFile(dir string) {
+	file := excludeFileOf(filepath.Join(l.dir, dir))
+	l.ignores.add(dir, readList(file))
+	for !files.Exists(file) && file != filepath.Dir(file) { // its creation changes the nearest folder
+		file = filepath.Dir(file)
+	}
+	if relative, err := filepath.Rel(l.dir, file); err == nil {
+		l.Seen = append(l.Seen, filepath.ToSlash(relative))
+	}
 }
 
 func (l *Listing) isExcluded(file string) bool {
@@ -97,16 +115,6 @@ func (l *Listing) isExcluded(file string) bool {
 		l.excludes.add(".", l.options.Excludes())
 	}
 	return l.excludes.names(file, fileEntry)
-}
-
-// readList reads a list of names, also through a link.
-func (l *Listing) readList(file string) []byte {
-	full := filepath.Join(l.dir, file)
-	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := files.ReadLimited(full, MaxFileBytes)
-	return data
 }
 
 func (l *Listing) visit(path string, entry fs.DirEntry) {

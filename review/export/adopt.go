@@ -52,7 +52,7 @@ func (c *Copies) Adopt(tx *store.Tx, intent Intent) error {
 		case !info.IsDir() && !c.wasReplacedByLink(sk):
 			err = errors.New("it is not a folder")
 		case !skill.ValidName(name):
-			err = errors.New("its name is not lower-case words joined by hyphens")
+			err = errors.New("its name " + skill.NameFault(name))
 		default:
 			err = c.adoptFolder(tx, root, name, intent)
 		}
@@ -79,13 +79,16 @@ func (c *Copies) wasReplacedByLink(sk *store.Skill) bool {
 
 // touched lists the known folders that may have changed on either side, and those that are not known.
 func (c *Copies) touched(v *store.View, root *os.File, intent Intent) []string {
+	ignores, _ := files.ReadLimited(filepath.Join(c.root.Skills(), ".gitignore"), skill.MaxFileBytes)
+	readsAll := intent != Usual || string(ignores) != c.Ignores
+	c.Ignores, c.unsaved = string(ignores), c.unsaved || string(ignores) != c.Ignores
 	unknown := make(chan []string, 1)
 	go func() { unknown <- c.unknownFolders() }()
 	names := slices.AppendSeq(make([]string, 0, len(c.Folders)), maps.Keys(c.Folders))
 	parallel.Each(len(names), func(i int) {
 		w := c.Folders[names[i]]
 		wasInStep := w.Stamp != 0 && w.Tree == v.Skill(names[i]).Tree
-		if intent == Usual && wasInStep && w.Stamp == stamp(root, names[i], w.Seen) {
+		if !readsAll && wasInStep && w.Stamp == stamp(root, names[i], w.Seen) {
 			names[i] = ""
 		}
 	})

@@ -36,6 +36,7 @@ type manifest struct {
 	Folders map[string]*workingCopy
 	Strays  map[string]string // why each thing that lies there and is no skill is not committed
 	Failed  map[string]string // why a skill's folder could not be created or taken away
+	Ignores string            // the .gitignore above the skills, when they were last read
 }
 
 // workingCopy is one skill's folder as retro last wrote or read it.

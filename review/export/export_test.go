@@ -344,3 +344,24 @@ func TestIgnoreFilesCountBehindLinks(t *testing.T) {
 	s.Skill("")
 	contains(t, "the objects", s.Objects(), "PUBLIC", "!PRIVATE")
 }
+
+func TestEveryIgnoreFileThatGitWouldReadCounts(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", "Text.", "early.priv", "x", "early.own", "x", "kept.txt", "x")
+	s.Write("skills/deploy/.git/HEAD", "x")
+	contains(t, "at first", tracked(s), "early.priv", "early.own")
+	s.Write("skills/.gitignore", "*.priv\n*.md\n/deploy/\n")
+	contains(t, "once the list above names it", tracked(s), "!early.priv", "early.own")
+	s.Write("skills/deploy/.git/info/exclude", "*.own\n")
+	contains(t, "once its repository does", tracked(s), "!early.own")
+
+	s.Write("elsewhere/info/exclude", "*.sub\n")
+	s.Write("skills/deploy/lib/.git", "gitdir: ../../../elsewhere\n")
+	for _, file := range []string{"c.priv", "notes.md", "lib/c.own", "lib/c.sub"} {
+		s.Write("skills/deploy/"+file, "PRIVATE")
+	}
+	contains(t, "the store", s.Objects(), "!PRIVATE")
+	contains(t, "main", tracked(s), "deploy/SKILL.md", "kept.txt")
+	contains(t, "the folder", s.Read("skills/deploy/early.priv"), "x")
+}
