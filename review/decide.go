@@ -51,6 +51,9 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 	if err != nil {
 		return err
 	}
+	if why := tx.Copies.HeldBack(name); why != "" {
+		tx.store.Notify("an approval of %s leaves out what is not committed: %s", name, why)
+	}
 	sk, hasSide := tx.Skill(name), side != repo.Markers
 	switch {
 	case hasSide && p.Kind != store.Conflict:

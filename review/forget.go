@@ -168,6 +168,7 @@ func (tx *Tx) undo(found []undoable) {
 		tx.store.Undo(u.decision) // an alias returns by itself, if the clones still look alike
 		if closed := u.decision.Proposal; closed != nil && closed.Kind != store.Alias && tx.Waiting(closed.Name) == nil {
 			tx.store.Propose(new(*closed))
+			tx.store.Notify("the change to %s waits for review: \"retro review show %[1]s\"", closed.Name)
 		}
 	}
 }

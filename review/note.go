@@ -11,6 +11,8 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -23,7 +25,7 @@ const (
 // NoteWouldReplace reports whether the name holds more than an earlier note that nobody has touched since.
 func (v *View) NoteWouldReplace(name string) bool {
 	sk := v.Skill(name)
-	isUntouchedNote := sk.Note && sk.Reviewed()
+	isUntouchedNote := sk.Note && sk.Reviewed() && !sk.Shared()
 	holdsMore := sk.Live() && !isUntouchedNote
 	return holdsMore || v.Waiting(name) != nil
 }
@@ -40,8 +42,10 @@ func (v *View) Note(words string, about Target) (Submission, error) {
 	if about.Name == "" {
 		about.Name = v.nameForNote(words, about.Scope)
 	}
-	if !skill.ValidName(about.Name) || about.Name == checklist.Name {
-		return Submission{}, fmt.Errorf("%q cannot be a skill's name; use lower-case words joined by hyphens", about.Name)
+	if fault := skill.NameFault(about.Name); fault != "" {
+		return Submission{}, fmt.Errorf("%q cannot be a skill's name: it %s", about.Name, fault)
+	} else if about.Name == checklist.Name {
+		return Submission{}, errors.New("that name is kept for the checklists")
 	}
 	content := skillgen.Write(about.Name, words, "\n"+words+"\n", about.Lesson, about.Scope, "")
 	return Submission{Target: about, Note: true, Folder: skill.Folder{skill.MainFile: {Data: content}}}, nil
@@ -51,11 +55,13 @@ func (v *View) nameForNote(words, scope string) string {
 	const fewestWords, mostWords = 3, 8
 	first := strings.Split(skill.Slug(words), "-")
 	name := cmp.Or(strings.Join(first[:min(len(first), mostWords)], "-"), "note")
-	description := skill.New(name, words, "").Description
+	saysOther := func(tree repo.Hash) bool {
+		doc := docOf(v.MainText(tree))
+		return strings.TrimSpace(doc.Body) != words || v.Resolve(store.ScopeIn(doc)) != v.Resolve(cmp.Or(scope, skillgen.Global))
+	}
 	sk, waiting := v.Skill(name), v.Waiting(name)
-	liveSaysOther := sk.Live() && sk.Description != description
-	waitingSaysOther := waiting != nil && docOf(v.MainText(waiting.Tree)).Description != description
-	if len(first) < fewestWords || liveSaysOther || waitingSaysOther {
+	isTaken := sk.Live() && saysOther(sk.Tree) || waiting != nil && saysOther(waiting.Tree)
+	if len(first) < fewestWords || isTaken {
 		return skill.WithSuffix(name, words, scope)
 	}
 	return name

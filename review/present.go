@@ -30,8 +30,11 @@ func (v *View) Reviewable(name string) (*store.Proposal, error) {
 		p.Kind, p.Origin = store.Reviewed, sk.Origin
 	case sk.Untouched():
 		p.Origin = store.Machine
-	case sk.Withheld() != "":
-		p.Why = "hosts do not get it until it is reviewed: " + sk.Withheld()
+	}
+	if sk.LocalDanger != "" {
+		p.Why = "hosts do not get it until you mend a file that is not committed: " + sk.LocalDanger
+	} else if sk.Danger != "" {
+		p.Why = "hosts do not get it until it is reviewed: " + sk.Danger
 	}
 	return p, nil
 }

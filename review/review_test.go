@@ -312,3 +312,30 @@ func TestDifferentSkillsNeverShareAName(t *testing.T) {
 	}
 	contains(t, "again, edited and in another order", add("b:B2", "c:C2", "a:A2"), "[status-b status-c status]")
 }
+
+func TestANoteReplacesNoOtherInSilence(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	capture := func(words string, about review.Target) (name string) {
+		s.Do(func(tx *review.Tx) error {
+			note, err := tx.Note(words, about)
+			s.Check(err)
+			name = note.Name
+			return tx.SubmitAndApprove(note)
+		})
+		return name
+	}
+	capture("First words", review.Target{Name: "foo"})
+	capture("Second words", review.Target{Name: "foo"})
+	contains(t, "the notice", s.Told, `replaces the note foo, which said "First words"`)
+
+	const words = "Ask before you deploy"
+	first := capture(words, review.Target{Scope: "git.test/a/shop"})
+	if again, elsewhere := capture(words, review.Target{Scope: "git.test/a/shop"}), capture(words, review.Target{Scope: "git.test/a/blog"}); again != first || elsewhere == first {
+		t.Errorf("%s, then %s and %s", first, again, elsewhere)
+	}
+	s.Share("foo")
+	if !rt.Get(s, func(v *review.View) bool { return v.NoteWouldReplace("foo") }) {
+		t.Error("a note may replace what the team has")
+	}
+}

@@ -136,8 +136,12 @@ func editMetadata(folder skill.Folder, edit func(*skill.Doc) error) error {
 
 // SubmitAndApprove puts a person's own content live at once, as reviewed.
 func (tx *Tx) SubmitAndApprove(s Submission) error {
-	if _, err := tx.Submit(s); err != nil {
+	p, err := tx.Submit(s)
+	if err != nil {
 		return err
+	}
+	if old := tx.Skill(s.Name); p != nil && s.Note && old.Live() {
+		tx.store.Notify("this replaces the note %s, which said %q; \"retro git show %s:%s\" prints it", s.Name, text.Cut(old.Description, 80), old.Tree.Short(), skill.MainFile)
 	}
 	return tx.Approve(s.Name, "", repo.Markers)
 }

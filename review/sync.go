@@ -38,13 +38,26 @@ func Sync(o Options, mode team.Mode) (*team.Report, error) {
 		})
 	}
 	report, err := team.Sync(team.Store{Root: o.Root, Update: update, Waiting: o.waiting}, mode)
-	if report == nil || mode.DryRun {
-		return report, err
+	if report == nil {
+		return nil, err
 	}
 	for _, m := range report.Changes {
-		if m.Direction == team.Pull {
+		if m.Direction == team.Pull && !mode.DryRun {
 			m.Reason = last.Copies.Trouble(m.Name)
 		}
 	}
+	if !mode.PullOnly {
+		report.Changes = append(report.Changes, last.heldBackFromTeam()...)
+	}
 	return report, err
+}
+
+// heldBackFromTeam reports the edits of shared skills that are not committed, and so unknown to a sync's plan.
+func (v *View) heldBackFromTeam() (refused []*team.Move) {
+	for _, name := range v.Names() {
+		if why := v.Copies.HeldBack(name); why != "" && v.Skill(name).Shared() {
+			refused = append(refused, &team.Move{Name: name, Direction: team.Refuse, Reason: "not committed, so not sent: " + why})
+		}
+	}
+	return refused
 }

@@ -172,7 +172,7 @@ func (d *Doc) Validate(name string) error {
 	}
 	switch {
 	case !ValidName(d.Name):
-		return &Error{line("name"), fmt.Sprintf("the name %q is not lower-case words joined by hyphens, at most %d characters", d.Name, MaxName)}
+		return &Error{line("name"), fmt.Sprintf("the name %q %s", d.Name, NameFault(d.Name))}
 	case d.Name != name:
 		return &Error{line("name"), fmt.Sprintf("the name %q differs from the folder %q", d.Name, name)}
 	case d.Description == "":

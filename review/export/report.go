@@ -58,6 +58,17 @@ func (c *Copies) LocalIn(name string) (found []LocalFile) {
 	return found
 }
 
+// HeldBack says why each file that git would otherwise hold is not committed, as for a secret in it. It is "" if there is none.
+func (c *Copies) HeldBack(name string) string {
+	var reasons []string
+	for _, local := range c.LocalIn(name) {
+		if local.Kind == skill.Unfit {
+			reasons = append(reasons, local.Why)
+		}
+	}
+	return strings.Join(reasons, "; ")
+}
+
 // Local lists those of every skill.
 func (c *Copies) Local() (found []LocalFile) {
 	for name := range c.Folders {

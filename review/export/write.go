@@ -142,7 +142,7 @@ type creation struct {
 
 func exportable(v *store.View, sk *store.Skill) (skill.Folder, error) {
 	if !skill.ValidName(sk.Name) {
-		return nil, errors.New("its name is not lower-case words joined by hyphens")
+		return nil, errors.New("its name " + skill.NameFault(sk.Name))
 	}
 	return v.Folder(sk.Tree)
 }

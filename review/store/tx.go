@@ -174,6 +174,13 @@ func (tx *Tx) Decide(d *Decision) {
 	tx.refresh()
 }
 
+// SetAside keeps a change that never waited as if it had been rejected, so that restoring its name proposes it.
+func (tx *Tx) SetAside(p *Proposal) {
+	tx.note("Set aside a version of %s", p.Name)
+	tx.putDecision(Decision{Time: tx.Now.UnixMilli(), By: tx.ActorName(), Proposal: p})
+	tx.refresh()
+}
+
 // Undo takes a decision back. It reopens no proposal.
 func (tx *Tx) Undo(d *Decision) {
 	for path, stored := range tx.index.Decisions {

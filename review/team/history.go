@@ -40,7 +40,7 @@ func (e *BrokenHistory) Error() string {
 	return fmt.Sprintf("the history of %s does not continue from the last sync, so nothing was changed\n"+
 		"it was re-created or force-pushed, and to follow it would remove or revert %s: %s\n"+
 		"to keep your versions and send them again, run \"retro sync --ours\"\n"+
-		"to take the remote as it is, run \"retro sync --theirs\"; \"retro restore\" brings back what that removes, and \"retro log NAME\" lists earlier versions",
+		"to take the remote as it is, run \"retro sync --theirs\"; \"retro restore NAME\" brings back what that removes or reverts",
 		e.Remote, text.Count(len(e.Skills), "skill"), listed(e.Skills))
 }
 
@@ -70,6 +70,9 @@ func checkHistory(tx *store.Tx, tip repo.Hash, winner repo.Side) error {
 	for _, name := range differing {
 		if sk := tx.Skill(name); winner != repo.Theirs {
 			tx.Stage(name, sk.Tree, withBase(sk.Record, baseToResendFrom(tx.View, sk, theirs[name].Hash)))
+		} else if isReverted := sk.Live() && !sk.Approved.IsZero() && !theirs[name].Hash.IsZero(); isReverted {
+			tx.SetAside(&store.Proposal{Name: name, Kind: store.Edit, Origin: store.Person, Tree: sk.Approved, Ours: sk.Tree, Why: "your version from before the remote's history changed"})
+			tx.Notify("your version of %s is set aside; \"retro restore %[1]s\" proposes it again", name)
 		}
 	}
 	anchor(tx, tip)

@@ -29,7 +29,7 @@ func admit(v *store.View, name string, remote repo.Entry) (version, error) {
 	case !remote.IsDir():
 		return version{}, errors.New("it is a link or a submodule")
 	case !skill.ValidName(name):
-		return version{}, errors.New("its name is not lower-case words joined by hyphens")
+		return version{}, errors.New("its name " + skill.NameFault(name))
 	}
 	incoming, err := mended(v, name, remote.Hash)
 	if err != nil {

@@ -387,3 +387,31 @@ func TestAConflictNamesWhatItsDiffCannotShow(t *testing.T) {
 	bea.Sync()
 	contains(t, "the sync", ann.Sync(), "conflict deploy both sides changed it, and disagree on refs", "--ours leaves out team.md; --theirs leaves out mine.md")
 }
+
+func TestAVersionThatTheRemoteRevertsCanBeRestored(t *testing.T) {
+	remote, ann, _ := sharing(t, "deploy")
+	before := strings.TrimSpace(rt.Git(t, remote, "rev-parse", "main"))
+	ann.Edit("deploy", "one", "ONE")
+	ann.Sync()
+	rt.Git(t, remote, "update-ref", "refs/heads/main", before)
+	_, err := ann.TrySync(team.Mode{Winner: repo.Theirs})
+	ann.Check(err)
+	contains(t, "her skill", ann.Live("deploy")+ann.Told, "!ONE", "retro restore deploy")
+	ann.Restore("deploy")
+	contains(t, "what waits", ann.Proposed("deploy"), "ONE")
+}
+
+func TestAnEditThatIsHeldBackIsNamed(t *testing.T) {
+	_, ann, _ := sharing(t, "deploy")
+	ann.Replace("skills/deploy/SKILL.md", "one", rt.Token)
+	ann.Check(ann.TryApprove("deploy"))
+	contains(t, "the approval", ann.Told, "leaves out", "looks like a secret")
+	contains(t, "the sync", ann.Sync(), "refused deploy not committed, so not sent: SKILL.md:6")
+}
+
+func TestARefusedNameGetsItsOwnReason(t *testing.T) {
+	remote, ann, _ := sharing(t, "deploy")
+	long := strings.Repeat("n", 250)
+	rt.CommitWithGit(t, remote, "main", "skills/aux/SKILL.md", rt.Text("aux", "x"), "skills/"+long+"/SKILL.md", rt.Text(long, "x"))
+	contains(t, "the sync", ann.Sync(), "aux its name is one that Windows forbids", "n its name is longer than the limit of 64", "!hyphens")
+}

@@ -62,9 +62,10 @@ func queueOf(v *review.View, projectID string, listing Listing) []Proposal {
 	return queue
 }
 
+// unreviewed lists the skills that hosts get, or would get, as nobody has approved them.
 func unreviewed(v *review.View) (skills []*store.Skill) {
 	for _, sk := range v.Skills() {
-		if sk.Live() && !sk.Reviewed() {
+		if sk.Live() && (!sk.Reviewed() || sk.LocalDanger != "") {
 			skills = append(skills, sk)
 		}
 	}

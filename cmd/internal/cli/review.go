@@ -226,7 +226,7 @@ func (c *cli) editCommand(args []string) error {
 	return c.done(edited, "saved; it goes live with \"retro review approve %s\"", r.Name)
 }
 
-// edit opens a proposal's files in the editor. If the result is refused, the files are kept and named.
+// edit opens a proposal's files in the editor. Work that does not reach the store is kept and named.
 func (c *cli) edit(r app.Review) (app.Review, error) {
 	if r.Kind == store.Alias {
 		return r, review.ErrAliasHasNoText
@@ -239,29 +239,38 @@ func (c *cli) edit(r app.Review) (app.Review, error) {
 	if err != nil {
 		return r, err
 	}
-	changed := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
-		path := filepath.Join(dir, strings.ReplaceAll(name, "/", "-"))
-		if err := os.WriteFile(path, []byte(r.Files[name]), 0o600); err != nil {
-			return r, err
-		}
-		c.flush()
-		cmd := editorCommand(editor, path)
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = c.in, c.raw, c.messages
-		if err := cmd.Run(); err != nil {
-			return r, errors.Join(fmt.Errorf("the editor failed (%w), so nothing was changed", err), os.RemoveAll(dir))
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return r, err
-		}
-		changed[name] = string(data)
+	var edited app.Review
+	changed, err := c.editIn(dir, editor, r.Files)
+	if err == nil {
+		edited, err = c.Rewrite(r.Name, r.Token, changed)
 	}
-	edited, err := c.Rewrite(r.Name, r.Token, changed)
-	if err != nil {
+	holdsWork := slices.ContainsFunc(slices.Collect(maps.Keys(changed)), func(name string) bool { return changed[name] != r.Files[name] })
+	if err != nil && holdsWork {
 		return r, fmt.Errorf("%w\nyour text is kept in %s", err, dir)
 	}
-	return edited, os.RemoveAll(dir)
+	return edited, errors.Join(err, os.RemoveAll(dir))
+}
+
+// editIn opens each file in turn, and returns what was saved, also if the editor then failed.
+func (c *cli) editIn(dir, editor string, files map[string]string) (saved map[string]string, err error) {
+	saved = map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := (skill.File{Data: []byte(files[name])}).Write(dir, name); err != nil {
+			return saved, err
+		}
+		c.flush()
+		path := filepath.Join(dir, name)
+		cmd := editorCommand(editor, path)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = c.in, c.raw, c.messages
+		failure := cmd.Run()
+		data, err := os.ReadFile(path)
+		if saved[name] = string(data); err != nil {
+			return saved, err
+		} else if failure != nil {
+			return saved, fmt.Errorf("the editor failed (%w), so nothing was changed", failure)
+		}
+	}
+	return saved, nil
 }
 
 func (c *cli) key(prompt string) (byte, error) {
@@ -322,7 +331,7 @@ func (c *cli) walk([]string) error {
 	}
 	for i := 0; i < len(queue); {
 		r, err := c.Review(queue[i].Name)
-		if err != nil || r.Kind == store.Reviewed { // an earlier decision settled it
+		if err != nil || r.Kind == store.Reviewed && r.Why == "" { // an earlier decision settled it
 			i++
 			continue
 		}
