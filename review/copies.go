@@ -86,10 +86,13 @@ func linesOf(folder skill.Folder) map[string]bool {
 	return lines
 }
 
-// descendsFrom reports whether a folder's SKILL.md is plainly one of the versions, or grew from one.
-func (v *View) descendsFrom(folder skill.Folder, versions ...repo.Hash) bool {
+// descendsFrom reports whether a folder's SKILL.md is plainly one of the skill's versions, or grew from one.
+func (v *View) descendsFrom(folder skill.Folder, sk *store.Skill) bool {
 	doc := docOf(folder[skill.MainFile].Data)
-	return slices.ContainsFunc(versions, func(version repo.Hash) bool {
-		return likeness(docOf(v.MainText(version)), doc) >= likeSameSkill
+	return slices.ContainsFunc(v.Ancestry(sk.Name), func(version repo.Hash) bool {
+		earlier := docOf(v.MainText(version))
+		// A description can outweigh a short body. That will do for one's own skill, but a teammate may have worded another alike.
+		keepsSomeBody := earlier.Body == doc.Body || sharedPhrases(earlier.Body, doc.Body) >= likeSameSkill/2
+		return (keepsSomeBody || !sk.Shared()) && likeness(earlier, doc) >= likeSameSkill
 	})
 }

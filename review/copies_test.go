@@ -39,6 +39,12 @@ func TestANameAloneMakesNoEdit(t *testing.T) {
 	bea.Sync()
 	contains(t, "beside the team's", addCopy(bea, "blog", other), "deploy-blog")
 
+	bea.Add("deploy-x", "Run helm.")
+	bea.Share("deploy-x")
+	contains(t, "with only a description in common", rt.Get(bea, func(v *review.View) []string {
+		return v.NamesFor([]review.Arrival{{Submission: rt.Submission("deploy-x", "Use kustomize."), Place: "y"}})
+	}), "deploy-x-y")
+
 	bea.Forget("deploy")
 	contains(t, "once that is forgotten", addCopy(bea, "site", other+" Twice."), "!deploy-")
 	bea.Check(bea.TryApprove("deploy"))

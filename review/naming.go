@@ -63,7 +63,7 @@ func (v *View) NamesFor(arrivals []Arrival) []string {
 func (v *View) mayTakeName(name string, folder skill.Folder) bool {
 	switch p := v.Waiting(name); {
 	case v.Skill(name).Live():
-		return v.descendsFrom(folder, v.Ancestry(name)...)
+		return v.descendsFrom(folder, v.Skill(name))
 	case p == nil:
 		return true
 	default: // with no live version, there is no base to merge the two against

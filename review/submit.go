@@ -63,6 +63,9 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	if s.From != "" && p.Copied != p.Tree {
 		tx.store.KeepCopy(p.Name, p.Copied)
 	}
+	if isOthersWork := old != nil && old.From != s.From && !old.Automatic() && !old.Tree.IsZero(); isOthersWork {
+		tx.store.Notify("this takes the place of another change to %s that waited; \"retro git show %s\" lists its files", p.Name, old.Tree.Short())
+	}
 	if s.Replaces {
 		tx.withdrawCopies(s.From)
 	}
