@@ -26,11 +26,12 @@ func recognises(line gjson.Result) bool {
 }
 
 func newReader(sink host.Sink) host.Reader {
-	return &reader{emit: sink.Call, pending: map[string]host.Call{}, turns: map[string]string{}}
+	return &reader{emit: sink.Call, talk: host.ConversationFor(sink), pending: map[string]host.Call{}, turns: map[string]string{}}
 }
 
 type reader struct {
 	emit    func(host.Call)
+	talk    *host.Conversation // nil if no prompt is wanted
 	start   string
 	pending map[string]host.Call
 	turns   map[string]string // by agent
@@ -152,23 +153,29 @@ func (*reader) End() {}
 
 func (r *reader) Line(line string) bool {
 	row, ok := r.parse(line)
-	if !ok || !row.hasContent {
-		return ok
+	if ok && row.hasContent {
+		r.message(&row)
 	}
+	if ok && r.talk != nil {
+		r.listen(&row, line)
+	}
+	return ok
+}
+
+func (r *reader) message(row *row) {
 	if r.start == "" {
 		r.start = row.cwd.Text()
 	}
 	for _, b := range row.blocks {
 		if b.kind == `"tool_use"` {
-			r.call(&row, b)
+			r.call(row, b)
 		} else {
-			r.result(&row, b)
+			r.result(row, b)
 		}
 	}
 	if row.startsTurn() {
 		r.turns[row.agent.Text()] = cmp.Or(row.prompt, row.uuid, row.time).Text()
 	}
-	return true
 }
 
 // maxPending bounds the calls kept waiting for a result that may never come.

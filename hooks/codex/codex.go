@@ -20,7 +20,7 @@ var Host = host.Host{
 		Dirs: func() []string {
 			return []string{filepath.Join(dir(), "sessions"), filepath.Join(dir(), "archived_sessions")}
 		},
-		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink.Call) }},
+		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
 	Plan: plan, Diagnose: diagnose,
 	// Not ~/.agents/skills, which DSH reads too.

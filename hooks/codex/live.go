@@ -120,11 +120,11 @@ func (l liveLog) sweep(bookmarks host.Bookmarks) (failed []host.Call) {
 	}
 	lines, end := l.tail(bookmarks[l.place.Agent], maxSweep)
 	bookmarks[l.place.Agent] = end
-	r := newReader(func(c host.Call) {
+	r := newReader(host.Sink{Call: func(c host.Call) {
 		if c.Outcome == event.Failed || c.Outcome == event.NotRun {
 			failed = append(failed, c)
 		}
-	})
+	}})
 	r.cwd, r.hasTurnIDs = l.cwd, true
 	if first, _, _ := strings.Cut(lines, "\n"); !strings.Contains(first, `"session_meta"`) {
 		r.place.Session = l.place.Session // so that no later line is taken for the header

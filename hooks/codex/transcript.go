@@ -26,6 +26,7 @@ func isBareHeader(line gjson.Result) bool {
 
 type reader struct {
 	emit          func(host.Call)
+	talk          *host.Conversation // nil if no prompt is wanted
 	place         event.Place
 	start, origin string
 	cwd           string
@@ -50,8 +51,8 @@ type rawCall struct {
 // scriptItems counts the items since the last script began.
 type scriptItems struct{ all, failed int }
 
-func newReader(emit func(host.Call)) *reader {
-	return &reader{emit: emit, place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
+func newReader(sink host.Sink) *reader {
+	return &reader{emit: sink.Call, talk: host.ConversationFor(sink), place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
 }
 
 func (*reader) End() {}
@@ -168,6 +169,9 @@ func (r *reader) response(item gjson.Result) {
 	case "message":
 		if item.Get("role").Str == "user" {
 			r.userMessage(item.Get("content.0.text").Str)
+		}
+		if r.talk != nil && r.place.Agent == "" { // a subagent's task comes from no person
+			r.listen(item)
 		}
 	case "function_call", "custom_tool_call", "local_shell_call":
 		c := readRawCall(item, cmp.Or(r.cwd, r.start))

@@ -54,22 +54,27 @@ func newestGenerations(paths []string) []string {
 
 type reader struct {
 	sink       host.Sink
+	talk       *host.Conversation // nil if no prompt is wanted, or no person is in the session
 	place      event.Place
 	start, cwd string
 	seedLength int64 // how many events a fork inherited, in the first format
 	// Later logs mark the end of what a fork inherited only once it is past, and a fork of a fork has several marks.
 	seeded    bool
-	sinceMark []host.Call
+	sinceMark []func()
 	pending   map[string]host.Call
 }
 
 func newReader(sink host.Sink) host.Reader {
-	return &reader{sink: sink, pending: map[string]host.Call{}}
+	r := &reader{sink: sink, pending: map[string]host.Call{}}
+	if sink.Prompt != nil {
+		r.talk = host.ConversationFor(host.Sink{Prompt: func(p host.Prompt) { r.unlessInherited(func() { sink.Prompt(p) }) }})
+	}
+	return r
 }
 
 func (r *reader) End() {
-	for _, c := range r.sinceMark {
-		r.sink.Call(c)
+	for _, send := range r.sinceMark {
+		send()
 	}
 }
 
@@ -80,10 +85,13 @@ func (r *reader) Line(line string) bool {
 	case kind == "session":
 		r.place = event.Place{Host: name, Session: jsonl.String(row, "id")}
 		r.start, r.seedLength, r.seeded = jsonl.String(row, "cwd"), row.Get("seedLength").Int(), row.Get("isSeeded").Bool()
+		if row.Get("origin").Str == "subagent" {
+			r.talk = nil
+		}
 		if version := row.Get("version").Int(); version > newestLog {
 			r.sink.Warn(fmt.Sprintf("log format %d is newer than retro knows, and may be misread", version))
 		}
-	case pattern.OneOf(kind, "turn/start tool/call tool/result tool/code-dispatch tool/ptc-dispatch session/end-seed working-directory/change"):
+	case r.talk != nil && pattern.OneOf(kind, "user/message assistant/message"), pattern.OneOf(kind, "turn/start tool/call tool/result tool/code-dispatch tool/ptc-dispatch session/end-seed working-directory/change"):
 		seq := row.Get("seq")
 		if inherited := seq.Exists() && seq.Int() < r.seedLength; !inherited {
 			r.event(kind, row)
@@ -104,6 +112,13 @@ func (r *reader) event(kind string, row gjson.Result) {
 	case "session/end-seed":
 		if data.Get("inherited").Bool() {
 			r.sinceMark = nil
+		}
+	case "assistant/message":
+		r.talk.AgentSaid(data.Get(`message.content.#(type=="text")#`))
+	case "user/message":
+		if isPrunedCopy := row.Get("surfaceOp").IsObject(); data.Get("source.kind").Str == "user" && !isPrunedCopy {
+			id := r.place.Session + "/" + row.Get("seq").Raw
+			r.talk.UserSaid(host.Prompt{Place: r.place, ID: id, Start: r.start}, data.Get("content"))
 		}
 	case "tool/call":
 		r.pending[jsonl.String(data, "callId")] = r.begin(data)
@@ -135,10 +150,12 @@ func (r *reader) begin(data gjson.Result) host.Call {
 	return c
 }
 
-func (r *reader) send(c host.Call) {
+func (r *reader) send(c host.Call) { r.unlessInherited(func() { r.sink.Call(c) }) }
+
+func (r *reader) unlessInherited(send func()) {
 	if r.seeded {
-		r.sinceMark = append(r.sinceMark, c)
+		r.sinceMark = append(r.sinceMark, send)
 	} else {
-		r.sink.Call(c)
+		send()
 	}
 }

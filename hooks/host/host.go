@@ -83,6 +83,8 @@ type Format struct {
 type Sink struct {
 	Call func(Call)
 	Warn func(string)
+	// Prompt, if set, takes what a person typed, in order with the calls. Otherwise no prompt is even read.
+	Prompt func(Prompt)
 }
 
 // Reader turns the lines of one log into finished calls.

@@ -42,11 +42,11 @@ func firstCall(f *File) (first host.Call) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	_ = (&reading{File: f}).scan(ctx, func(c host.Call) {
+	_ = (&reading{File: f}).scan(ctx, host.Sink{Call: func(c host.Call) {
 		if ctx.Err() == nil {
 			first = c
 		}
 		stop()
-	})
+	}})
 	return first
 }

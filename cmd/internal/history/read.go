@@ -14,9 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/retro/retro/hooks/host"
-	"github.com/retro/retro/hooks/ignore"
 	"github.com/retro/retro/internal/jsonl"
-	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/skillgen"
 )
@@ -66,9 +64,11 @@ type reading struct {
 	warnings []string
 }
 
+const maxWorkers = 4
+
 // Read parses the files on every core and gives learn their turns, oldest session first.
 func Read(files []*File, o Options, learn func(skillgen.Turn) error) (Report, error) {
-	workers := min(runtime.GOMAXPROCS(0), 4)
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	sortByStart(files, workers)
 	o.Settings.IgnoreProjects = withGoneFolders(o.Settings.IgnoreProjects, files)
 	ctx, cancel := context.WithCancel(context.Background())
@@ -97,10 +97,7 @@ func Read(files []*File, o Options, learn func(skillgen.Turn) error) (Report, er
 		}
 	}()
 	report := Report{Problems: []string{}, Whole: map[string]string{}}
-	var done, total int64
-	for _, f := range files {
-		total += f.Size
-	}
+	done, total := int64(0), sizeOf(files)
 	projectOf := map[string]string{}
 	for r := range ordered {
 		for batch := range r.turns {
@@ -178,12 +175,7 @@ const (
 
 func (r *reading) read(ctx context.Context, o Options, projects *sync.Map) {
 	defer close(r.turns)
-	// This is a goroutine of its own, so a panic would end the process, which may be a host's.
-	defer func() {
-		if cause := recover(); cause != nil {
-			r.err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
+	defer r.survivePanic()
 	if r.notLines || ctx.Err() != nil {
 		return
 	}
@@ -197,8 +189,8 @@ func (r *reading) read(ctx context.Context, o Options, projects *sync.Map) {
 		}
 		batch, calls = nil, 0
 	}
-	admission := &admission{Options: o, projects: projects, ignored: ignore.NewList(o.Settings.IgnoreProjects), observers: map[string]*skillgen.Observer{}}
-	r.err = r.scan(ctx, func(c host.Call) {
+	admission := newAdmission(o, projects)
+	r.err = r.scan(ctx, host.Sink{Call: func(c host.Call) {
 		if c.DeniedByRetro() {
 			return
 		}
@@ -213,7 +205,7 @@ func (r *reading) read(ctx context.Context, o Options, projects *sync.Map) {
 		if calls++; calls >= batchCalls {
 			flush()
 		}
-	})
+	}})
 	// The end of the file ends its turns; if one grows later, the learner counts it again.
 	for _, turn := range turns.Rest(time.Now()) {
 		batch = append(batch, skillgen.Turn{Events: turn.Events, Closed: true})
@@ -221,44 +213,14 @@ func (r *reading) read(ctx context.Context, o Options, projects *sync.Map) {
 	flush()
 }
 
-// admission chooses which of one file's calls are learned from.
-type admission struct {
-	Options
-	projects  *sync.Map // by start folder and origin, shared by all files
-	ignored   *ignore.List
-	trails    ignore.Trails
-	observers map[string]*skillgen.Observer // by start folder; nil for a project that is left out
+// survivePanic is for a reading's own goroutine, where a panic would end the process, which may be a host's.
+func (r *reading) survivePanic() {
+	if cause := recover(); cause != nil {
+		r.err = fmt.Errorf("panic: %v", cause)
+	}
 }
 
-func (a *admission) admit(c host.Call) (observer *skillgen.Observer, admitted bool) {
-	observer, known := a.observers[c.Start]
-	if !known {
-		p := a.projectOf(c)
-		countsAs := project.Project{ID: project.Resolve(a.Aliases, p.ID)}
-		// A folder that is gone no longer shows the origin by which it is ignored.
-		ignored := a.ignored.HasSession(p, c.Start) || a.ignored.HasSession(countsAs, "")
-		if wanted := a.Wants == nil || a.Wants(countsAs.ID); wanted && !ignored {
-			observer = &skillgen.Observer{Project: p, MaxErrorChars: a.Settings.MaxErrorChars}
-		}
-		a.observers[c.Start] = observer
-	}
-	// The list must also see the calls that are too old, to know where they left the shell.
-	if observer == nil || a.ignored.HasCall(c, &a.trails) {
-		return nil, false
-	}
-	return observer, a.Since.IsZero() || c.Time >= a.Since.UnixMilli()
-}
-
-func (a *admission) projectOf(c host.Call) project.Project {
-	key := [2]string{c.Start, c.Origin}
-	found, known := a.projects.Load(key)
-	if !known {
-		found, _ = a.projects.LoadOrStore(key, project.Of(c.Start, c.Origin))
-	}
-	return found.(project.Project)
-}
-
-func (r *reading) scan(ctx context.Context, emit func(host.Call)) error {
+func (r *reading) scan(ctx context.Context, sink host.Sink) error {
 	file, err := os.Open(r.Path)
 	if err != nil {
 		return err
@@ -270,7 +232,7 @@ func (r *reading) scan(ctx context.Context, emit func(host.Call)) error {
 	}
 	defer done()
 	var reader host.Reader
-	sink := host.Sink{Call: emit, Warn: func(warning string) { r.warnings = append(r.warnings, warning) }}
+	sink.Warn = func(warning string) { r.warnings = append(r.warnings, warning) }
 	candidates := formats()
 	unknown := 0
 	bad, err := jsonl.Scan(plain, func(line string) bool {

@@ -47,6 +47,19 @@ func Read(t *testing.T, format host.Format, log string) (calls []host.Call, warn
 	return calls, warnings
 }
 
+// Prompts returns each prompt that a format finds in a log, as "KIND TEXT < REPLY".
+func Prompts(format host.Format, log string) (prompts []string) {
+	reader := format.Reader(host.Sink{Call: func(host.Call) {}, Prompt: func(p host.Prompt) {
+		kind := [...]string{host.OpensTurn: "opens", host.MidTurn: "mid-turn", host.WithRefusal: "refuses"}[p.Kind]
+		prompts = append(prompts, strings.TrimSuffix(kind+" "+p.Text+" < "+p.Reply, " < "))
+	}})
+	for line := range strings.Lines(strings.TrimSpace(log)) {
+		reader.Line(line)
+	}
+	reader.End()
+	return prompts
+}
+
 var outcomes = map[event.Outcome]string{
 	event.Succeeded: "succeeded", event.Failed: "failed", event.NotRun: "not-run",
 	event.Unexplained: "unexplained", event.Untold: "untold", event.Unfinished: "unfinished",

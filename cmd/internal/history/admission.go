@@ -1,0 +1,51 @@
+package history
+
+import (
+	"sync"
+
+	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/hooks/ignore"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/skillgen"
+)
+
+// admission chooses which of one file's calls are learned from.
+type admission struct {
+	Options
+	projects  *sync.Map // by start folder and origin, shared by all files
+	ignored   *ignore.List
+	trails    ignore.Trails
+	observers map[string]*skillgen.Observer // by start folder; nil for a project that is left out
+}
+
+func newAdmission(o Options, projects *sync.Map) *admission {
+	return &admission{Options: o, projects: projects, ignored: ignore.NewList(o.Settings.IgnoreProjects), observers: map[string]*skillgen.Observer{}}
+}
+
+func (a *admission) admit(c host.Call) (observer *skillgen.Observer, admitted bool) {
+	observer, known := a.observers[c.Start]
+	if !known {
+		p := a.projectOf(c)
+		countsAs := project.Project{ID: project.Resolve(a.Aliases, p.ID)}
+		// A folder that is gone no longer shows the origin by which it is ignored.
+		ignored := a.ignored.HasSession(p, c.Start) || a.ignored.HasSession(countsAs, "")
+		if wanted := a.Wants == nil || a.Wants(countsAs.ID); wanted && !ignored {
+			observer = &skillgen.Observer{Project: p, MaxErrorChars: a.Settings.MaxErrorChars}
+		}
+		a.observers[c.Start] = observer
+	}
+	// The list must also see the calls that are too old, to know where they left the shell.
+	if observer == nil || a.ignored.HasCall(c, &a.trails) {
+		return nil, false
+	}
+	return observer, a.Since.IsZero() || c.Time >= a.Since.UnixMilli()
+}
+
+func (a *admission) projectOf(c host.Call) project.Project {
+	key := [2]string{c.Start, c.Origin}
+	found, known := a.projects.Load(key)
+	if !known {
+		found, _ = a.projects.LoadOrStore(key, project.Of(c.Start, c.Origin))
+	}
+	return found.(project.Project)
+}

@@ -1,0 +1,61 @@
+package claude
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/jsonl"
+)
+
+// reasonFollows ends the result of a call that the user refused with a reason.
+const reasonFollows = "the user said:\n"
+
+// listen reads the talk in a line, once its calls have been dealt with. A subagent's has no person in it.
+func (r *reader) listen(row *row, line string) {
+	switch {
+	case row.sidechain || row.agent != "" || row.injected:
+	case row.kind == `"assistant"` && row.said != "":
+		r.talk.AgentSaid(row.said.Value())
+	case row.kind == `"attachment"` && strings.Contains(line, `"queued_command"`):
+		queued := gjson.Get(line, "attachment")
+		if isPersons(queued) && cmp.Or(queued.Get("commandMode").Str, "prompt") == "prompt" {
+			r.talk.UserSaid(r.prompt(line, host.MidTurn), queued.Get("prompt"))
+		}
+	case row.kind != `"user"`:
+	case len(row.blocks) > 0:
+		r.listenToRefusals(row, line)
+	case row.hasContent:
+		whole := gjson.Parse(line)
+		if isAgentsPlan := whole.Get("planContent").Exists(); isPersons(whole) && !isAgentsPlan {
+			r.talk.UserSaid(r.prompt(line, host.OpensTurn), whole.Get("message.content"))
+		}
+	}
+}
+
+func (r *reader) listenToRefusals(row *row, line string) {
+	for _, b := range row.blocks {
+		if !b.failed || !strings.Contains(string(b.content), "The user doesn't want to") {
+			continue
+		}
+		if before, reason, found := strings.Cut(b.content.Text(), reasonFollows); found && strings.HasPrefix(before, "The user doesn't want to") {
+			r.talk.UserSaid(r.prompt(line, host.WithRefusal), gjson.Result{Type: gjson.String, Str: reason, Raw: strconv.Quote(reason)})
+		}
+	}
+}
+
+// isPersons believes a line with no origin, as older versions wrote all of them.
+func isPersons(message gjson.Result) bool {
+	return cmp.Or(message.Get("origin.kind").Str, "human") == "human"
+}
+
+func (r *reader) prompt(line string, kind host.PromptKind) host.Prompt {
+	whole := gjson.Parse(line)
+	place := event.Place{Host: name, Session: jsonl.String(whole, "sessionId"), Turn: r.turns[""], Time: jsonl.Millis(whole.Get("timestamp"))}
+	id := cmp.Or(jsonl.String(whole, "uuid"), place.Session+"/"+strconv.FormatInt(place.Time, 10))
+	return host.Prompt{Place: place, ID: id, Start: cmp.Or(r.start, jsonl.String(whole, "cwd")), Kind: kind}
+}

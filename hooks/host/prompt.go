@@ -1,0 +1,102 @@
+package host
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
+)
+
+// Prompt is what a person typed, and never what a host, a hook or another agent wrote in their name. It is not redacted.
+type Prompt struct {
+	event.Place
+	ID            string // the same in a copy of the session
+	Start, Origin string // as in a call
+	Kind          PromptKind
+	Text          string
+	Reply         string // what the agent had said last, if anything since the prompt before
+}
+
+// PromptKind says when a prompt was typed.
+type PromptKind int
+
+// The kinds of prompt.
+const (
+	OpensTurn PromptKind = iota
+	MidTurn
+	WithRefusal // as the reason for refusing the call just before
+)
+
+// Conversation follows the talk in one log, for a sink that wants prompts.
+type Conversation struct {
+	emit  func(Prompt)
+	reply string
+}
+
+// ConversationFor returns nil if the sink wants no prompts.
+func ConversationFor(sink Sink) *Conversation {
+	if sink.Prompt == nil {
+		return nil
+	}
+	return &Conversation{emit: sink.Prompt}
+}
+
+// AgentSaid notes the text in a message's content.
+func (c *Conversation) AgentSaid(content gjson.Result) {
+	if said := strings.Join(textsIn(content), "\n"); said != "" {
+		c.reply = strings.Clone(said)
+	}
+}
+
+// UserSaid hands on p with the text in a message's content, unless all of that was put there by the host.
+func (c *Conversation) UserSaid(p Prompt, content gjson.Result) {
+	var typed []string
+	for _, said := range textsIn(content) {
+		if said = withoutInjected(said); said != "" {
+			typed = append(typed, said)
+		}
+	}
+	if p.Text = strings.Clone(strings.Join(typed, "\n")); p.Text != "" {
+		p.Reply, c.reply = c.reply, ""
+		c.emit(p)
+	}
+}
+
+// textsIn reads content that is one string, or a list of blocks.
+func textsIn(content gjson.Result) (texts []string) {
+	content.ForEach(func(_, block gjson.Result) bool { // a string is its own one block
+		if block.Type != gjson.String {
+			block = block.Get("text")
+		}
+		if said := strings.TrimSpace(block.Str); said != "" {
+			texts = append(texts, said)
+		}
+		return true
+	})
+	return texts
+}
+
+// hostsOpenings start the messages that hosts write as the user's with no tag around them.
+const hostsOpenings = `^(?:\[Request interrupted|\[retro\] |Caveat: The messages below|This session is being continued from|Stop hook feedback:|# AGENTS\.md instructions for )`
+
+// withoutInjected drops the elements with which hosts open and close a message, such as <system-reminder>.
+// Their names have a hyphen or an underscore, which those of HTML that a person pastes do not.
+func withoutInjected(said string) string {
+	for {
+		m := pattern.Get(`(?m)^<([a-z]+[-_][\w-]+)(?: [^<>\n]*)?>`).FindStringSubmatchIndex(said)
+		if m == nil {
+			break
+		}
+		_, rest, isClosed := strings.Cut(said[m[1]:], "</"+said[m[2]:m[3]]+">")
+		if !isClosed && m[0] > 0 {
+			break
+		}
+		said = strings.TrimSpace(said[:m[0]] + strings.TrimLeft(rest, " \t\r\n"))
+	}
+	if pattern.Get(hostsOpenings).MatchString(said) {
+		return ""
+	}
+	return said
+}
