@@ -49,7 +49,10 @@ func withoutMarkup(line string) string {
 	plain := []byte(line)
 	blank := func(from, to int) { copy(plain[from:to], strings.Repeat(" ", to-from)) }
 	for from := 0; from < len(line); from++ {
-		to := len(line) - len(strings.TrimLeft(line[from:], "*_~`"))
+		to := from
+		for to < len(line) && isEmphasis(line[to]) {
+			to++
+		}
 		if to == from {
 			continue
 		}
@@ -75,6 +78,8 @@ func withoutMarkup(line string) string {
 	}
 	return string(plain)
 }
+
+func isEmphasis(c byte) bool { return c == '*' || c == '_' || c == '~' || c == '`' }
 
 // matchesIf spares a pattern the lines that hold none of its needles.
 func matchesIf(line, needles, source string) [][]int {

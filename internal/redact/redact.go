@@ -230,6 +230,9 @@ func (r *rule) find(spans []span, s string, start int) []span {
 
 // assigns and hasFlag spare the two slowest patterns the many lines that only mention a key or a test that passes.
 func assigns(line string) bool {
+	if !pattern.ContainsAny(line, ":|=|：") {
+		return false
+	}
 	for i := range len(line) {
 		if line[i] == ':' || line[i] == '=' || strings.HasPrefix(line[i:], "：") {
 			name := strings.TrimRight(line[:i], ` "'\]`+"\t")

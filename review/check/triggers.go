@@ -28,7 +28,12 @@ func triggeredIn(name, file string, saved []byte) (*skill.Triggered, error) {
 	} else if file != skill.MainFile {
 		return nil, nil
 	}
-	doc, err := skill.Parse(text.Decode(saved))
+	data := text.Decode(saved)
+	// Only an escape lets YAML name a key without spelling it.
+	if mayNameKey := bytes.Contains(data, []byte(trigger.WhenKey)) || bytes.Contains(data, []byte(`\`)); !mayNameKey {
+		return nil, nil
+	}
+	doc, err := skill.Parse(data)
 	if err != nil {
 		return nil, err
 	}
