@@ -101,7 +101,7 @@ func (v *View) withheldByLocalFile(sk *store.Skill) error {
 
 func (tx *Tx) markReviewed(sk *store.Skill) {
 	record := sk.Record
-	record.Approved = sk.Tree
+	record.Approved, record.Bindings = sk.Tree, tx.BindingsIn(sk.Name, sk.Tree)
 	tx.store.Stage(sk.Name, sk.Tree, record)
 	tx.store.Commit(store.Change{Action: store.ActionApprove, Subject: "Approve " + sk.Name, Skills: []string{sk.Name}, Draft: sk.Tree, ApprovedBy: tx.store.ActorName()})
 }
@@ -151,7 +151,7 @@ func (tx *Tx) merge(p *store.Proposal) {
 	}
 	c := store.Change{Action: store.ActionPromote, Subject: fmt.Sprintf("Merge %s %s", p.Kind, p.Name), Skills: []string{p.Name}, Draft: p.Tree}
 	if c.ApprovedBy = "nobody (it passed every check)"; tx.store.Actor() != store.Machine {
-		record.Approved, c.ApprovedBy = p.Tree, tx.store.ActorName()
+		record.Approved, record.Bindings, c.ApprovedBy = p.Tree, tx.BindingsIn(p.Name, p.Tree), tx.store.ActorName()
 	}
 	verb := "Add "
 	if sk.Live() {

@@ -26,6 +26,8 @@ func (v *View) Reviewable(name string) (*store.Proposal, error) {
 	switch {
 	case !sk.Live():
 		return nil, notFound("proposal or live skill", name, v.Names())
+	case sk.WaitsToBind():
+		p.Why = "its triggers can deny calls or send an agent back, and only tell until you approve it"
 	case sk.Reviewed():
 		p.Kind, p.Origin = store.Reviewed, sk.Origin
 	case sk.Untouched():
@@ -49,7 +51,7 @@ func (v *View) Base(p *store.Proposal) repo.Hash {
 		return tree
 	}
 	switch {
-	case p.Kind == store.Reviewed:
+	case p.Kind == store.Reviewed, p.Kind == store.Unreviewed && sk.WaitsToBind():
 		return repo.Hash{}
 	case p.Kind == store.Unreviewed:
 		return ifStored(sk.Approved)

@@ -25,7 +25,7 @@ func triggerFiles(v *store.View) snapshot.TriggerFiles {
 			}
 		}
 		var binding []trigger.Rule
-		for _, t := range sk.ReviewedTriggered() {
+		for _, t := range sk.Binding() {
 			rules := slices.DeleteFunc(t.Rules(snapshot.RuleName(t.Name)), func(rule trigger.Rule) bool { return !rule.Binds() })
 			binding = append(binding, rules...)
 			add(t, rules)

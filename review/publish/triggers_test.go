@@ -97,3 +97,24 @@ func TestATriggerTakesALessonOutOfTheDigest(t *testing.T) {
 	rt.Contains(t, "the digest", s.Digest("shop"), "Told twice", "(skill plain)", "!Told later", "!make")
 	rt.Contains(t, "the catalog", s.Read("state/snapshot/"+snapshot.CatalogFile), "Told later", "make check")
 }
+
+func TestAnEditHereDoesNotLetTheTeamsNewRuleBind(t *testing.T) {
+	t.Parallel()
+	_, ann, bea := rt.Team(t)
+	triggeredNote(ann, "pnpm", "Use pnpm", "run npm", "")
+	ann.Share("pnpm")
+	ann.Sync()
+	bea.Sync()
+	for _, s := range []*rt.Store{ann, bea} {
+		s.Replace("skills/pnpm/SKILL.md", "metadata:\n", "metadata:\n  retro-then: block\n")
+	}
+	ann.Check(ann.TryApprove("pnpm"))
+	ann.Sync()
+	bea.Sync() // it brings nothing that is not live here, so it is not held
+	wantRules(t, bea, "after the sync", "tell run npm: Use pnpm")
+	if overview, _ := snapshot.ReadOverview(bea.Root); overview.Waiting != 1 {
+		t.Errorf("%d wait for review", overview.Waiting)
+	}
+	bea.Check(bea.TryApprove("pnpm"))
+	wantRules(t, bea, "once approved", "block run npm: Use pnpm")
+}

@@ -50,6 +50,9 @@ type Record struct {
 	CappedAfter int64   `json:"cappedAfter,omitempty"` // its last hit when the cap retired it
 
 	Links []Link `json:"links,omitempty"`
+	// Bindings holds a hash of each rule that a person here approved to deny calls or send agents back.
+	// Approved cannot say that, since a sync moves it too.
+	Bindings []string `json:"bindings,omitempty"`
 
 	// What a skill that is not live last held, and where it applied.
 	Last      repo.Hash `json:"last,omitzero"`

@@ -48,8 +48,8 @@ const (
 func queueOf(v *review.View, projectID string, listing Listing) []Proposal {
 	queue, waiting := []Proposal{}, v.Queue()
 	for _, sk := range unreviewed(v) {
-		// A skill that hosts do not get is waiting, whatever else is asked for.
-		if v.Waiting(sk.Name) == nil && (listing == WithUnreviewed || sk.Withheld() != "") {
+		// A skill that hosts do not get, or do not enforce, is waiting, whatever else is asked for.
+		if v.Waiting(sk.Name) == nil && (listing == WithUnreviewed || sk.Withheld() != "" || sk.WaitsToBind()) {
 			p, _ := v.Reviewable(sk.Name) // it is live
 			waiting = append(waiting, p)
 		}
@@ -65,7 +65,7 @@ func queueOf(v *review.View, projectID string, listing Listing) []Proposal {
 // unreviewed lists the skills that hosts get, or would get, as nobody has approved them.
 func unreviewed(v *review.View) (skills []*store.Skill) {
 	for _, sk := range v.Skills() {
-		if sk.Live() && (!sk.Reviewed() || sk.LocalDanger != "") {
+		if sk.Live() && (!sk.Reviewed() || sk.LocalDanger != "" || sk.WaitsToBind()) {
 			skills = append(skills, sk)
 		}
 	}
@@ -84,7 +84,7 @@ func (a App) Queue(project string, listing Listing) (queue []Proposal, liveUnrev
 			}
 			queue[i].Checks = v.Checks(p)
 		}
-		liveUnreviewed = len(slices.DeleteFunc(unreviewed(v), func(sk *store.Skill) bool { return sk.Withheld() != "" }))
+		liveUnreviewed = len(slices.DeleteFunc(unreviewed(v), func(sk *store.Skill) bool { return sk.Withheld() != "" || sk.WaitsToBind() }))
 		return queue, nil
 	})
 	return queue, liveUnreviewed, err
