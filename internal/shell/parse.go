@@ -48,7 +48,7 @@ type Line struct {
 type span struct{ start, end int }
 
 // maxLine bounds the parser's work; what lies past it is file contents in practice.
-const maxLine = 64 << 10
+const maxLine, maxLineBrackets = 64 << 10, 4000
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
 
@@ -56,8 +56,11 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepCom
 func Parse(source string) *Line { return parse(&Line{source: source}) }
 
 func parse(l *Line) *Line {
-	source := l.source
-	if len(source) <= maxLine && strings.Count(source, "(")+strings.Count(source, "{") < 4000 {
+	source, longest, brackets := l.source, maxLine, maxLineBrackets
+	if l.inFull { // a command may follow a long heredoc
+		longest, brackets = 16*longest, 8*brackets
+	}
+	if len(source) <= longest && strings.Count(source, "(")+strings.Count(source, "{") < brackets {
 		parser := parsers.Get().(*syntax.Parser)
 		defer parsers.Put(parser)
 		if file, err := parser.Parse(strings.NewReader(source), ""); err == nil {
@@ -87,6 +90,9 @@ func (l *Line) list(stmts []*syntax.Stmt, context Command) {
 }
 
 func (l *Line) statement(stmt *syntax.Stmt, context Command) {
+	if l.inFull && len(l.Commands)+len(l.exports)+len(l.locals) >= maxCommands {
+		return
+	}
 	context.Checked = context.Checked && !stmt.Background && !stmt.Negated
 	for _, r := range stmt.Redirs {
 		isOutput := r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll

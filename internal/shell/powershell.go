@@ -32,7 +32,7 @@ func powerShellRuns(source string) []Run {
 // read takes commands until the closing bracket, or the end.
 func (p *powerShell) read(closing byte) {
 	defer p.endCommand()
-	for p.rest != "" {
+	for p.rest != "" && len(p.runs) < maxCommands {
 		switch c := p.rest[0]; {
 		case closing != 0 && c == closing:
 			p.rest = p.rest[1:]
@@ -41,7 +41,9 @@ func (p *powerShell) read(closing byte) {
 		case p.take("<#"):
 			_, p.rest, _ = strings.Cut(p.rest, "#>")
 		case c == '#':
-			p.rest = p.rest[strings.IndexByte(p.rest+"\n", '\n'):]
+			_, p.rest, _ = strings.Cut(p.rest, "\n")
+			p.endCommand()
+			p.ended = true
 		case p.take("<<"): // a POSIX heredoc, whose end cannot be told
 			p.rest = ""
 		case p.take("&&"):

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"slices"
@@ -47,8 +48,12 @@ func (r Run) from(i int) Run {
 	return r
 }
 
-// maxDepth bounds how many wrappers and nested shells are looked through.
-const maxDepth = 8
+// Bounds on the work for one line.
+const (
+	maxDepth    = 8 // wrappers and nested shells
+	maxCommands = 1000
+	maxDir      = 4096 // bytes in the path that its cd commands spell
+)
 
 // Runs lists, in order, everything that a line would start on this machine. "sudo uv run pytest" gives three runs.
 func Runs(source string, dialect Dialect) []Run {
@@ -68,7 +73,7 @@ func runsOf(source string, outer Run, depth int) (runs []Run) {
 			}
 		case pattern.OneOf(program, "cd chdir pushd set-location push-location sl"):
 			target := "~"
-			if len(r.Args) > 1 {
+			if len(r.Args) > 1 && len(dir)+len(r.Args[len(r.Args)-1]) < maxDir {
 				target = r.Args[len(r.Args)-1]
 			}
 			dir, visited = Resolve(dir, target), append(visited, dir)
@@ -102,13 +107,14 @@ func simpleRuns(source string, dialect Dialect) (runs []Run) {
 	if line.broken {
 		return powerShellRuns(source)
 	}
+	values := plainValues(line.Assignments())
 	for _, c := range line.Commands {
 		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked}
 		if c.streams != nil {
 			r.Inputs, r.Outputs, r.heredoc = c.streams.inputs, c.streams.outputs, c.streams.heredoc
 		}
 		if c.Dynamic {
-			r = r.expanded(line.Assignments())
+			r = r.expanded(values)
 		}
 		if len(r.Args) > 0 {
 			runs = append(runs, r)
@@ -117,16 +123,20 @@ func simpleRuns(source string, dialect Dialect) (runs []Run) {
 	return runs
 }
 
-// expanded fills in the variables that the line itself sets.
-func (r Run) expanded(assignments []string) Run {
-	valueOf := func(name string) string {
-		for _, assignment := range slices.Backward(assignments) {
-			if value, found := strings.CutPrefix(assignment, name+"="); found && !strings.ContainsAny(value, "$`") && len(value) <= longWord {
-				return strings.Trim(value, `"'`)
-			}
+// plainValues returns the variables that are set to short, fixed text.
+func plainValues(assignments []string) map[string]string {
+	values := map[string]string{}
+	for _, assignment := range assignments {
+		if name, value, _ := strings.Cut(assignment, "="); len(value) <= longWord && !strings.ContainsAny(value, "$`") {
+			values[name] = strings.Trim(value, `"'`)
 		}
-		return "$" + name
 	}
+	return values
+}
+
+// expanded fills in the variables that the line itself sets.
+func (r Run) expanded(values map[string]string) Run {
+	valueOf := func(name string) string { return cmp.Or(values[name], "$"+name) }
 	var args, words []string
 	for i, arg := range r.Args {
 		if !strings.HasPrefix(r.Words[i], "'") {
@@ -154,7 +164,7 @@ func (l *Line) streamsOf(redirects []*syntax.Redirect) *streams {
 		word := l.unquoted(r.Word.Parts, &Command{})
 		switch {
 		case r.Hdoc != nil:
-			s.heredoc = l.unquoted(r.Hdoc.Parts, &Command{})
+			s.heredoc = l.typed(r.Hdoc)
 		case r.Op == syntax.WordHdoc:
 			s.heredoc = word
 		case r.Op == syntax.RdrIn:

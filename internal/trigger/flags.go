@@ -15,7 +15,7 @@ const (
 	// taskPrograms take any number of tasks, in any order.
 	taskPrograms = "make gmake gradle gradlew mvn mvnw rake"
 
-	bareFlags  = "-- -q -v -vv -y --quiet --silent --verbose --debug --yes --global --force --dry-run --offline --recursive --all --json --help --version"
+	bareFlags  = "-- -q -v -vv -y --quiet --silent --verbose --debug --yes --global --force --dry-run --offline --locked --frozen --recursive --all --json --help --version"
 	valueFlags = "--prefix --dir --cwd --directory --project --filter --manifest-path --config --file --namespace --context --profile --region --message --grep"
 )
 

@@ -119,6 +119,23 @@ func TestPathsAreSeenFromTheTop(t *testing.T) {
 	}
 }
 
+func TestACommandAfterALongHeredoc(t *testing.T) {
+	heredoc := "cat >a.js <<'EOF'\n" + strings.Repeat("git push // it's f(x)\n", 10000) + "EOF\n"
+	moment{When: "run npm install", Command: heredoc + "npm install", Fires: true}.check(t)
+	moment{When: "run git push", Command: heredoc}.check(t)
+}
+
+func TestAHugeLineIsBounded(t *testing.T) {
+	for _, part := range []string{"a|", "A=1;$A;", "cd a;", "export A=1;b;", "# a\n", "("} {
+		for _, dialect := range []shell.Dialect{shell.POSIX, shell.PowerShell} {
+			call := Call{Command: "git push;" + strings.Repeat(part, 30000) + "a", Dialect: dialect, Top: top}
+			if !call.Matches(Trigger{Run, "git push"}) || len(call.commands) > 1000 {
+				t.Errorf("%q gave %d commands", part, len(call.commands))
+			}
+		}
+	}
+}
+
 // FuzzTriggers holds that what parses reads back the same, and that no line upsets the matcher.
 func FuzzTriggers(f *testing.F) {
 	f.Add("run git push --force*\nedit db/**", "block", `cd a && sudo bash -c "git push -f" | tee x`)
