@@ -106,6 +106,21 @@ func TestPauseAndBlock(t *testing.T) {
 	})
 }
 
+func TestTriggersSeeTheCallsInsideADSHScript(t *testing.T) {
+	h := harness.NewHome(t, "ann").DSH()
+	h.Env = append(h.Env, "DSH_TOOLS_MODE=code")
+	h.Retro("install", "dsh")
+	rule(h, "no-touch", "run touch", "block")
+	rule(h, "on-run", "run pwd", "tell")
+	script := func(command string) harness.Step {
+		return harness.Step{Tool: "run_code", Args: object{"description": "Run it", "code": `return await tools.bash({command: "` + command + `", description: "Run it"})`}}
+	}
+	_, requests := h.Turn("", "Do it", script("pwd"), script("touch blocked"))
+	contains(t, "the lesson", requests[1], "TEXT OF on-run")
+	contains(t, "the block", requests[2], "rule no-touch blocks it")
+	contains(t, "the project", h.Run("ls"), "!blocked")
+}
+
 func TestFinishSendsBackOnce(t *testing.T) {
 	const sentBack = "`make check` has not passed since your last change"
 	finish := harness.Step{}
