@@ -31,6 +31,7 @@ const (
 	Substance  Name = "substance"
 	Duplicates Name = "duplicates"
 	Current    Name = "up to date"
+	Backtest   Name = "backtest"
 )
 
 // Blocks reports whether a failure keeps even a person from approving.

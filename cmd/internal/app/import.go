@@ -54,14 +54,6 @@ const (
 
 var errDryRun = errors.New("dry run")
 
-func (a App) find(paths []string) (*history.Found, error) {
-	absolute := make([]string, len(paths))
-	for i, path := range paths {
-		absolute[i] = a.path(path)
-	}
-	return history.Find(absolute)
-}
-
 // Import learns from past transcripts.
 func (a App) Import(im Import) (result Imported, err error) {
 	o, err := a.options()
@@ -148,6 +140,9 @@ func (a App) importInto(tx *review.Tx, im Import, found *history.Found, result *
 		return err
 	}
 	tx.MarkImported(result.Whole)
+	if err := a.rememberImported(im.Paths); err != nil {
+		return err
+	}
 	result.Next = statusOf(v, "").Next
 	if result.Next == nextImport { // there was nothing to read
 		result.Next = nextInstall

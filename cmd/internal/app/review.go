@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/retro/retro/cmd/internal/backtest"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -75,18 +76,32 @@ func unreviewed(v *review.View) (skills []*store.Skill) {
 
 // Queue lists what waits, with each check's result, and counts the live skills that nobody has reviewed.
 func (a App) Queue(project string, listing Listing) (queue []Proposal, liveUnreviewed int, err error) {
+	var past *backtest.History
+	var tests []backtest.Test
+	var tested []*Proposal
 	queue, err = read(a, func(v *review.View) ([]Proposal, error) {
 		queue := queueOf(v, a.filter(v, project), listing)
+		past = a.pastOf(v)
 		for i := range queue {
 			p, err := v.Reviewable(queue[i].Name)
 			if err != nil {
 				return nil, err
 			}
 			queue[i].Checks = v.Checks(p)
+			if test := testOf(v, p); len(test.Specs) > 0 {
+				tests, tested = append(tests, test), append(tested, &queue[i])
+			}
 		}
 		liveUnreviewed = len(slices.DeleteFunc(unreviewed(v), func(sk *store.Skill) bool { return sk.Withheld() != "" || sk.WaitsToBind() }))
 		return queue, nil
 	})
+	if err != nil || len(tests) == 0 {
+		return queue, liveUnreviewed, err
+	}
+	results, err := a.runTests(past, nil, tests...)
+	for i := range results {
+		tested[i].Checks = append(tested[i].Checks, backtestCheck(&results[i]))
+	}
 	return queue, liveUnreviewed, err
 }
 
@@ -103,15 +118,13 @@ type Review struct {
 	// Cost is the characters that the skill adds to the catalog in every session where it applies.
 	Cost int `json:"catalogCost"`
 	Triggers
-	Activity // of the live skill
+	Activity                  // of the live skill
+	Backtest *backtest.Result `json:"backtest,omitempty"`
 }
 
-func reviewOf(v *review.View, name string) (Review, error) {
-	p, err := v.Reviewable(name)
-	if err != nil {
-		return Review{}, err
-	}
-	r := Review{Proposal: proposalOf(v, p), Evidence: []PitfallDetail{}, Local: v.Copies.LocalIn(name)}
+func reviewOf(v *review.View, p *store.Proposal) (r Review, err error) {
+	name := p.Name
+	r = Review{Proposal: proposalOf(v, p), Evidence: []PitfallDetail{}, Local: v.Copies.LocalIn(name)}
 	r.Checks, r.Triggers, r.Activity = v.Checks(p), triggersOf(trigger.Spec{}), recentSessions(v).activityOf(v.Skill(name))
 	if p.Kind == store.Alias {
 		r.Description, r.Files = fmt.Sprintf("Count %s as %s.", strings.Join(p.Clones, ", "), p.Scope), map[string]string{}
@@ -145,9 +158,29 @@ func reviewOf(v *review.View, name string) (Review, error) {
 	return r, nil
 }
 
-// Review returns one proposal or live skill.
+// Review returns one proposal or live skill. What waits for a person comes with its backtest, if it has triggers.
 func (a App) Review(name string) (Review, error) {
-	return read(a, func(v *review.View) (Review, error) { return reviewOf(v, name) })
+	var past *backtest.History
+	var test backtest.Test
+	r, err := read(a, func(v *review.View) (Review, error) {
+		p, err := v.Reviewable(name)
+		if err != nil {
+			return Review{}, err
+		}
+		past, test = a.pastOf(v), testOf(v, p)
+		return reviewOf(v, p)
+	})
+	if err != nil || len(test.Specs) == 0 || r.Kind == store.Reviewed {
+		return r, err
+	}
+	results, err := a.runTests(past, nil, test)
+	if err != nil {
+		return r, err
+	}
+	r.Backtest = &results[0]
+	past.Illustrate(r.Backtest)
+	r.Checks = append(r.Checks, backtestCheck(r.Backtest))
+	return r, nil
 }
 
 func (a App) shownFile(name string) string { return a.Root.State("shown", text.Hash(16, name)) }

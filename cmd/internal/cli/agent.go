@@ -62,7 +62,7 @@ func accessTo(cmd *cobra.Command, args []string) access {
 	switch name {
 	case "hook", "serve", "mcp", "learn":
 		return hosts
-	case "", "show", "summary", "digest", "pitfalls", "flows", "skills", "replay", "review list", "review show", "log", "diff", "lint", "explain",
+	case "", "show", "summary", "digest", "pitfalls", "flows", "skills", "replay", "backtest", "review list", "review show", "log", "diff", "lint", "explain",
 		"remote", "remote list", "project", "project list", "conventions", "audit", "config", "demo", "import", "version", "help":
 		return open
 	case "capture", "add":

@@ -208,7 +208,7 @@ func (c *cli) commands() *cobra.Command {
 	}{
 		{"Get started:", []*cobra.Command{c.demoCommand(), c.importCommand(), c.installCommand(app.Install{}), c.installCommand(app.Install{Remove: true}), c.doctorCommand()}},
 		{"See what was learned:", append(c.reportCommands(), c.replayCommand(), c.uiCommand())},
-		{"Decide:", append([]*cobra.Command{c.reviewCommand()}, c.lessonCommands()...)},
+		{"Decide:", append([]*cobra.Command{c.reviewCommand(), c.backtestCommand()}, c.lessonCommands()...)},
 		{"History:", c.historyCommands()},
 		{"Team:", c.teamCommands()},
 		{"Checklists:", c.conventionCommands()},

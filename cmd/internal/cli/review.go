@@ -20,6 +20,7 @@ import (
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 )
 
@@ -108,9 +109,9 @@ func (c *cli) queue(listing app.Listing) error {
 	}
 	return list(c, queue, "proposal", "nothing waits for review", []string{"NAME!", "KIND", "FROM", "CHECKS", "WHY IT WAITS"}, func(p app.Proposal) []string {
 		var failed []string
-		for _, check := range p.Checks {
-			if !check.Passed {
-				failed = append(failed, string(check.Name))
+		for _, result := range p.Checks {
+			if !result.Passed {
+				failed = append(failed, string(result.Name))
 			}
 		}
 		return []string{p.Name, string(p.Kind), string(p.Origin), cmp.Or(strings.Join(failed, ", "), "pass"), p.Why}
@@ -156,12 +157,18 @@ func (c *cli) pullRequest(r app.Review) {
 		c.printf("  %s%s\n", mark(local.Kind != skill.Unfit, local.Path+": "), local.Why)
 	}
 	c.styled(bold, "\nChecks\n")
-	for _, check := range r.Checks {
-		if check.Passed {
-			c.styled(green, "  pass  %s\n", check.Name)
-		} else {
-			c.styled(red, "  FAIL  %s: %s%s\n", check.Name, check.Detail, mark(check.Blocking, " (blocks approval)"))
+	for _, result := range r.Checks {
+		switch {
+		case result.Passed:
+			c.styled(green, "  pass  %s%s\n", result.Name, mark(result.Detail != "", ": "+result.Detail))
+		case result.Name == check.Backtest:
+			c.styled(yellow, "  warn  %s: %s\n", result.Name, result.Detail)
+		default:
+			c.styled(red, "  FAIL  %s: %s%s\n", result.Name, result.Detail, mark(result.Blocking, " (blocks approval)"))
 		}
+	}
+	if r.Backtest != nil {
+		c.samples(r.Backtest, "      ")
 	}
 	c.styled(bold, "\nCatalog cost\n")
 	c.printf("  %d characters (about %d tokens) in each session where it applies\n", r.Cost, (r.Cost+3)/4)

@@ -1,0 +1,176 @@
+// Package backtest runs triggers over past transcripts, with the hooks' own matcher.
+// It stores no text of theirs: its cache holds hashes and counts, and examples are read again when asked for.
+package backtest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/retro/retro/cmd/internal/history"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
+)
+
+// Test is the triggers of one skill, and where they apply.
+type Test struct {
+	Specs []trigger.Spec // one for a skill, and one for each checklist
+	Scope string         // a project, or snapshot.Global for all
+}
+
+// key is equal for two tests that fire alike, wherever they apply.
+func (t Test) key() string {
+	var parts []string
+	for _, spec := range t.Specs {
+		parts = append(append(parts, spec.Lines()...), string(spec.Then))
+	}
+	return text.Hash(12, parts...)
+}
+
+func (t Test) has(kind trigger.Kind) bool {
+	return slices.ContainsFunc(t.Specs, func(spec trigger.Spec) bool { return spec.Has(kind) })
+}
+
+// place is where a transcript's session worked, as hashes of the scopes that cover it.
+type place []string
+
+func placeOf(s history.Session) place {
+	p := place{text.Hash(8, s.Project)}
+	// A subagent's folder may be gone, and with it the sign that it lay in a checkout.
+	for dir := s.Project; s.InSubagent && project.IsPath(dir) && strings.Contains(dir, "/"); {
+		dir = dir[:strings.LastIndex(dir, "/")]
+		p = append(p, text.Hash(8, dir))
+	}
+	return p
+}
+
+func (p place) isIn(scope string) bool {
+	return len(p) > 0 && (scope == snapshot.Global || slices.Contains(p, text.Hash(8, scope)))
+}
+
+// History is the transcripts to test on.
+type History struct {
+	Files   []*history.File
+	Options history.Options
+	// CacheFile keeps what was found in each transcript, so that only new ones are read next time.
+	CacheFile string
+
+	cache *cache
+}
+
+// Run returns each test's result, without examples. It reads a transcript at most once for all of them.
+func (h *History) Run(tests []Test) []Result {
+	if h.cache == nil {
+		h.cache = loadCache(h.CacheFile, h.Options)
+	}
+	keys := make([]string, len(tests))
+	for i, t := range tests {
+		keys[i] = t.key()
+	}
+	isKnown := func(f *history.File) bool {
+		return h.cache.current(f) != nil && h.cache.current(f).answers(tests, keys)
+	}
+	var storing sync.Mutex
+	fresh := map[*history.File]*findings{}
+	history.Visit(h.Files, h.Options, isKnown, func(f *history.File) history.Visitor {
+		s := newScanner(tests, nil)
+		return s.visitor(func() {
+			storing.Lock()
+			defer storing.Unlock()
+			fresh[f] = s.found
+		})
+	})
+	h.cache.update(fresh, keys)
+	results := make([]Result, len(tests))
+	for i, t := range tests {
+		results[i] = h.sum(t, keys[i])
+	}
+	return results
+}
+
+// HoldsTranscript reports whether Run found a session in any project.
+func (h *History) HoldsTranscript() bool {
+	return slices.ContainsFunc(h.Files, func(f *history.File) bool {
+		found := h.cache.current(f)
+		return found != nil && len(found.Place) > 0
+	})
+}
+
+// sum counts each session and each call once, though forks and resumed sessions copy them.
+func (h *History) sum(t Test, key string) Result {
+	r := Result{Samples: []Sample{}, test: t}
+	sessions, firedSessions, seen := map[id]bool{}, map[id]bool{}, map[id]bool{}
+	for _, f := range h.Files {
+		found := h.cache.current(f)
+		if found == nil || !found.Place.isIn(t.Scope) {
+			continue
+		}
+		for _, session := range found.Sessions {
+			sessions[session] = true
+		}
+		for _, session := range found.Prompted {
+			if t.has(trigger.Prompt) {
+				sessions[session] = true
+			}
+		}
+		r.Calls += found.Calls
+		for _, one := range found.Hits[key] {
+			if !seen[one.Moment] {
+				seen[one.Moment], firedSessions[one.Session] = true, true
+				r.count(located{one, f})
+			}
+		}
+	}
+	r.Sessions, r.FiredSessions = len(sessions), len(firedSessions)
+	r.conclude()
+	return r
+}
+
+// located is a hit with the transcript that holds it.
+type located struct {
+	hit
+	file *history.File
+}
+
+const maxSamples = 3
+
+// Illustrate adds examples to a result of Run: the latest of each outcome, and then the latest of other sessions.
+func (h *History) Illustrate(r *Result) {
+	slices.SortFunc(r.hits, func(a, b located) int { return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(a.Moment, b.Moment)) })
+	var chosen []located
+	for _, isLike := range []func(a, b located) bool{
+		func(a, b located) bool { return a.Outcome == b.Outcome },
+		func(a, b located) bool { return a.Session == b.Session },
+		func(a, b located) bool { return a.Moment == b.Moment },
+	} {
+		for _, one := range r.hits {
+			if len(chosen) < maxSamples && !slices.ContainsFunc(chosen, func(other located) bool { return isLike(one, other) }) {
+				chosen = append(chosen, one)
+			}
+		}
+	}
+	samples, wanted := map[id]*Sample{}, map[*history.File]bool{}
+	for _, one := range chosen {
+		samples[one.Moment], wanted[one.file] = &Sample{}, true
+	}
+	quiet := h.Options
+	quiet.Progress = nil
+	var filling sync.Mutex
+	history.Visit(h.Files, quiet, func(f *history.File) bool { return !wanted[f] }, func(*history.File) history.Visitor {
+		return newScanner([]Test{r.test}, func(moment id, describe func() Sample) {
+			if sample := samples[moment]; sample != nil {
+				filling.Lock()
+				defer filling.Unlock()
+				*sample = describe()
+			}
+		}).visitor(func() {})
+	})
+	for _, one := range chosen {
+		if sample := samples[one.Moment]; sample.Trigger != "" { // or its file has changed meanwhile
+			r.Samples = append(r.Samples, *sample)
+		}
+	}
+}

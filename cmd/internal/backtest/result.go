@@ -1,0 +1,125 @@
+package backtest
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/retro/retro/internal/text"
+)
+
+// Outcome is what became of the moment at which a trigger would have fired.
+type Outcome string
+
+// The outcomes.
+const (
+	Failed   Outcome = "failed"
+	Worked   Outcome = "worked"
+	NotRun   Outcome = "not run" // it was refused, or had not ended
+	Prompted Outcome = "prompt"
+	SentBack Outcome = "sent back"
+	Started  Outcome = "start"
+)
+
+func (o Outcome) isOfCall() bool { return o == Failed || o == Worked || o == NotRun }
+
+// Warning is a reason to look at the triggers again.
+type Warning string
+
+// The warnings.
+const (
+	NeverFires    Warning = "never-fires"
+	FiresTooOften Warning = "fires-too-often"
+	BlocksWork    Warning = "blocks-work"
+)
+
+// Sample is one moment at which a trigger would have fired. Its text is redacted.
+type Sample struct {
+	Time    time.Time `json:"time"`
+	Host    string    `json:"host"`
+	Project string    `json:"project"`
+	Trigger string    `json:"trigger"`
+	Text    string    `json:"text"` // the command, the file, or the start of the prompt
+	Error   string    `json:"error,omitempty"`
+	Outcome Outcome   `json:"outcome"`
+}
+
+// Result is what a test's triggers would have done. Like the hooks, it counts a match also when the agent had the lesson already.
+type Result struct {
+	Sessions      int       `json:"sessions"`
+	FiredSessions int       `json:"firedSessions"`
+	Fired         int       `json:"fired"`
+	Failed        int       `json:"failed"`
+	Calls         int       `json:"calls"`          // all of those sessions' calls
+	FiredCalls    int       `json:"firedCalls"`     // the firings that were on a call
+	BlockedWork   int       `json:"blockedWorking"` // the calls that worked, and would have been blocked
+	Warnings      []Warning `json:"warnings"`
+	Samples       []Sample  `json:"samples"`
+
+	test Test
+	hits []located
+}
+
+func (r *Result) count(one located) {
+	r.Fired, r.hits = r.Fired+1, append(r.hits, one)
+	if one.Outcome.isOfCall() {
+		r.FiredCalls++
+	}
+	if one.Outcome == Failed {
+		r.Failed++
+	}
+	if one.Outcome == Worked && one.Blocks {
+		r.BlockedWork++
+	}
+}
+
+// A share of the calls is large from a quarter on, once there are enough to speak of one.
+const (
+	largeShare  = 4
+	enoughCalls = 20
+)
+
+func (r *Result) conclude() {
+	r.Warnings = []Warning{}
+	if r.Sessions > 0 && r.Fired == 0 {
+		r.Warnings = append(r.Warnings, NeverFires)
+	}
+	if r.Calls >= enoughCalls && largeShare*r.FiredCalls >= r.Calls {
+		r.Warnings = append(r.Warnings, FiresTooOften)
+	}
+	if r.BlockedWork > 0 {
+		r.Warnings = append(r.Warnings, BlocksWork)
+	}
+}
+
+// Summary is the result in one line, without its warnings.
+func (r *Result) Summary() string {
+	if r.Sessions == 0 {
+		return "there is no history to test it on"
+	}
+	summary := fmt.Sprintf("would have fired %s in %d of %s", text.Count(r.Fired, "time"), r.FiredSessions, text.Count(r.Sessions, "session"))
+	if r.FiredCalls > 0 {
+		summary += fmt.Sprintf("; %d of those calls failed", r.Failed)
+	}
+	return summary
+}
+
+// Explain words one of the result's warnings.
+func (r *Result) Explain(w Warning) string {
+	switch w {
+	case NeverFires:
+		return "it never fires"
+	case FiresTooOften:
+		return fmt.Sprintf("it fires on a large share of all calls (%d%%)", 100*r.FiredCalls/r.Calls)
+	}
+	return fmt.Sprintf("it would block %s that worked", text.Count(r.BlockedWork, "call"))
+}
+
+// String is the summary with the warnings.
+func (r *Result) String() string {
+	parts := []string{r.Summary()}
+	for _, w := range r.Warnings {
+		parts = append(parts, r.Explain(w))
+	}
+	return strings.Join(parts, "; ")
+}
