@@ -71,18 +71,28 @@ const maxHinted = 200
 
 // hintFor returns a known failure's hint, once for each agent of the session.
 func (s *session) hintFor(signature string) (string, error) {
-	// The state keeps a hash, because the call may be an ignored one. Older states hold the plain text.
-	plain := s.place.Agent + signature
-	hashed := text.Hash(16, plain)
-	if len(s.Hinted) >= maxHinted || slices.Contains(s.Hinted, hashed) || slices.Contains(s.Hinted, plain) {
+	if !s.mayHint(signature) {
 		return "", nil
 	}
 	overview, err := snapshot.ReadOverview(s.root)
 	hint := snapshot.Hint(s.root, overview.Resolve(s.Project.ID), signature)
 	if hint != "" {
-		s.Hinted = append(s.Hinted, hashed)
+		s.noteHinted(signature)
+		s.justHinted = append(s.justHinted, signature)
 	}
 	return hint, err
+}
+
+func (s *session) mayHint(signature string) bool {
+	plain := s.place.Agent + signature // as older states hold it
+	return len(s.Hinted) < maxHinted && !slices.Contains(s.Hinted, text.Hash(16, plain)) && !slices.Contains(s.Hinted, plain)
+}
+
+// noteHinted keeps a hash, because the call may be an ignored one.
+func (s *session) noteHinted(signature string) {
+	if s.mayHint(signature) {
+		s.Hinted = append(s.Hinted, text.Hash(16, s.place.Agent+signature))
+	}
 }
 
 const maxSkillName = 70

@@ -49,11 +49,16 @@ func (s *session) fit(firings []trigger.Firing) (messages []string, err error) {
 				return nil, err
 			}
 		}
+		if f.Effect == trigger.Told && slices.Contains(s.justHinted, lesson.Signature) {
+			continue
+		}
 		message := s.word(f, lesson)
 		if room -= len(message) + len("\n\n"); room < 0 && i > 0 {
 			return append(messages, s.cut(firings[i:])), nil
 		}
-		messages = append(messages, message)
+		if messages = append(messages, message); lesson.Signature != "" {
+			s.noteHinted(lesson.Signature)
+		}
 	}
 	return messages, nil
 }

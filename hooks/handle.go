@@ -35,6 +35,7 @@ type session struct {
 	ignored  *ignore.List
 
 	outsideLessons map[string]snapshot.Lesson // of checklists outside the store, by rule
+	justHinted     []string                   // the signatures whose hints this event gives
 
 	isNew            bool // this is the first event that retro sees of it
 	inIgnoredProject bool

@@ -20,6 +20,7 @@ type Taught struct {
 	Lesson string // empty for a person's own note or project skill
 	Line   string
 	Global bool
+	IsNote bool // a lesson in a person's words, and no skill to load
 	// Triggered is true if it arrives by its own triggers. It then gets no line in the digest, and nor does its lesson.
 	Triggered bool
 }
@@ -46,6 +47,7 @@ var kindOfTier = [...]string{tierFix: "fix", tierNote: "note", tierRoutine: "rou
 
 type entry struct {
 	tier   int
+	kind   string // if it is not that of its tier
 	score  float64
 	line   func() string // most entries never fit, so they are worded late
 	id     string
@@ -77,7 +79,7 @@ func (k *Knowledge) Advise(scope string, lessons Lessons, taught []Taught, polic
 	for i, e := range a.entries {
 		line := e.line()
 		if _, listed := a.Covers[line]; !listed {
-			a.Digest.Entries, a.Digest.Kinds = append(a.Digest.Entries, line), append(a.Digest.Kinds, kindOfTier[e.tier])
+			a.Digest.Entries, a.Digest.Kinds = append(a.Digest.Entries, line), append(a.Digest.Kinds, cmp.Or(e.kind, kindOfTier[e.tier]))
 			length += len([]rune(line))
 		}
 		if a.Covers[line] = append(a.Covers[line], e.covers...); length > settings.MaxPromptBudget {
@@ -114,8 +116,10 @@ func (a *adviser) taught(t Taught) {
 	p := a.project.Pitfalls[t.Lesson]
 	e := entry{tier: tierFix, score: a.likelihood(p), line: func() string { return t.Line }, id: t.Line, covers: []string{t.Lesson}}
 	switch {
-	case t.Lesson == "":
+	case t.Lesson == "" && t.IsNote:
 		e.tier = tierNote
+	case t.Lesson == "":
+		e.tier, e.kind = tierNote, "skill"
 	case a.told[t.Lesson] || a.policy.Refused(t.Lesson, a.project.ID):
 		return
 	case IsRoutine(t.Lesson):
@@ -203,7 +207,7 @@ func (a *adviser) isOutdated(p *Pitfall) bool {
 
 // warnings adds the bare facts of recurring pitfalls that have no fix to tell: lint rules in one line, and only the commonest slip.
 func (a *adviser) warnings() {
-	var lints, slips []*Pitfall
+	var facts, lints, slips []*Pitfall
 	for _, p := range a.project.Pitfalls {
 		if !a.stillBites(p) || !p.CanBeTold() {
 			continue
@@ -215,6 +219,11 @@ func (a *adviser) warnings() {
 		case p.Problem == classify.LintRule && p.Subject != "":
 			lints = append(lints, p)
 		default:
+			facts = append(facts, p)
+		}
+	}
+	for _, p := range facts {
+		if !slices.ContainsFunc(facts, p.onlyWraps) {
 			a.warning(p)
 		}
 	}
@@ -227,6 +236,11 @@ func (a *adviser) warnings() {
 	if len(lints) > 0 {
 		a.lintRules(lints)
 	}
+}
+
+// onlyWraps reports whether the pitfall is the other one, met through a wrapper.
+func (p *Pitfall) onlyWraps(other *Pitfall) bool {
+	return p.Problem == other.Problem && p.Subject == other.Subject && strings.HasSuffix(p.Head, " "+other.Head)
 }
 
 func (a *adviser) warning(p *Pitfall) {

@@ -95,6 +95,9 @@ func (d *dossier) derive(p *Pitfall) {
 			keys[variant.Kin]++
 		}
 	}
+	if p.Complaint = ""; len(p.Fixes) > 0 {
+		p.Complaint = classify.Complaint(p.Problem, p.Subject, first.Cause)
+	}
 	for i, f := range p.Fixes {
 		seen := append([]safety.Hold{f.Hold}, holds[f.Kin]...)
 		p.Fixes[i].Hold = safety.Weigh(safety.Evidence{Seen: seen, Varies: keys[f.Kin] > 1, Dropped: d.kept.Dropped})

@@ -22,6 +22,18 @@ func TestWhatAToolRefusesIsToldAsABareFact(t *testing.T) {
 	has(t, "another failure's episode", newWorld(t).play("& Read file_path:string\n! 1 File does not exist.\n").files(), "path-missing", "!file_path")
 }
 
+func TestAFactBlamesWhatWasTyped(t *testing.T) {
+	for script, want := range map[string]string{
+		"$ ng biuld\n! 1 Error: Unknown argument: biuld\n":                                               "`ng` has no subcommand `biuld` here.",
+		"$ make docs\n! 2 sphinx: error: unrecognized arguments: --keep\n":                               "",
+		"$ glab issue view 12\n! 1 ERROR: 404 Not Found\n":                                               "",
+		"$ stern web --no-follow | tail\nsh: 1: jq: not found\n":                                         "",
+		"$ cat -A a\n! 1 cat: illegal option -- A\n$ rtk proxy cat -A a\n! 1 cat: illegal option -- A\n": "`cat` has no flag `-A` here.",
+	} {
+		same(t, script, newWorld(t).play(script, script).digest(), want)
+	}
+}
+
 func TestABareFactOutlastsABusyWeek(t *testing.T) {
 	const fact = "$ ops sync --all\n! 2 Error: unknown flag: --all\n"
 	w := newWorld(t).play(slices.Concat(times(2, fact), times(2, wrongTarget), times(recentSessions, "$ ls\n"))...)

@@ -81,7 +81,7 @@ func (p *Project) FlowsOf(kind FlowKind) []*Flow {
 
 func routineStep(s step.Step) Step {
 	routine := Step{General: s.General(), Head: s.Name, Dir: s.Dir, Formats: s.Purpose == action.Format}
-	if !s.NamesOutside() {
+	if !s.NamesOutside() && safety.PlainPaths(s) {
 		routine.Exact = s.Typed()
 	}
 	purpose := min(s.Purpose, action.Test) // a check of no stated kind stands in for tests

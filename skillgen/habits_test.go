@@ -56,9 +56,9 @@ func TestTheProjectsOwnCommandsAreListedOnce(t *testing.T) {
 	const own = "$ make docs VERSION=2\n$ python tools/gen.py --out a\n$ go test ./...\n$ make clean\n$ npm ci\n"
 	const fails = "$ npm run typecheck\n! 2 src/a.ts(1,1): error TS2304: Cannot find name 'x'.\n"
 	got := proposed(t, usual, usual, usual, own, own, own, fails, fails, fails, "$ make rare\n")
-	has(t, "the proposals", got, "guess: `make docs`, `npm run typecheck`, `python tools/gen.py`.")
-	has(t, "with no tasks", proposed(t, times(3, "$ ruff check --fix\n$ uv run pytest -k slow\n")...), "guess: `ruff check --fix`, `uv run pytest`.")
-	has(t, "beside a fix", proposed(t, times(3, own+"$ make tset\n! 2 make: *** No rule to make target 'tset'.  Stop.\n$ make test\n")...), "`make docs`", "!make test")
+	has(t, "the proposals", got, "guess: `make docs …`, `npm run typecheck`, `python tools/gen.py …`.")
+	has(t, "with no tasks", proposed(t, times(3, "$ ruff check --fix\n$ uv run pytest -k slow\n")...), "guess: `ruff check --fix`, `uv run pytest …`.")
+	has(t, "beside a fix", proposed(t, times(3, own+"$ make tset\n! 2 make: *** No rule to make target 'tset'.  Stop.\n$ make test\n")...), "`make docs …`", "!make test")
 }
 
 func TestGuessesThatDifferAndEndInOnePlace(t *testing.T) {
@@ -73,8 +73,8 @@ func TestGuessesThatDifferAndEndInOnePlace(t *testing.T) {
 		t.Errorf("one file wants one lesson: %s", got)
 	}
 	names := []string{tried("test/helpers.go", "test/env.go"), tried("test/common.go", "test/env.go"), tried("test/util.go", "test/env.go")}
-	has(t, "made-up names", proposed(t, names...), "There is no `common.go` or `helpers.go` or `util.go` here: read `test/env.go`.")
-	has(t, "no agreement", proposed(t, names[0], names[1], tried("test/util.go", "test/other.go")), "!There is no")
+	has(t, "made-up names", proposed(t, names...), "The folder `test/` has no `common.go` or `helpers.go` or `util.go`: read `test/env.go`.")
+	has(t, "no agreement", proposed(t, names[0], names[1], tried("test/util.go", "test/other.go")), "!has no")
 }
 
 func TestAFileThatIsTooLargeAgainAndAgain(t *testing.T) {

@@ -54,9 +54,10 @@ type Project struct {
 // It is derived from an evidence.Record, and stored only in caches.
 type Pitfall struct {
 	Signature, Project string
-	// These four describe its first failure.
+	// These describe its first failure.
 	Problem                classify.ID
 	Subject, Head, Command string
+	Complaint              string // words by which to know its error; set only if it has a fix
 
 	evidence.Counts
 	Fixes []Fix // oldest first

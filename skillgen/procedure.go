@@ -27,6 +27,9 @@ func (t *turn) procedure() {
 	for _, c := range t.calls {
 		for _, s := range c.Steps {
 			if !isProcedureStep(s) {
+				if isGoal(s) { // the rest would be a way with a hole in it
+					return
+				}
 				continue
 			}
 			// Its arguments are one turn's own, and may be anything.

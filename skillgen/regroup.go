@@ -135,13 +135,18 @@ func (p *Project) regroupFlows(heirs Heirs, changed Changes) {
 			continue
 		}
 		now.Steps, now.Met = slices.DeleteFunc(slices.Clone(old.Steps), Step.held), nil
+		for i, s := range now.Steps {
+			if slices.ContainsFunc(s.parsed(), func(parsed step.Step) bool { return !safety.PlainPaths(parsed) }) {
+				now.Steps[i].Exact = ""
+			}
+		}
 		for _, signature := range old.Met {
 			if heirs[signature] == nil {
 				now.Met = append(now.Met, signature)
 			}
 			now.Met = fewest(append(now.Met, heirs[signature]...))
 		}
-		if len(now.Steps) < len(old.Steps) || !slices.Equal(now.Met, old.Met) {
+		if !slices.Equal(now.Steps, old.Steps) || !slices.Equal(now.Met, old.Met) {
 			now.Checks = now.Checks && len(now.Steps) > 0
 			revised, old.Count, changed.Flows[old] = append(revised, &now), 0, true
 		}
@@ -151,10 +156,13 @@ func (p *Project) regroupFlows(heirs Heirs, changed Changes) {
 	}
 }
 
-// held judges a stored step again, with a plain name for each part that varied.
+// held judges a stored step again.
 func (s Step) held() bool {
+	return slices.ContainsFunc(s.parsed(), func(parsed step.Step) bool { return safety.JudgeStep(parsed) != safety.None })
+}
+
+// parsed reads a stored step, with a plain name for each part that varied.
+func (s Step) parsed() []step.Step {
 	command := cmp.Or(s.Exact, strings.NewReplacer("<file>", "a.txt", "<path>", "a/b").Replace(s.General))
-	return slices.ContainsFunc(step.Split(shell.Parse(command), "", s.Dir, event.NoProof), func(parsed step.Step) bool {
-		return safety.JudgeStep(parsed) != safety.None
-	})
+	return step.Split(shell.Parse(command), "", s.Dir, event.NoProof)
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // pinned is the revision, and a hash of the code that it stands for.
-const pinned = "1 7f619a9a7c90"
+const pinned = "1 36219a6fd081"
 
 // The tables change Rules by themselves. Code cannot, so this test notices it.
 func TestRevisionFollowsTheCode(t *testing.T) {

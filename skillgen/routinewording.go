@@ -36,18 +36,16 @@ func (r *Routine) description(lang text.Lang) string {
 		if isFolder(r.Steps[0].General) {
 			return words.Say(lang, "lesson.detour-folder", codes[0], codes[last])
 		}
-		return words.Say(lang, "lesson.detour", strings.Join(r.missingNames(), words.Say(lang, "lesson.or")), codes[last])
+		if last == 1 {
+			return words.Say(lang, "lesson.detour", codes[0], codes[last])
+		}
+		return words.Say(lang, "lesson.guesses", text.Code(folderOf(r.Steps[last].General)), strings.Join(namesOf(r.Steps[:last]), words.Say(lang, "lesson.or")), codes[last])
 	}
 	return words.Say(lang, "lesson.routine", strings.Join(codes, then))
 }
 
-// missingNames lists what a detour looked for. Several guesses lie in the folder of the file that was meant, so their names are enough.
-func (r *Routine) missingNames() (names []string) {
-	missing := r.Steps[:len(r.Steps)-1]
-	if len(missing) == 1 {
-		return []string{text.Code(missing[0].General)}
-	}
-	for _, s := range missing {
+func namesOf(files []Step) (names []string) {
+	for _, s := range files {
 		names = append(names, text.Code(path.Base(s.General)))
 	}
 	return names

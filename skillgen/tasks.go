@@ -21,18 +21,20 @@ func (t *turn) tasks() {
 			if s.Worked = s.Worked || c.foundFaultIn(s); !isProjectsCommand(s) {
 				continue
 			}
-			task := Step{General: s.Name, Head: s.Name, Dir: s.Dir, Job: tasksJob}
+			task := Step{General: anyFormOf(s.Name), Head: s.Name, Dir: s.Dir, Job: tasksJob}
 			harmless := t.isHarmless(s)
 			if nameSaysEnough := isOwn(s.Command) || s.Purpose.Checks(); nameSaysEnough || harmless {
 				t.oncePerSession(Task, c.event.Time, task)
 			}
-			if harmless {
+			if isBare := s.Typed() == s.Name; harmless || isBare && isOwn(s.Command) {
 				task.General = s.General()
 				t.oncePerSession(Task, c.event.Time, task)
 			}
 		}
 	}
 }
+
+func anyFormOf(name string) string { return name + " " + shell.Gap }
 
 // foundFaultIn reports whether the step is a check that did its job, and failed on the project's code.
 func (c call) foundFaultIn(s step.Step) bool {
@@ -55,11 +57,12 @@ func (p *Project) usualTasks(told func(Step) bool) []Routine {
 	flows := p.FlowsOf(Task)
 	var usual []*Flow
 	for _, named := range flows {
-		if s := named.Steps[0]; s.General != s.Head || named.Count < habitSessions {
+		if s := named.Steps[0]; s.General != anyFormOf(s.Head) || named.Count < habitSessions {
 			continue
 		}
 		isUsualForm := func(f *Flow) bool {
-			return f != named && f.Steps[0].sameCommand(named.Steps[0]) && 2*f.Count > named.Count
+			isBare := f.Steps[0].General == f.Steps[0].Head
+			return f != named && f.Steps[0].sameCommand(named.Steps[0]) && (isBare || 2*f.Count > named.Count)
 		}
 		if at := slices.IndexFunc(flows, isUsualForm); at >= 0 {
 			named = flows[at]

@@ -40,7 +40,9 @@ var bareFacts = []classify.ID{
 func (p *Pitfall) CanBeTold() bool {
 	isBareFact := slices.Contains(bareFacts, p.Problem)
 	aboutThisMachine := p.Kind().Is(classify.Machine)
-	if action.RunsElsewhere(p.Head) || !p.Kind().CanTell(p.Subject) {
+	// A task may pass on the complaint of a program that it runs.
+	isAboutArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand
+	if nobodyTypedIt := isAboutArgument && p.Trigger.Arg == ""; nobodyTypedIt || action.RunsElsewhere(p.Head) || !p.Kind().CanTell(p.Subject) {
 		return false
 	}
 	return isBareFact || aboutThisMachine || !p.Held()
@@ -48,7 +50,11 @@ func (p *Pitfall) CanBeTold() bool {
 
 // Warning is the digest's line for a pitfall with no fix to tell.
 func (p *Pitfall) Warning(lang text.Lang) string {
-	what := text.Code(cmp.Or(p.Head, p.Tool()))
+	head := cmp.Or(p.Head, p.Tool())
+	if p.Problem == classify.UnknownSubcommand {
+		head, _, _ = strings.Cut(head+" ", " "+p.Subject+" ")
+	}
+	what := text.Code(strings.TrimSpace(head))
 	if dir := p.Trigger.Dir; dir != "" && dir != "." && safety.PlainFolder(dir) {
 		what = words.Say(lang, "lesson.in-folder", what, text.Code(dir+"/"))
 	}
@@ -58,7 +64,7 @@ func (p *Pitfall) Warning(lang text.Lang) string {
 		return p.Symptom(lang)
 	case p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand || p.Kind().Is(classify.OfParameters):
 		return words.Say(lang, "lesson.lacks."+string(p.Problem), what, text.Code(p.Subject))
-	case p.Kind().Is(classify.Machine) && p.Subject == "" && !p.Kind().ByCommand(): // the command was only the first to meet it
+	case p.Kind().Is(classify.Syntax), p.Kind().Is(classify.Machine) && p.Subject == "" && !p.Kind().ByCommand(): // the command was only the first to meet it
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
 	case p.Problem == classify.PatchMalformed || p.Problem == classify.MissingHelper:
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
@@ -171,15 +177,19 @@ func (l *Lesson) Skill(name string, lang text.Lang) []byte {
 	if err := skillTemplates().ExecuteTemplate(&body, words.Say(lang, "lesson.template", kind), fields(lang)); err != nil {
 		panic(err) // the templates are built in
 	}
-	return Write(name, l.Description(lang), body.String(), l.ID, l.Scope, l.OS())
+	doc := document(name, l.Description(lang), body.String(), l.ID, l.Scope, l.OS())
+	_ = doc.SetTriggers(l.Triggers()) // a new document has room for them
+	return doc.Bytes()
 }
 
 func (l *Lesson) fixFields(lang text.Lang) map[string]any {
 	remedy, wrong := text.Capital(l.remedy(lang)), text.Code(l.Fix.Wrong)
 	instruction, retry := words.Say(lang, "lesson.remedy-keep-rest", remedy), wrong
 	switch l.Fix.Kind {
-	case fix.Instead, fix.Recall:
+	case fix.Instead:
 		retry = text.Code(l.Fix.Right)
+	case fix.Recall:
+		instruction, retry = words.Say(lang, "lesson.remedy-keep-arguments", remedy), text.Code(l.Fix.Right)
 	case fix.First:
 		instruction = words.Say(lang, "lesson.remedy-then-retry", remedy, wrong)
 	}
@@ -189,11 +199,15 @@ func (l *Lesson) fixFields(lang text.Lang) map[string]any {
 
 // Write returns a SKILL.md with retro's metadata.
 func Write(name, description, body, lesson, scope, system string) []byte {
+	return document(name, description, body, lesson, scope, system).Bytes()
+}
+
+func document(name, description, body, lesson, scope, system string) *skill.Doc {
 	doc := skill.New(name, description, body)
 	for _, entry := range [][2]string{{skill.ScopeKey, scope}, {skill.LessonKey, lesson}, {skill.OSKey, system}} {
 		_ = doc.SetMetadata(entry[0], entry[1]) // a new document has room for it
 	}
-	return doc.Bytes()
+	return doc
 }
 
 // SkeletonSkill writes a skill for a set of tools that ran no command worth keeping.

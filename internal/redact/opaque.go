@@ -156,8 +156,8 @@ func isOpaquePart(part string) bool {
 	const (
 		errorCode     = `[A-Z]{1,4}\d{3,5}`
 		quantity      = `\d+(?:[nmu]?s|[kKmMgG]i?[bB]?)`
-		numberedName  = `[a-z]+\d{1,2}` // psycopg2
-		converterName = `[a-z]+2[a-z]+` // pdf2text
+		numberedName  = `[a-z]+\d{1,2}`    // psycopg2
+		converterName = `[a-z]+2[a-z]{2,}` // pdf2text
 	)
 	return !pattern.Get(`^(?:` + errorCode + `|` + quantity + `|` + numberedName + `|` + converterName + `)$`).MatchString(part)
 }

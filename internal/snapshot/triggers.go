@@ -40,6 +40,8 @@ type Lesson struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
 	File string `json:"file,omitempty"` // from retro's root; set if Text is only a description
+	// Signature is set if retro wrote it for a failure, whose hint would say the same again.
+	Signature string `json:"signature,omitempty"`
 }
 
 // A skill with an unreviewed edit has two lessons: its rules that bind speak in the words that were reviewed.

@@ -107,7 +107,7 @@ func NewAdviser(v *store.View, lessons skillgen.Lessons) *Adviser {
 	a := &Adviser{view: v, lessons: lessons, policy: v.Policy(), taught: map[string][]skillgen.Taught{}}
 	for _, sk := range v.LiveSkills() {
 		if scope := v.Resolve(sk.Scope); speaksInDigest(sk) {
-			a.taught[scope] = append(a.taught[scope], skillgen.Taught{Lesson: sk.Lesson, Line: a.lineOf(sk), Global: scope == skillgen.Global, Triggered: sk.Triggers().LeavesDigest()})
+			a.taught[scope] = append(a.taught[scope], skillgen.Taught{Lesson: sk.Lesson, Line: a.lineOf(sk), Global: scope == skillgen.Global, IsNote: sk.Note, Triggered: sk.Triggers().LeavesDigest()})
 		}
 	}
 	return a

@@ -44,6 +44,10 @@ func triggerFiles(v *store.View) snapshot.TriggerFiles {
 
 func lessonOf(sk *store.Skill, t *skill.Triggered) snapshot.Lesson {
 	lesson := snapshot.Lesson{Name: t.Name, Text: text.Printable(cmp.Or(t.Text, t.Name))}
+	if sk.AsWritten() { // the machine's description is its whole lesson
+		lesson.Text, lesson.Signature = sk.Description, sk.Lesson
+		return lesson
+	}
 	if t.File != "" && sk.Usable() { // no agent is pointed to a file that is withheld
 		lesson.File = path.Join(store.FolderPath(sk.Name), t.File)
 	}

@@ -89,7 +89,7 @@ func TestATriggerTakesALessonOutOfTheDigest(t *testing.T) {
 	s := rt.New(t)
 	s.Play(2, "shop", rt.WrongTarget)
 	s.Skill("")
-	s.Edit(rt.WrongTargetSkill, "metadata:\n", "metadata:\n  retro-when: run make test\n")
+	s.Edit(rt.WrongTargetSkill, "    start\n", "")
 	triggeredNote(s, "later", "Told later", "run npm", "")
 	triggeredNote(s, "both", "Told twice", "start\nrun npm", "")
 	s.Add("plain", "Text.")

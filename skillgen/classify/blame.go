@@ -69,15 +69,16 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 	case id == MissingCommand && strings.Contains(v.Subject, "/"): // another copy of that program may well be there
 	case id == MissingCommand:
 		v.Subject = shell.Program(cmp.Or(v.Subject, c.Args[0]))
+	case id == UnknownFlag && !strings.HasPrefix(v.Subject, "-") && namesSubcommand(v.Subject, head):
+		v.Problem = ProblemByID(UnknownSubcommand)
 	case id == UnknownFlag && !strings.HasPrefix(v.Subject, "-"):
 		v.Subject = "-" + v.Subject
 		if len(v.Subject) > 2 && !slices.Contains(c.Args, v.Subject) {
 			v.Subject = "-" + v.Subject
 		}
-	case id == HTTPNotFound && len(c.Args) > len(head):
+	case id == HTTPNotFound && slices.ContainsFunc(c.Args[len(head):], isRoute):
 		// The shape of the route is the lesson; its owner and numbers vary.
-		route := c.Args[len(head):][max(slices.IndexFunc(c.Args[len(head):], func(a string) bool { return strings.Contains(a, "/") }), 0)]
-		route, _, _ = strings.Cut(route, "?")
+		route, _, _ := strings.Cut(c.Args[len(head)+slices.IndexFunc(c.Args[len(head):], isRoute)], "?")
 		parts := strings.Split(pattern.Get(`\d+`).ReplaceAllString(route, "N"), "/")
 		v.Subject = strings.Join(parts[max(len(parts)-4, 0):], "/")
 	case (id == PathMissing || id == CannotOpen) && namesProgramPath(v.Line, c):
@@ -96,6 +97,13 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Subject = strings.Map(func(r rune) rune { return max(r, '!') }, v.Subject)
 	}
 	return v
+}
+
+func isRoute(arg string) bool { return strings.Contains(arg, "/") }
+
+// namesSubcommand recognises a parser that calls every word an argument. It may name only the start of "kv:key".
+func namesSubcommand(subject string, head []string) bool {
+	return slices.ContainsFunc(head[1:], func(word string) bool { return strings.HasPrefix(word+":", subject+":") })
 }
 
 func namesProgramPath(line string, c shell.Command) bool {

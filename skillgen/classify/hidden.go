@@ -66,9 +66,22 @@ func (in Input) failureInOutput() (Verdict, bool) {
 		onlyWarns := strings.Contains(pattern.Lower(v.Line), "warning") && !in.Output.showsFailure()
 		return v, !onlyWarns
 	}
+	if in.mayBeQuoted(v) {
+		return v, false
+	}
 	comesWithHelp := v.Problem.ID == BadUsage && pattern.Get(usageHeading).MatchString(strings.TrimPrefix(v.Cause, v.Line+"\n"))
 	isDiagnostic := comesWithHelp || pattern.Get(diagnostic).MatchString(v.Line)
 	return v, isDiagnostic && !in.Output.ShowsSuccess()
+}
+
+// mayBeQuoted reports whether an error is about something that the line does not name, and comes from programs whose job is unknown.
+// Those may print a log.
+func (in Input) mayBeQuoted(v Verdict) bool {
+	explainsIt := func(c shell.Command) bool {
+		purpose := action.PurposeOf(c)
+		return purpose.Acts() && purpose != action.Other || Names(c, v.Subject) || speakerOf(v.Line) == c.Program()
+	}
+	return v.Subject != "" && !slices.ContainsFunc(in.Line.Commands, explainsIt)
 }
 
 // errorBesideHelp finds an error that no rule knows. A program that adds its usage to it has failed.

@@ -67,7 +67,8 @@ func isValue(s step.Step, i int) bool {
 
 func followsFlag(s step.Step, i int) bool {
 	before := s.Args[i-1]
-	return step.IsFlag(before) && before != "--" && !strings.Contains(before, "=")
+	hasOwnValue := strings.Contains(before, "=") || pattern.Get(`^-[A-Za-z]\d+$`).MatchString(before)
+	return step.IsFlag(before) && before != "--" && !hasOwnValue
 }
 
 // isRespelt reports whether two paths or addresses name one thing by another route: one has all the other's parts, and more.
@@ -79,6 +80,9 @@ func isRespelt(a, b string) bool {
 
 // fix tells each command by its name and by what the other lacks.
 func (d difference) fix(blamed string) *candidate {
+	if step.IsFlag(blamed) && !d.now.Acts() { // a look may have moved on to another file as well
+		d.removed, d.added = withoutFiles(d.removed), withoutFiles(d.added)
+	}
 	wrong, right := d.outline(d.was, d.removed), d.outline(d.now, d.added)
 	if d.onlyMoves() {
 		wrong, right = d.outline(d.was, []string{blamed, "--"}), d.outline(d.now, []string{blamed, "--"})
@@ -109,6 +113,10 @@ func (d difference) fix(blamed string) *candidate {
 		f.Kin = strings.TrimSpace(d.now.Name + " " + f.Kin)
 	}
 	return f
+}
+
+func withoutFiles(args []string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !step.IsFlag(arg) && pattern.Get(`^[\w./~-]*(?:/|\.[A-Za-z])[\w./-]*$`).MatchString(arg) })
 }
 
 // outline is a command's name and some of its arguments, in their order, each value with its flag, and a gap for the rest.

@@ -43,7 +43,8 @@ func (a *search) sameCommand(s step.Step, worked Call) *candidate {
 
 // mayPass reports whether the error is one that can come and go by itself. One about the command or the project cannot.
 func (a *search) mayPass() bool {
-	return !a.problem.Is(classify.Answerable) && !a.lookedAround
+	mayHaveHadLonger := a.problem.ID == classify.Timeout || a.problem.ID == classify.SlowSearch // a call's time limit is not kept
+	return !a.problem.Is(classify.Answerable) && !a.lookedAround && !mayHaveHadLonger
 }
 
 // otherTimeout reads the line itself, because steps are compared without this wrapper, which macOS lacks.

@@ -261,9 +261,19 @@ func namesPlace(s string) bool {
 
 // PlainFolder reports whether dir lies inside the project, and has a name too short to hold a sentence.
 func PlainFolder(dir string) bool {
+	return isShortName(dir) && step.InProject(dir) && !strings.Contains(dir, " ")
+}
+
+func isShortName(path string) bool {
 	const maxWords, maxLength = 5, 48
-	isShort := len(action.WordsIn(dir)) <= maxWords && len(dir) <= maxLength
-	return isShort && step.InProject(dir) && !strings.Contains(dir, " ")
+	return len(action.WordsIn(path)) <= maxWords && len(path) <= maxLength
+}
+
+// PlainPaths reports whether each path that a step is given is too short to hold a sentence. A repository chooses their names.
+func PlainPaths(s step.Step) bool {
+	return all(s.Args[len(s.Head):], func(arg string) bool {
+		return step.IsFlag(arg) || isShortName(strings.TrimSuffix(arg, "/..."))
+	})
 }
 
 // meant reads a failed command whose subcommand does not exist: as a slip for the one that worked, or by its words.

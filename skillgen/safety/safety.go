@@ -85,23 +85,7 @@ func (c Change) IsBypass() bool {
 		return true
 	}
 	isDangerous := len(action.Risks(c.Worked.Typed())) > 0 // even if the failed command was too
-	return isDangerous || c.checksLess() || c.dropsRehearsal()
-}
-
-// dropsRehearsal reports whether a command that was meant to change nothing, however that was spelt, then ran for real.
-func (c Change) dropsRehearsal() bool {
-	rehearses := func(arg string) bool { return step.IsFlag(arg) && pattern.ContainsAny(pattern.Lower(arg), rehearsals) }
-	onlyLostFlag := len(step.Without(c.Worked.Args, c.Failed.Args)) == 0
-	return onlyLostFlag && slices.ContainsFunc(step.Without(c.Failed.Args, c.Worked.Args), rehearses)
-}
-
-// checksLess reports whether a check lost a flag that made it stricter, though the program does have that flag.
-func (c Change) checksLess() bool {
-	if !c.Failed.Purpose.Checks() || c.Problem.ID == classify.UnknownFlag || c.Failed.Name != c.Worked.Name {
-		return false
-	}
-	kept := read(c.Worked).flags
-	return slices.ContainsFunc(read(c.Failed).flags, func(f flag) bool { return f.leeway == stricter && !slices.Contains(kept, f) })
+	return isDangerous || c.weakens() || c.checksLess() || c.dropsRehearsal() || c.takesPrivilege() || c.discardsWork()
 }
 
 // IsBypassParameter reports whether to give a tool that argument gets round a failure.
@@ -288,6 +272,7 @@ func JudgeStep(s step.Step) Hold {
 	// An absolute path is one turn's own, and is told as a placeholder.
 	told := slices.DeleteFunc(c.unlisted, func(arg string) bool { return step.IsOutside(arg) && strings.Count(arg, "/") > 1 })
 	return cmp.Or(
+		when(!all(strings.Fields(s.General()), isShortName), UnknownArgument),
 		when(!step.Plain(s.Words...), Redacted),
 		when(slices.ContainsFunc(c.flags, func(f flag) bool { return f.leeway == narrows }) || s.Narrowed(), PartOfCheck),
 		when(len(action.Bypasses(s.Typed())) > 0, Bypasses),

@@ -146,12 +146,6 @@ const declared = `^(?:\.(?:\[[\w,-]+\])?|[\w./-]*requirements[\w./-]*\.txt)$`
 // places are words that, in a folder or a value, say that it is not the project on this machine.
 const places = "prod production prd staging stage live deploy vendor modules deps third external example examples samples fixtures testdata"
 
-// rehearsals are in the names of flags that ask a command to change nothing.
-const rehearsals = "dry|noop|no-op|whatif|what-if|simulate|pretend"
-
-// bypassWords are those that, in the name of a tool's parameter, ask it to force, skip or leave the sandbox.
-const bypassWords = "force skip ignore overwrite insecure sandbox escalated dangerously sudo"
-
 // variables lists those that a fix may set, with a pattern for their values.
 var variables = []struct{ names, value string }{
 	{"CGO_ENABLED GO111MODULE GOWORK DOCKER_BUILDKIT MSYS_NO_PATHCONV NO_COLOR FORCE_COLOR RUST_BACKTRACE PYTHONUTF8 PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE", `0|1|on|off`},
@@ -170,6 +164,7 @@ var variables = []struct{ names, value string }{
 func Tables() []string {
 	return []string{
 		fmt.Sprint(commands, taskWords, launchers, flags, variables),
-		notJustReading, taskRunners, packageTools, runners, runnerFlags, interpreters, toolFolders, declared, places, rehearsals, bypassWords,
+		notJustReading, taskRunners, packageTools, runners, runnerFlags, interpreters, toolFolders, declared, places,
+		guards, offValues, rewriteWords, expectationWords, barWords, rehearsals, elevators, versionControl, discardVerbs, bypassWords,
 	}
 }

@@ -246,11 +246,11 @@ type Digest struct {
 	Text    string `json:"text"`
 	Length  int    `json:"length"`
 	Budget  int    `json:"budget"`
-	// Entries are the lines of Text, and LeftOut those that did not fit, best first.
-	Entries []DigestEntry `json:"entries"`
-	LeftOut []DigestEntry `json:"leftOut"`
-	// LeftOutCount also counts those that are too far down to be listed.
-	LeftOutCount int `json:"leftOutCount"`
+	// Entries are the lines of Text, and OmittedEntries those that did not fit, best first.
+	Entries        []DigestEntry `json:"entries"`
+	OmittedEntries []DigestEntry `json:"omittedEntries"`
+	// Omitted counts them, with those that are too far down to be listed.
+	Omitted int `json:"omitted"`
 }
 
 // DigestEntry is one line. Its kind is fix, note, routine or fact.
@@ -260,7 +260,7 @@ type DigestEntry struct {
 }
 
 func digestOf(v *review.View, projectID string) (Digest, error) {
-	d := Digest{Project: projectID, Budget: v.Settings.PromptBudget, Entries: []DigestEntry{}, LeftOut: []DigestEntry{}}
+	d := Digest{Project: projectID, Budget: v.Settings.PromptBudget, Entries: []DigestEntry{}, OmittedEntries: []DigestEntry{}}
 	lessons, err := v.Digest(projectID)
 	if err != nil || !v.Settings.Enabled {
 		return d, err
@@ -270,10 +270,10 @@ func digestOf(v *review.View, projectID string) (Digest, error) {
 		if entry := (DigestEntry{kind, lessons.Entries[i]}); fits[i] {
 			d.Entries = append(d.Entries, entry)
 		} else {
-			d.LeftOut = append(d.LeftOut, entry)
+			d.OmittedEntries = append(d.OmittedEntries, entry)
 		}
 	}
-	d.Text, d.LeftOutCount = lessons.Text(d.Budget), len(d.LeftOut)+lessons.Unworded
+	d.Text, d.Omitted = lessons.Text(d.Budget), len(d.OmittedEntries)+lessons.Unworded
 	d.Length = utf8.RuneCountInString(d.Text)
 	return d, nil
 }

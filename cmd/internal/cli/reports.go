@@ -147,8 +147,8 @@ func (c *cli) digest([]string) error {
 		return err
 	}
 	return c.report(d, func() {
-		if d.LeftOutCount > 0 {
-			defer c.say("%s did not fit in %d characters; --json lists them", text.Count(d.LeftOutCount, "line"), d.Budget)
+		if d.Omitted > 0 {
+			defer c.say("%s did not fit in %d characters; --json lists them", text.Count(d.Omitted, "line"), d.Budget)
 		}
 		if d.Text == "" {
 			c.say("the digest for %s is empty", d.Project)
