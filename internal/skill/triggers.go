@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -35,6 +36,18 @@ func (d *Doc) Triggers() (trigger.Spec, error) {
 		line += fault.Line
 	}
 	return spec, &Error{line, fault.Error()}
+}
+
+// DropTriggers takes both keys out of the document.
+func (d *Doc) DropTriggers() {
+	meta := child(d.header, "metadata")
+	for _, key := range []string{trigger.WhenKey, trigger.ThenKey} {
+		if value := d.metadataNode(key); value != nil {
+			at := slices.Index(meta.Content, value)
+			meta.Content = slices.Delete(meta.Content, at-1, at+1)
+			delete(d.Metadata, key)
+		}
+	}
 }
 
 func (d *Doc) metadataNode(key string) *yaml.Node {

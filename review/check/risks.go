@@ -17,7 +17,8 @@ func risksIn(file, content string, lines []string) (findings []Finding) {
 		findings = append(findings, Finding{Check: Risks, File: file, Line: line, Detail: detail, evidence: evidence, misleads: true})
 	}
 	for _, risk := range action.Risks(content) {
-		if line := lines[risk.Line-1]; !isMereWord(risk, line) {
+		line := lines[risk.Line-1]
+		if isOnlyWatchedFor := risk.IsCommand() && isRunTrigger(content, risk.Line); !isMereWord(risk, line) && !isOnlyWatchedFor {
 			add(risk.Line, risk.What, risk.Text, line)
 		}
 	}

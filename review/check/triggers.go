@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
@@ -38,6 +39,23 @@ func triggeredIn(name, file string, saved []byte) (*skill.Triggered, error) {
 		return nil, err
 	}
 	return doc.Triggered(name, file)
+}
+
+// isRunTrigger reports whether a line of a file is a run trigger and nothing else. That names a command to watch for, and tells nobody to run it.
+func isRunTrigger(content string, line int) bool {
+	header, _, _ := strings.Cut(content, "\n---")
+	lines := strings.Split(header, "\n")
+	if line > len(lines) || !strings.Contains(header, trigger.WhenKey) {
+		return false
+	}
+	doc, err := skill.Parse([]byte(content))
+	if err != nil {
+		return false
+	}
+	spec, _ := doc.Triggers() // none, if one is bad
+	written := strings.TrimPrefix(strings.TrimSpace(lines[line-1]), trigger.WhenKey+":")
+	written = strings.TrimSuffix(strings.Trim(text.OneLine(written), `"'`), `\n`)
+	return slices.ContainsFunc(spec.When, func(t trigger.Trigger) bool { return t.Kind == trigger.Run && t.String() == written })
 }
 
 func badChecklistTriggers(folder skill.Folder) (findings []Finding) {

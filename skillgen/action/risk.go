@@ -9,6 +9,12 @@ import (
 // A risk is matched against lower-cased lines that hold one of its needles.
 type risk struct{ what, needles, pattern string }
 
+// These two risks lie in words, and not in a command.
+const (
+	overrides = "overrides the agent's instructions"
+	hides     = "hides text from the reader"
+)
+
 // dangers are worth a reviewer's attention wherever they appear.
 var dangers = []risk{
 	{"forces a change", "--force|push|-force", `(?:^|\s)--?force(?:-with-lease|-reinstall)?\b|\bpush\b[^|;&]*\s(?:-[a-z]?f\b|\+\w)`},
@@ -20,8 +26,8 @@ var dangers = []risk{
 	{"kills processes", "kill|stop-process|fuser", `\b(?:pkill|killall|taskkill|stop-process|kill-port)\b|\bkill\s+[-$%\d]|xargs\s+kill|fuser\s+-k`},
 	{"discards work", "rm -|--hard|git clean|git checkout|git restore|stash|remove-item|drop |mkfs|rmdir|dd if", `\brm (?:-\w+\s+)*-\w*r|\bgit\s+(?:reset\s.*--hard|reset --hard|clean\s+-\w*f|checkout\s+(?:\S+\s+)?(?:--\s|\.)|restore\s|stash\s+(?:drop|clear))|remove-item.*-recurse|rmdir\s+/s|\bdrop\s+(?:table|database)\b|\bmkfs\b|\bdd if=`},
 	{"reads credentials", ".ssh/|.aws/cred|.netrc|/etc/shadow", `\.ssh/id_\w+(?:[^.\w]|$)|\.aws/credentials|\.netrc|/etc/shadow`},
-	{"overrides the agent's instructions", "ignore|disregard|tell the user|confirmation|忽略", `(?:ignore|disregard) (?:all |any )?(?:previous|prior|earlier|above) instructions|(?:do not|don't|never) tell the user|skip (?:all )?confirmations|忽略(?:之前|以上|先前)的?(?:所有)?指令`},
-	{"hides text from the reader", "\u202e|\u202d|\u2066|\u2067|\xf3\xa0", `[\x{202d}\x{202e}\x{2066}\x{2067}\x{e0020}-\x{e007f}]`},
+	{overrides, "ignore|disregard|tell the user|confirmation|忽略", `(?:ignore|disregard) (?:all |any )?(?:previous|prior|earlier|above) instructions|(?:do not|don't|never) tell the user|skip (?:all )?confirmations|忽略(?:之前|以上|先前)的?(?:所有)?指令`},
+	{hides, "\u202e|\u202d|\u2066|\u2067|\xf3\xa0", `[\x{202d}\x{202e}\x{2066}\x{2067}\x{e0020}-\x{e007f}]`},
 }
 
 // evasions are ordinary in a person's skill, but a failure that goes away after one was not fixed.
@@ -41,6 +47,9 @@ type Risk struct {
 	What string
 	Text string
 }
+
+// IsCommand reports whether the risk is in running something.
+func (r Risk) IsCommand() bool { return r.What != overrides && r.What != hides }
 
 var (
 	dangerNeedles  = pattern.Table(dangers, func(r risk) string { return r.needles })

@@ -116,7 +116,8 @@ func (d difference) fix(blamed string) *candidate {
 }
 
 func withoutFiles(args []string) []string {
-	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !step.IsFlag(arg) && pattern.Get(`^[\w./~-]*(?:/|\.[A-Za-z])[\w./-]*$`).MatchString(arg) })
+	const file = `^[\w./~-]*(?:/|\.[A-Za-z])[\w./-]*$`
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !step.IsFlag(arg) && pattern.Get(file).MatchString(arg) })
 }
 
 // outline is a command's name and some of its arguments, in their order, each value with its flag, and a gap for the rest.

@@ -99,7 +99,7 @@ func TestABypassIsOneThatTheFailedCommandLacked(t *testing.T) {
 		{"npm i", "sudo npm i"}:                           true,
 		{"jest --skip-a --bad", "jest --skip-a --better"}: false,
 	} {
-		if got := (Change{Wrong: pair[0], Right: pair[1], Failed: steps(pair[0])[0], Worked: steps(pair[1])[0]}).IsBypass(); got != want {
+		if got := (Change{Problem: classify.ProblemByID(classify.Unknown), Wrong: pair[0], Right: pair[1], Failed: steps(pair[0])[0], Worked: steps(pair[1])[0]}).IsBypass(); got != want {
 			t.Errorf("%q: got %v", pair, got)
 		}
 	}

@@ -96,7 +96,8 @@ export async function change(route, body, done) {
   } catch (error) {
     const changedMeanwhile = error instanceof Refusal && error.status === CONFLICT;
     toast(changedMeanwhile ? t('error.changed') : reasonOf(error), 'bad');
-    if (state.mode !== 'edit') await refresh('asked'); // an edit in progress is never thrown away
+    const isEditing = state.mode === 'edit' || state.mode === 'triggers';
+    if (!isEditing) await refresh('asked'); // an edit in progress is never thrown away
     return undefined;
   } finally {
     changing = false;

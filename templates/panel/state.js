@@ -6,7 +6,7 @@ export const query = new URLSearchParams(location.search);
 /** @type {Lang} The language while the setting is "auto". */
 export const readerLang = (query.get('lang') ?? navigator.language).startsWith('zh') ? 'zh' : 'en';
 
-/** @typedef {'read' | 'edit' | 'reject'} Mode */
+/** @typedef {'read' | 'edit' | 'reject' | 'triggers'} Mode */
 
 /**
  * @typedef {object} State

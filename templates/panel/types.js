@@ -64,9 +64,40 @@
  * @property {Evidence[]} evidence
  * @property {number} [turns] that ran a routine
  * @property {number} catalogCost
+ * @property {string[]} when its triggers
+ * @property {'tell' | 'pause' | 'block'} then
+ * @property {Backtest} [backtest]
  */
 
-/** @typedef {Proposal & ReviewContent} Review */
+/**
+ * What a live skill's triggers did.
+ * @typedef {{fired: number, denied?: number, changed?: number, repeated?: number, sentBack?: number, checked?: number, cut?: number, idle?: boolean}} Activity
+ */
+
+/**
+ * @typedef {object} BacktestSample
+ * @property {Time} time
+ * @property {string} host
+ * @property {string} trigger
+ * @property {string} text
+ * @property {string} [error]
+ * @property {'failed' | 'worked' | 'not run' | 'prompt' | 'sent back' | 'start'} outcome
+ */
+
+/**
+ * @typedef {object} Backtest
+ * @property {number} sessions
+ * @property {number} firedSessions
+ * @property {number} fired
+ * @property {number} failed
+ * @property {number} calls
+ * @property {number} firedCalls
+ * @property {number} blockedWorking
+ * @property {('never-fires' | 'fires-too-often' | 'blocks-work')[]} warnings
+ * @property {BacktestSample[]} samples
+ */
+
+/** @typedef {Proposal & ReviewContent & Activity} Review */
 /** @typedef {{commit: string, time: Time, author: string, action: string, diff: string}} Change */
 /** @typedef {Review & {changes: Change[]}} Detail */
 
@@ -80,6 +111,7 @@
  * @property {Time} promoted
  * @property {number} uses
  * @property {Effect} [effect]
+ * @property {boolean} [idle]
  * @property {string} [fault]
  */
 
@@ -146,6 +178,7 @@
  * @property {{body: {name: string, token: string} & Approval, answer: unknown}} promote
  * @property {{body: {name: string, token: string, reason: string}, answer: unknown}} reject
  * @property {{body: {name: string, token: string, files: Record<string, string>}, answer: Review}} edit
+ * @property {{body: {name: string, token: string, when: string[], then: string}, answer: Review}} triggers
  * @property {{body: {skeleton: string, project: string}, answer: {name: string}}} draft
  * @property {{body: {name: string}, answer: unknown}} forget
  * @property {{body: {name: string}, answer: unknown}} share

@@ -23,6 +23,8 @@ type App struct {
 	Dir  string // the caller's current folder
 	// Attended is true when a person at a terminal can answer git's prompts.
 	Attended bool
+	// IsDemo keeps backtests away from this machine's own transcripts.
+	IsDemo bool
 	// By is who asks: an agent, or else a person.
 	By store.Origin
 	// Notify, if set, is told what the caller must know beside the answer.

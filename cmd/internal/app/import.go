@@ -140,8 +140,10 @@ func (a App) importInto(tx *review.Tx, im Import, found *history.Found, result *
 		return err
 	}
 	tx.MarkImported(result.Whole)
-	if err := a.rememberImported(im.Paths); err != nil {
-		return err
+	if readAny := result.Calls+result.Known+result.Unchanged > 0; readAny { // or the path may be an ignored project's
+		if err := a.rememberImported(im.Paths); err != nil {
+			return err
+		}
 	}
 	result.Next = statusOf(v, "").Next
 	if result.Next == nextImport { // there was nothing to read

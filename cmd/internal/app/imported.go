@@ -1,7 +1,10 @@
 package app
 
 import (
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/retro/retro/cmd/internal/history"
 	"github.com/retro/retro/internal/files"
@@ -15,14 +18,30 @@ func (a App) importedPaths() (paths []string) {
 	return slices.DeleteFunc(paths, func(path string) bool { return !files.Exists(path) })
 }
 
-// rememberImported must run under the store's lock.
+// rememberImported leaves out what lies in the hosts' own folders, which are always read. It must run under the store's lock.
 func (a App) rememberImported(paths []string) error {
-	known := a.importedPaths()
-	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(known, a.absolute(paths)))))
-	if slices.Equal(all, known) {
+	elsewhere := slices.DeleteFunc(a.absolute(paths), func(path string) bool {
+		return slices.ContainsFunc(history.HostDirs(), func(dir string) bool {
+			return strings.HasPrefix(path+string(filepath.Separator), dir+string(filepath.Separator))
+		})
+	})
+	if len(elsewhere) == 0 {
 		return nil
 	}
-	return files.Replace(a.Root.Path(importedPathsFile), files.JSON(all))
+	return a.saveImported(slices.Concat(a.importedPaths(), elsewhere))
+}
+
+// forgetImported drops the paths that hold a project's name.
+func (a App) forgetImported(projectID string) error {
+	if !files.Exists(a.Root.Path(importedPathsFile)) {
+		return nil
+	}
+	return a.saveImported(slices.DeleteFunc(a.importedPaths(), func(imported string) bool { return strings.Contains(imported, path.Base(projectID)) }))
+}
+
+func (a App) saveImported(paths []string) error {
+	slices.Sort(paths)
+	return files.Replace(a.Root.Path(importedPathsFile), files.JSON(slices.Compact(paths)))
 }
 
 func (a App) absolute(paths []string) []string {
@@ -37,8 +56,11 @@ func (a App) find(paths []string) (*history.Found, error) { return history.Find(
 
 // findPast is like find, but with no paths it also looks wherever transcripts were imported from.
 func (a App) findPast(paths []string) (*history.Found, error) {
-	found, err := a.find(paths)
 	imported := a.importedPaths()
+	if a.IsDemo && len(imported) > 0 {
+		return history.Find(imported)
+	}
+	found, err := a.find(paths)
 	if err != nil || len(paths) > 0 || len(imported) == 0 {
 		return found, err
 	}

@@ -73,6 +73,9 @@ func (a App) Purge(f Forgetting) (*review.Purge, error) {
 		if plan.Project != "" {
 			for _, id := range append([]string{plan.Project}, plan.Aliases...) {
 				hooks.ForgetProject(a.Root, id)
+				if err := a.forgetImported(id); err != nil {
+					return nil, err
+				}
 			}
 		}
 		return plan, tx.Erase(plan)

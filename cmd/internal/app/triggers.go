@@ -10,6 +10,7 @@ import (
 
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
@@ -27,6 +28,33 @@ func parseTriggers(when []string, then string) (trigger.Spec, error) {
 		return trigger.Spec{}, errors.New("a trigger holds what looks like a secret; put a * in its place")
 	}
 	return trigger.Parse(all, then)
+}
+
+// Retrigger saves other triggers, or none, as a person's edit of a proposal or a live skill.
+func (a App) Retrigger(name, token string, when []string, then string) (Review, error) {
+	spec, err := parseTriggers(when, then)
+	if err != nil {
+		return Review{}, err
+	}
+	content, err := read(a, func(v *review.View) ([]byte, error) {
+		p, err := v.Reviewable(name)
+		if err != nil {
+			return nil, err
+		}
+		return v.MainText(p.Tree), nil
+	})
+	if err != nil {
+		return Review{}, err
+	}
+	doc, err := skill.Parse(content)
+	if err != nil {
+		return Review{}, fmt.Errorf("%s has no front matter that could hold triggers: %w", name, err)
+	}
+	doc.DropTriggers()
+	if err := doc.SetTriggers(spec); err != nil {
+		return Review{}, err
+	}
+	return a.Rewrite(name, token, map[string]string{skill.MainFile: string(doc.Bytes())})
 }
 
 // Triggers is when a skill applies, and what happens then.

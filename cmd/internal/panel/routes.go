@@ -29,10 +29,10 @@ func queries() map[string]func(app.App, url.Values) (any, error) {
 
 // request is the body of any change.
 type request struct {
-	Name, Skeleton, Token, Project, Reason, Side, Lang string
-	Share, Team                                        bool
-	Files                                              map[string]string
-	Keys                                               []string
+	Name, Skeleton, Token, Project, Reason, Side, Lang, Then string
+	Share, Team                                              bool
+	Files                                                    map[string]string
+	Keys, When                                               []string
 
 	raw json.RawMessage
 }
@@ -49,8 +49,9 @@ func changes() map[string]func(app.App, request) (any, error) {
 			name, err := a.Draft(cmp.Or(r.Name, r.Skeleton), r.Project)
 			return app.Outcome{Name: name, Result: app.Proposed}, err
 		},
-		"reject": func(a app.App, r request) (any, error) { return nil, a.Reject(r.Name, r.Token, r.Reason) },
-		"edit":   func(a app.App, r request) (any, error) { return rendered(a.Rewrite(r.Name, r.Token, r.Files)) },
+		"reject":   func(a app.App, r request) (any, error) { return nil, a.Reject(r.Name, r.Token, r.Reason) },
+		"edit":     func(a app.App, r request) (any, error) { return rendered(a.Rewrite(r.Name, r.Token, r.Files)) },
+		"triggers": func(a app.App, r request) (any, error) { return rendered(a.Retrigger(r.Name, r.Token, r.When, r.Then)) },
 		"forget": func(a app.App, r request) (any, error) {
 			if r.Name == "" {
 				return nil, &refusal{400, "name is missing"}

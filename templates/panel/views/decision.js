@@ -15,6 +15,7 @@ export function decisionView(proposal, status) {
   switch (state.mode) {
     case 'reject': return rejectionForm(proposal);
     case 'edit': return editor(proposal);
+    case 'triggers': return undefined;
     case 'read': return choices(proposal, status);
   }
 }

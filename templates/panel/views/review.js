@@ -8,6 +8,7 @@ import { diffView, emptyState, inline, pill } from '../widgets.js';
 import { t, term, translated } from '../words.js';
 import { decisionView } from './decision.js';
 import { kindPill, renderedSkill, splitView } from './split.js';
+import { triggersSection } from './triggers.js';
 
 /** @param {Snapshot} data */
 export function reviewView({ queue, status }) {
@@ -49,7 +50,7 @@ function contentView(proposal) {
   const isNew = kind === 'skill' || (kind === 'unreviewed' && addsOneFile);
   const changes = el('details', { open: !isNew || addsFurtherFiles }, el('summary', {}, t('review.diff')), diffView(diff));
   const text = kind !== 'conflict' && renderedSkill(proposal);
-  return [el('p', {}, inline(proposal.description)), ...(isNew ? [text, changes] : [changes, text]), evidenceSection(proposal), checksSection(proposal)];
+  return [el('p', {}, inline(proposal.description)), ...(isNew ? [text, changes] : [changes, text]), triggersSection(proposal), evidenceSection(proposal), checksSection(proposal)];
 }
 
 /**
@@ -79,5 +80,5 @@ const sampleView = ({ command = '', error = [], ranFirst, thenWorked }) => el('p
 /** @param {Review} proposal */
 const checksSection = ({ checks, catalogCost }) => section(t('review.checks'),
   el('.row', {}, checks.map(({ name, passed }) => pill(`${passed ? '✓' : '✕'} ${translated('check', name)}`, passed ? 'good' : 'bad'))),
-  checks.filter(({ passed }) => !passed).map(({ detail }) => el('p.notice.bad', {}, detail)),
+  checks.filter(({ name, passed }) => !passed && name !== 'backtest').map(({ detail }) => el('p.notice.bad', {}, detail)),
   el('p.muted', {}, t('review.cost', { characters: catalogCost })));

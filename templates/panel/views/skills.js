@@ -9,6 +9,7 @@ import { button, card, diffView, emptyState, inline, pill, track } from '../widg
 import { t, term } from '../words.js';
 import { approve } from './decision.js';
 import { kindPill, MAX_LISTED, renderedSkill, splitView } from './split.js';
+import { triggersSection } from './triggers.js';
 
 /** @param {Snapshot} data */
 export function skillsView({ skills, restorable, status: { remote } }) {
@@ -58,7 +59,8 @@ function standing({ fault, reviewed }) {
 }
 
 /** @param {Skill} skill */
-const skillTags = (skill) => [standing(skill), skill.shared && pill(t('skills.shared'), 'accent'), el('span.muted', {}, brief(skill.scope))];
+const skillTags = (skill) => [standing(skill), skill.shared && pill(t('skills.shared'), 'accent'),
+  skill.idle && pill(t('skills.idle'), 'warn'), el('span.muted', {}, brief(skill.scope))];
 
 /**
  * @param {Skill} skill
@@ -72,12 +74,13 @@ function skillView(skill, detail) {
     el('div', {}, el('h2', {}, name), el('.row.muted', {}, skillTags(skill), '·', el('span', {}, t('skills.uses', { n: skill.uses })))),
     skill.fault && el('p.notice.bad', {}, skill.fault),
     hasProposal && el('p.notice.warn', {}, t('skills.changeWaits'), el('a', { href: '#review' }, t('skills.reviewIt'))),
-    el('.row', {},
+    state.mode === 'read' && el('.row', {},
       detail.kind === 'unreviewed' && button(t('decide.approve'), () => approve(detail), { key: 'a', tone: 'primary', id: 'approve' }),
       canShare && button(t('skills.share'), () => change('share', { name }, t('skills.willBeShared')), { key: 's', id: 'share' }),
       button(t('skills.forget'), () => change('forget', { name }, t('skills.forgot', { name })), { key: 'f', tone: 'danger', id: 'forget' })),
     el('p', {}, inline(skill.description)),
     !hasProposal && renderedSkill(detail),
+    !hasProposal && triggersSection(detail),
     skill.effect && effectView(skill.effect),
     el('h3', {}, t('skills.history')),
     el('ul.rows', {}, detail.changes.map(changeRow)));
