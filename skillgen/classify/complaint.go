@@ -47,13 +47,14 @@ func Complaint(problem ID, subject, cause string) string {
 		isKnown := problem == Unknown || !slices.ContainsFunc(lettersOf(word), func(part string) bool { return !vocabulary()[part] })
 		return namesSubject(word) || !varies && !isShellsName && isKnown
 	}
+	mustNameSubject := slices.ContainsFunc(strings.Fields(line), namesSubject)
 	var best, stretch []string
 	for word := range strings.FieldsSeq(line) {
 		if stretch = append(stretch, word); !isSteady(word) {
 			stretch = nil
 		}
 		stretch = stretch[max(len(stretch)-mostComplaint, 0):]
-		if isAboutIt := subject == "" || slices.ContainsFunc(stretch, namesSubject); isAboutIt && len(stretch) > len(best) {
+		if isAboutIt := !mustNameSubject || slices.ContainsFunc(stretch, namesSubject); isAboutIt && len(stretch) > len(best) {
 			best = slices.Clone(stretch)
 		}
 	}
