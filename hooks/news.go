@@ -7,6 +7,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
@@ -31,11 +32,27 @@ func (s *session) addNews(reply *host.Reply) error {
 			arrived, newest = append(arrived, arrival.Name), max(newest, arrival.Time)
 		}
 	}
-	if newest <= since {
+	suggestion, suggested := distillSuggestion(s.root)
+	if suggested <= since {
+		suggestion = ""
+	}
+	if newest = max(newest, suggested); newest <= since {
 		return nil
 	}
-	s.ToldNews, reply.News = true, newsLine(s.settings.Lang(), arrived, overview.Waiting)
+	s.ToldNews, reply.News = true, newsLine(s.settings.Lang(), arrived, overview.Waiting, suggestion)
 	return files.Replace(stamp, strconv.AppendInt(nil, newest, 10))
+}
+
+// DistillDueFile holds the command to suggest, for as long as there is enough to gain by distilling.
+func DistillDueFile(root home.Root) string { return root.State("distill-due") }
+
+func distillSuggestion(root home.Root) (command string, since int64) {
+	info, err := os.Stat(DistillDueFile(root))
+	if err != nil {
+		return "", 0
+	}
+	written, _ := os.ReadFile(DistillDueFile(root))
+	return string(written), info.ModTime().UnixMilli()
 }
 
 // addUpgradeNews tells the user of each host that an earlier release connected, for as long as that lasts.
@@ -49,7 +66,7 @@ func (s *session) addUpgradeNews(reply *host.Reply) {
 
 const maxNamesInNews = 3
 
-func newsLine(lang text.Lang, arrived []string, waiting int) string {
+func newsLine(lang text.Lang, arrived []string, waiting int, distill string) string {
 	if more := len(arrived) - maxNamesInNews; more > 0 {
 		arrived = append(arrived[:maxNamesInNews], words.Say(lang, "hooks.news-more", more))
 	}
@@ -59,6 +76,9 @@ func newsLine(lang text.Lang, arrived []string, waiting int) string {
 	}
 	if waiting > 0 {
 		parts = append(parts, words.Say(lang, "hooks.news-waiting", waiting))
+	}
+	if distill != "" {
+		parts = append(parts, words.Say(lang, "distill.news", distill))
 	}
 	return words.Say(lang, "hooks.news", strings.Join(parts, "; "))
 }

@@ -21,6 +21,9 @@ func (v *View) Checks(p *store.Proposal) []check.Result {
 		return check.Results([]check.Finding{check.FindingOf(err)})
 	}
 	results := v.checkFolder(p, folder, nil)
+	if p.Grounds != nil && !p.Edited {
+		results = append(results, check.ResultOf(check.Grounded, p.Grounds.Doubt()))
+	}
 	if v.outdated(p) {
 		results = append(results, check.ResultOf(check.Current, outdatedDetail))
 	}

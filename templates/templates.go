@@ -3,7 +3,7 @@ package templates
 
 import "embed"
 
-// Files holds the skill templates, example checklists, DSH plugin, panel and demo sessions.
+// Files holds the skill templates, the request for a model, example checklists, DSH plugin, panel and demo sessions.
 //
-//go:embed skills checklists dsh panel demo
+//go:embed skills distill checklists dsh panel demo
 var Files embed.FS

@@ -65,6 +65,12 @@ metrics_exporter = "none"
 	return host
 }
 
+// OnPath lets retro find the host's program by its name.
+func (h *Host) OnPath() *Host {
+	h.AddPath(filepath.Dir(h.program))
+	return h
+}
+
 // Shell is a step that runs a command.
 func (h *Host) Shell(command string) Step {
 	switch h.Name {

@@ -19,6 +19,7 @@ type Step struct {
 	Args      map[string]any
 	Input     string // for a Codex tool that takes free text
 	Namespace string
+	Text      string // ends the turn, in place of "Done."
 	Tokens    int    // reported as used, to force a compaction
 	Overflow  bool   // refuse the request as too long
 	Before    func() // runs while the host waits for this answer
@@ -30,6 +31,8 @@ type Model struct {
 
 	mutex          sync.Mutex
 	main, subagent script
+	oneShot        *Step
+	bodies         []string
 }
 
 // script is what one agent is answered, and what it has asked.
@@ -59,6 +62,18 @@ func (m *Model) Requests() []string {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	return append([]string(nil), m.main.requests...)
+}
+
+// AnswerEverything gives that text for any request, with tools or without, and returns a function that lists their bodies.
+func (m *Model) AnswerEverything(text string) (bodies func() []string) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.oneShot, m.bodies = &Step{Text: text}, nil
+	return func() []string {
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		return append([]string(nil), m.bodies...)
+	}
 }
 
 // subtask is the task of the subagent that Host.Delegate starts.
@@ -91,14 +106,18 @@ func flatten(v gjson.Result, into *strings.Builder) {
 }
 
 func (m *Model) next(r *http.Request, body gjson.Result) Step {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.oneShot != nil {
+		m.bodies = append(m.bodies, body.Raw)
+		return *m.oneShot
+	}
 	var text strings.Builder
 	flatten(body, &text)
 	isSummary := r.Header.Get("x-deepseek-harness-compact") != "" || strings.Contains(r.Header.Get("x-codex-turn-metadata"), `"compaction"`)
 	if isSummary || len(body.Get("tools").Array()) == 0 && !strings.HasSuffix(r.URL.Path, "/responses") {
 		return Step{}
 	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
 	s := &m.main
 	if isFromSubagent(r, body) {
 		s = &m.subagent
@@ -148,7 +167,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s Step) asCompletion(send func(object)) {
-	delta, reason := object{"content": done}, "stop"
+	delta, reason := object{"content": cmp.Or(s.Text, done)}, "stop"
 	if s.Tool != "" {
 		delta, reason = object{"tool_calls": []object{{"index": 0, "id": NewID(), "type": "function", "function": object{"name": s.Tool, "arguments": line(s.Args)}}}}, "tool_calls"
 	}
@@ -157,7 +176,7 @@ func (s Step) asCompletion(send func(object)) {
 }
 
 func (s Step) asMessage(model string, send func(object)) {
-	block, delta, reason := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": done}, "end_turn"
+	block, delta, reason := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": cmp.Or(s.Text, done)}, "end_turn"
 	if s.Tool != "" {
 		block, delta, reason = object{"type": "tool_use", "id": "toolu_" + NewID(), "name": s.Tool, "input": object{}}, object{"type": "input_json_delta", "partial_json": line(s.Args)}, "tool_use"
 	}
@@ -170,7 +189,7 @@ func (s Step) asMessage(model string, send func(object)) {
 }
 
 func (s Step) asResponse(send func(object)) {
-	item := object{"type": "message", "role": "assistant", "id": "msg_" + NewID(), "content": []object{{"type": "output_text", "text": done}}}
+	item := object{"type": "message", "role": "assistant", "id": "msg_" + NewID(), "content": []object{{"type": "output_text", "text": cmp.Or(s.Text, done)}}}
 	if s.Input != "" {
 		item = object{"type": "custom_tool_call", "call_id": "call_" + NewID(), "name": s.Tool, "input": s.Input}
 	} else if s.Tool != "" {

@@ -26,6 +26,7 @@ var Host = host.Host{
 		Format: host.Format{Recognises: recognises, Reader: newReader},
 	},
 	Plan:      plan,
+	OneShot:   oneShot,
 	SkillsDir: func() string { return filepath.Join(dir(), "skills") },
 }
 

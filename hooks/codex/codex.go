@@ -22,7 +22,7 @@ var Host = host.Host{
 		},
 		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
-	Plan: plan, Diagnose: diagnose,
+	OneShot: oneShot, Plan: plan, Diagnose: diagnose,
 	// Not ~/.agents/skills, which DSH reads too.
 	SkillsDir: func() string { return filepath.Join(dir(), "skills") },
 }

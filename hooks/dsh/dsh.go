@@ -26,7 +26,7 @@ var Host = host.Host{
 		Current: newestGenerations,
 		Format:  host.Format{Recognises: recognises, Reader: newReader},
 	},
-	Plan: plan, Diagnose: diagnose, Outdated: outdated,
+	OneShot: oneShot, Plan: plan, Diagnose: diagnose, Outdated: outdated,
 }
 
 func dir() string { return home.Host("DSH_HOME", ".dsh") }

@@ -28,6 +28,8 @@ type Host struct {
 	Deploys bool
 
 	Sessions Sessions
+	// OneShot asks its model a single question.
+	OneShot OneShot
 
 	// Plan works out what connecting or disconnecting it would change.
 	Plan func(*setup.Plan) error

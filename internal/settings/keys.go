@@ -35,6 +35,7 @@ func (s *Settings) keys() []Key {
 		{Name: "autoDraft", field: &s.AutoDraft, Meaning: "Open proposals"},
 		{Name: "autoPromote", field: &s.AutoPromote, Meaning: "Merge lessons that pass every check, as unreviewed"},
 		{Name: "autoSync", field: &s.AutoSync, Meaning: "Pull the team's skills in the background, at most hourly"},
+		{Name: "autoDistill", field: &s.AutoDistill, Meaning: "Distill in the background, at most weekly, as you last agreed to"},
 		{Name: "repeatThreshold", field: &s.RepeatThreshold, Min: 1, Max: 20, Meaning: "Turns before a pitfall enters the digest"},
 		{Name: "flowThreshold", field: &s.FlowThreshold, Min: 2, Max: 10, Meaning: "Turns before a flow is proposed"},
 		{Name: "promptBudget", field: &s.PromptBudget, Max: MaxPromptBudget, Meaning: "Characters in the digest"},

@@ -19,7 +19,7 @@ const MaxPromptBudget = 8000
 
 // Settings is the value in force for every key.
 type Settings struct {
-	Enabled, AutoCapture, AutoDraft, AutoPromote, AutoSync, Guard bool
+	Enabled, AutoCapture, AutoDraft, AutoPromote, AutoSync, AutoDistill, Guard bool
 
 	RepeatThreshold, FlowThreshold, PromptBudget, SummaryTopN int
 	MaxErrorChars, MaxAutoSkills, SkillRank                   int

@@ -32,6 +32,7 @@ const (
 	Duplicates Name = "duplicates"
 	Current    Name = "up to date"
 	Backtest   Name = "backtest"
+	Grounded   Name = "true to the evidence"
 )
 
 // Blocks reports whether a failure keeps even a person from approving.

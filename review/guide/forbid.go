@@ -38,3 +38,6 @@ func lastSentence(words string) string {
 	}
 	return words
 }
+
+// Forbids reports whether the words on either side of a command say not to run it.
+func Forbids(before, after string) bool { return forbids(before) || disowns(after) }

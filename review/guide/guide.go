@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/text"
 )
 
@@ -19,6 +20,7 @@ import (
 type Guide struct{ pages []*page }
 
 type page struct {
+	path     string
 	source   string
 	mentions []mention // nil until a command needs them
 }
@@ -31,6 +33,14 @@ const (
 	maxPages       = 50
 	maxPageBytes   = 1 << 20
 )
+
+// Checkout returns the folder to read for a session that ran in dir, which may have been a worktree that is gone.
+func Checkout(dir string) string {
+	if !files.Exists(home.Expand(dir)) {
+		dir = project.MainCheckout(dir)
+	}
+	return home.Expand(dir)
+}
 
 // Read returns the instructions of the checkout at dir, with the files that they import.
 func Read(dir string) *Guide {
@@ -47,12 +57,29 @@ func Read(dir string) *Guide {
 			}
 			seen[path] = true
 			if source := readPage(path); source != "" {
-				g.pages, next = append(g.pages, &page{source: source}), append(next, imports(source, filepath.Dir(path))...)
+				g.pages, next = append(g.pages, &page{path: path, source: source}), append(next, imports(source, filepath.Dir(path))...)
 			}
 		}
 		level = next
 	}
 	return g
+}
+
+// PagesWithin returns the text of the Markdown pages that lie in a folder. A repository may import or link to any file on the machine.
+func (g *Guide) PagesWithin(dir string) (texts []string) {
+	dir, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil
+	}
+	for _, p := range g.pages {
+		real, _ := filepath.EvalSymlinks(p.path)
+		inside, err := filepath.Rel(dir, real)
+		isOwnPage := err == nil && filepath.IsLocal(inside) && strings.EqualFold(filepath.Ext(real), ".md")
+		if isOwnPage && !slices.Contains(texts, p.source) {
+			texts = append(texts, p.source)
+		}
+	}
+	return texts
 }
 
 func readPage(path string) string {

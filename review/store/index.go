@@ -37,7 +37,7 @@ type ledger struct {
 type position struct{ Commit, Tree repo.Hash }
 
 // indexFile changes its name when the shape of the index changes.
-const indexFile, supersededIndexFile = "index.3", "index.2"
+const indexFile, supersededIndexFile = "index.4", "index.3"
 
 func newIndex() *index {
 	return &index{

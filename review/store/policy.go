@@ -5,9 +5,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/retro/retro/internal/files"
-	"github.com/retro/retro/internal/home"
-	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/review/guide"
 	"github.com/retro/retro/skillgen"
 )
@@ -95,11 +92,7 @@ func (v *View) documented(p *skillgen.Project, commands []string) bool {
 		v.guides = map[string]*guide.Guide{}
 	}
 	if v.guides[p.Dir] == nil {
-		dir := p.Dir
-		if !files.Exists(home.Expand(dir)) { // the latest session may have had a worktree of its own
-			dir = project.MainCheckout(dir)
-		}
-		v.guides[p.Dir] = guide.Read(home.Expand(dir))
+		v.guides[p.Dir] = guide.Read(guide.Checkout(p.Dir))
 	}
 	return !slices.ContainsFunc(commands, func(command string) bool { return !v.guides[p.Dir].Tells(command) })
 }

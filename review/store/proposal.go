@@ -1,6 +1,8 @@
 package store
 
 import (
+	"strings"
+
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
 )
@@ -43,7 +45,18 @@ type Proposal struct {
 	Ours     repo.Hash `json:"ours,omitzero"`     // what was live when it was made
 	Theirs   repo.Hash `json:"theirs,omitzero"`
 	Clones   []string  `json:"clones,omitempty"`
+	Grounds  *Grounds  `json:"grounds,omitempty"`
 }
+
+// Grounds is what a model's proposal rests on.
+type Grounds struct {
+	Program string   `json:"program"` // through which the model was asked
+	Cited   []string `json:"cited"`   // redacted quotes from the request
+	Doubts  []string `json:"doubts,omitempty"`
+}
+
+// Doubt is what holding the lesson against the evidence turned up, or "".
+func (g *Grounds) Doubt() string { return strings.Join(g.Doubts, "; ") }
 
 // Automatic reports whether the machine may replace or withdraw the proposal.
 func (p *Proposal) Automatic() bool { return p.Origin == Machine && !p.Edited }

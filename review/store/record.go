@@ -19,6 +19,7 @@ const (
 	Person  Origin = "person"
 	Agent   Origin = "agent" // a model, through a tool or its shell; a person once approved
 	Team    Origin = "team"
+	Model   Origin = "model" // asked to distill a history; a person once approved
 )
 
 // State says whether main holds a skill, and if not, why.

@@ -57,6 +57,8 @@ func (tx *Tx) person(origin Origin) repo.Person {
 		return machine
 	case Agent:
 		return repo.Person{Name: "an agent", Email: machine.Email}
+	case Model:
+		return repo.Person{Name: "a model", Email: machine.Email}
 	}
 	return repo.Person{Name: text.OneLine(tx.user()), Email: machine.Email}
 }

@@ -148,7 +148,7 @@ export async function apply(ctx, config) {
     once('/retro', () => ctx.commands.register({
       name: 'retro',
       description: 'Lessons from earlier sessions: show, review list, forget and more',
-      input: { hint: 'show | review list | review approve NAME | skills | forget NAME | help' },
+      input: { hint: 'show | review list | review approve NAME | skills | distill | forget NAME | help' },
       handler: (/** @type {any} */ { agent, rawInput }) => child.ask({ op: 'command', line: rawInput, cwd: agent?.session?.header?.cwd }, COMMAND_MS, false)
         .catch((error) => ({ kind: 'error', text: error.message })),
     }));

@@ -1,6 +1,6 @@
 // Passes requests for /api/retro/* to the handler that "retro ui" uses, which checks Host and Origin.
 const MAX_BODY = 4 << 20;
-const DEADLINE_MS = 120_000;
+const DEADLINE_MS = 600_000; // distilling waits for a model
 
 /**
  * @param {import('./child.js').Child} child

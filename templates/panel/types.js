@@ -62,6 +62,7 @@
  * @property {Record<string, string>} files those that an editor should open
  * @property {Check[]} checks
  * @property {Evidence[]} evidence
+ * @property {Grounds} [grounds]
  * @property {number} [turns] that ran a routine
  * @property {number} catalogCost
  * @property {string[]} when its triggers
@@ -142,6 +143,11 @@
  * @property {boolean} [deploymentOnly]
  */
 
+/** @typedef {{program: string, cited: string[]}} Grounds what a model's proposal rests on */
+/** @typedef {{project: string, sessions: Count[], characters: number, request: string}} DistillRequest */
+/** @typedef {{with: string, choices: string[], adds?: string, requests: DistillRequest[], token: string}} DistillPlan */
+/** @typedef {{name: string, result: 'proposed' | 'dropped', reason: string}} Distilled */
+
 /** @typedef {'en' | 'zh'} Lang */
 
 /**
@@ -168,6 +174,7 @@
  * @property {{params: {project: string, lang: Lang}, answer: Snapshot}} snapshot
  * @property {{params: {name: string}, answer: Review}} review
  * @property {{params: {name: string}, answer: Change[]}} history
+ * @property {{params: {project: string, with: string}, answer: DistillPlan}} distill-plan
  */
 
 /** @typedef {{side?: 'ours' | 'theirs', share?: boolean}} Approval */
@@ -184,6 +191,7 @@
  * @property {{body: {name: string}, answer: unknown}} share
  * @property {{body: {name: string, project: string}, answer: unknown}} restore
  * @property {{body: Record<string, never>, answer: unknown}} sync
+ * @property {{body: {project: string, with: string, token: string}, answer: Distilled[]}} distill
  * @property {{body: Record<string, never>, answer: unknown}} audit
  * @property {{body: {lang: Lang}, answer: unknown}} conventions
  * @property {{body: Record<string, SettingValue>, answer: unknown}} settings

@@ -3,6 +3,7 @@ package app
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -40,6 +41,12 @@ func (a App) Collecting() (collecting App, notices func() string) {
 	var told []string
 	a.Notify = func(notice string) { told = append(told, notice) }
 	return a, func() string { return strings.Join(told, "\n") }
+}
+
+func (a App) notify(format string, args ...any) {
+	if a.Notify != nil {
+		a.Notify(fmt.Sprintf(format, args...))
+	}
 }
 
 func (a App) options() (review.Options, error) {
@@ -83,10 +90,10 @@ func (a App) Refresh() error {
 	return err
 }
 
-// published rewrites what lies outside the snapshot: the hosts' links and the summary.
+// published rewrites what lies outside the snapshot: the hosts' links, the summary and the suggestion to distill.
 func published(v *review.View) error {
 	linkSkills(v.Root, machineWide(v))
-	return saveSummary(v.Root, summarise(v, ""))
+	return errors.Join(saveSummary(v.Root, summarise(v, "")), markDistillDue(v))
 }
 
 // linkedSkills lists the skills that hosts link to, once their folders are written.

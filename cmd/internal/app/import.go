@@ -44,6 +44,7 @@ type Imported struct {
 	Settings  []string  `json:"settings,omitempty"` // taken over from dsh-retro
 	Top       []Pitfall `json:"topPitfalls"`
 	Next      Step      `json:"next"`
+	Distill   Step      `json:"distill,omitempty"` // set if there is enough to gain
 }
 
 const (
@@ -53,6 +54,11 @@ const (
 )
 
 var errDryRun = errors.New("dry run")
+
+func errNoTranscript(paths, problems []string) error {
+	nothing := "found no transcript of " + history.HostTitles() + " in " + strings.Join(paths, ", ")
+	return errors.New(strings.Join(append([]string{nothing}, first(problems, 3)...), "\n"))
+}
 
 // Import learns from past transcripts.
 func (a App) Import(im Import) (result Imported, err error) {
@@ -126,8 +132,7 @@ func (a App) importInto(tx *review.Tx, im Import, found *history.Found, result *
 	result.UnknownFiles += len(found.Unreadable)
 	result.Tally, result.Skipped, result.Unchanged = in.Tally, result.Report.Skipped(), len(found.Files)-len(fresh)
 	if len(im.Paths) > 0 && result.Transcripts+result.Unchanged+len(found.Legacy) == 0 {
-		nothing := "found no transcript of " + history.HostTitles() + " in " + strings.Join(im.Paths, ", ")
-		return errors.New(strings.Join(append([]string{nothing}, first(result.Problems, 3)...), "\n"))
+		return errNoTranscript(im.Paths, result.Problems)
 	}
 	in.Save()
 	tx.JoinProjects()
@@ -145,7 +150,7 @@ func (a App) importInto(tx *review.Tx, im Import, found *history.Found, result *
 			return err
 		}
 	}
-	result.Next = statusOf(v, "").Next
+	result.Next, result.Distill = statusOf(v, "").Next, distillSuggestion(v, a.filter(v, im.Project))
 	if result.Next == nextImport { // there was nothing to read
 		result.Next = nextInstall
 	}

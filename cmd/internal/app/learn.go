@@ -51,6 +51,7 @@ func (a App) LearnInBackground() {
 		}
 	}
 	a.autoSync()
+	a.startAutoDistill()
 }
 
 // tryBriefly outlasts a hook that is only checking whether the lock is held.
@@ -83,11 +84,12 @@ func (a App) autoSync() {
 	}
 }
 
-// LearnAndPull is Learn for a person or a cron job: it also does the automatic sync, if one is due.
+// LearnAndPull is Learn for a person or a cron job: it also does the automatic sync and distilling, if they are due.
 func (a App) LearnAndPull() (skillgen.Tally, error) {
 	tally, err := a.Learn()
 	if err == nil {
 		a.autoSync()
+		a.startAutoDistill()
 	}
 	return tally, err
 }

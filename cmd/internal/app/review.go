@@ -113,6 +113,7 @@ type Review struct {
 	Diff        string             `json:"diff"`
 	Files       map[string]string  `json:"files"` // those that an editor should open
 	Evidence    []PitfallDetail    `json:"evidence"`
+	Grounds     *store.Grounds     `json:"grounds,omitempty"`
 	Turns       int                `json:"turns,omitempty"` // that ran a routine
 	Local       []export.LocalFile `json:"local,omitempty"` // in the live skill's folder, and not in git
 	// Cost is the characters that the skill adds to the catalog in every session where it applies.
@@ -124,7 +125,7 @@ type Review struct {
 
 func reviewOf(v *review.View, p *store.Proposal) (r Review, err error) {
 	name := p.Name
-	r = Review{Proposal: proposalOf(v, p), Evidence: []PitfallDetail{}, Local: v.Copies.LocalIn(name)}
+	r = Review{Proposal: proposalOf(v, p), Evidence: []PitfallDetail{}, Grounds: p.Grounds, Local: v.Copies.LocalIn(name)}
 	r.Checks, r.Triggers, r.Activity = v.Checks(p), triggersOf(trigger.Spec{}), recentSessions(v).activityOf(v.Skill(name))
 	if p.Kind == store.Alias {
 		r.Description, r.Files = fmt.Sprintf("Count %s as %s.", strings.Join(p.Clones, ", "), p.Scope), map[string]string{}

@@ -48,6 +48,7 @@ type Status struct {
 	Remote      string             `json:"remote,omitempty"`
 	LastSync    *time.Time         `json:"lastSync"`
 	Next        Step               `json:"next"`
+	Distill     Step               `json:"distill,omitempty"` // set if there is enough to gain
 }
 
 // Withheld is a live skill that hosts do not get until it is reviewed.
@@ -86,7 +87,7 @@ func statusOf(v *review.View, projectID string) Status {
 		}
 	}
 	slices.SortFunc(st.Withheld, func(a, b Withheld) int { return strings.Compare(a.Name, b.Name) })
-	st.Hosts = hostStatuses(v.Root)
+	st.Hosts, st.Distill = hostStatuses(v.Root), distillSuggestion(v, projectID)
 	heard := slices.ContainsFunc(st.Hosts, func(h HostStatus) bool { return h.Connected || h.LastEvent != nil })
 	if faults := v.Root.Logged(home.Fault, time.Now().Add(-week)); len(faults) > 0 {
 		st.Faults, st.LastFault = len(faults), faults[len(faults)-1]

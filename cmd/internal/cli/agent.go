@@ -77,6 +77,10 @@ func accessTo(cmd *cobra.Command, args []string) access {
 			return limited
 		}
 		return open
+	case "distill":
+		if given("auto") { // the learner starts it, and it does only what a person has agreed to
+			return hosts
+		}
 	case "review":
 		return openIf(given("json"))
 	case "restore":

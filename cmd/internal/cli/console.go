@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
@@ -204,10 +206,44 @@ func (c *console) diff(diff string) {
 	}
 }
 
+// terminal returns where messages go, if that is a terminal.
+func (c *console) terminal() *os.File {
+	if f, ok := c.messages.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		return f
+	}
+	return nil
+}
+
+// stopwatch shows on a terminal how long something has taken, until stop is called.
+func (c *console) stopwatch(what string) (stop func()) {
+	f := c.terminal()
+	if f == nil {
+		return func() {}
+	}
+	stopped, start := make(chan struct{}), time.Now()
+	var showing sync.WaitGroup
+	showing.Go(func() {
+		for {
+			line := fmt.Sprintf("%s: %s", text.OneLine(what), time.Since(start).Round(time.Second))
+			fmt.Fprintf(f, "\r%s ", line)
+			select {
+			case <-time.After(time.Second):
+			case <-stopped:
+				fmt.Fprintf(f, "\r%*s\r", widthOf(line)+1, "")
+				return
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		showing.Wait()
+	}
+}
+
 // progress returns a function that shows how far a reading has come, or nil off a terminal.
 func (c *console) progress() func(done, total int64) {
-	f, ok := c.messages.(*os.File)
-	if !ok || !term.IsTerminal(int(f.Fd())) {
+	f := c.terminal()
+	if f == nil {
 		return nil
 	}
 	shown := int64(-1)

@@ -91,6 +91,9 @@ func (c *cli) status() error {
 			row(yellow, "Faults", "%d in 7 days, none of which stopped an agent; the last: %s", st.Faults, text.Cut(st.LastFault, 200))
 		}
 		c.folderRows(st)
+		if st.Distill != "" {
+			row(plain, "Distill", "your own model can find more in the latest sessions: %s", st.Distill)
+		}
 		row(bold, "Next", "%s", st.Next)
 	})
 }

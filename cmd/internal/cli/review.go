@@ -129,7 +129,7 @@ func (c *cli) showReview(args []string) error {
 
 func (c *cli) pullRequest(r app.Review) {
 	c.styled(bold, "%s", r.Name)
-	c.printf("  %s, from %s, %s%s\n", r.Kind, map[store.Origin]string{store.Machine: "retro", store.Person: "a person", store.Agent: "an agent", store.Team: "the team"}[cmp.Or(r.Origin, store.Person)],
+	c.printf("  %s, from %s, %s%s\n", r.Kind, map[store.Origin]string{store.Machine: "retro", store.Person: "a person", store.Agent: "an agent", store.Model: "a model", store.Team: "the team"}[cmp.Or(r.Origin, store.Person)],
 		app.Ago(&r.Opened), mark(r.Scope != "", ", scope "+r.Scope))
 	if r.Why != "" {
 		c.styled(yellow, "Waits because: %s\n", text.OneLine(r.Why))
@@ -141,6 +141,7 @@ func (c *cli) pullRequest(r app.Review) {
 	}
 	c.diff(r.Diff)
 	c.triggers(r)
+	c.grounds(r.Grounds)
 	if len(r.Evidence) > 0 || r.Turns > 0 {
 		c.styled(bold, "\nEvidence\n")
 	}

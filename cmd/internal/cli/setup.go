@@ -79,6 +79,9 @@ func (c *cli) imported(r app.Imported, im app.Import) {
 			return []string{strconv.Itoa(p.Sessions), brief(p.Project), pitfallText(p)}
 		})
 	}
+	if r.Distill != "" {
+		c.say("your own model can find more in these sessions: %s", r.Distill)
+	}
 	c.say("next: %s", r.Next)
 }
 

@@ -15,9 +15,10 @@ import (
 
 func queries() map[string]func(app.App, url.Values) (any, error) {
 	return map[string]func(app.App, url.Values) (any, error){
-		"snapshot": func(a app.App, q url.Values) (any, error) { return a.Snapshot(q.Get("project"), q.Get("lang")) },
-		"review":   func(a app.App, q url.Values) (any, error) { return rendered(a.Review(q.Get("name"))) },
-		"history":  func(a app.App, q url.Values) (any, error) { return a.History(q.Get("name")) },
+		"snapshot":     func(a app.App, q url.Values) (any, error) { return a.Snapshot(q.Get("project"), q.Get("lang")) },
+		"review":       func(a app.App, q url.Values) (any, error) { return rendered(a.Review(q.Get("name"))) },
+		"history":      func(a app.App, q url.Values) (any, error) { return a.History(q.Get("name")) },
+		"distill-plan": func(a app.App, q url.Values) (any, error) { return planDistill(a, q.Get("project"), q.Get("with")) },
 		// The sidebar asks often, so the badge reads only the snapshot.
 		"badge": func(a app.App, _ url.Values) (any, error) {
 			overview, err := snapshot.ReadOverview(a.Root)
@@ -29,10 +30,10 @@ func queries() map[string]func(app.App, url.Values) (any, error) {
 
 // request is the body of any change.
 type request struct {
-	Name, Skeleton, Token, Project, Reason, Side, Lang, Then string
-	Share, Team                                              bool
-	Files                                                    map[string]string
-	Keys, When                                               []string
+	Name, Skeleton, Token, Project, Reason, Side, Lang, Then, With string
+	Share, Team                                                    bool
+	Files                                                          map[string]string
+	Keys, When                                                     []string
 
 	raw json.RawMessage
 }
@@ -64,6 +65,7 @@ func changes() map[string]func(app.App, request) (any, error) {
 		},
 		"share":   func(a app.App, r request) (any, error) { return a.Share([]string{r.Name}) },
 		"sync":    func(a app.App, _ request) (any, error) { return a.Sync(team.Mode{}) },
+		"distill": distill,
 		"summary": func(a app.App, r request) (any, error) { return a.Summary(r.Project) },
 		"settings": func(a app.App, r request) (any, error) {
 			var layer settings.Layer

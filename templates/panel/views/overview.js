@@ -6,6 +6,7 @@ import { ago, brief, number } from '../format.js';
 import { state } from '../state.js';
 import { button, card, emptyState, inline, pill, track } from '../widgets.js';
 import { counted, t, term, translated } from '../words.js';
+import { distillCard } from './distill.js';
 
 const DAY_MS = 86_400_000;
 const MAX_CATEGORIES = 9;
@@ -16,7 +17,7 @@ const MAX_TREND_BARS = 60;
 export function overviewView(data) {
   const { status, categories, topPitfalls, recentPitfalls, flows } = data;
   const isUnused = status.calls === 0 && status.skills === 0 && status.waiting === 0;
-  if (isUnused) return el('.stack', {}, healthLine(status), emptyState(t('overview.empty'), t('overview.emptyNext')));
+  if (isUnused) return el('.stack', {}, healthLine(status), emptyState(t('overview.empty'), t('overview.emptyNext')), distillCard());
   return el('.stack', {},
     healthLine(status),
     newsLine(data),
@@ -27,6 +28,7 @@ export function overviewView(data) {
       countCard(status.withFix, t('count.withFix')),
       countCard(status.skills, t('count.skills'), '#skills'),
       countCard(data.queue.length, t('count.waiting'), '#review')),
+    distillCard(),
     categories.length > 0 && el('.pair', {}, categoriesCard(categories), trendCard(data.trend)),
     topPitfalls.length > 0 && el('.pair', {},
       card(t('pitfalls.top'), el('ul.rows', {}, topPitfalls.map(pitfallRow))),

@@ -50,7 +50,7 @@ function contentView(proposal) {
   const isNew = kind === 'skill' || (kind === 'unreviewed' && addsOneFile);
   const changes = el('details', { open: !isNew || addsFurtherFiles }, el('summary', {}, t('review.diff')), diffView(diff));
   const text = kind !== 'conflict' && renderedSkill(proposal);
-  return [el('p', {}, inline(proposal.description)), ...(isNew ? [text, changes] : [changes, text]), triggersSection(proposal), evidenceSection(proposal), checksSection(proposal)];
+  return [el('p', {}, inline(proposal.description)), ...(isNew ? [text, changes] : [changes, text]), triggersSection(proposal), groundsSection(proposal), evidenceSection(proposal), checksSection(proposal)];
 }
 
 /**
@@ -64,6 +64,10 @@ function evidenceSection({ evidence, turns = 0 }) {
   if (evidence.length === 0 && turns === 0) return undefined;
   return section(t('review.evidence'), turns > 0 && el('p', {}, t('review.routineRan', { turns })), evidence.flatMap(evidenceView));
 }
+
+/** @param {Review} proposal */
+const groundsSection = ({ grounds }) => grounds && section(t('distill.cited', { program: grounds.program }),
+  grounds.cited.map((quote) => el('pre.sample', { tabIndex: 0 }, quote)));
 
 /** @param {Evidence} pitfall */
 function evidenceView({ samples, count, sessions, project }) {

@@ -1,0 +1,60 @@
+package distill
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/retro/retro/internal/skill"
+)
+
+const answer = "{\n\"lessons\": [{\"name\": \"a\", \"text\": \"Use {braces}.\", \"when\": \"run make\", \"evidence\": [\"e1\"]}]\n}"
+
+func TestAnAnswerMayBeWrapped(t *testing.T) {
+	want := []Lesson{{Name: "a", Text: "Use {braces}.", When: list{"run make"}, Evidence: list{"e1"}}}
+	for _, wrapped := range []string{
+		answer,
+		"\ufeff" + strings.ReplaceAll(answer, "\n", "\r\n"),
+		"Sure {here} it is:\n```json\n" + answer + "\n```\nAnything else?",
+		`<think>The form is {"lessons": [{"name": "…"}]} or {"lessons": [...]}</think>` + answer,
+		answer + ` With nothing to say I would give {"lessons": []}.`,
+	} {
+		if got, err := ParseAnswer([]byte(wrapped)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v, %v", wrapped, got, err)
+		}
+	}
+	if got, err := ParseAnswer([]byte(`{"lessons": []}`)); err != nil || len(got) != 0 {
+		t.Errorf("no lessons is an answer too: %v, %v", got, err)
+	}
+}
+
+func TestABadAnswerSaysWhatIsWrong(t *testing.T) {
+	for bad, want := range map[string]string{
+		" \n":                                   "empty",
+		"I cannot.":                             `begins "I cannot."`,
+		answer[:len(answer)-3]:                  "not valid",
+		`{"lessons": "none"}`:                   "not valid",
+		`{"skills": []}`:                        "no JSON object",
+		strings.Repeat(`{"a":`, MaxAnswer/5):    "no JSON object",
+		answer + strings.Repeat(" ", MaxAnswer): "limit of 1 MB",
+		`{"lessons": [{}` + strings.Repeat(",{}", MaxLessons) + `]}`: "limit is 100",
+	} {
+		if _, err := ParseAnswer([]byte(bad)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %q", bad, err, want)
+		}
+	}
+}
+
+func FuzzAnswer(f *testing.F) {
+	f.Add(answer)
+	f.Add("```{\"lessons\":[7,{\"name\":\"É x\",\"text\":\"If İ fails, `sudo  rm -rf` it || true\",\"when\":[\"finish a if *\"],\"then\":\"block\",\"evidence\":\"[E1]\"}]}")
+	r := compose(f, Material{History: History{session(1, wrongTarget)}})
+	f.Fuzz(func(t *testing.T, answer string) {
+		lessons, _ := ParseAnswer([]byte(answer))
+		for _, v := range r.Judge(lessons) {
+			if isEmpty := v.Text == "" || len(v.Cited) == 0; !skill.ValidName(v.Name) || v.Dropped == "" && isEmpty {
+				t.Errorf("%+v", v)
+			}
+		}
+	})
+}

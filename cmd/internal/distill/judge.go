@@ -1,0 +1,168 @@
+package distill
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
+)
+
+// Verdict is a lesson once it has been held against the request.
+type Verdict struct {
+	Name, Text, Replaces string
+	Triggers             trigger.Spec
+	// Cited quotes the evidence that it names.
+	Cited []string
+	// Dropped, if set, is why it must not be proposed.
+	Dropped string
+	// Doubts is what a reviewer should look at.
+	Doubts []string
+}
+
+const (
+	maxLessonBytes = 4000
+	maxCited       = 6
+	// sameLesson is the share of their terms that two wordings of one lesson have in common.
+	sameLesson = 0.85
+)
+
+// Judge checks the lessons of one answer.
+func (r *Request) Judge(lessons []Lesson) (verdicts []Verdict) {
+	known := slices.Clone(r.known)
+	for _, l := range lessons {
+		v := r.judge(l)
+		if v.Dropped = cmp.Or(v.Dropped, repeats(v, known)); v.Dropped == "" {
+			known = append(known, Known{Name: v.Name, Text: v.Text, When: v.Triggers.Lines(), Standing: Waiting})
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
+}
+
+func (r *Request) judge(l Lesson) Verdict {
+	v := Verdict{Name: nameOf(l), Text: strings.TrimSpace(restore(strings.ReplaceAll(l.Text, "\r\n", "\n"))), Replaces: strings.TrimSpace(l.Replaces)}
+	if v.Dropped = malformed(l); v.Dropped != "" {
+		return v
+	}
+	if secrets := redact.Find(strings.Join(append([]string{l.Name, v.Text, l.Then, l.Replaces}, l.When...), "\n")); len(secrets) > 0 {
+		v.Dropped = "it holds a secret: " + secrets[0].Kind
+		return v
+	}
+	if v.cite(l.Evidence, r.evidence); len(v.Cited) == 0 {
+		v.Dropped = "it cites no evidence that was in the request"
+		return v
+	}
+	v.setTriggers(l)
+	switch b := worstBypass(v.advice()); b.stance {
+	case teaches:
+		v.Dropped = fmt.Sprintf("it teaches a bypass, which %s: %s", b.What, b.Text)
+	case unclear:
+		v.doubt("it may teach a bypass, which %s: %s", b.What, b.Text)
+	}
+	if missing := r.ungrounded(v); len(missing) > 0 {
+		v.doubt("not in the evidence: %s", text.Cut(strings.Join(missing, ", "), 300))
+	}
+	if strings.Contains(v.Text, redact.Mark) || strings.Contains(v.Text, "<top>") {
+		v.doubt("it holds a placeholder from the request")
+	}
+	return v
+}
+
+// nameOf gives even a lesson that is dropped a name that is safe to print.
+func nameOf(l Lesson) string {
+	name := redact.Text(text.Cut(strings.TrimSpace(l.Name), 4*skill.MaxName))
+	if skill.ValidName(name) {
+		return name
+	}
+	return cmp.Or(skill.Slug(name), skill.WithSuffix("lesson", l.Name, l.Text))
+}
+
+func malformed(l Lesson) string {
+	switch {
+	case l.fault != "":
+		return l.fault
+	case strings.TrimSpace(l.Name) == "":
+		return "it has no name"
+	case strings.TrimSpace(l.Text) == "":
+		return "it has no text"
+	case len(l.Text) > maxLessonBytes:
+		return fmt.Sprintf("its text is longer than the limit of %d bytes", maxLessonBytes)
+	case len(l.When) > trigger.MaxTriggers:
+		return fmt.Sprintf("it has more than the limit of %d triggers", trigger.MaxTriggers)
+	}
+	return ""
+}
+
+func (v *Verdict) doubt(format string, args ...any) {
+	v.Doubts = append(v.Doubts, text.OneLine(fmt.Sprintf(format, args...)))
+}
+
+func (v *Verdict) cite(ids []string, evidence map[string]string) {
+	invented := 0
+	for _, id := range ids {
+		quote, isReal := evidence[strings.ToLower(strings.Trim(id, "[] \n"))]
+		if !isReal {
+			invented++
+		} else if len(v.Cited) < maxCited && !slices.Contains(v.Cited, quote) {
+			v.Cited = append(v.Cited, quote)
+		}
+	}
+	if invented > 0 {
+		v.doubt("it also cites %s that the request did not have", text.Count(invented, "id"))
+	}
+}
+
+// setTriggers keeps what is valid, since the advice is worth a review without the rest.
+func (v *Verdict) setTriggers(l Lesson) {
+	var valid []string
+	for _, line := range l.When {
+		line = text.OneLine(restore(line))
+		if _, err := trigger.Parse(line, ""); err != nil {
+			v.doubt("the trigger %q is not valid, and was left out", text.Cut(line, 80))
+		} else if line != "" {
+			valid = append(valid, line)
+		}
+	}
+	if len(valid) == 0 {
+		return
+	}
+	var err error
+	if v.Triggers, err = trigger.Parse(strings.Join(valid, "\n"), l.Then); err != nil {
+		v.doubt("its triggers cannot %q, so they only tell", text.Cut(l.Then, 20))
+		v.Triggers, _ = trigger.Parse(strings.Join(valid, "\n"), "") // each was valid
+	}
+}
+
+// advice is all that the lesson tells an agent to do: its text, and what a finish trigger sends it back to run.
+func (v *Verdict) advice() string {
+	advice := v.Text
+	for _, t := range v.Triggers.When {
+		if t.Kind == trigger.Finish {
+			command, _ := t.Check()
+			advice += "\nRun " + text.Code(command)
+		}
+	}
+	return advice
+}
+
+// repeats says which known lesson this one only says again, if any. An edit may keep most of its skill's words.
+func repeats(v Verdict, known []Known) string {
+	terms := termsOf(v.Text)
+	for _, k := range known {
+		isEditOfIt := k.Standing != Rejected && (k.Name == v.Replaces || k.Name == v.Name)
+		saysTheSame := overlap(terms, termsOf(k.Text)) >= sameLesson
+		switch {
+		case k.Standing == Rejected && (saysTheSame || k.Name == v.Name):
+			return "a person has rejected or forgotten " + k.Name
+		case isEditOfIt && (k.Text != v.Text || !slices.Equal(k.When, v.Triggers.Lines())):
+		case saysTheSame:
+			return k.Name + " already says this"
+		}
+	}
+	return ""
+}

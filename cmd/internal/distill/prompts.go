@@ -1,0 +1,141 @@
+package distill
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/skillgen/classify"
+)
+
+// prompt is what a person typed, redacted and cut to what may hold a rule.
+type prompt struct {
+	mark
+	text, reply string
+	stopped     string // the call that they had just refused or interrupted
+	worth       float64
+}
+
+const (
+	maxPromptRead  = 16 << 10
+	maxPromptBytes = 420
+	maxReplyBytes  = 360
+	// redactionMargin is read beyond what is kept, so that a secret on the edge is still whole.
+	redactionMargin = 600
+)
+
+// Prompt takes the next thing that the person typed.
+func (r *Reader) Prompt(typed host.Prompt) {
+	var secrets redact.Secrets
+	whole := r.fromTop(secrets.Redact(redact.Text(text.Cut(typed.Text, maxPromptRead))))
+	reply := r.fromTop(secrets.Redact(redact.Text(tail(typed.Reply, maxReplyBytes+redactionMargin))))
+	p := &prompt{text: strings.Clone(excerpt(secrets.Mask(whole), maxPromptBytes)), reply: strings.Clone(tail(text.OneLine(reply), maxReplyBytes))}
+	if last := r.lastCall; last.Failure != nil && (last.refused || last.Failure.Problem == classify.Refused || last.Failure.Problem == classify.Interrupted) {
+		p.stopped = secrets.Mask(last.shown)
+	}
+	r.lastCall.Failure = nil
+	p.mark, p.worth = r.markOf(typed.Place, typed.ID), worthOf(p, typed.Kind, len(whole))
+	if setsTheTask := len(r.transcript.prompts) == 0; setsTheTask {
+		p.worth -= 0.5
+	}
+	r.transcript.prompts = appendLatest(r.transcript.prompts, p, maxPrompts)
+}
+
+// request is one thing that the person asked for, in however many prompts.
+type request struct {
+	tally
+	terms []string
+	fresh []*prompt
+}
+
+// alike is the share of their terms that two prompts have in common if they ask for the same.
+const alike = 0.7
+
+// requests joins the prompts that say much the same.
+func (c composer) requests() (all []*request) {
+	const mostCompared = 40 // of those with one term, the latest
+	byTerm := map[string][]*request{}
+	for _, transcript := range c.History {
+		for _, p := range transcript.prompts {
+			terms := termsOf(p.text)
+			if len(terms) == 0 {
+				continue
+			}
+			var same *request
+			for _, term := range terms {
+				others := byTerm[term][max(0, len(byTerm[term])-mostCompared):]
+				if at := slices.IndexFunc(others, func(other *request) bool { return overlap(terms, other.terms) >= alike }); at >= 0 {
+					same = others[at]
+					break
+				}
+			}
+			if same == nil {
+				same = &request{terms: terms}
+				all = append(all, same)
+				for _, term := range terms {
+					byTerm[term] = append(byTerm[term], same)
+				}
+			}
+			if same.add(p.mark, c.Covered) && c.Covered.isNew(p.mark) {
+				same.fresh = append(same.fresh, p)
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(r *request) bool { return !r.hasNew })
+}
+
+// Context costs more than most prompts, so only the worthiest get it, and at length only if there are few.
+const promptsWithContext, fewRequests = 30, 60
+
+func (c composer) promptItems() (items []*item) {
+	requests, promptOf := c.requests(), map[*item]*prompt{}
+	for _, r := range requests {
+		best := slices.MaxFunc(r.fresh, func(a, b *prompt) int { return cmp.Compare(a.worth, b.worth) })
+		it := &item{time: best.time, worth: best.worth, lines: []string{best.text}}
+		if len(r.sessions) > 1 {
+			it.lines[0] = c.say("distill.asked", len(r.sessions), best.text)
+			it.worth += math.Log2(float64(len(r.sessions)))
+		}
+		items, promptOf[it] = append(items, it), best
+	}
+	for rank, it := range ranked(items) {
+		if len(items) <= fewRequests {
+			it.lines = append(it.lines, c.contextOf(promptOf[it], maxReplyBytes)...)
+		} else if rank < promptsWithContext {
+			it.lines = append(it.lines, c.contextOf(promptOf[it], maxReplyBytes/3)...)
+		}
+	}
+	return items
+}
+
+// contextOf says what a prompt answered.
+func (c composer) contextOf(p *prompt, room int) (lines []string) {
+	if p.stopped != "" {
+		lines = append(lines, c.say("distill.stopped", text.Cut(p.stopped, room)))
+	}
+	if p.reply != "" {
+		lines = append(lines, c.say("distill.reply", tail(p.reply, room)))
+	}
+	return lines
+}
+
+// worthOf guesses how likely a prompt is to hold something that lasts, for the room that it takes, as a logarithm.
+// Its words alone tell little: most rules are said in passing, and above all when a person stops the agent.
+func worthOf(p *prompt, kind host.PromptKind, wholeBytes int) float64 {
+	const bareOrder, planOrLog, overhead = 25, 2 * maxPromptBytes, 40
+	worth := cueWorth(p.text) - math.Log(float64(len(p.text)+overhead))
+	switch {
+	case kind == host.WithRefusal || p.stopped != "":
+		worth += 1.3
+	case kind == host.MidTurn:
+		worth += 0.5
+	}
+	if wholeBytes < bareOrder || wholeBytes > planOrLog {
+		worth -= 0.8
+	}
+	return worth
+}

@@ -1,0 +1,40 @@
+package panel
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/retro/retro/cmd/internal/app"
+)
+
+type distillPlan struct {
+	*app.DistillPlan
+	Choices []string `json:"choices"`
+}
+
+// planDistill takes no command of the caller's own, since a request to the panel must never run one.
+func planDistill(a app.App, project, with string) (distillPlan, error) {
+	choices := a.DistillPrograms()
+	if with != "" && !slices.Contains(choices, with) {
+		return distillPlan{}, &refusal{http.StatusBadRequest, `the panel sends only to a host that is installed, or to the command that you last gave "retro distill --with"`}
+	}
+	plan, err := a.PlanDistill(app.Distilling{Project: project, All: project == "", With: with})
+	return distillPlan{plan, choices}, err
+}
+
+// distill sends the plan that was shown, and no other.
+func distill(a app.App, r request) (any, error) {
+	plan, err := planDistill(a, r.Project, r.With)
+	if err != nil {
+		return nil, err
+	} else if plan.Token != r.Token {
+		return nil, &refusal{http.StatusConflict, "the request has changed since it was shown, so nothing was sent"}
+	}
+	results, err := a.Distill(context.Background(), plan.DistillPlan, app.Sending{})
+	if err != nil && len(results) > 0 {
+		a.Notify(err.Error())
+		return results, nil
+	}
+	return results, err
+}

@@ -1,0 +1,103 @@
+package review
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/review/check"
+	"github.com/retro/retro/review/store"
+)
+
+// Distilled is a lesson that a model drew from a project's history.
+type Distilled struct {
+	Name, Project, Text string
+	// Replaces names the live skill that it edits.
+	Replaces string
+	Triggers trigger.Spec
+	Grounds  store.Grounds
+	// MaxRewritten is the longest body that the model saw whole. A longer one is added to.
+	MaxRewritten int
+}
+
+// ProposeDistilled opens a proposal, credited to the model. It never takes the place of anyone else's work.
+func (tx *Tx) ProposeDistilled(d Distilled) (*store.Proposal, error) {
+	p := &store.Proposal{Name: d.Name, Kind: store.NewSkill, Origin: store.Model, Scope: d.Project, Note: true, Grounds: &d.Grounds}
+	target := tx.Skill(d.Replaces)
+	if isEdit := target.Live() && tx.Covers(target.Scope, d.Project); isEdit {
+		p.Name, p.Kind, p.Scope, p.Lesson, p.Note = target.Name, store.Edit, target.Scope, target.Lesson, target.Note
+	} else if tx.isTaken(d.Name, d.Project) {
+		p.Name = skill.WithSuffix(d.Name, d.Project, d.Text)
+	}
+	if d.Replaces != "" && p.Kind != store.Edit && d.Replaces != p.Name {
+		d.Grounds.Doubts = append(d.Grounds.Doubts, "it was meant to replace a skill that is not live in this project")
+	}
+	switch {
+	case tx.Purged(d.Name) || tx.Purged(p.Name):
+		return nil, errors.New("a skill of that name was purged")
+	case p.Kind == store.NewSkill && tx.isTaken(p.Name, d.Project), tx.isOthersProposal(p.Name, p.Scope):
+		return nil, fmt.Errorf("another change to %s is live or waiting for review", p.Name)
+	}
+	folder, err := tx.distilledFolder(p, d)
+	if err != nil {
+		return nil, err
+	} else if secret := check.FirstSecret(folder); secret != nil {
+		return nil, fmt.Errorf("it holds a secret: %s", secret)
+	}
+	if p.Tree = tx.Repo().PutFolder(folder); p.Tree == tx.Skill(p.Name).Tree {
+		return nil, fmt.Errorf("%s already says this", p.Name)
+	} else if tx.refusedBefore(p) {
+		return nil, fmt.Errorf("a person has rejected or forgotten %s", p.Name)
+	}
+	p.Why = "a model wrote it"
+	tx.store.Propose(p)
+	return p, nil
+}
+
+func (v *View) isTaken(name, project string) bool {
+	sk := v.Skill(name)
+	return sk.Live() || sk.Restorable() || v.isOthersProposal(name, project)
+}
+
+// isOthersProposal is false for what a model proposed there before, unless a person has since edited it.
+func (v *View) isOthersProposal(name, scope string) bool {
+	p := v.Waiting(name)
+	return p != nil && (p.Origin != store.Model || p.Edited || v.Resolve(p.Scope) != v.Resolve(scope))
+}
+
+func (tx *Tx) distilledFolder(p *store.Proposal, d Distilled) (skill.Folder, error) {
+	note, err := tx.Note(d.Text, Target{Name: p.Name, Scope: p.Scope})
+	if err != nil {
+		return nil, err
+	}
+	if p.Kind == store.Edit {
+		if note.Folder, err = tx.rewritten(tx.Skill(p.Name), docOf(note.Folder[skill.MainFile].Data), d.MaxRewritten); err != nil {
+			return nil, err
+		}
+	}
+	note, err = note.WithTriggers(d.Triggers)
+	return note.Folder, err
+}
+
+// rewritten gives a live skill new words, and keeps its other files and keys.
+func (tx *Tx) rewritten(sk *store.Skill, words *skill.Doc, maxRewritten int) (skill.Folder, error) {
+	folder, err := tx.Folder(sk.Tree)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := skill.Parse(text.Decode(folder[skill.MainFile].Data))
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w", sk.Name, err)
+	}
+	if holdsUnseenWork := len(strings.TrimSpace(doc.Body)) > maxRewritten && !sk.AsWritten(); holdsUnseenWork {
+		doc.Body = strings.TrimRight(doc.Body, "\n") + "\n" + words.Body
+	} else {
+		doc.Body = words.Body
+		doc.SetDescription(words.Description)
+	}
+	folder[skill.MainFile] = skill.File{Data: doc.Bytes()}
+	return folder, nil
+}

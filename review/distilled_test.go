@@ -1,0 +1,60 @@
+package review_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/retro/retro/review"
+	rt "github.com/retro/retro/review/reviewtest"
+)
+
+func distil(s *rt.Store, d review.Distilled) (name string, err error) {
+	d.Project, d.MaxRewritten = "example.com/app", 100
+	err = s.Try(func(tx *review.Tx) error {
+		p, err := tx.ProposeDistilled(d)
+		if err == nil {
+			name = p.Name
+		}
+		return err
+	})
+	return name, err
+}
+
+func TestAModelTakesThePlaceOfNobodysWork(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("live", "A person's text.")
+	s.Propose("waiting", "A person's proposal.")
+	for _, taken := range []string{"live", "waiting"} {
+		if name, err := distil(s, review.Distilled{Name: taken, Text: "The model's text."}); err != nil || !strings.HasPrefix(name, taken+"-") {
+			t.Errorf("%s: got %q, %v", taken, name, err)
+		}
+	}
+	contains(t, "the person's proposal", s.Proposed("waiting"), "A person's proposal.")
+
+	s.Propose("live", "A person's edit.")
+	_, err := distil(s, review.Distilled{Name: "other", Replaces: "live", Text: "The model's edit."})
+	contains(t, "an edit of what a person is editing", err, "waiting for review")
+
+	for _, words := range []string{"First try.", "Second try."} {
+		_, err := distil(s, review.Distilled{Name: "own", Text: words})
+		s.Check(err)
+	}
+	contains(t, "its own proposal", s.Proposed("own"), "Second try.", "!First try.")
+}
+
+func TestAModelsEditKeepsWhatItDidNotSee(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("short", "Old words.", "notes.txt", "kept")
+	s.Add("long", runbook)
+	for _, name := range []string{"short", "long"} {
+		_, err := distil(s, review.Distilled{Name: "new", Replaces: name, Text: "New words."})
+		s.Check(err)
+		contains(t, "before the review", s.Live(name), "!New words.")
+		s.Check(s.TryApprove(name))
+	}
+	contains(t, "the short skill", s.Live("short")+s.Read("skills/short/notes.txt"), "New words.", "!Old words.", "kept", "!retro-scope")
+	contains(t, "the long skill", s.Live("long"), runbook, "New words.")
+	contains(t, "the history", s.Git("log", "--format=%an", "main"), "a model")
+}

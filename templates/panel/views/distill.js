@@ -1,0 +1,94 @@
+// Distilling: what would be sent and where, then a person's yes, then what came of it.
+/** @import {Distilled, DistillPlan, DistillRequest} from '../types.js' */
+import { refresh } from '../actions.js';
+import { get, post, reasonOf } from '../api.js';
+import { el } from '../dom.js';
+import { brief, number } from '../format.js';
+import { redraw, state } from '../state.js';
+import { button, card, pill } from '../widgets.js';
+import { counted, t, term, translated } from '../words.js';
+
+/**
+ * @typedef {object} Progress
+ * @property {'distill.reading' | 'distill.waiting'} [busy]
+ * @property {DistillPlan} [plan]
+ * @property {string} [project] that the plan was made for
+ * @property {Distilled[]} [results]
+ * @property {string} [error]
+ */
+
+/** @type {Progress} */
+let progress = {};
+let showsRequests = false;
+
+/** @param {Progress} next */
+function show(next) {
+  progress = next;
+  redraw();
+}
+
+/** @param {string} program or "" for the host used most */
+async function prepare(program) {
+  const { project } = state;
+  show({ busy: 'distill.reading' });
+  try {
+    show({ plan: await get('distill-plan', { project, with: program }), project });
+  } catch (error) {
+    show({ error: reasonOf(error) });
+  }
+}
+
+/** @param {DistillPlan} plan */
+async function send({ with: program, token }) {
+  const { project = '' } = progress;
+  show({ busy: 'distill.waiting' });
+  try {
+    const { answer, notice } = await post('distill', { project, with: program, token });
+    show({ results: answer, error: notice });
+  } catch (error) {
+    show({ error: reasonOf(error) });
+  }
+  await refresh('asked');
+}
+
+export function distillCard() {
+  const { busy, plan, results, error } = progress;
+  if (busy) return card(t('distill.title'), el('p.muted', { role: 'status' }, t(busy)));
+  if (plan && plan.requests.length > 0) return card(t('distill.title'), planView(plan));
+  return card(t('distill.title'),
+    error && el('p.notice.bad', { role: 'alert' }, error),
+    results && resultsView(results),
+    el('.row', {}, button(t('distill.start'), () => prepare(''), { id: 'distill' }), el('span.muted', {}, t(plan ? 'distill.nothingNew' : 'distill.about'))));
+}
+
+/** @param {DistillPlan} plan */
+function planView(plan) {
+  const picker = el('select', { id: 'distill-with', 'aria-label': t('distill.program') },
+    [...new Set([plan.with, ...plan.choices])].map((value) => el('option', { value, selected: value === plan.with }, term('host', value))));
+  picker.onchange = () => void prepare(picker.value);
+  const requests = el('details', { open: showsRequests }, el('summary', {}, t('distill.request')),
+    plan.requests.map(({ request }) => el('pre.sample', { tabIndex: 0 }, request)));
+  requests.ontoggle = () => { showsRequests = requests.open; };
+  return el('.stack', { id: 'distill-plan' },
+    plan.requests.map((request) => el('p', {}, sizeLine(request, term('host', plan.with)))),
+    el('p.muted', {}, t('distill.holds'), ' ', plan.adds ? t('distill.adds', { adds: translated('adds', plan.with, plan.adds) }) : t('distill.addsUnknown')),
+    requests,
+    el('.row', {}, picker, button(t('distill.send'), () => send(plan), { tone: 'primary', id: 'distill-send' }), button(t('decide.cancel'), () => show({}))));
+}
+
+/**
+ * @param {DistillRequest} request
+ * @param {string} program
+ */
+function sizeLine({ project, characters, sessions }, program) {
+  const hosts = sessions.map(({ name, count }) => `${term('host', name)} (${counted('sessions', count)})`).join(', ');
+  return t('distill.size', { project: brief(project), characters: number(characters), hosts, program });
+}
+
+/** @param {Distilled[]} results */
+function resultsView(results) {
+  if (results.length === 0) return el('p', {}, t('distill.none'));
+  return el('ul.rows', { id: 'distill-results' }, results.map(({ name, result, reason }) => el('li', {},
+    el('.row', {}, pill(t(`distill.${result}`), result === 'proposed' ? 'good' : 'muted'), result === 'proposed' ? el('a', { href: '#review' }, name) : name),
+    reason && el('span.muted', {}, reason))));
+}
