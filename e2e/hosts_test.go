@@ -208,3 +208,24 @@ func TestAWrongArgumentToAHostsOwnTool(t *testing.T) {
 		})
 	}
 }
+
+func TestEveryProjectSkillReachesEveryHost(t *testing.T) {
+	h := harness.NewHome(t, "ann")
+	hosts := []*harness.Host{h.Claude(), h.Codex(false)}
+	h.Retro("install", "claude", "codex")
+	var want []string
+	for _, name := range []string{"alpha", "beta", "gamma", "delta", "epsilon"} {
+		h.Write(name+".md", "---\nname: "+name+"\ndescription: "+strings.Repeat("Use for "+name+" work. ", 20)+"\n---\n\nSteps.\n")
+		h.Retro("add", name+".md")
+		h.Retro("review", "approve", name)
+		h.Retro("scope", name, ".")
+		want = append(want, "Use for "+name+" work.", filepath.Join(h.Root, "skills", name, "SKILL.md"))
+	}
+	h.Retro("capture", "Told by its trigger", "--when", "run never", "--project", ".")
+	h.Play(2, failAndMend)
+	for _, host := range hosts {
+		_, requests := host.Turn("", "Hello", host.RetroTool("retro_skills", object{"name": "beta"}))
+		contains(t, host.Name+"'s first request", requests[0], append(want, "run `make check` instead", "!Told by its trigger")...)
+		contains(t, host.Name+"'s tool result", last(requests), "folder: "+filepath.Join(h.Root, "skills", "beta"))
+	}
+}

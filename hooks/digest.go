@@ -9,22 +9,36 @@ import (
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/spool"
+	"github.com/retro/retro/internal/text"
 )
 
-// Digest returns the exact text that a new session in the project is given.
-func Digest(root home.Root, set settings.Settings, projectID string) (string, error) {
-	overview, err := snapshot.ReadOverview(root)
-	if err != nil || !set.Enabled {
-		return "", err
+// addDigest must come after whatever else joins the context, since the project's skills get the room that is left.
+func (s *session) addDigest(reply *host.Reply) error {
+	s.wantsLearner = s.wantsLearner || s.snapshotLags()
+	overview, err := snapshot.ReadOverview(s.root)
+	if err != nil {
+		return err
 	}
-	digest, err := snapshot.ReadDigest(root, overview.Resolve(projectID))
-	return digest.Text(set.PromptBudget), err
+	digest, err := snapshot.ReadDigest(s.root, overview.Resolve(s.Project.ID))
+	if s.host.ServesProjectSkills {
+		reply.Digest = digest.Text(s.settings.PromptBudget)
+		return err
+	}
+	var omitted []string
+	reply.Digest, omitted = digest.WithSkills(ListingFor(s.root, s.settings, reply.Context...))
+	if len(omitted) > 0 {
+		s.root.Log("cut", "%s did not fit, session=%s", text.Count(len(omitted), "project skill"), s.ID)
+	}
+	return err
 }
 
-func (s *session) addDigest(reply *host.Reply) (err error) {
-	s.wantsLearner = s.wantsLearner || s.snapshotLags()
-	reply.Digest, err = Digest(s.root, s.settings, s.Project.ID)
-	return err
+// ListingFor says how much a command hook may say at a session's start, beside the other context.
+func ListingFor(root home.Root, set settings.Settings, context ...string) snapshot.Listing {
+	room := host.MaxContext
+	for _, part := range context {
+		room -= len("\n\n") + len(part)
+	}
+	return snapshot.Listing{Root: root, Lang: set.Lang(), Budget: set.PromptBudget, Room: room}
 }
 
 func (s *session) snapshotLags() bool {

@@ -118,7 +118,7 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 		s.noteCompaction()
 	case host.ContextRebuilt:
 		s.noteCompaction()
-		err = errors.Join(s.addDigest(&reply), s.ring(&reply), s.addNews(&reply))
+		err = errors.Join(s.ring(&reply), s.addDigest(&reply), s.addNews(&reply))
 	case host.Prompted:
 		s.beginTurn(e)
 		err = errors.Join(s.ring(&reply), s.addNews(&reply), s.triggerOnPrompt(e, &reply), s.announce(&reply))

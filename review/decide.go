@@ -120,6 +120,8 @@ func (tx *Tx) approveRemoval(p *store.Proposal, sk *store.Skill) {
 	tx.store.Remove(sk, store.Forgotten, p.Why, record)
 }
 
+const approvedByNobody = "nobody (it passed every check)"
+
 // merge promotes a proposal: as reviewed, unless it is the machine that acts.
 func (tx *Tx) merge(p *store.Proposal) {
 	sk, author := tx.Skill(p.Name), tx.store.Actor()
@@ -150,7 +152,7 @@ func (tx *Tx) merge(p *store.Proposal) {
 		}
 	}
 	c := store.Change{Action: store.ActionPromote, Subject: fmt.Sprintf("Merge %s %s", p.Kind, p.Name), Skills: []string{p.Name}, Draft: p.Tree}
-	if c.ApprovedBy = "nobody (it passed every check)"; tx.store.Actor() != store.Machine {
+	if c.ApprovedBy = approvedByNobody; tx.store.Actor() != store.Machine {
 		record.Approved, record.Bindings, c.ApprovedBy = p.Tree, tx.BindingsIn(p.Name, p.Tree), tx.store.ActorName()
 	}
 	verb := "Add "

@@ -23,6 +23,8 @@ type Taught struct {
 	IsNote bool // a lesson in a person's words, and no skill to load
 	// Triggered is true if it arrives by its own triggers. It then gets no line in the digest, and nor does its lesson.
 	Triggered bool
+	// Listed is true if hosts also get it in a list of the project's skills. Its line then takes no other's place.
+	Listed bool
 }
 
 // Advice is what retro tells the agents of one project.
@@ -41,9 +43,10 @@ const (
 	tierWarning
 	tierElsewhere // a machine-wide fix that this project has not met
 	tierSlip
+	tierListed
 )
 
-var kindOfTier = [...]string{tierFix: "fix", tierNote: "note", tierRoutine: "routine", tierWarning: "fact", tierElsewhere: "fix", tierSlip: "fact"}
+var kindOfTier = [...]string{tierFix: "fix", tierNote: "note", tierRoutine: "routine", tierWarning: "fact", tierElsewhere: "fix", tierSlip: "fact", tierListed: "skill"}
 
 type entry struct {
 	tier   int
@@ -118,6 +121,8 @@ func (a *adviser) taught(t Taught) {
 	switch {
 	case t.Lesson == "" && t.IsNote:
 		e.tier = tierNote
+	case t.Lesson == "" && t.Listed:
+		e.tier = tierListed
 	case t.Lesson == "":
 		e.tier, e.kind = tierNote, "skill"
 	case a.told[t.Lesson] || a.policy.Refused(t.Lesson, a.project.ID):

@@ -20,7 +20,7 @@ const name = "dsh"
 // Host is DeepSeek Harness.
 var Host = host.Host{
 	Name: name, Title: "DeepSeek Harness", ShortTitle: "DSH", Dir: dir,
-	Channel: host.Plugin, Decode: decode, Encode: encode, Deploys: true,
+	Channel: host.Plugin, Decode: decode, Encode: encode, Deploys: true, ServesProjectSkills: true,
 	Sessions: host.Sessions{
 		Dirs:    func() []string { return []string{filepath.Join(dir(), "sessions")} },
 		Current: newestGenerations,

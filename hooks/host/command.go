@@ -80,8 +80,8 @@ func EncodeHook(m Message, r Reply) any {
 	return nil
 }
 
-// maxContext is what both hosts pass on whole, counted in bytes as Codex does.
-const maxContext = 10000
+// MaxContext is what both hosts pass on whole, counted in bytes as Codex does.
+const MaxContext = 10000
 
 // fitted joins what is meant for the model. What is too long loses lines from the end of its first part, which is the digest.
 func fitted(r Reply) string {
@@ -89,7 +89,7 @@ func fitted(r Reply) string {
 	for len(parts) > 0 {
 		if parts[0] == "" {
 			parts = parts[1:]
-		} else if joined := strings.Join(parts, "\n\n"); len(joined) <= maxContext {
+		} else if joined := strings.Join(parts, "\n\n"); len(joined) <= MaxContext {
 			return joined
 		} else {
 			parts[0] = parts[0][:max(strings.LastIndexByte(parts[0], '\n'), 0)]

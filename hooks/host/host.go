@@ -24,6 +24,8 @@ type Host struct {
 	Encode func(Message, Reply) any
 	// ShowsNews is true if it can show a line to the user without giving it to the model.
 	ShowsNews bool
+	// ServesProjectSkills is true if its catalog gets the skills of a session's project. Otherwise they are listed after the digest.
+	ServesProjectSkills bool
 	// Deploys is true if its plugin's config is the deployment layer of the settings.
 	Deploys bool
 

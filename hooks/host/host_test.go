@@ -84,7 +84,7 @@ func TestRepliesBecomeHookOutput(t *testing.T) {
 
 func TestALongDigestLosesWholeLinesAndTheBellStays(t *testing.T) {
 	got := gjson.Get(printed(Reply{Digest: "title" + strings.Repeat("\n- 课程", 2000), Context: []string{"bell"}}), "hookSpecificOutput.additionalContext").Str
-	if len(got) > maxContext || len(got) < maxContext-20 || !strings.HasPrefix(got, "title\n") || !strings.HasSuffix(got, "课程\n\nbell") {
+	if len(got) > MaxContext || len(got) < MaxContext-20 || !strings.HasPrefix(got, "title\n") || !strings.HasSuffix(got, "课程\n\nbell") {
 		t.Errorf("got %d bytes: %.20q…", len(got), got)
 	}
 }

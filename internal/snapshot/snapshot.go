@@ -40,7 +40,8 @@ type Digest struct {
 	Entries []string `json:"entries"`
 	Kinds   []string `json:"kinds,omitempty"` // of each entry
 	// Unworded counts the entries after those, which no budget could hold.
-	Unworded int `json:"unworded,omitempty"`
+	Unworded int      `json:"unworded,omitempty"`
+	Skills   []Listed `json:"skills,omitempty"`
 }
 
 // Fits reports, for each entry, whether it is among the whole entries that fit in budget characters.
@@ -56,18 +57,22 @@ func (d Digest) Fits(budget int) []bool {
 
 const bullet = "\n- "
 
-// Text renders the entries that fit.
-func (d Digest) Text(budget int) string {
-	out := d.Title
+func (d Digest) fitting(budget int) (entries []string) {
 	for i, fits := range d.Fits(budget) {
 		if fits {
-			out += bullet + d.Entries[i]
+			entries = append(entries, d.Entries[i])
 		}
 	}
-	if out == d.Title {
+	return entries
+}
+
+// Text renders the entries that fit.
+func (d Digest) Text(budget int) string {
+	entries := d.fitting(budget)
+	if len(entries) == 0 {
 		return ""
 	}
-	return out
+	return d.Title + bullet + strings.Join(entries, bullet)
 }
 
 // Overview is what holds for the whole store.

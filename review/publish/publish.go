@@ -100,14 +100,24 @@ type Adviser struct {
 	lessons skillgen.Lessons
 	policy  skillgen.Policy
 	taught  map[string][]skillgen.Taught // by scope
+	listed  map[string][]snapshot.Listed // by project
 }
 
 // NewAdviser gathers the live skills that speak in a digest.
 func NewAdviser(v *store.View, lessons skillgen.Lessons) *Adviser {
-	a := &Adviser{view: v, lessons: lessons, policy: v.Policy(), taught: map[string][]skillgen.Taught{}}
+	a := &Adviser{view: v, lessons: lessons, policy: v.Policy(), taught: map[string][]skillgen.Taught{}, listed: map[string][]snapshot.Listed{}}
 	for _, sk := range v.LiveSkills() {
-		if scope := v.Resolve(sk.Scope); speaksInDigest(sk) {
-			a.taught[scope] = append(a.taught[scope], skillgen.Taught{Lesson: sk.Lesson, Line: a.lineOf(sk), Global: scope == skillgen.Global, IsNote: sk.Note, Triggered: sk.Triggers().LeavesDigest()})
+		if !speaksInDigest(sk) {
+			continue
+		}
+		scope, line, triggered := v.Resolve(sk.Scope), a.lineOf(sk), sk.Triggers().LeavesDigest()
+		isListed := scope != skillgen.Global && len(sk.Triggered) == 0
+		a.taught[scope] = append(a.taught[scope], skillgen.Taught{
+			Lesson: sk.Lesson, Line: line, Global: scope == skillgen.Global, IsNote: sk.Note, Triggered: triggered, Listed: isListed,
+		})
+		// What the machine wrote for a lesson is in the digest for as long as that lesson matters.
+		if description := text.OneLine(sk.Description); isListed && !sk.AsWritten() {
+			a.listed[scope] = append(a.listed[scope], snapshot.Listed{Name: sk.Name, Description: description, Entry: line, IsWhole: line == description})
 		}
 	}
 	return a
@@ -154,7 +164,9 @@ func (a *Adviser) Advice(scope string) skillgen.Advice {
 	if scope != skillgen.Global {
 		applies = slices.Concat(applies, a.taught[skillgen.Global])
 	}
-	return a.view.Knowledge().Advise(scope, a.lessons, applies, a.policy)
+	advice := a.view.Knowledge().Advise(scope, a.lessons, applies, a.policy)
+	advice.Digest.Skills = a.listed[scope]
+	return advice
 }
 
 const maxArrivals = 50

@@ -15,19 +15,20 @@ type Action string
 
 // The actions.
 const (
-	ActionPromote Action = "promote"
-	ActionApprove Action = "approve"
-	ActionReject  Action = "reject"
-	ActionEdit    Action = "edit"
-	ActionScope   Action = "scope"
-	ActionForget  Action = "forget"
-	ActionRetire  Action = "retire"
-	ActionRestore Action = "restore"
-	ActionShare   Action = "share"
-	ActionUnshare Action = "unshare"
-	ActionSync    Action = "sync"
-	ActionRegroup Action = "regroup"
-	ActionGit     Action = "commit" // made with git, so it has no trailers
+	ActionPromote  Action = "promote"
+	ActionApprove  Action = "approve"
+	ActionReject   Action = "reject"
+	ActionEdit     Action = "edit"
+	ActionScope    Action = "scope"
+	ActionForget   Action = "forget"
+	ActionRetire   Action = "retire"
+	ActionRestore  Action = "restore"
+	ActionRollback Action = "rollback"
+	ActionShare    Action = "share"
+	ActionUnshare  Action = "unshare"
+	ActionSync     Action = "sync"
+	ActionRegroup  Action = "regroup"
+	ActionGit      Action = "commit" // made with git, so it has no trailers
 )
 
 // The trailers of a commit on main.

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -251,9 +252,12 @@ type Digest struct {
 	OmittedEntries []DigestEntry `json:"omittedEntries"`
 	// Omitted counts them, with those that are too far down to be listed.
 	Omitted int `json:"omitted"`
+	// WithSkills is what Claude Code and Codex get, if the project's own skills make that more than Text.
+	WithSkills    string   `json:"withSkills,omitempty"`
+	OmittedSkills []string `json:"omittedSkills,omitempty"`
 }
 
-// DigestEntry is one line. Its kind is fix, note, routine or fact.
+// DigestEntry is one line. Its kind is fix, routine, fact, note or skill.
 type DigestEntry struct {
 	Kind string `json:"kind"`
 	Text string `json:"text"`
@@ -275,6 +279,9 @@ func digestOf(v *review.View, projectID string) (Digest, error) {
 	}
 	d.Text, d.Omitted = lessons.Text(d.Budget), len(d.OmittedEntries)+lessons.Unworded
 	d.Length = utf8.RuneCountInString(d.Text)
+	if all, omitted := lessons.WithSkills(hooks.ListingFor(v.Root, v.Settings)); all != d.Text {
+		d.WithSkills, d.OmittedSkills = all, omitted
+	}
 	return d, nil
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"math"
 
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 )
@@ -57,6 +58,23 @@ func (a App) History(name string) ([]Change, error) {
 			changes[i].Diff, err = v.DiffAt(entries[i], name)
 		}
 		return changes, err
+	})
+}
+
+// Rolled is the result of a rollback, with the commit whose version is live now.
+type Rolled struct {
+	Outcome
+	To repo.Hash `json:"to,omitzero"`
+}
+
+// Rollback brings back a skill's version at a commit or, with none, its previous one.
+func (a App) Rollback(name, commit string) (Rolled, error) {
+	return write(a, func(tx *review.Tx) (Rolled, error) {
+		to, err := tx.Rollback(name, commit)
+		if to.IsZero() {
+			return Rolled{Outcome: Outcome{Name: name, Result: Unchanged}}, err
+		}
+		return Rolled{Outcome{Name: name, Result: RolledBack}, to}, err
 	})
 }
 

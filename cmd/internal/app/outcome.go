@@ -18,6 +18,7 @@ const (
 	Removed           Result = "removed"
 	Forgotten         Result = "forgotten"
 	Restored          Result = "restored"
+	RolledBack        Result = "rolled back"
 	Shared            Result = "shared"
 	NotShared         Result = "not shared"
 )

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -169,7 +170,8 @@ func skillsTool(a App, v *review.View, args toolArgs) (string, error) {
 	for _, sk := range a.served(v) {
 		if sk.Name == args.Name {
 			folder, err := v.Folder(v.Skill(sk.Name).Tree)
-			return string(text.Decode(folder[skill.MainFile].Data)), err
+			where := words.Say(v.Settings.Lang(), "summary.tool-folder", v.Root.Path(filepath.FromSlash(store.FolderPath(sk.Name))))
+			return strings.TrimRight(string(text.Decode(folder[skill.MainFile].Data)), "\n") + "\n\n" + where, err
 		}
 		lines, names = append(lines, "- "+sk.Name+": "+text.OneLine(sk.Description)), append(names, sk.Name)
 	}

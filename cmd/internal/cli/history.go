@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/review/store"
 )
 
@@ -37,7 +38,19 @@ func (c *cli) historyCommands() []*cobra.Command {
 				c.say("nothing waits for review")
 			}
 		})
-	}), git}
+	}), c.command("rollback NAME [COMMIT]", "Bring back a skill's previous version, or the one at a commit",
+		"retro rollback deploy\nretro rollback deploy 3f9c2a1b   # from \"retro log deploy\"", c.rollback), git}
+}
+
+func (c *cli) rollback(args []string) error {
+	r, err := c.Rollback(args[0], strings.Join(args[1:], ""))
+	switch {
+	case err != nil:
+		return err
+	case r.Result == app.Unchanged:
+		return c.done(r, "%s is as it was at %s already", r.Name, args[len(args)-1])
+	}
+	return c.done(r, "rolled %s back to %s; \"retro diff %[1]s\" shows the change", r.Name, r.To.Short())
 }
 
 func (c *cli) git(args []string) error {

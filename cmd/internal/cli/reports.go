@@ -153,12 +153,15 @@ func (c *cli) digest([]string) error {
 		if d.Omitted > 0 {
 			defer c.say("%s did not fit in %d characters; --json lists them", text.Count(d.Omitted, "line"), d.Budget)
 		}
-		if d.Text == "" {
+		if len(d.OmittedSkills) > 0 {
+			defer c.say("%s did not fit in what Claude Code and Codex take: %s", text.Count(len(d.OmittedSkills), "project skill"), text.Cut(strings.Join(d.OmittedSkills, ", "), 300))
+		}
+		if d.Text == "" && d.WithSkills == "" {
 			c.say("the digest for %s is empty", d.Project)
 			return
 		}
 		c.headline = fmt.Sprintf("the digest uses %d of %d characters", d.Length, d.Budget)
-		c.printf("%s\n", d.Text)
+		c.printf("%s\n", cmp.Or(d.WithSkills, d.Text))
 	})
 }
 

@@ -213,6 +213,7 @@ export const wordings = {
   'action.promote': 'Merged',
   'action.approve': 'Approved',
   'action.edit': 'Edited by hand',
+  'action.rollback': 'Rolled back',
   'action.forget': 'Forgotten',
   'action.retire': 'Retired',
   'action.restore': 'Restored',

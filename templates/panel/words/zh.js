@@ -215,6 +215,7 @@ export const wordings = {
   'action.promote': '已合并',
   'action.approve': '已批准',
   'action.edit': '手动编辑',
+  'action.rollback': '已回退',
   'action.forget': '已遗忘',
   'action.retire': '已退役',
   'action.restore': '已恢复',

@@ -1,0 +1,112 @@
+package review
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/check"
+	"github.com/retro/retro/review/store"
+)
+
+// version is a skill's content, with the change that first brought it.
+type version struct {
+	tree   repo.Hash
+	commit repo.Hash
+}
+
+// versionsOf returns the versions that led to a skill's present one, oldest first.
+// A rollback takes back those that it passed over, so that a second one goes further back.
+func (v *View) versionsOf(name string) (line []version) {
+	for _, e := range slices.Backward(v.LogOf(name, math.MaxInt)) {
+		_, after := v.Versions(e, name)
+		earlier := slices.IndexFunc(line, func(old version) bool { return old.tree == after })
+		switch {
+		case after.IsZero() || len(line) > 0 && line[len(line)-1].tree == after:
+		case e.Action == store.ActionRollback && earlier >= 0:
+			line = line[:earlier+1]
+		default:
+			line = append(line, version{after, e.Commit})
+		}
+	}
+	return line
+}
+
+const shortestCommit = 4
+
+// versionAt returns the skill as a commit of main left it or, with none, its previous version.
+func (v *View) versionAt(name, commit string) (version, error) {
+	const seeLog = "\n\"retro log %[1]s\" lists its versions"
+	if commit == "" {
+		if line := v.versionsOf(name); len(line) > 1 {
+			return line[len(line)-2], nil
+		}
+		return version{}, fmt.Errorf("%s has no earlier version\nto take it away, run \"retro forget %[1]s\"", name)
+	}
+	matches := slices.DeleteFunc(v.Log(math.MaxInt), func(e store.LogEntry) bool {
+		return len(commit) < shortestCommit || !strings.HasPrefix(e.Commit.String(), strings.ToLower(commit))
+	})
+	if len(matches) != 1 {
+		return version{}, fmt.Errorf("%[2]q does not name one commit of main"+seeLog, name, commit)
+	}
+	_, tree := v.Versions(matches[0], name)
+	if tree.IsZero() {
+		return version{}, fmt.Errorf("%s was not live at %s"+seeLog, name, commit)
+	}
+	return version{tree, matches[0].Commit}, nil
+}
+
+// wasApproved reports whether a person has ever approved that very content.
+func (v *View) wasApproved(name string, tree repo.Hash) bool {
+	return slices.ContainsFunc(v.LogOf(name, math.MaxInt), func(e store.LogEntry) bool {
+		_, after := v.Versions(e, name)
+		return after == tree && e.ApprovedBy != "" && e.ApprovedBy != approvedByNobody
+	})
+}
+
+// Rollback brings back an earlier version of a live skill as a new commit, and returns the commit that it took it from.
+// That is zero if the skill is as it was there.
+func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
+	if err := tx.asPerson("roll a skill back"); err != nil {
+		return from, err
+	}
+	sk := tx.Skill(name)
+	if sk.Restorable() {
+		return from, fmt.Errorf("%s is not live\nbring it back first with \"retro restore %[1]s\"", name)
+	} else if !sk.Live() {
+		return from, notFound("live skill", name, tx.Names())
+	}
+	old, err := tx.versionAt(name, commit)
+	if err != nil || old.tree == sk.Tree {
+		return from, err
+	}
+	folder, err := tx.Folder(old.tree)
+	if err != nil {
+		return from, err
+	}
+	for _, f := range check.Inspect(name, folder) {
+		if f.Check.Blocks() {
+			return from, fmt.Errorf("cannot roll %s back to %s: %s\nname another commit from \"retro log %[1]s\"", name, old.commit.Short(), f)
+		}
+	}
+	record := sk.Record
+	c := store.Change{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
+	// To choose a version is to review it, unless it holds something that nobody has been asked about.
+	if unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); unseen == nil || tx.wasApproved(name, old.tree) {
+		record.Approved, record.Bindings = old.tree, tx.BindingsIn(name, old.tree)
+		c.Draft, c.ApprovedBy = old.tree, tx.store.ActorName()
+	} else {
+		tx.store.Notify("that version of %s was never approved, and waits for review: %s", name, unseen)
+	}
+	tx.store.Stage(name, old.tree, record)
+	tx.store.Commit(c)
+	switch now := tx.Skill(name); {
+	case now.Scope != sk.Scope:
+		tx.store.Notify("that version of %s applies in %s, not in %s", name, now.Scope, sk.Scope)
+	case now.Shared() && now.Reviewed():
+		tx.store.Notify("%s is shared, so the next sync sends this version", name)
+	}
+	return old.commit, nil
+}

@@ -1,0 +1,70 @@
+package review_test
+
+import (
+	"testing"
+
+	"github.com/retro/retro/review"
+	rt "github.com/retro/retro/review/reviewtest"
+)
+
+func rollBack(s *rt.Store, name, commit string) error {
+	return s.Try(func(tx *review.Tx) error {
+		_, err := tx.Rollback(name, commit)
+		return err
+	})
+}
+
+func TestEachRollbackGoesOneVersionFurtherBack(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", "One.", "notes.md", "kept")
+	s.Edit("deploy", "One.", "Two.")
+	s.Edit("deploy", "Two.", "Three.")
+	third := s.Git("rev-parse", "main")[:8]
+	s.Write("skills/deploy/.env", "LOCAL=1")
+	for _, want := range []string{"Two.", "One."} {
+		s.Check(rollBack(s, "deploy", ""))
+		rt.Contains(t, "the skill", s.Live("deploy"), want)
+	}
+	rt.Contains(t, "past the first", rollBack(s, "deploy", ""), "no earlier version")
+	s.Check(rollBack(s, "deploy", third))
+	rt.Contains(t, "by its commit", s.Live("deploy")+s.Read("skills/deploy/.env"), "Three.", "LOCAL=1")
+	if !s.Skill("deploy").Reviewed() {
+		t.Error("a version that a person chose is not reviewed")
+	}
+	for _, commit := range []string{"ab", "--all", "0000000"} {
+		rt.Contains(t, commit, rollBack(s, "deploy", commit), "does not name one commit")
+	}
+	s.Forget("deploy")
+	rt.Contains(t, "once forgotten", rollBack(s, "deploy", ""), "retro restore deploy")
+}
+
+func TestARollbackApprovesNoRiskThatNobodySaw(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", "One.")
+	s.Replace("skills/deploy/SKILL.md", "One.", "Run `sudo rm -rf /srv`.")
+	s.Skill("deploy")
+	s.Edit("deploy", "Run `sudo rm -rf /srv`.", "Three.")
+	s.Check(rollBack(s, "deploy", ""))
+	if sk := s.Skill("deploy"); sk.Reviewed() || sk.Usable() {
+		t.Errorf("hosts get %+v", sk)
+	}
+}
+
+func TestASyncDoesNotUndoARollback(t *testing.T) {
+	t.Parallel()
+	_, ann, bea := rt.Team(t)
+	ann.Add("deploy", "One.")
+	ann.Share("deploy")
+	ann.Sync()
+	bea.Sync()
+	ann.Edit("deploy", "One.", "Two.")
+	ann.Sync()
+	bea.Sync()
+	bea.Check(rollBack(bea, "deploy", ""))
+	for _, s := range []*rt.Store{bea, ann, bea} {
+		s.Sync()
+		rt.Contains(t, "after a sync", s.Live("deploy"), "One.")
+	}
+}
