@@ -119,6 +119,10 @@ func ignoresAbove(dir, top string) (ig ignores) {
 	return ig
 }
 
+func ignoresInCheckout(dir string) ignores {
+	return ignoresAbove(dir, cmp.Or(checkoutAround(dir), filepath.Dir(dir)))
+}
+
 // checkoutAround returns the top of the checkout that the folder lies in. It is "" if there is none, or the folder is one itself.
 func checkoutAround(dir string) string {
 	top := dir

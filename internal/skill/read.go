@@ -22,12 +22,13 @@ type Listing struct {
 	// Seen lists the files and subfolders whose change could alter the listing.
 	Seen []string
 
-	dir      string
-	options  ListOptions
-	ignores  ignores
-	excludes *ignores // nil until they are needed
-	files    []listedFile
-	links    []string
+	dir        string
+	options    ListOptions
+	ignores    ignores
+	aroundLink ignores  // those above the link, if the folder was named through one
+	excludes   *ignores // nil until they are needed
+	files      []listedFile
+	links      []string
 }
 
 type listedFile struct {
@@ -54,11 +55,13 @@ func List(dir string, options ListOptions) (*Listing, error) {
 	if options.Tracked == nil {
 		l.options.Tracked = func(string) bool { return false }
 	}
-	top := filepath.Dir(dir)
-	if options.InCheckout {
-		top = cmp.Or(checkoutAround(dir), top)
+	if !options.InCheckout {
+		l.ignores = ignoresAbove(dir, filepath.Dir(dir))
+	} else if real, err := filepath.EvalSymlinks(dir); err == nil && real != dir {
+		l.ignores, l.aroundLink = ignoresInCheckout(real), ignoresInCheckout(dir)
+	} else {
+		l.ignores = ignoresInCheckout(dir)
 	}
-	l.ignores = ignoresAbove(dir, top)
 	if err := l.walk("."); err != nil {
 		return nil, err
 	}
@@ -122,7 +125,11 @@ func (l *Listing) visit(path string, entry fs.DirEntry) {
 	if entry.IsDir() {
 		mode = folderEntry
 	}
-	if local, isLocal := l.ignores.localByName(path, mode); isLocal {
+	local, isLocal := l.ignores.localByName(path, mode)
+	if !isLocal && len(l.aroundLink.patterns) > 0 {
+		local, isLocal = l.aroundLink.localByName(path, mode)
+	}
+	if isLocal {
 		l.Local = append(l.Local, local)
 		if entry.Name() == ignoreFile || path == KeepLocalFile { // it counts though it stays local
 			l.Seen = append(l.Seen, path)
@@ -214,13 +221,13 @@ func (l *Listing) Read() Folder {
 	return folder
 }
 
-// ReadLinked returns what hosts get from the wanted files that are links to files.
+// ReadLinked returns what hosts get from the wanted files that are links to files, unless those stay local.
 func (l *Listing) ReadLinked(wanted func(path string) bool) Folder {
 	folder := Folder{}
 	for _, path := range l.links {
 		full := filepath.Join(l.dir, path)
 		info, err := os.Stat(full)
-		if err != nil || !info.Mode().IsRegular() || !wanted(path) {
+		if err != nil || !info.Mode().IsRegular() || !wanted(path) || l.leadsToPrivate(path) {
 			continue
 		}
 		if data, err := files.ReadLimited(full, MaxFileBytes); err == nil {
@@ -228,6 +235,22 @@ func (l *Listing) ReadLinked(wanted func(path string) bool) Folder {
 		}
 	}
 	return folder
+}
+
+// leadsToPrivate reports whether a link's target is ignored or an environment file, in the skill or wherever it lies.
+func (l *Listing) leadsToPrivate(link string) bool {
+	target, err := filepath.EvalSymlinks(filepath.Join(l.dir, link))
+	top, topErr := filepath.EvalSymlinks(l.dir)
+	if err != nil || topErr != nil {
+		return true
+	}
+	if inside, err := filepath.Rel(top, target); err == nil && filepath.IsLocal(inside) {
+		return slices.ContainsFunc(l.Local, func(local Local) bool { return local.Kind == Private && local.Covers(filepath.ToSlash(inside)) })
+	}
+	around := ignoresInCheckout(filepath.Dir(target))
+	around.add(".", readList(filepath.Join(filepath.Dir(target), ignoreFile)))
+	local, isLocal := around.localByName(filepath.Base(target), fileEntry)
+	return isLocal && local.Kind == Private
 }
 
 // IsExecutable reports whether a file has its executable bit, which Windows does not keep.
