@@ -42,6 +42,13 @@ func BenchmarkImport(b *testing.B) {
 	compare(b, "history-vs-md5sum", 5, firstImport(h, history), script(h, "md5sum '"+history+"'/*/*/*"))
 }
 
+func BenchmarkDistill(b *testing.B) {
+	h := harness.NewHome(b, "ann")
+	logs := copies(b, h, 25)
+	compare(b, "request-vs-import", 9, retro(h, "distill", "--print", logs), firstImport(h, logs))
+	b.Run("2GB", func(b *testing.B) { peakMemory(b, h, "distill", "--print", copies(b, h, 470)) })
+}
+
 // peakMemory polls the kernel's high-water mark, because a child's rusage starts at its parent's size.
 func peakMemory(b *testing.B, h *harness.Home, args ...string) {
 	cmd, start, peak := h.Command("retro", args...), time.Now(), 0

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
 )
 
@@ -73,7 +74,7 @@ func ParseAnswer(answer []byte) ([]Lesson, error) {
 
 func lastLessons(answer []byte) (found []json.RawMessage, err error) {
 	const mostTries = 200 // each may read to the end
-	err = fmt.Errorf(`it holds no JSON object with a list of "lessons", and begins %q`, text.Cut(text.OneLine(string(answer[:min(len(answer), 400)])), 80))
+	err = fmt.Errorf(`it holds no JSON object with a list of "lessons", and begins %q`, text.Cut(text.OneLine(redact.Text(string(answer[:min(len(answer), redactionMargin)]))), 80))
 	readTo, tries := 0, 0
 	for _, at := range pattern.Get(`\{\s*"`).FindAllStringIndex(string(answer), -1) {
 		if at[0] < readTo {

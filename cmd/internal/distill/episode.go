@@ -59,7 +59,7 @@ func (r *Reader) openEpisodes(c call) {
 		}
 		e := &episode{
 			mark: c.mark, topic: topicOf(c, f, problem), problem: problem, head: strings.Clone(f.Head), subject: strings.Clone(f.Subject),
-			tool: strings.Clone(c.Tool), system: f.OS, call: c.shown, file: c.file, cause: r.fromTop(f.Cause),
+			tool: strings.Clone(c.Tool), system: f.OS, call: c.shownFor(problem), file: c.file, cause: r.fromTop(f.Cause),
 		}
 		if problem.ID != classify.LintRule {
 			e.output = r.fromTop(f.Error)
@@ -69,6 +69,14 @@ func (r *Reader) openEpisodes(c call) {
 			r.open[c.Agent] = appendLatest(r.open[c.Agent], e, maxOpen)
 		}
 	}
+}
+
+// shownFor gives the names and types of a call's arguments, where those are what a tool refused.
+func (c call) shownFor(problem *classify.Problem) string {
+	if isOtherWay := c.Line != nil && c.Failure == nil; problem.Is(classify.OfParameters) && c.Shape != "" && !isOtherWay {
+		return text.Cut(string(c.Shape), maxCommandBytes)
+	}
+	return c.shown
 }
 
 // topicOf splits the signatures that lump unrelated things together: a slip or a refusal teaches only if the same one recurs.
@@ -124,7 +132,7 @@ func (e *episode) isAttempt(c call) bool {
 }
 
 func (r *Reader) attemptOf(c call, e *episode) attempt {
-	a := attempt{call: c.shown, ending: worked, isEdit: c.changesFile()}
+	a := attempt{call: c.shownFor(e.problem), ending: worked, isEdit: c.changesFile()}
 	switch {
 	case c.refused:
 		a.ending = refused
@@ -132,11 +140,19 @@ func (r *Reader) attemptOf(c call, e *episode) attempt {
 		a.ending = failedAgain
 	case c.Failure != nil:
 		a.ending, a.cause = failed, text.Cut(text.OneLine(r.fromTop(cmp.Or(c.Failure.Cause, string(c.Failure.Problem)))), maxErrorLine)
-	case c.unfinished || c.Line != nil && c.Proof == event.NoProof:
+	case c.unfinished || c.Line != nil && !c.isProven():
 		a.ending = unknown
 	}
 	return a
 }
+
+// isProven is false if a pipe or the host kept back how a command that matters ended.
+func (c call) isProven() bool {
+	return c.Proof != event.NoProof && !slices.ContainsFunc(c.steps, func(s step.Step) bool { return s.Acts() && !s.Piped && !s.Worked })
+}
+
+// seemsToWork reports whether the attempt is a command or tool call that showed no error.
+func (a attempt) seemsToWork() bool { return !a.isEdit && (a.ending == worked || a.ending == unknown) }
 
 // add keeps the first attempts and the last, and one of a run of edits or of the same call.
 func (e *episode) add(a attempt) {
@@ -160,7 +176,7 @@ func (e *episode) telling() []attempt {
 	}
 	const mostUncured = 3
 	shown := e.attempts[:min(len(e.attempts), mostUncured)]
-	if at := slices.IndexFunc(shown, func(a attempt) bool { return a.ending == worked && !a.isEdit }); at >= 0 {
+	if at := slices.IndexFunc(shown, attempt.seemsToWork); at >= 0 {
 		shown = shown[:min(len(shown), at+2)]
 	}
 	for len(shown) > 0 && shown[len(shown)-1].isEdit {
@@ -171,5 +187,5 @@ func (e *episode) telling() []attempt {
 
 // showsCure reports whether something other than the failed command, or an edit of the code, then worked.
 func (e *episode) showsCure() bool {
-	return slices.ContainsFunc(e.attempts, func(a attempt) bool { return a.ending == worked && !a.isEdit && a.call != e.call })
+	return slices.ContainsFunc(e.attempts, func(a attempt) bool { return a.seemsToWork() && a.call != e.call })
 }

@@ -97,7 +97,7 @@ func (c composer) customs() []*custom {
 				known = &custom{habit: u.habit, routine: u.routine}
 				customs[u.habit] = known
 			}
-			if known.add(u.mark, c.Covered) && u.worked {
+			if known.add(u.mark, c.Covered) && u.worked && c.Covered.isNew(u.mark) {
 				if known.forms == nil {
 					known.forms, known.next = map[string]int{}, map[string]int{}
 				}

@@ -76,6 +76,10 @@ func TestAFailureComesWithItsAttemptsAndHowTheyEnded(t *testing.T) {
 		"  > $ make tests => failed: make: *** No rule to make target 'tests'. Stop.\n  > $ make check => worked\n", "(2 sessions) $ make check")
 }
 
+func TestAPipeHidesHowAnAttemptEnded(t *testing.T) {
+	holds(t, compose(t, Material{History: History{session(1, wrongTarget, "$ make check | tail -1")}}), "tail -1 => no error seen")
+}
+
 func TestACopiedSessionCountsOnce(t *testing.T) {
 	lines := []string{"user: add a changelog entry", wrongTarget}
 	holds(t, compose(t, Material{History: History{session(1, lines...), copyOf(1, 2, lines...)}}), "sessions: 1, times: 1", "!!asked in")
