@@ -68,7 +68,13 @@ func TestAStoreOfFormat1AnswersAsItDidThroughKills(t *testing.T) {
 			if err := json.Unmarshal([]byte(h.Read("printed/"+args[0]+".json")), &before); err != nil {
 				t.Fatal(err)
 			}
-			if where := changed(before, harness.JSON[any](h, args...)); where != "" {
+			now := harness.JSON[any](h, args...)
+			if command == "config" { // which may gain settings
+				now = slices.DeleteFunc(now.([]any), func(entry any) bool {
+					return !strings.Contains(h.Read("printed/config.json"), fmt.Sprintf("%q", entry.(map[string]any)["key"]))
+				})
+			}
+			if where := changed(before, now); where != "" {
 				t.Fatalf("round %d: retro %s%s\n%s", round, command, where, h.Retro("show"))
 			}
 		}
