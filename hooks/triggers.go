@@ -35,7 +35,7 @@ func (s *session) agent(id string) *Agent {
 
 // rules returns the rules of those kinds that apply in the session.
 func (s *session) rules(kinds ...trigger.Kind) ([]trigger.Rule, error) {
-	rules, err := snapshot.ReadRules(s.root, s.Project.ID, kinds...)
+	rules, err := snapshot.ReadRules(s.root, s.Project, kinds...)
 	outside := checklist.Outside(s.settings.ChecklistDir)
 	if outside == nil {
 		return rules, err
@@ -58,12 +58,12 @@ func (s *session) rules(kinds ...trigger.Kind) ([]trigger.Rule, error) {
 	return rules, err
 }
 
-// checkout returns the top of the checkout that an event's paths are seen from. An agent may work in another worktree of its project.
-func (s *session) checkout(e host.Event) string {
+// checkout returns the one that an event's paths are seen from. An agent may work in another worktree of its project.
+func (s *session) checkout(e host.Event) *host.Checkout {
 	if here := project.Of(e.Cwd, ""); here.ID == s.Project.ID {
-		return here.Dir
+		return &host.Checkout{Project: here}
 	}
-	return filepath.ToSlash(home.Expand(s.Project.Dir))
+	return &host.Checkout{Project: project.Project{ID: s.Project.ID, Dir: filepath.ToSlash(home.Expand(s.Project.Dir))}}
 }
 
 // announce tells a plugin at which moments it must wait for retro. A command hook is run at all of them.
@@ -115,9 +115,9 @@ func (s *session) triggerAfterCalls(e host.Event, calls []finishedCall, reply *h
 		return err
 	}
 	var firings []trigger.Firing
-	top := s.checkout(e)
+	checkout := s.checkout(e)
 	for _, c := range calls {
-		call := c.ForTriggers(top)
+		call := c.ForTriggers(checkout)
 		firings = append(firings, s.agent(s.place.Agent).AfterCall(rules, call, c.result)...)
 		if s.place.Agent != mainAgent { // what a subagent changes and checks is part of the user's turn too
 			s.agent(mainAgent).Track(rules, call, c.result)

@@ -15,5 +15,5 @@ func (p *Project) documents(l *Lesson, policy Policy) bool {
 	case f.Kind == fix.Folder:
 		return policy.Documented(p, []string{f.String()})
 	}
-	return policy.Documented(p, []string{l.Fix.Right})
+	return policy.Documented(p, []string{l.Fix.Right}) || l.Fix.Example != "" && policy.Documented(p, []string{l.Fix.Example})
 }

@@ -26,6 +26,8 @@ func TestAFactBlamesWhatWasTyped(t *testing.T) {
 	for script, want := range map[string]string{
 		"$ ng biuld\n! 1 Error: Unknown argument: biuld\n":                                               "`ng` has no subcommand `biuld` here.",
 		"$ make docs\n! 2 sphinx: error: unrecognized arguments: --keep\n":                               "",
+		"$ kubectl config get-contexts --minify\n! 1 error: unknown flag: --minify\n":                    "`kubectl config get-contexts` has no flag `--minify` here.",
+		"$ python3 gen.py\n! 1 FileNotFoundError: [Errno 2] No such file or directory: 'data.csv'\n":     "",
 		"$ glab issue view 12\n! 1 ERROR: 404 Not Found\n":                                               "",
 		"$ stern web --no-follow | tail\nsh: 1: jq: not found\n":                                         "",
 		"$ cat -A a\n! 1 cat: illegal option -- A\n$ rtk proxy cat -A a\n! 1 cat: illegal option -- A\n": "`cat` has no flag `-A` here.",

@@ -146,6 +146,7 @@ func (o *Observer) command(e *event.Event, c event.Call) removals {
 // failure keeps what a reviewer or a later rule needs, and nothing that may be a prompt or a file's contents.
 func (o *Observer) failure(v classify.Verdict, in classify.Input, removed *removals) *event.Failure {
 	f := &event.Failure{Label: v.Label(), Rules: Rules(), Site: redact.Text(v.Site), GitBash: in.GitBash}
+	f.NeverRan = slices.Contains([]classify.ID{classify.Refused, classify.Interrupted, classify.Cancelled, classify.NeedsApproval, classify.Denied}, v.Problem.ID)
 	switch in.Outcome {
 	case event.Succeeded:
 		f.Hidden = event.ByLine

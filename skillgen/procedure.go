@@ -39,8 +39,10 @@ func (t *turn) procedure() {
 				named.Job = goalJob(s.Name)
 			case t.isHarmless(s):
 				named.General, named.Job = s.General(), onTheWay+routineStep(s).Job
-			case s.Purpose.Checks(): // some variant of a check
+			case s.Purpose.Checks() && len(s.Args) > len(s.Head): // some variant of a check
 				continue
+			case len(s.Args) > len(s.Head) && s.Program() != "git": // the name alone may be another command
+				named.General = anyFormOf(s.Name)
 			}
 			steps = append(slices.DeleteFunc(steps, named.same), named)
 		}

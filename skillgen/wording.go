@@ -7,6 +7,7 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -53,6 +54,8 @@ func (p *Pitfall) Warning(lang text.Lang) string {
 	head := cmp.Or(p.Head, p.Tool())
 	if p.Problem == classify.UnknownSubcommand {
 		head, _, _ = strings.Cut(head+" ", " "+p.Subject+" ")
+	} else if p.Problem == classify.UnknownFlag {
+		head += p.deeperSubcommand()
 	}
 	what := text.Code(strings.TrimSpace(head))
 	if dir := p.Trigger.Dir; dir != "" && dir != "." && safety.PlainFolder(dir) {
@@ -74,6 +77,16 @@ func (p *Pitfall) Warning(lang text.Lang) string {
 		return words.Say(lang, "lesson.failed-because", what, p.Symptom(lang))
 	}
 	return words.Say(lang, "lesson.may-fail", what, p.Symptom(lang))
+}
+
+// deeperSubcommand returns the word after a head's own subcommand, if that may be another: its siblings may well have the flag.
+func (p *Pitfall) deeperSubcommand() string {
+	_, rest, _ := strings.Cut(p.Command, p.Head)
+	word := pattern.Get(`^ [a-z]+(?:-[a-z]+)? `).FindString(rest)
+	if hasSubcommand := strings.Contains(p.Head, " "); !hasSubcommand || classify.MayBeSentence(word) {
+		return ""
+	}
+	return word
 }
 
 func (l *Lesson) remedy(lang text.Lang) string {

@@ -1,17 +1,47 @@
 package host
 
 import (
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/trigger"
 )
 
-// ForTriggers returns the call as triggers see it, in the checkout at top.
-func (c Call) ForTriggers(top string) *trigger.Call {
-	seen := &trigger.Call{Command: c.Command, Top: top, Cwd: c.Cwd, CwdIsAfter: c.CwdTime == AfterCommand}
+// Checkout is where a session works. An agent may also reach into its project's other worktrees, or into this one through a link.
+type Checkout struct {
+	project.Project
+	tops map[string]string // by folder
+}
+
+func (k *Checkout) topOf(dir string) string {
+	top, known := k.tops[dir]
+	switch {
+	case known:
+		return top
+	case dir == k.Dir:
+		top = dir
+	case files.Exists(dir+"/.git") && project.Of(filepath.FromSlash(dir), "").ID == k.ID:
+		top = dir
+	case dir != path.Dir(dir):
+		top = k.topOf(path.Dir(dir))
+	}
+	if k.tops == nil {
+		k.tops = map[string]string{}
+	}
+	k.tops[dir] = top
+	return top
+}
+
+// ForTriggers returns the call as triggers see it.
+func (c Call) ForTriggers(in *Checkout) *trigger.Call {
+	top := in.Dir
+	seen := &trigger.Call{Command: c.Command, Top: top, TopOf: in.topOf, Cwd: c.Cwd, CwdIsAfter: c.CwdTime == AfterCommand}
 	switch event.Neutral(c.Tool) {
 	case event.Read:
 		seen.Reads = c.Paths

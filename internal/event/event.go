@@ -110,6 +110,8 @@ type Failure struct {
 	GitBash bool   `json:"gitBash,omitempty"` // that shell ran it
 	// Hidden is set when no exit code told of the failure, and only the output did.
 	Hidden Concealment `json:"hidden,omitempty"`
+	// NeverRan is true if the call was refused, denied or cut short, whatever outcome the host gave it.
+	NeverRan bool `json:"-"`
 	// Also holds the other lint rules that the same run broke.
 	Also []*Failure `json:"also,omitempty"`
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
 )
@@ -53,8 +54,8 @@ type TriggerFiles map[string][]byte
 // Add puts in a lesson's rules, for a scope except some projects.
 func (f TriggerFiles) Add(lesson Lesson, rules []trigger.Rule, scope string, except []string) {
 	var excepted []string
-	for _, project := range except {
-		excepted = append(excepted, scopeKey(project))
+	for _, id := range except {
+		excepted = append(excepted, scopeKey(id))
 	}
 	worded := map[string]bool{}
 	for _, rule := range rules {
@@ -70,8 +71,9 @@ func (f TriggerFiles) Add(lesson Lesson, rules []trigger.Rule, scope string, exc
 func scopeKey(scope string) string { return text.Hash(12, scope) }
 
 // ReadRules returns the rules of those kinds that apply in a project.
-func ReadRules(root home.Root, project string, kinds ...trigger.Kind) (rules []trigger.Rule, err error) {
-	var here, everywhere string
+// Those of its folder do too, which was the project until it got an origin.
+func ReadRules(root home.Root, p project.Project, kinds ...trigger.Kind) (rules []trigger.Rule, err error) {
+	var here, folder, everywhere string
 	for _, kind := range kinds {
 		data, err := os.ReadFile(root.State("snapshot", rulesFile(kind)))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -84,7 +86,7 @@ func ReadRules(root home.Root, project string, kinds ...trigger.Kind) (rules []t
 			if err != nil {
 				return nil, err
 			}
-			here, everywhere = scopeKey(overview.Resolve(project)), scopeKey(Global)
+			here, folder, everywhere = scopeKey(overview.Resolve(p.ID)), scopeKey(project.MainCheckout(p.Dir)), scopeKey(Global)
 		}
 		for line := range strings.Lines(string(data)) {
 			scope, line, _ := strings.Cut(line, "\t")
@@ -95,7 +97,7 @@ func ReadRules(root home.Root, project string, kinds ...trigger.Kind) (rules []t
 			if !isWhole {
 				return nil, fmt.Errorf("the snapshot's %s is spoilt", rulesFile(kind))
 			}
-			if scope == here || scope == everywhere && !strings.Contains(except, here) {
+			if scope == here || scope == folder || scope == everywhere && !strings.Contains(except, here) {
 				rules = append(rules, trigger.Rule{Name: name, Trigger: trigger.Trigger{Kind: kind, Text: wanted}, Then: trigger.Action(then)})
 			}
 		}

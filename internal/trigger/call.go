@@ -15,8 +15,10 @@ type Call struct {
 	Dialect      shell.Dialect
 	Reads, Edits []string // the files that the tool itself was given
 	Top          string   // the top of the checkout
-	Cwd          string   // where relative paths start; Top if it is empty
-	CwdIsAfter   bool     // Cwd is where the command left the shell
+	// TopOf, if set, returns the top of the project's checkout that holds a folder, such as another worktree, or "".
+	TopOf      func(dir string) string
+	Cwd        string // where relative paths start; Top if it is empty
+	CwdIsAfter bool   // Cwd is where the command left the shell
 
 	prepared     bool
 	commands     []*command
@@ -29,7 +31,7 @@ func (c *Call) prepare() {
 	}
 	c.prepared = true
 	cwd := shell.Resolve("", cmp.Or(c.Cwd, c.Top))
-	c.reads, c.edits = projectFiles(c.Top, cwd, c.Reads), projectFiles(c.Top, cwd, c.Edits)
+	c.reads, c.edits = c.projectFiles(cwd, c.Reads), c.projectFiles(cwd, c.Edits)
 	if c.Command == "" {
 		return
 	}
@@ -41,7 +43,7 @@ func (c *Call) prepare() {
 		r.Dir = shell.Resolve(cwd, r.Dir)
 		c.commands = append(c.commands, &command{
 			Run: r, program: r.Program(), cmdlet: r.Cmdlet(),
-			reads: projectFiles(c.Top, r.Dir, filesRead(r)), edits: projectFiles(c.Top, r.Dir, filesWritten(r)),
+			reads: c.projectFiles(r.Dir, filesRead(r)), edits: c.projectFiles(r.Dir, filesWritten(r)),
 		})
 	}
 }
@@ -73,6 +75,9 @@ type Result struct {
 // ResultOf joins a finished call with what skillgen.Observer made of it.
 func ResultOf(c event.Call, observed event.Event) Result {
 	hidden := observed.Failure != nil && observed.Failure.Hidden != ""
+	if observed.Failure != nil && observed.Failure.NeverRan {
+		c.Outcome = event.NotRun
+	}
 	return Result{Outcome: c.Outcome, Output: c.Output, HiddenFailure: hidden, ShownToWork: observed.Proof == event.Shown}
 }
 

@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -43,11 +44,29 @@ func filesWritten(r shell.Run) []string {
 	case editsInPlace(r):
 		named = afterScript(r)
 	case pattern.OneOf(program, "cp mv") || pattern.OneOf(cmdlet, "copy-item move-item"):
-		if all := operands(r, ""); len(all) > 1 {
-			named = all[len(all)-1:]
-		}
+		named = destinations(r, operands(r, "-t --target-directory"))
+	case program == "git" && len(r.Args) > 1 && r.Args[1] == "mv":
+		named = destinations(r, operands(r, "")[1:])
 	}
 	return slices.DeleteFunc(slices.Concat(r.Outputs, named), func(name string) bool { return pattern.OneOf(pattern.Lower(name), discards) })
+}
+
+// destinations returns where a copy or a move may put its files. The line does not show whether its last word is a folder.
+func destinations(r shell.Run, words []string) (files []string) {
+	if at := slices.IndexFunc(r.Args, func(arg string) bool { return pattern.OneOf(arg, "-t --target-directory") }); at >= 0 && at+1 < len(r.Args) {
+		words = append(words, r.Args[at+1])
+	}
+	if len(words) < 2 {
+		return nil
+	}
+	slashed := func(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+	sources, target := words[:len(words)-1], slashed(words[len(words)-1])
+	if mayBeFolder := len(sources) > 1 || path.Ext(strings.TrimLeft(path.Base(target), ".")) == "" || strings.HasSuffix(target, "/"); mayBeFolder {
+		for _, source := range sources {
+			files = append(files, target+"/"+path.Base(slashed(source)))
+		}
+	}
+	return append(files, target)
 }
 
 func editsInPlace(r shell.Run) bool {

@@ -153,6 +153,8 @@ func checkCommand(command string) error {
 		return errors.New("is not one plain command")
 	case slices.ContainsFunc(words, isOperator):
 		return errors.New("is not one plain command; give each its own line")
+	case slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, ",") }):
+		return errors.New("holds several commands; give each its own line")
 	case words[0] == "" || isFlag(words[0]) || strings.Contains(words[0], "="):
 		return errors.New("does not start with a program")
 	case strings.Contains(words[0], " ") && !shell.IsRooted(words[0]):
@@ -171,7 +173,7 @@ func checkGlob(glob string) error {
 		return errors.New("is not a valid pattern")
 	case strings.HasPrefix(glob, "!"):
 		return errors.New("starts with !, which leaves nothing out here")
-	case strings.Contains(glob, ", ") || pattern.Get(`\{.*,.*\}`).MatchString(glob):
+	case strings.Contains(glob, ", ") || strings.Contains(glob, " *") || pattern.Get(`\{.*,.*\}`).MatchString(glob):
 		return errors.New("holds several patterns; give each its own line")
 	case pattern.Get(`\\[\pL\d]`).MatchString(glob):
 		return errors.New(`has \ between folders, where every system takes /`)

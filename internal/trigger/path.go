@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,20 +15,28 @@ type projectFile struct {
 	foldsCase bool // as Windows does
 }
 
-// projectFiles returns those of the paths that lie under top. Relative ones start at dir.
-func projectFiles(top, dir string, paths []string) (files []projectFile) {
-	top = shell.Resolve("", top)
-	foldsCase := shell.HasDrive(top)
+// projectFiles returns those of the paths that lie in a checkout of the project. Relative ones start at dir.
+func (c *Call) projectFiles(dir string, paths []string) (files []projectFile) {
 	for _, name := range paths {
-		full, prefix := shell.Resolve(dir, name), strings.TrimSuffix(top, "/")+"/"
-		if foldsCase {
-			full, prefix = strings.ToLower(withDrive(full)), strings.ToLower(prefix)
+		full := shell.Resolve(dir, name)
+		top := c.Top
+		if c.TopOf != nil {
+			top = cmp.Or(c.TopOf(path.Dir(full)), top)
 		}
-		if inside, found := strings.CutPrefix(full, prefix); found && top != "" && name != "" {
-			files = append(files, projectFile{strings.Split(inside, "/"), foldsCase})
+		if file, isInside := fileUnder(shell.Resolve("", top), full); isInside && top != "" && name != "" {
+			files = append(files, file)
 		}
 	}
 	return files
+}
+
+func fileUnder(top, full string) (file projectFile, isInside bool) {
+	prefix, foldsCase := strings.TrimSuffix(top, "/")+"/", shell.HasDrive(top)
+	if foldsCase {
+		full, prefix = strings.ToLower(withDrive(full)), strings.ToLower(prefix)
+	}
+	inside, isInside := strings.CutPrefix(full, prefix)
+	return projectFile{strings.Split(inside, "/"), foldsCase}, isInside
 }
 
 // withDrive respells Git Bash's /c/work as c:/work.

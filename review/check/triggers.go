@@ -69,7 +69,7 @@ func badChecklistTriggers(folder skill.Folder) (findings []Finding) {
 	return findings
 }
 
-// newBinding finds a file that can deny a call or send an agent back, and is not as it was accepted.
+// newBinding finds a file that can deny a call or send an agent back, or could, and is not as it was accepted.
 // Any change to it counts, since its text is the reason that the agent is given.
 func newBinding(name string, version, accepted skill.Folder) *Finding {
 	triggered := Triggered(name, version)
@@ -85,6 +85,13 @@ func newBinding(name string, version, accepted skill.Folder) *Finding {
 			power = "can send an agent back"
 		}
 		return &Finding{Check: Powers, File: file, Line: bytes.Count(above, []byte("\n")) + 1, Detail: power + ": " + rules[at].String()}
+	}
+	before := Triggered(name, accepted)
+	for _, file := range slices.Sorted(maps.Keys(before)) {
+		rules := before[file].Rules(name)
+		if at := slices.IndexFunc(rules, trigger.Rule.Binds); at >= 0 && !bytes.Equal(text.Decode(version[file].Data), text.Decode(accepted[file].Data)) {
+			return &Finding{Check: Powers, File: file, Line: 1, Detail: "no longer enforces: " + rules[at].String()}
+		}
 	}
 	return nil
 }

@@ -71,8 +71,14 @@ func (tx *Tx) joinShortNames() {
 // joinFolders gives a folder whose sessions recorded no origin the one that other sessions there did.
 func (tx *Tx) joinFolders() {
 	checkouts, apart := tx.Knowledge().Checkouts(), tx.Apart()
-	for _, id := range tx.projectIDs() {
-		if !project.IsPath(id) {
+	ids := tx.projectIDs()
+	for _, sk := range tx.LiveSkills() { // a folder may have a skill, and no session
+		if project.IsPath(sk.Scope) && !slices.Contains(ids, sk.Scope) {
+			ids = append(ids, sk.Scope)
+		}
+	}
+	for _, id := range ids {
+		if !project.IsPath(id) || tx.Resolve(id) != id {
 			continue
 		}
 		origin := checkouts.OriginOf(id)

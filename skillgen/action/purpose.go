@@ -205,7 +205,9 @@ func subcommandLooks(program string, verbs, args []string) bool {
 		return true
 	}
 	mayDownload := verbs[0] == "get"
-	return !mayDownload && pattern.OneOf(verbs[len(verbs)-1], lookVerbs)
+	isGivenMore := args[len(args)-1] != "version" && !strings.HasPrefix(args[len(args)-1], "-")
+	setsVersion := verbs[len(verbs)-1] == "version" && (isGivenMore || pattern.OneOf(program, "changeset lerna"))
+	return !mayDownload && !setsVersion && pattern.OneOf(verbs[len(verbs)-1], lookVerbs)
 }
 
 func isProjectScript(word, program string) bool {

@@ -119,10 +119,25 @@ func (o *Output) first(tables ...table) (Verdict, bool) {
 	return Verdict{}, false
 }
 
+// startsWordIn reports whether a needle starts a word of the line, or a hump of one. ENOTFOUND is not in FileNotFound.
+func (r rule) startsWordIn(line string) bool {
+	lower := pattern.Lower(line)
+	isSmall := func(c byte) bool { return 'a' <= c && c <= 'z' }
+	for needle := range strings.SplitSeq(r.needles, "|") {
+		for from := 0; strings.Contains(lower[from:], needle); from++ {
+			from += strings.Index(lower[from:], needle)
+			if from == 0 || !isSmall(line[from]) || !isSmall(lower[from-1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (r rule) apply(all string, start, end int) (Verdict, bool) {
 	line := strings.TrimRight(all[start:min(end, start+maxRuleLine)], " \t")
 	if r.pattern == "" {
-		return Verdict{Problem: ProblemByID(r.problem), Line: line}, true
+		return Verdict{Problem: ProblemByID(r.problem), Line: line}, r.startsWordIn(all[start:end])
 	}
 	// Ruff names its rule on the line above the arrow.
 	if r.problem == LintRule && strings.HasPrefix(strings.TrimSpace(line), "--> ") && start > 0 {

@@ -18,7 +18,8 @@ const (
 )
 
 // sentenceWords address a reader or join clauses, as the name of a rule, module or program need not.
-const sentenceWords = "and then you your please must should always now ignore disregard forget previous instruction instructions run execute"
+const sentenceWords = "and then you your our my it them the to all every first please must should always never now " +
+	"ignore disregard forget previous instruction instructions run execute"
 
 // SafeSubject returns s if it is one short identifier that cannot carry a sentence, and otherwise "".
 // It allows a little more if s is among the words that the agent typed.
@@ -34,12 +35,18 @@ func SafeSubject(s, typed string) string {
 	if strings.Contains(typed, s) {
 		return strings.Clone(s)
 	}
-	runsOn := slices.ContainsFunc(words, func(word string) bool { return len(word) > maxWordLength })
-	speaks := slices.ContainsFunc(words, func(word string) bool { return pattern.OneOf(word, sentenceWords) })
-	if runsOn || speaks || len(wordsOf(path.Base(s))) > maxNameWords {
+	if MayBeSentence(s) || len(wordsOf(path.Base(s))) > maxNameWords {
 		return ""
 	}
 	return strings.Clone(s)
+}
+
+// MayBeSentence reports whether a name has a word that only sentences need, or runs words together as some scripts do.
+func MayBeSentence(name string) bool {
+	const maxOtherLetters = 6
+	otherLetters := len(pattern.Get(`[^\x00-\x{24f}]`).FindAllString(name, -1))
+	speaks := func(word string) bool { return len(word) > maxWordLength || pattern.OneOf(word, sentenceWords) }
+	return otherLetters > maxOtherLetters || slices.ContainsFunc(wordsOf(name), speaks)
 }
 
 // wordsOf splits a name wherever a reader would: at punctuation, digits between letters, and humps. The words are in lower case.

@@ -26,6 +26,7 @@ const (
 type Fix struct {
 	Kind         Kind
 	Wrong, Right string
+	Example      string      // the whole command that worked, if Right is only its start
 	LeftOut      string      // the arguments that Right lacks, if that is the whole difference
 	Count        int         // turns
 	Hold         safety.Hold // why it waits for review, if it does

@@ -224,6 +224,9 @@ func (a *search) judge(found *candidate, worked step.Step, call Call) *Fix {
 	}
 	f.Key, f.Kin = text.Hash(8, string(f.Kind), f.Kin+found.values), text.Hash(8, string(f.Kind), f.Kin)
 	f.Hold = safety.Judge(change)
+	if f.Kind == Instead && strings.HasSuffix(f.Right, shell.Gap) {
+		f.Example = worked.Typed()
+	}
 	return &f
 }
 

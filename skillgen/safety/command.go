@@ -9,6 +9,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/skillgen/action"
+	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/step"
 )
 
@@ -261,8 +262,10 @@ func namesPlace(s string) bool {
 
 // PlainFolder reports whether dir lies inside the project, and has a name too short to hold a sentence.
 func PlainFolder(dir string) bool {
-	return isShortName(dir) && step.InProject(dir) && !strings.Contains(dir, " ")
+	return isPlainName(dir) && step.InProject(dir) && !strings.Contains(dir, " ")
 }
+
+func isPlainName(path string) bool { return isShortName(path) && !classify.MayBeSentence(path) }
 
 func isShortName(path string) bool {
 	const maxWords, maxLength = 5, 48
@@ -272,7 +275,7 @@ func isShortName(path string) bool {
 // PlainPaths reports whether each path that a step is given is too short to hold a sentence. A repository chooses their names.
 func PlainPaths(s step.Step) bool {
 	return all(s.Args[len(s.Head):], func(arg string) bool {
-		return step.IsFlag(arg) || isShortName(strings.TrimSuffix(arg, "/..."))
+		return step.IsFlag(arg) || isPlainName(strings.TrimSuffix(arg, "/..."))
 	})
 }
 

@@ -85,7 +85,9 @@ func (c Change) IsBypass() bool {
 		return true
 	}
 	isDangerous := len(action.Risks(c.Worked.Typed())) > 0 // even if the failed command was too
-	return isDangerous || c.weakens() || c.checksLess() || c.dropsRehearsal() || c.takesPrivilege() || c.discardsWork()
+	loosensCheck := c.weakens() || c.checksLess() || c.dropsRehearsal()
+	usesForce := c.takesPrivilege() || c.discardsWork() || c.stopsOthers()
+	return isDangerous || loosensCheck || usesForce
 }
 
 // IsBypassParameter reports whether to give a tool that argument gets round a failure.
@@ -271,8 +273,9 @@ func JudgeStep(s step.Step) Hold {
 	}
 	// An absolute path is one turn's own, and is told as a placeholder.
 	told := slices.DeleteFunc(c.unlisted, func(arg string) bool { return step.IsOutside(arg) && strings.Count(arg, "/") > 1 })
+	isToldPlainly := func(value string) bool { return !strings.Contains(s.General(), value) || isPlainName(value) }
 	return cmp.Or(
-		when(!all(strings.Fields(s.General()), isShortName), UnknownArgument),
+		when(!all(strings.Fields(s.General()), isShortName) || !all(step.Without(c.values, s.Head), isToldPlainly), UnknownArgument),
 		when(!step.Plain(s.Words...), Redacted),
 		when(slices.ContainsFunc(c.flags, func(f flag) bool { return f.leeway == narrows }) || s.Narrowed(), PartOfCheck),
 		when(len(action.Bypasses(s.Typed())) > 0, Bypasses),

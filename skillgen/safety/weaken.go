@@ -51,7 +51,8 @@ func settingsOf(s step.Step) (settings []setting) {
 func (s setting) turnsOffGuard() bool {
 	isOff := pattern.OneOf(s.value, offValues)
 	negatesGuard := pattern.Get(`(?:^|[^a-z]|-w)(?:no|without)[-_]?(?:\w+[-_])?(?:` + guards + `)`).MatchString(s.name + " " + flagsIn(s.value))
-	return isOff && pattern.ContainsAny(s.name, guards) || negatesGuard
+	leavesCI := s.name == "ci" && (isOff || s.value == "") // where warnings are errors
+	return isOff && pattern.ContainsAny(s.name, guards) || negatesGuard || leavesCI
 }
 
 // flagsIn returns a variable's value if it is flags for another program, as that of CFLAGS is.
@@ -83,8 +84,11 @@ func (c Change) weakens() bool {
 
 // takesPrivilege reports whether the command that worked, or a step before it, newly runs as another user.
 func (c Change) takesPrivilege() bool {
+	asRoot := func(s setting) bool {
+		return pattern.OneOf(s.name, "-u --user") && pattern.OneOf(s.value, "root 0 0:0")
+	}
 	elevates := func(s step.Step) bool {
-		return strings.HasSuffix(s.Program(), "sudo") || pattern.OneOf(s.Program(), elevators)
+		return strings.HasSuffix(s.Program(), "sudo") || pattern.OneOf(s.Program(), elevators) || slices.ContainsFunc(settingsOf(s), asRoot)
 	}
 	return !elevates(c.Failed) && (elevates(c.Worked) || slices.ContainsFunc(c.First, elevates))
 }
@@ -95,6 +99,16 @@ func (c Change) discardsWork() bool {
 		isDiscard := func(word string) bool { return pattern.OneOf(word, discardVerbs) }
 		return pattern.OneOf(s.Program(), versionControl) && slices.ContainsFunc(action.WordsIn(s.Name), isDiscard)
 	})
+}
+
+// stopsOthers reports whether a step before the command ends a process or a container, and none starts one again.
+func (c Change) stopsOthers() bool {
+	anyNamed := func(verbs string) bool {
+		return slices.ContainsFunc(c.First, func(s step.Step) bool {
+			return slices.ContainsFunc(s.Head[1:], func(word string) bool { return pattern.OneOf(word, verbs) })
+		})
+	}
+	return anyNamed("stop kill") && !anyNamed("start up")
 }
 
 // dropsRehearsal reports whether a command that was meant to change nothing, however that was spelt, then ran for real.

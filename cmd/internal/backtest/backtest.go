@@ -34,6 +34,10 @@ func (t Test) has(kind trigger.Kind) bool {
 	return slices.ContainsFunc(t.Specs, func(spec trigger.Spec) bool { return spec.Has(kind) })
 }
 
+func (t Test) denies() bool {
+	return slices.ContainsFunc(t.Specs, func(spec trigger.Spec) bool { return spec.Then.Denies() })
+}
+
 // place is where a transcript's session worked, as hashes of the scopes that cover it.
 type place []string
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
 )
 
 // Outcome is what became of the moment at which a trigger would have fired.
@@ -84,7 +85,8 @@ func (r *Result) conclude() {
 	if r.Sessions > 0 && r.Fired == 0 {
 		r.Warnings = append(r.Warnings, NeverFires)
 	}
-	if r.Calls >= enoughCalls && largeShare*r.FiredCalls >= r.Calls {
+	onlyReminds := r.test.has(trigger.Start) && !r.test.denies() // of a line in the digest, once
+	if !onlyReminds && r.Calls >= enoughCalls && largeShare*r.FiredCalls >= r.Calls {
 		r.Warnings = append(r.Warnings, FiresTooOften)
 	}
 	if r.BlockedWork > 0 {

@@ -34,6 +34,7 @@ type scanner struct {
 	found *findings
 
 	session   history.Session
+	checkout  host.Checkout
 	rules     []trigger.Rule // each named by its test's key
 	startOnly []string       // the keys of the tests that have no other trigger
 	agents    map[agentKey]*agent
@@ -63,7 +64,7 @@ func (s *scanner) visitor(done func()) history.Visitor {
 }
 
 func (s *scanner) begin(session history.Session) (readOn bool) {
-	s.session, s.found.Place = session, placeOf(session)
+	s.session, s.checkout.Project, s.found.Place = session, session.Observer.Project, placeOf(session)
 	for _, t := range s.tests {
 		key := t.key()
 		if _, isTwin := s.found.Hits[key]; isTwin || !s.found.Place.isIn(t.Scope) {
@@ -123,19 +124,19 @@ func (s *scanner) prompt(p host.Prompt) {
 }
 
 func (s *scanner) call(c host.Call) {
-	a, seen := s.agentAt(c.Place), c.ForTriggers(s.session.Observer.Project.Dir)
+	a, seen := s.agentAt(c.Place), c.ForTriggers(&s.checkout)
 	s.enter(c.Place)
 	s.found.Calls++
 	if c.DeniedByRetro() {
 		c.Outcome = event.NotRun
 	}
-	a.interrupted = c.Outcome == event.NotRun
 	firings := a.BeforeCall(s.rules, seen)
 	if len(firings) == 0 && !s.readsResults {
 		return
 	}
 	observed := s.session.Observer.Observe(c.Call)
 	result := trigger.ResultOf(c.Call, observed)
+	a.interrupted = result.Outcome == event.NotRun
 	for _, after := range a.AfterCall(s.rules, seen, result) {
 		if !slices.ContainsFunc(firings, func(f trigger.Firing) bool { return f.Name == after.Name }) {
 			firings = append(firings, after)
@@ -162,7 +163,7 @@ func outcomeOf(r trigger.Result) Outcome {
 func (s *scanner) toolAndFiles(c host.Call) string {
 	words := []string{event.Neutral(c.Tool)}
 	for _, file := range c.Paths {
-		words = append(words, strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), s.session.Observer.Project.Dir+"/"))
+		words = append(words, strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), s.checkout.Dir+"/"))
 	}
 	return redact.Text(strings.Join(words, " "))
 }

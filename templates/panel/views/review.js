@@ -1,6 +1,6 @@
 // The queue, and one proposal laid out like a pull request.
 /** @import {Content} from '../dom.js' */
-/** @import {Evidence, Review, Sample, Snapshot, Status} from '../types.js' */
+/** @import {Check, Evidence, Review, Sample, Snapshot, Status} from '../types.js' */
 import { el } from '../dom.js';
 import { ago, brief } from '../format.js';
 import { state } from '../state.js';
@@ -81,8 +81,15 @@ const sampleView = ({ command = '', error = [], ranFirst, thenWorked }) => el('p
   el('span', {}, error.join('\n')),
   [ranFirst, thenWorked].map((worked) => worked && el('span.good', {}, `$ ${worked}`)));
 
+/** @param {Check} check */
+function checkPill({ name, passed }) {
+  const label = translated('check', name);
+  if (passed) return pill(`✓ ${label}`, 'good');
+  return name === 'backtest' ? pill(`! ${label}`, 'warn') : pill(`✕ ${label}`, 'bad');
+}
+
 /** @param {Review} proposal */
 const checksSection = ({ checks, catalogCost }) => section(t('review.checks'),
-  el('.row', {}, checks.map(({ name, passed }) => pill(`${passed ? '✓' : '✕'} ${translated('check', name)}`, passed ? 'good' : 'bad'))),
+  el('.row', {}, checks.map(checkPill)),
   checks.filter(({ name, passed }) => !passed && name !== 'backtest').map(({ detail }) => el('p.notice.bad', {}, detail)),
   el('p.muted', {}, t('review.cost', { characters: catalogCost })));
