@@ -140,7 +140,7 @@ func (tx *Tx) Erase(e *Erasure) error {
 // Expunge drops the caches, and then every object that the branches no longer lead to.
 func (tx *Tx) Expunge() error {
 	var err error
-	for _, cache := range []string{indexFile, supersededIndexFile, formerIndexFile, touchesFile} {
+	for _, cache := range append([]string{indexFile, formerIndexFile, touchesFile}, supersededIndexFiles...) {
 		err = errors.Join(err, os.RemoveAll(tx.Root.State(cache)))
 	}
 	tx.repo.Close()
