@@ -20,7 +20,8 @@ import (
 // finishedCall is a call with what became of it.
 type finishedCall struct {
 	host.Call
-	result trigger.Result
+	result   trigger.Result
+	unhinted string // the signature of a captured failure that got no hint
 }
 
 // observe captures the finished calls that an event reveals, and returns them with the hints for those that are known failures.
@@ -29,8 +30,9 @@ func (s *session) observe(e host.Event) (calls []finishedCall, hints []string, e
 	var kept []event.Event
 	for _, c := range s.finishedCalls(e) {
 		observed := observer.Observe(c.Call)
-		calls = append(calls, finishedCall{c, trigger.ResultOf(c.Call, observed)})
-		if !s.ignored.HasCall(c, &s.Trails) {
+		calls = append(calls, finishedCall{Call: c, result: trigger.ResultOf(c.Call, observed)})
+		isIgnored := s.ignored.HasCall(c, &s.Trails)
+		if !isIgnored {
 			kept = append(kept, observed)
 		}
 		if observed.Failure == nil {
@@ -40,6 +42,8 @@ func (s *session) observe(e host.Event) (calls []finishedCall, hints []string, e
 		hint, hintErr := s.hintFor(observed.Failure.Signature)
 		if err = errors.Join(err, hintErr); hint != "" {
 			hints = append(hints, "[retro] "+hint)
+		} else if !isIgnored {
+			calls[len(calls)-1].unhinted = observed.Failure.Signature
 		}
 	}
 	return calls, hints, errors.Join(err, s.capture(kept...))

@@ -1,4 +1,4 @@
-// Package hooks is the per-event path: capture, digest, hint, triggers, doorbell and guard.
+// Package hooks is the per-event path: capture, digest, hint, triggers, remembering, doorbell and guard.
 // It reads the snapshot and appends to the spool. It never opens git and never waits on the learner.
 package hooks
 
@@ -57,7 +57,12 @@ func Handle(root home.Root, h *host.Host, e host.Event) (reply host.Reply, learn
 }
 
 func (s *session) handle(e host.Event) (reply host.Reply, err error) {
-	if s.settings, err = settings.Load(s.root); err != nil || !s.settings.Enabled {
+	if s.settings, err = settings.Load(s.root); err != nil {
+		return reply, err
+	}
+	if !s.settings.Enabled {
+		s.State = &State{}
+		err = s.remember(e, &reply) // which says that nothing is stored
 		return reply, err
 	}
 	if e.Session == "" {
@@ -71,7 +76,9 @@ func (s *session) handle(e host.Event) (reply host.Reply, err error) {
 	defer file.close()
 	s.State, s.isNew = file.state, file.isNew
 	s.locate(e)
-	reply, err = s.respond(e)
+	if reply, err = s.respond(e); reply.Denial == "" {
+		err = errors.Join(err, s.remember(e, &reply))
+	}
 	if s.inIgnoredProject {
 		s.Project = project.Project{}
 	}
@@ -137,7 +144,7 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 		}
 	case host.CallsFinished:
 		reply.Context = hints
-		err = s.triggerAfterCalls(e, calls, &reply)
+		err = errors.Join(s.triggerAfterCalls(e, calls, &reply), s.askForCause(e, calls, &reply))
 	case host.TurnEnding:
 		if err = s.triggerBeforeFinish(&reply); reply.SendBack == "" {
 			err = errors.Join(err, s.endTurn())

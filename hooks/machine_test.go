@@ -41,6 +41,9 @@ func newMachine(t *testing.T) *machine {
 	for name, value := range map[string]string{"HOME": dir, "USERPROFILE": dir, "LC_ALL": "C", "RETRO_CHECKLISTS": "", "CLAUDE_PROJECT_DIR": m.project} {
 		t.Setenv(name, value)
 	}
+	for _, name := range append([]string{"CLAUDE_PID"}, host.AgentMarks...) { // an agent may be running the tests
+		t.Setenv(name, "")
+	}
 	m.write(filepath.Join(m.project, "Makefile"), "")
 	return m
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/snapshot"
@@ -57,10 +58,19 @@ func distillSuggestion(root home.Root) (command string, since int64) {
 
 // addUpgradeNews tells the user of each host that an earlier release connected, for as long as that lasts.
 func (s *session) addUpgradeNews(reply *host.Reply) {
+	if !s.host.ShowsNews {
+		return
+	}
+	connections, _ := setup.ReadConnections(s.root) // doctor tells of faults
 	for _, h := range Hosts {
-		if s.host.ShowsNews && h.Outdated != nil && h.Outdated(s.root) {
-			reply.News = strings.TrimSpace(reply.News + "\n" + words.Say(s.settings.Lang(), "hooks.news-outdated", h.Title, h.Name))
+		var line string
+		switch connection := connections[h.Name]; {
+		case h.Outdated != nil && h.Outdated(s.root):
+			line = words.Say(s.settings.Lang(), "hooks.news-outdated", h.Title, h.Name)
+		case h == s.host && connection != nil && !connection.OfferedLearnSkill:
+			line = words.Say(s.settings.Lang(), "hooks.news-no-learn-skill", h.Title, h.Name)
 		}
+		reply.News = strings.TrimSpace(reply.News + "\n" + line)
 	}
 }
 

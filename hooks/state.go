@@ -32,6 +32,9 @@ type State struct {
 	Hinted   []string        `json:"hinted,omitempty"`
 	ToldNews bool            `json:"told,omitempty"`
 
+	AskedForCause bool     `json:"askedForCause,omitempty"`
+	Scheduled     []string `json:"scheduled,omitempty"` // hashes of the lessons in prompts that the agent scheduled
+
 	Bookmarks host.Bookmarks `json:"swept,omitempty"`
 	Trails    ignore.Trails  `json:"trails,omitempty"`
 

@@ -130,6 +130,7 @@ func (tx *Tx) merge(p *store.Proposal) {
 		record.Links, record.Note, record.From, record.Copied = sk.LinksApart(), false, "", repo.Hash{}
 	}
 	record.Proposal, record.Note = cmp.Or(p.ID, record.Proposal), record.Note || p.Note
+	record.Said = max(record.Said, p.Said)
 	record.From, record.Copied = cmp.Or(p.From, record.From), cmp.Or(p.Copied, record.Copied)
 	switch p.Origin {
 	case store.Machine:

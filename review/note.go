@@ -9,18 +9,14 @@ import (
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
 
-// The longest lesson in words and the longest SKILL.md from a model, in bytes.
-const (
-	maxNote       = 16 << 10
-	maxWholeSkill = 256 << 10
-)
+// maxWholeSkill is the longest SKILL.md from a model, in bytes.
+const maxWholeSkill = 256 << 10
 
 // NoteWouldReplace reports whether the name holds more than an earlier note that nobody has touched since.
 func (v *View) NoteWouldReplace(name string) bool {
@@ -32,10 +28,10 @@ func (v *View) NoteWouldReplace(name string) bool {
 
 // Note turns a lesson in words into a skill. With no name in about, it is named after its first words.
 func (v *View) Note(words string, about Target) (Submission, error) {
-	if len(words) > maxNote {
-		return Submission{}, fmt.Errorf("the lesson is longer than the limit of %d KB; write it as a skill and add that", maxNote>>10)
+	if len(words) > skill.MaxNote {
+		return Submission{}, fmt.Errorf("the lesson is longer than the limit of %d KB; write it as a skill and add that", skill.MaxNote>>10)
 	}
-	words = strings.TrimSpace(text.Printable(redact.Text(strings.ReplaceAll(words, "\r\n", "\n"))))
+	words = skill.NoteText(words)
 	if words == "" {
 		return Submission{}, errors.New("the lesson is empty")
 	}
@@ -53,15 +49,14 @@ func (v *View) Note(words string, about Target) (Submission, error) {
 
 func (v *View) nameForNote(words, scope string) string {
 	const fewestWords, mostWords = 3, 8
-	first := strings.Split(skill.Slug(words), "-")
-	name := cmp.Or(strings.Join(first[:min(len(first), mostWords)], "-"), "note")
+	name := skill.NoteName(words, mostWords)
 	saysOther := func(tree repo.Hash) bool {
 		doc := docOf(v.MainText(tree))
 		return strings.TrimSpace(doc.Body) != words || v.Resolve(store.ScopeIn(doc)) != v.Resolve(cmp.Or(scope, skillgen.Global))
 	}
 	sk, waiting := v.Skill(name), v.Waiting(name)
 	isTaken := sk.Live() && saysOther(sk.Tree) || waiting != nil && saysOther(waiting.Tree)
-	if len(first) < fewestWords || isTaken {
+	if len(strings.Split(name, "-")) < fewestWords || isTaken {
 		return skill.WithSuffix(name, words, scope)
 	}
 	return name

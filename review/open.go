@@ -102,14 +102,15 @@ func openToRead(o Options) (*Tx, error) {
 		return transact(o, lock, nil)
 	}
 	// The spool is read before the branches, because a writer trims it after it has moved them.
-	events := spool.Peek(o.Root)
+	events, notes := spool.Peek(o.Root), spool.Notes(o.Root)
 	tx, err := open(o, nil)
 	if err != nil {
 		return nil, err
 	}
 	tx.store.TendEvidence()
 	if o.Settings.Enabled {
-		if _, _, err := tx.store.Absorb(events); err != nil {
+		_, _, err := tx.store.Absorb(events)
+		if err = errors.Join(err, tx.remember(notes)); err != nil {
 			tx.store.Close()
 			return nil, err
 		}
@@ -158,12 +159,20 @@ func (tx *Tx) catchUp() (err error) {
 		return err
 	}
 	tx.store.TendEvidence()
-	if tx.Settings.Enabled {
-		if tx.Absorbed, err = tx.store.AbsorbSpool(); err != nil {
-			return err
-		}
+	if !tx.Settings.Enabled {
+		return tx.Settle()
 	}
-	return tx.Settle()
+	if tx.Absorbed, err = tx.store.AbsorbSpool(); err != nil {
+		return err
+	}
+	notes := spool.Notes(tx.Root)
+	if err := tx.remember(notes); err != nil {
+		return err
+	}
+	if err := tx.Settle(); err != nil {
+		return err
+	}
+	return spool.DropNotes(tx.Root, notes) // last, because hooks tell them until the snapshot does
 }
 
 // Doing tells the writers that wait what takes so long.

@@ -100,6 +100,8 @@ func (tx *Tx) scrubState(p *Purge) error {
 		return err
 	}
 	err = batch.Trim(slices.DeleteFunc(slices.Clone(batch.Events), p.covers))
+	stays := func(n spool.Note) bool { return !p.IsProject(n.Project) && !slices.Contains(p.Names, n.Name) }
+	err = errors.Join(err, spool.DropNotes(root, slices.DeleteFunc(spool.Notes(root), stays)))
 	for _, path := range []string{
 		snapshot.Dir(root), root.State("stage"), root.State("shown"), root.State("digests"), root.LogFile(), root.LogFile() + ".1", root.Path("summary.md"),
 	} {

@@ -18,6 +18,7 @@ import (
 type Submission struct {
 	Target
 	Note   bool   // it is a lesson in words
+	Said   int64  // when, if it came in a prompt
 	From   string // a hash of where it was found, if it is a copy
 	Folder skill.Folder
 	// Replaces is set if a copy is to take the live skill's place whole, and not be merged with it.
@@ -30,7 +31,7 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 		return nil, fmt.Errorf("cannot propose %s: %s", s.Name, secret)
 	}
 	sk, old, by := tx.Skill(s.Name), tx.Waiting(s.Name), tx.store.Actor()
-	p := &store.Proposal{Name: s.Name, Kind: store.NewSkill, Origin: by, Lesson: s.Lesson, Scope: s.Scope, Note: s.Note, From: s.From}
+	p := &store.Proposal{Name: s.Name, Kind: store.NewSkill, Origin: by, Lesson: s.Lesson, Scope: s.Scope, Note: s.Note, Said: s.Said, From: s.From}
 	if s.From != "" {
 		p.Copied = tx.Repo().PutFolder(s.Folder)
 	}

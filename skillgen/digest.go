@@ -20,7 +20,8 @@ type Taught struct {
 	Lesson string // empty for a person's own note or project skill
 	Line   string
 	Global bool
-	IsNote bool // a lesson in a person's words, and no skill to load
+	IsNote bool  // a lesson in a person's words, and no skill to load
+	Said   int64 // when, if it came in a prompt
 	// Triggered is true if it arrives by its own triggers. It then gets no line in the digest, and nor does its lesson.
 	Triggered bool
 	// Listed is true if hosts also get it in a list of the project's skills. Its line then takes no other's place.
@@ -33,11 +34,14 @@ type Advice struct {
 	Hints  map[string]string // by signature; an empty hint hides the machine-wide one
 	// Covers lists, for each entry of the digest, the signatures that it warns of.
 	Covers map[string][]string
+	// Unsolved lists the signatures whose cause is worth asking an agent for.
+	Unsolved []string
 }
 
 // The digest spends its budget in this order.
 const (
-	tierFix = iota
+	tierSaid = iota // the person was promised these, and a fix that does not fit still has its hint
+	tierFix
 	tierNote
 	tierRoutine
 	tierWarning
@@ -46,7 +50,7 @@ const (
 	tierListed
 )
 
-var kindOfTier = [...]string{tierFix: "fix", tierNote: "note", tierRoutine: "routine", tierWarning: "fact", tierElsewhere: "fix", tierSlip: "fact", tierListed: "skill"}
+var kindOfTier = [...]string{tierSaid: "note", tierFix: "fix", tierNote: "note", tierRoutine: "routine", tierWarning: "fact", tierElsewhere: "fix", tierSlip: "fact", tierListed: "skill"}
 
 type entry struct {
 	tier   int
@@ -74,6 +78,7 @@ func (k *Knowledge) Advise(scope string, lessons Lessons, taught []Taught, polic
 		}
 	}
 	a.warnings()
+	a.Unsolved = a.unsolved()
 	slices.SortFunc(a.entries, func(x, y entry) int {
 		return cmp.Or(x.tier-y.tier, cmp.Compare(y.score, x.score), strings.Compare(x.id, y.id))
 	})
@@ -119,6 +124,8 @@ func (a *adviser) taught(t Taught) {
 	p := a.project.Pitfalls[t.Lesson]
 	e := entry{tier: tierFix, score: a.likelihood(p), line: func() string { return t.Line }, id: t.Line, covers: []string{t.Lesson}}
 	switch {
+	case t.Lesson == "" && t.Said > 0:
+		e.tier, e.score = tierSaid, float64(t.Said)
 	case t.Lesson == "" && t.IsNote:
 		e.tier = tierNote
 	case t.Lesson == "" && t.Listed:

@@ -130,16 +130,20 @@ func (h *Host) RetroTool(name string, args map[string]any) Step {
 }
 
 // Delegate returns the steps that start a subagent with an empty context and wait for it. The subagent takes the steps given.
-func (h *Host) Delegate(steps ...Step) []Step {
+func (h *Host) Delegate(steps ...Step) []Step { return h.DelegateTask("", steps...) }
+
+// DelegateTask is Delegate with a task that begins with those words.
+func (h *Host) DelegateTask(opening string, steps ...Step) []Step {
+	task := opening + subtask
 	h.Model.scriptSubagent(steps)
 	switch h.Name {
 	case "dsh":
-		return []Step{{Tool: "subagent", Args: object{"description": "Work", "prompt": subtask, "run_in_background": false}}}
+		return []Step{{Tool: "subagent", Args: object{"description": "Work", "prompt": task, "run_in_background": false}}}
 	case "claude":
-		return []Step{{Tool: "Agent", Args: object{"description": "Work", "prompt": subtask, "subagent_type": "general-purpose", "run_in_background": false}}}
+		return []Step{{Tool: "Agent", Args: object{"description": "Work", "prompt": task, "subagent_type": "general-purpose", "run_in_background": false}}}
 	}
 	return []Step{
-		{Tool: "spawn_agent", Namespace: "collaboration", Args: object{"task_name": "work", "message": subtask, "fork_turns": "none"}},
+		{Tool: "spawn_agent", Namespace: "collaboration", Args: object{"task_name": "work", "message": task, "fork_turns": "none"}},
 		{Tool: "wait_agent", Namespace: "collaboration", Args: object{"timeout_ms": 60000}},
 	}
 }

@@ -20,17 +20,19 @@ const name = "claude"
 // Host is Claude Code.
 var Host = host.Host{
 	Name: name, Title: "Claude Code", ShortTitle: "Claude Code", Dir: dir,
-	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true,
+	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true, StartingEnv: startingEnv,
 	Sessions: host.Sessions{
 		Dirs:   func() []string { return []string{filepath.Join(dir(), "projects")} },
 		Format: host.Format{Recognises: recognises, Reader: newReader},
 	},
 	Plan:      plan,
 	OneShot:   oneShot,
-	SkillsDir: func() string { return filepath.Join(dir(), "skills") },
+	SkillsDir: skillsDir,
 }
 
 func dir() string { return home.Host("CLAUDE_CONFIG_DIR", ".claude") }
+
+func skillsDir() string { return filepath.Join(dir(), "skills") }
 
 var tools = host.Tools{
 	Command:    []string{"command"},
@@ -45,6 +47,13 @@ func decode(m host.Message) (host.Event, error) {
 	e.Start = cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), e.Cwd) // the payload's cwd follows the agent's cd
 	e.Automatic = strings.HasPrefix(e.Prompt, "<task-notification>")
 	switch m.HookName() {
+	case "PreToolUse":
+		switch m["tool_name"].Str {
+		case "Agent", "Task": // a subagent's own events do not hold its task
+			e.Messages = []string{m["tool_input"].Get("prompt").Str}
+		case "CronCreate", "ScheduleWakeup":
+			e.Scheduled = m["tool_input"].Get("prompt").Str
+		}
 	case "PostToolUse":
 		e.Finished = []host.Call{succeeded(m, e.Cwd)}
 	case "PostToolUseFailure":

@@ -45,6 +45,9 @@ func plan(p *setup.Plan) error {
 	if err != nil {
 		return err
 	}
+	if err := p.AddLearnSkill(skillsDir(), nil); err != nil {
+		return err
+	}
 	return p.EditJSON(stateFile(), func(doc *setup.Document) {
 		doc.Server(p, []string{"mcpServers", "retro"}, struct {
 			Type    string   `json:"type"`

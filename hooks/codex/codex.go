@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/home"
@@ -24,10 +25,12 @@ var Host = host.Host{
 	},
 	OneShot: oneShot, Plan: plan, Diagnose: diagnose,
 	// Not ~/.agents/skills, which DSH reads too.
-	SkillsDir: func() string { return filepath.Join(dir(), "skills") },
+	SkillsDir: skillsDir,
 }
 
 func dir() string { return home.Host("CODEX_HOME", ".codex") }
+
+func skillsDir() string { return filepath.Join(dir(), "skills") }
 
 const (
 	scriptTool = "exec" // the one tool of code mode; the calls inside it are what count
@@ -59,6 +62,10 @@ func decode(m host.Message) (host.Event, error) {
 	switch m.HookName() {
 	case "PreToolUse":
 		e.Starting = tools.Call(toolOf(m), m["tool_input"], e.Cwd)
+		// Its namespace comes first. A subagent's own events do not hold its task.
+		if strings.HasSuffix(m["tool_name"].Str, "spawn_agent") {
+			e.Messages = []string{m["tool_input"].Get("message").Str}
+		}
 	case "PostToolUse":
 		c := tools.Call(toolOf(m), m["tool_input"], e.Cwd)
 		c.ID, c.Output = m["tool_use_id"].Str, m["tool_response"].Str

@@ -20,6 +20,9 @@ var events = []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToo
 // trustAdvice tells the user how to do what retro must never do for them.
 const trustAdvice = "Codex runs no hook until you trust it: start codex and approve retro's hooks on the start screen, or with /hooks"
 
+// userInvokedOnly hides a skill from the model. Codex ignores disable-model-invocation.
+var userInvokedOnly = map[string]string{"agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n"}
+
 func hooksFile() string  { return filepath.Join(dir(), "hooks.json") }
 func configFile() string { return filepath.Join(dir(), "config.toml") }
 
@@ -30,6 +33,9 @@ func plan(p *setup.Plan) error {
 	hooksChange := len(p.Changes) > 0 // which voids their trust
 	if !p.Remove && (hooksChange || !trusted()) {
 		p.Advise(trustAdvice)
+	}
+	if err := p.AddLearnSkill(skillsDir(), userInvokedOnly); err != nil {
+		return err
 	}
 	return p.EditText(configFile(), func(content string) (string, error) { return withServer(p, content) })
 }

@@ -45,8 +45,13 @@ func decode(m host.Message) (host.Event, error) {
 	case "assemble":
 		e.Kind = host.SystemPrompt
 	case "step":
-		if e.Kind = host.SubagentContinued; !isSubagent {
-			e.Kind, e.Prompt = step(m["messages"].Array())
+		switch e.Messages = usersMessages(m["messages"].Array()); {
+		case isSubagent:
+			e.Kind = host.SubagentContinued
+		case len(e.Messages) == 0:
+			e.Kind = host.Continued
+		default:
+			e.Kind, e.Prompt = host.Prompted, strings.Join(e.Messages, "\n")
 		}
 	case "gate":
 		e.Kind, e.Starting = host.CallStarting, begin(m["name"].Str, m["arguments"], e.Cwd)
@@ -74,18 +79,14 @@ func decode(m host.Message) (host.Event, error) {
 	return e, nil
 }
 
-// step tells a turn's first step from its later ones, by the user's own messages among the new ones.
-func step(messages []gjson.Result) (kind host.Kind, prompt string) {
-	var prompts []string
+// usersMessages picks from a step's new messages those that the user typed, or that are a subagent's task.
+func usersMessages(messages []gjson.Result) (prompts []string) {
 	for _, message := range messages {
 		if message.Get("source.kind").Str == "user" {
 			prompts = append(prompts, jsonl.Text(message.Get("content")))
 		}
 	}
-	if len(prompts) == 0 {
-		return host.Continued, ""
-	}
-	return host.Prompted, strings.Join(prompts, "\n")
+	return prompts
 }
 
 // answer is what the plugin should do.

@@ -21,9 +21,9 @@ func TestRequestsBecomeNeutralEvents(t *testing.T) {
 		want             host.Event
 	}{
 		{``, `"assemble"`, host.Event{Kind: host.SystemPrompt}},
-		{``, `"step",` + prompts, host.Event{Kind: host.Prompted, Prompt: "a"}},
+		{``, `"step",` + prompts, host.Event{Kind: host.Prompted, Prompt: "a", Messages: []string{"a"}}},
 		{`,"parent":"p"`, `"step","messages":[]`, host.Event{Kind: host.Continued, Fork: &host.Fork{Parent: "p"}}},
-		{`,"parent":"p","origin":"subagent"`, `"step",` + prompts, host.Event{Kind: host.SubagentContinued}},
+		{`,"parent":"p","origin":"subagent"`, `"step",` + prompts, host.Event{Kind: host.SubagentContinued, Messages: []string{"a"}}},
 		{``, `"gate","name":"write"`, host.Event{Kind: host.CallStarting, Starting: host.Call{Call: event.Call{Tool: "write", Cwd: "/app"}}}},
 		{``, `"result","name":"run_code","isError":true`, host.Event{Kind: host.Other}},
 		{``, `"event","type":"turn/end"`, host.Event{Kind: host.TurnEnded}},

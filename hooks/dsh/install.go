@@ -109,7 +109,7 @@ func chooseProfiles(names []string) (chosen []profile, err error) {
 	return chosen, nil
 }
 
-// plan writes the plugin under the root and adds it to DSH's profiles. Skills come from the plugin's provider.
+// plan writes the plugin under the root and adds it to DSH's profiles. The store's skills come from the plugin's provider.
 func plan(p *setup.Plan) error {
 	profiles, err := chooseProfiles(p.Profiles)
 	if err != nil {
@@ -118,7 +118,7 @@ func plan(p *setup.Plan) error {
 	folder := p.Root.Path(pluginFolder)
 	if p.Remove {
 		planRemoval(p, profiles, folder)
-		return nil
+		return addLearnSkill(p)
 	}
 	for _, profile := range profiles {
 		for _, rival := range profile.rivals {
@@ -130,8 +130,13 @@ func plan(p *setup.Plan) error {
 			p.Steps = append(p.Steps, profile.addStep(folder))
 		}
 	}
-	return writePlugin(p, folder)
+	if err := writePlugin(p, folder); err != nil {
+		return err
+	}
+	return addLearnSkill(p) // last, since it needs no restart
 }
+
+func addLearnSkill(p *setup.Plan) error { return p.AddLearnSkill(filepath.Join(dir(), "skills"), nil) }
 
 func planRemoval(p *setup.Plan, profiles []profile, folder string) {
 	for _, profile := range profiles {

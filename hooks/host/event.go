@@ -38,6 +38,11 @@ type Event struct {
 	Skill     string // for SkillInvoked
 	Starting  Call   // for CallStarting
 
+	// Messages holds each new message to an agent: those that make up Prompt, or else a subagent's task.
+	Messages []string
+	// Scheduled is a prompt that the starting call has the host send later, as if it were typed.
+	Scheduled string
+
 	// Finished holds the calls that the message reports.
 	Finished []Call
 	// Logged, if set, returns the finished calls that only the host's log can tell of.

@@ -26,6 +26,8 @@ type Host struct {
 	ShowsNews bool
 	// ServesProjectSkills is true if its catalog gets the skills of a session's project. Otherwise they are listed after the digest.
 	ServesProjectSkills bool
+	// StartingEnv, if set, returns a variable as the host itself got it, where the host changes that for its hooks.
+	StartingEnv func(name string) string
 	// Deploys is true if its plugin's config is the deployment layer of the settings.
 	Deploys bool
 

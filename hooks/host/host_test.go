@@ -48,7 +48,7 @@ func TestHooksBecomeNeutralEvents(t *testing.T) {
 		`"SessionStart","source":"fork"`:                {Kind: SessionResumed, Fork: &Fork{}},
 		`"SessionStart","source":"compact"`:             {Kind: ContextRebuilt},
 		`"SubagentStart"`:                               {Kind: SubagentStarted},
-		`"UserPromptSubmit","prompt":"hi"`:              {Kind: Prompted, Prompt: "hi"},
+		`"UserPromptSubmit","prompt":"hi"`:              {Kind: Prompted, Prompt: "hi", Messages: []string{"hi"}},
 		`"UserPromptExpansion","command_name":"deploy"`: {Kind: SkillInvoked, Skill: "deploy"},
 		`"PreToolUse","tool_name":"Write"`:              {Kind: CallStarting, Starting: Call{Call: event.Call{Tool: "Write", Cwd: "/app"}}},
 		`"PostToolBatch"`:                               {Kind: CallsFinished},

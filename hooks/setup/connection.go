@@ -15,6 +15,8 @@ type Connection struct {
 	Originals Originals `json:"before,omitempty"`
 	// Added lists the plain strings that retro put into lists.
 	Added []string `json:"added,omitempty"`
+	// OfferedLearnSkill is false if a release from before that skill connected the host.
+	OfferedLearnSkill bool `json:"offeredLearnSkill,omitempty"`
 }
 
 // Clone returns a copy that a plan may change.

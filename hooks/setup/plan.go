@@ -11,11 +11,13 @@ import (
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/text"
 )
 
 // Plan is what connecting or disconnecting one host would change. Making it changes nothing.
 type Plan struct {
 	Root     home.Root
+	Lang     text.Lang
 	Remove   bool
 	Readable []string // folders that the agent must be able to read without a prompt
 	Connection
@@ -28,6 +30,8 @@ type Plan struct {
 	StillInUse func() bool
 	// OwnDir, if set, is a folder of retro's that a removal deletes once nothing uses it.
 	OwnDir string
+	// OwnFiles are deleted with it, and then each folder of OwnIfEmpty that holds nothing.
+	OwnFiles, OwnIfEmpty []string
 }
 
 // Advice is something that the user should know, and that retro leaves to them.

@@ -61,6 +61,12 @@ func isLeftover(name string) bool {
 // IsIgnoreFile reports whether a path is that of a .gitignore.
 func IsIgnoreFile(file string) bool { return path.Base(file) == ignoreFile }
 
+// BearsOnLocalFiles reports whether a file at that path stays local by its name, or says which others do.
+func BearsOnLocalFiles(file string) bool {
+	isList := IsIgnoreFile(file) || path.Base(file) == KeepLocalFile
+	return isList || slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return Litter(part) || isEnvironmentFile(part) })
+}
+
 func isEnvironmentFile(name string) bool {
 	name = strings.ToLower(name)
 	for _, word := range strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-_ ", r) }) {

@@ -34,6 +34,18 @@ func DigestFile(scope string) string { return text.Hash(12, scope) + ".digest.js
 // HintsFile names the file that holds a scope's hints, one "signature<tab>hint" line each.
 func HintsFile(scope string) string { return text.Hash(12, scope) + ".hints" }
 
+// UnsolvedFile names the file that lists a project's recurring failures with no known fix, a signature to a line. Most have none.
+func UnsolvedFile(project string) string { return text.Hash(12, project) + ".unsolved" }
+
+// IsUnsolved reports whether the signature is in that list.
+func IsUnsolved(root home.Root, project, signature string) bool {
+	data, _ := os.ReadFile(root.State("snapshot", UnsolvedFile(project)))
+	return slices.Contains(strings.Split(string(data), "\n"), signature)
+}
+
+// MaxLine is the most characters of a skill's description that a digest gives.
+const MaxLine = 400
+
 // Digest is a project's lessons, best first.
 type Digest struct {
 	Title   string   `json:"title"`

@@ -1,4 +1,4 @@
-// Package spool queues redacted events between the hooks and the learner.
+// Package spool queues redacted events and notes between the hooks and the learner.
 //
 // Writers append to one file under a shared lock. The learner renames that
 // file under the exclusive lock, and removes it only once its events are committed.
@@ -69,8 +69,10 @@ func Append(root home.Root, events ...event.Event) (waiting int64, err error) {
 	return waiting, err
 }
 
-// Waiting reports whether events have come since the last Take.
-func Waiting(root home.Root) bool { return files.Exists(root.State("spool", incoming)) }
+// Waiting reports whether there is work for a learner: a note, or events that have come since the last Take.
+func Waiting(root home.Root) bool { return hasIncoming(root) || len(Notes(root)) > 0 }
+
+func hasIncoming(root home.Root) bool { return files.Exists(root.State("spool", incoming)) }
 
 // Batch is everything that has not been committed yet.
 type Batch struct {
@@ -82,7 +84,7 @@ type Batch struct {
 
 // Take reads the spool. Only the holder of the store's lock may call it.
 func Take(root home.Root) (*Batch, error) {
-	if Waiting(root) {
+	if hasIncoming(root) {
 		err := withLock(root, files.Exclusive, func() error {
 			return files.Rename(root.State("spool", incoming), root.State("spool", fmt.Sprintf("%d.jsonl", time.Now().UnixNano())))
 		})

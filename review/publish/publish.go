@@ -45,9 +45,13 @@ func Write(v *store.View, lessons skillgen.Lessons, changed store.Changes) error
 	}
 	for _, scope := range adviser.scopes() {
 		inUse[snapshot.DigestFile(scope)], inUse[snapshot.HintsFile(scope)] = true, true
+		inUse[snapshot.UnsolvedFile(scope)] = !changed.In(scope)
 		if changed.In(scope) {
 			advice := adviser.Advice(scope)
 			wanted[snapshot.DigestFile(scope)], wanted[snapshot.HintsFile(scope)] = encode(advice.Digest), advice.HintLines()
+			if unsolved := unanswered(v, scope, advice.Unsolved); len(unsolved) > 0 {
+				wanted[snapshot.UnsolvedFile(scope)], inUse[snapshot.UnsolvedFile(scope)] = []byte(strings.Join(unsolved, "\n")), true
+			}
 		}
 	}
 	for name, data := range wanted {
@@ -65,6 +69,22 @@ func Write(v *store.View, lessons skillgen.Lessons, changed store.Changes) error
 		}
 	}
 	return nil
+}
+
+// unanswered drops the signatures about which a proposal waits, or was rejected.
+func unanswered(v *store.View, scope string, signatures []string) []string {
+	if len(signatures) == 0 {
+		return nil
+	}
+	proposals := v.Queue()
+	for _, d := range v.Decisions() {
+		if d.Proposal != nil {
+			proposals = append(proposals, d.Proposal)
+		}
+	}
+	return slices.DeleteFunc(signatures, func(signature string) bool {
+		return slices.ContainsFunc(proposals, func(p *store.Proposal) bool { return p.Lesson == signature && v.Covers(p.Scope, scope) })
+	})
 }
 
 func encode(v any) []byte {
@@ -113,7 +133,7 @@ func NewAdviser(v *store.View, lessons skillgen.Lessons) *Adviser {
 		scope, line, triggered := v.Resolve(sk.Scope), a.lineOf(sk), sk.Triggers().LeavesDigest()
 		isListed := scope != skillgen.Global && len(sk.Triggered) == 0
 		a.taught[scope] = append(a.taught[scope], skillgen.Taught{
-			Lesson: sk.Lesson, Line: line, Global: scope == skillgen.Global, IsNote: sk.Note, Triggered: triggered, Listed: isListed,
+			Lesson: sk.Lesson, Line: line, Global: scope == skillgen.Global, IsNote: sk.Note, Said: sk.Said, Triggered: triggered, Listed: isListed,
 		})
 		// What the machine wrote for a lesson is in the digest for as long as that lesson matters.
 		if description := text.OneLine(sk.Description); isListed && !sk.AsWritten() {
@@ -135,11 +155,9 @@ func speaksInDigest(sk *store.Skill) bool {
 	return !sk.OnlyInCatalog()
 }
 
-const maxLine = 400
-
 func (a *Adviser) lineOf(sk *store.Skill) string {
 	whole := text.OneLine(sk.Description)
-	line := text.Cut(whole, maxLine)
+	line := text.Cut(whole, snapshot.MaxLine)
 	isWholeNote := sk.Note && line == whole
 	if sk.AsWritten() || isWholeNote {
 		return line

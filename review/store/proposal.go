@@ -40,6 +40,7 @@ type Proposal struct {
 	From     string    `json:"from,omitempty"`
 	Copied   repo.Hash `json:"copied,omitzero"` // what From held
 	Note     bool      `json:"note,omitempty"`
+	Said     int64     `json:"said,omitempty"`    // see Record.Said
 	Edited   bool      `json:"edited,omitempty"`  // by a person
 	Blocked  bool      `json:"blocked,omitempty"` // it failed a check
 	Ours     repo.Hash `json:"ours,omitzero"`     // what was live when it was made

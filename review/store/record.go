@@ -41,6 +41,7 @@ type Record struct {
 	Promoted int64     `json:"promoted,omitempty"` // when it went live
 	Proposal string    `json:"proposal,omitempty"` // the last one settled
 	Note     bool      `json:"note,omitempty"`     // a lesson in a person's words, told in the digest
+	Said     int64     `json:"said,omitempty"`     // when the prompt that it came in was typed, by which a replay is known
 	From     string    `json:"from,omitempty"`     // a hash of where "retro add" found it
 	Copied   repo.Hash `json:"copied,omitzero"`    // what it last held there
 

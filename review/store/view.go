@@ -155,6 +155,12 @@ func (v *View) Purged(name string) bool {
 	return len(v.index.Decisions) > 0 && v.index.Decisions[(&Decision{Purged: Tombstone(name)}).path()] != nil
 }
 
+// PurgedSince reports whether a skill of that name, or the whole project, was purged at that time or later.
+func (v *View) PurgedSince(name, project string, since int64) bool {
+	tombstones := v.archive().tombstones
+	return max(tombstones[Tombstone(name)], tombstones[Tombstone(project)]) >= since
+}
+
 // Team returns the remote and the project aliases.
 func (v *View) Team() TeamConfig { return v.index.Team }
 

@@ -82,6 +82,8 @@ func (d *doctor) host(h *host.Host, connection *setup.Connection, last *time.Tim
 		d.say(h.Name, Problem, install, "retro has moved: the host runs %s, and this is %s", connection.Program, plan.Program)
 	case len(plan.Steps) > 0:
 		d.say(h.Name, Problem, install, "not connected: %s (%s)", plan.Steps[0].Reason, plan.Steps[0].Command)
+	case len(plan.Changes) > 0 && filepath.Base(filepath.Dir(plan.Changes[0].Path)) == setup.LearnSkill:
+		d.say(h.Name, Problem, install, "the skill %s is missing, or is of another version or language", filepath.Dir(plan.Changes[0].Path))
 	case len(plan.Changes) > 0:
 		d.say(h.Name, Problem, install, "not fully connected: %s is missing retro's entries, or has those of another version", plan.Changes[0].Path)
 	case last == nil && health.Awaits != nil:

@@ -89,6 +89,7 @@ func (a App) plan(h *host.Host, old *setup.Connection, in Install) (*setup.Plan,
 		if err != nil {
 			return nil, err
 		}
+		p.Lang = set.Lang()
 		if folder, _ := checklist.Find(a.Root, set.ChecklistDir); folder != nil && folder.Dir != a.Root.Checklists() {
 			p.Readable = append(p.Readable, folder.Dir)
 		}
@@ -165,7 +166,8 @@ func describe(h *host.Host, p *setup.Plan) Installed {
 		if c.WhollyOurs {
 			path = filepath.Dir(path)
 		}
-		if !slices.Contains(result.Changed, path) {
+		isListed := func(listed string) bool { return path == listed || c.WhollyOurs && filepath.Dir(path) == listed }
+		if !slices.ContainsFunc(result.Changed, isListed) {
 			result.Changed = append(result.Changed, path)
 		}
 	}
@@ -233,18 +235,13 @@ func (a App) disconnect(h *host.Host, p *setup.Plan, connections setup.Connectio
 	if p.StillInUse != nil && p.StillInUse() {
 		return nil
 	}
-	if p.OwnDir != "" {
-		if err := os.RemoveAll(p.OwnDir); err != nil {
-			return err
-		}
-	}
 	if p.SkillsDir != "" {
 		if _, err := setup.Link(a.Root, p.SkillsDir, nil); err != nil {
 			return err
 		}
 	}
-	if connections[h.Name] == nil {
-		return nil
+	if err := p.RemoveOwn(); err != nil || connections[h.Name] == nil {
+		return err
 	}
 	delete(connections, h.Name)
 	return connections.Save(a.Root)

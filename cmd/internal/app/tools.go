@@ -36,8 +36,9 @@ type Tool struct {
 func (t Tool) ReadOnly() bool { return t.change == nil }
 
 type toolArgs struct {
-	Text, Signature, Name, Skill, Then string
-	When                               lines
+	Text, Signature, Name, Skill, Then, Scope string
+	Files                                     fileContents
+	When                                      lines
 }
 
 // lines is a list of strings. A model may send one string in its place.
@@ -52,20 +53,40 @@ func (l *lines) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(l))
 }
 
+// fileContents maps paths to texts. A model may send a list of {path, content} in its place.
+type fileContents map[string]string
+
+func (f *fileContents) UnmarshalJSON(data []byte) error {
+	var list []struct{ Path, Content string }
+	if json.Unmarshal(data, &list) != nil {
+		return json.Unmarshal(data, (*map[string]string)(f))
+	}
+	*f = fileContents{}
+	for _, file := range list {
+		(*f)[file.Path] = file.Content
+	}
+	return nil
+}
+
 // ToolInstructions tells a model when to use the tools, for hosts that hide their descriptions at first.
-const ToolInstructions = "retro remembers what failed in earlier sessions. Call retro_summary when a command fails and you do not know why. " +
-	"Call retro_skills to list or read this project's skills and the user's checklists. Call retro_capture when you have learned something that the next session should know; " +
-	"a person reviews it first. Call retro_forget when a lesson proves wrong."
+// Codex shows only the first 250 characters, so what matters most comes first.
+func (a App) ToolInstructions() string {
+	set, _ := settings.Load(a.Root) // each call reports spoilt settings
+	return words.Say(set.Lang(), "tools.instructions")
+}
 
 // Tools lists the model's tools.
 func Tools() []Tool {
 	return []Tool{
-		{"retro_capture", "Propose a lesson for later sessions: a conclusion in words, a whole skill, or an edit of one. It waits for a person's review.",
+		{"retro_capture", "Propose a lesson for later sessions: a conclusion in words, a whole skill, or an edit of one. " +
+			"Use it when the user asks you to remember something, corrects you, or wants a skill made. It waits for a person's review.",
 			json.RawMessage(`{"type":"object","properties":{"text":{"type":"string","description":"The lesson: when it applies and what to do"},` +
 				`"signature":{"type":"string","description":"The pitfall that it is about, from retro_summary"},` +
 				`"name":{"type":"string","description":"A kebab-case name; a live skill's name proposes an edit of it"},` +
 				`"when":{"type":"array","items":{"type":"string"},"description":"Triggers that deliver it at its moment: prompt WORD, WORD; run PATTERN; read GLOB; edit GLOB; error TEXT; finish COMMAND [if GLOB]; start"},` +
 				`"then":{"type":"string","enum":["tell","pause","block"],"description":"For run and edit: tell the lesson (the default), deny the first such call, or deny every one"},` +
+				`"scope":{"type":"string","enum":["project","global"],"description":"Where a new lesson applies: in this project (the default), or in all"},` +
+				`"files":{"type":"object","additionalProperties":{"type":"string"},"description":"Further text files of the skill, such as scripts: each path inside its folder, with its content"},` +
 				`"skill":{"type":"string","description":"A whole SKILL.md, in place of text"}}}`), nil, captureTool},
 		{"retro_summary", "List this project's recurring pitfalls with their known fixes and signatures, and its routines.",
 			json.RawMessage(`{"type":"object","properties":{}}`), summaryTool, nil},
@@ -85,7 +106,7 @@ func (a App) CallTool(name string, arguments json.RawMessage) (string, error) {
 	if at < 0 {
 		return "", fmt.Errorf("there is no tool %q", name)
 	} else if len(arguments) > 0 && json.Unmarshal(arguments, &args) != nil {
-		return "", errors.New("the arguments must be an object of strings, with a list of them as when")
+		return "", errors.New("the arguments must be an object of strings, with a list of them as when, and an object of them as files")
 	}
 	if set, err := settings.Load(a.Root); err != nil {
 		return "", err
@@ -101,6 +122,9 @@ func (a App) CallTool(name string, arguments json.RawMessage) (string, error) {
 	return strings.TrimSpace(answer + "\n" + notices()), err
 }
 
+// projectScope is how a model names the project that it works in. It can name no other.
+const projectScope = "project"
+
 func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 	about := review.Target{Name: args.Name, Scope: a.project(tx.View, ""), Lesson: args.Signature}
 	if err := a.refuseIfIgnored(tx.View); err != nil {
@@ -108,6 +132,12 @@ func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 	} else if args.Signature != "" && len(tx.Pitfalls(args.Signature, about.Scope)) == 0 {
 		return "", errors.New("no pitfall of this project has that signature; retro_summary lists them")
 	}
+	if !slices.Contains([]string{"", projectScope, skillgen.Global}, args.Scope) {
+		return "", fmt.Errorf("the scope must be %q or %q", projectScope, skillgen.Global)
+	} else if args.Scope == skillgen.Global {
+		about.Scope = skillgen.Global
+	}
+	askedFor := about.Scope
 	if live := tx.Skill(args.Name); live.Live() {
 		about.Scope, about.Lesson = live.Scope, live.Lesson
 	}
@@ -126,8 +156,15 @@ func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 		submission, err = submission.WithTriggers(triggers)
 	}
 	if err == nil {
-		_, err = tx.Submit(submission)
+		err = tx.Attach(submission, args.Files)
 	}
+	if err != nil {
+		return "", err
+	}
+	if movesLiveSkill := args.Scope != "" && tx.Resolve(submission.Scope) != askedFor; movesLiveSkill {
+		return "", fmt.Errorf("%s is live with another scope, which only a person may change; leave scope out, or choose another name", submission.Name)
+	}
+	_, err = tx.Submit(submission)
 	return fmt.Sprintf("Proposed %s. It waits for the user's review and is not in effect yet.", submission.Name), err
 }
 

@@ -16,23 +16,6 @@ import (
 // An agent may read and propose, and only a person decides. Hosts mark the shell
 // that they give an agent, so this stops an eager one. It is no security boundary.
 
-var agentMarks = []string{
-	"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "AI_AGENT",
-	"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED",
-	"DSH_SHELL", "DSH_SESSION_ID", "DSH_SESSION_JSONL",
-	"OPENCODE", "GEMINI_CLI",
-}
-
-// agentMark returns the variable that marks an agent's shell, or "".
-func agentMark(getenv func(string) string) string {
-	for _, name := range agentMarks {
-		if value := getenv(name); value != "" && value != "0" {
-			return name
-		}
-	}
-	return ""
-}
-
 // access is what a command does in an agent's shell.
 type access int
 

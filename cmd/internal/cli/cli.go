@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
 )
@@ -72,7 +73,7 @@ func Main(args []string) int {
 	dir, _ := os.Getwd()
 	c := &cli{in: os.Stdin, console: newConsole(os.Stdout, os.Stderr)}
 	c.Dir, c.Attended = dir, term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
-	c.agentMark = agentMark(os.Getenv)
+	c.agentMark = host.AgentMark(os.Getenv)
 	return c.run(args)
 }
 

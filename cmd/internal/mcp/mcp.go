@@ -11,7 +11,7 @@ import (
 
 // Run serves on standard input and output until the host closes them. The host starts it in the project.
 func Run(ctx context.Context, a app.App, version string) error {
-	server := mcp.NewServer(&mcp.Implementation{Name: "retro", Version: version}, &mcp.ServerOptions{Instructions: app.ToolInstructions})
+	server := mcp.NewServer(&mcp.Implementation{Name: "retro", Version: version}, &mcp.ServerOptions{Instructions: a.ToolInstructions()})
 	for _, tool := range app.Tools() {
 		definition := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly()}}
 		server.AddTool(definition, func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {

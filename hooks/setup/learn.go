@@ -1,0 +1,102 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/templates"
+)
+
+// LearnSkill is the skill with which a user has the agent propose what it has just learned.
+const LearnSkill = "retro-learn"
+
+// sealOpening starts the last line of retro's own SKILL.md, whose hash shows that nobody has edited it.
+const sealOpening = "\n<!-- Added by \"retro install\": "
+
+func sealed(content []byte) []byte {
+	return slices.Concat(content, []byte(sealOpening+text.Hash(12, string(content))+" -->\n"))
+}
+
+func hasIntactSeal(path string) bool {
+	data, _ := files.ReadLimited(path, skill.MaxFileBytes)
+	content, _, _ := bytes.Cut(data, []byte(sealOpening))
+	return bytes.Equal(data, sealed(content))
+}
+
+// isVacant reports whether there is no folder, or the empty one that a killed install leaves.
+func isVacant(folder string) bool {
+	info, err := os.Lstat(folder)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	entries, err := os.ReadDir(folder)
+	return info.IsDir() && err == nil && len(entries) == 0
+}
+
+// AddLearnSkill plans retro-learn in a host's skill folder, or its removal. hostsFiles go beside SKILL.md.
+func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) error {
+	folder := filepath.Join(skillsDir, LearnSkill)
+	main := filepath.Join(folder, skill.MainFile)
+	isOurs := hasIntactSeal(main)
+	if p.Remove {
+		if isOurs {
+			p.removeLearnSkill(folder, hostsFiles)
+		}
+		return nil
+	}
+	p.OfferedLearnSkill = true
+	isInStore := files.Exists(filepath.Join(p.Root.Skills(), LearnSkill))
+	if !isOurs && (isInStore || !isVacant(folder)) {
+		p.Advise("you have a skill " + LearnSkill + " of your own, so retro's was not put in " + skillsDir)
+		return nil
+	}
+	content, err := templates.Files.ReadFile(LearnSkill + "/" + string(cmp.Or(p.Lang, "en")) + ".md")
+	if err != nil {
+		return err
+	}
+	p.WriteOwn(main, sealed(content)) // first, since it shows whose the folder is
+	for _, name := range slices.Sorted(maps.Keys(hostsFiles)) {
+		if path := filepath.Join(folder, name); !files.Exists(path) {
+			p.WriteOwn(path, []byte(hostsFiles[name]))
+		}
+	}
+	return nil
+}
+
+// removeLearnSkill leaves whatever the user has changed or added.
+func (p *Plan) removeLearnSkill(folder string, hostsFiles map[string]string) {
+	for name, content := range hostsFiles {
+		path := filepath.Join(folder, name)
+		if now, _ := os.ReadFile(path); string(now) == content {
+			p.OwnFiles = append(p.OwnFiles, path)
+			p.OwnIfEmpty = append(p.OwnIfEmpty, filepath.Dir(path))
+		}
+	}
+	p.OwnFiles = append(p.OwnFiles, filepath.Join(folder, skill.MainFile))
+	p.OwnIfEmpty = append(p.OwnIfEmpty, folder, filepath.Dir(folder))
+}
+
+// RemoveOwn deletes what a removal leaves until nothing uses it.
+func (p *Plan) RemoveOwn() (err error) {
+	for _, path := range p.OwnFiles {
+		err = errors.Join(err, os.Remove(path))
+	}
+	for _, dir := range p.OwnIfEmpty {
+		if isVacant(dir) {
+			_ = os.Remove(dir) // an empty folder does no harm
+		}
+	}
+	if p.OwnDir != "" {
+		err = errors.Join(err, os.RemoveAll(p.OwnDir))
+	}
+	return err
+}

@@ -1,0 +1,23 @@
+package skill
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/text"
+)
+
+// MaxNote is the longest lesson in words, in bytes.
+const MaxNote = 16 << 10
+
+// NoteText returns a lesson in words as it is stored: masked, and with nothing unprintable.
+func NoteText(words string) string {
+	return strings.TrimSpace(text.Printable(redact.Text(strings.ReplaceAll(words, "\r\n", "\n"))))
+}
+
+// NoteName names a lesson after at most that many of its first words.
+func NoteName(words string, most int) string {
+	first := strings.Split(Slug(words), "-")
+	return cmp.Or(strings.Join(first[:min(len(first), most)], "-"), "note")
+}
