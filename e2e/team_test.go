@@ -288,13 +288,26 @@ func TestRacingPushesAllLand(t *testing.T) {
 }
 
 // Every approved edit adds a line of its own, and conflicts are settled by keeping both sides.
+// s0 and s1 are shared with one remote, s2 with the other, and s3 with both.
 func TestRandomTeamworkConverges(t *testing.T) {
 	posixOnly(t)
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			random, team := rand.New(rand.NewPCG(seed, 1)), homes(t)
-			join(bareRemote(team[0]), team[:]...)
+			remotes := map[string]string{"team": bareRemote(team[0]), "company": bareRemote(team[1])}
+			homesOf := map[string][]string{"s0": {"team"}, "s1": {"team"}, "s2": {"company"}, "s3": {"team", "company"}}
+			for _, h := range team {
+				h.Retro("remote", "add", remotes["team"])
+				h.Retro("remote", "add", "company", remotes["company"])
+			}
+			team[0].AddSkill("s3", threeParts)
+			for _, h := range team {
+				h.Retro("sync")
+				h.Retro("share", "s3", "--to", "team")
+				h.Retro("share", "s3", "--to", "company")
+				h.Retro("sync")
+			}
 			approved, withdrawn, hidden := map[string][]string{}, map[string]bool{}, map[[2]string]bool{}
 			settle := func(h *harness.Home) {
 				h.Retro("sync")
@@ -310,7 +323,7 @@ func TestRandomTeamworkConverges(t *testing.T) {
 				case op < 7:
 					settle(h)
 				case !live && !hidden[[2]string{h.Dir, name}] && !withdrawn[name]:
-					h.AddSkill(name, mark+threeParts, "--share")
+					h.AddSkill(name, mark+threeParts, "--share", "--to", homesOf[name][0])
 					approved[name] = append(approved[name], mark)
 				case live && op < 18:
 					at := []string{"one\n", "two\n", "three\n"}[random.IntN(3)]
@@ -350,6 +363,14 @@ func TestRandomTeamworkConverges(t *testing.T) {
 			for _, h := range team {
 				contains(t, "at rest", h.Retro("sync"), "!push", "!pull", "!conflict")
 				h.Fsck()
+			}
+			for remote, dir := range remotes {
+				everything := team[0].Run("git", "--git-dir", dir, "cat-file", "--batch-all-objects", "--batch")
+				for name, homes := range homesOf {
+					if !slices.Contains(homes, remote) {
+						contains(t, remote, everything, "!name: "+name)
+					}
+				}
 			}
 		})
 	}

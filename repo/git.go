@@ -178,7 +178,7 @@ func (g Git) Pack() error {
 
 // Expunge drops the tracking refs and every object that the branches no longer lead to.
 func (g Git) Expunge() error {
-	if err := g.DropTracking(); err != nil {
+	if err := g.dropRefs(firstTracking, otherTracking); err != nil {
 		return err
 	}
 	_ = os.Remove(filepath.Join(g.Dir, "FETCH_HEAD"))
@@ -191,5 +191,7 @@ func (g Git) Expunge() error {
 // OtherRefs lists the branches and tags that a person added to the store.
 func (g Git) OtherRefs(own ...string) ([]string, error) {
 	out, _, err := g.run(briefly, "for-each-ref", "--format=%(refname)")
-	return slices.DeleteFunc(strings.Fields(out), func(ref string) bool { return slices.Contains(own, ref) || strings.HasPrefix(ref, tracking) }), err
+	return slices.DeleteFunc(strings.Fields(out), func(ref string) bool {
+		return slices.Contains(own, ref) || strings.HasPrefix(ref, firstTracking) || strings.HasPrefix(ref, otherTracking)
+	}), err
 }

@@ -14,7 +14,7 @@ import (
 
 func list(t *testing.T, git Git, url string) *Remote {
 	t.Helper()
-	remote, err := git.List(url)
+	remote, err := git.List(FirstRemote, url)
 	must(t, err)
 	return remote
 }
@@ -50,7 +50,7 @@ func TestTwoStoresMeetThroughARemote(t *testing.T) {
 		t.Errorf("want ErrRefused; got %v", err)
 	}
 	var failed *GitError
-	if _, err := annGit.List(filepath.Join(team.Dir, "nowhere")); !errors.As(err, &failed) || !strings.HasPrefix(err.Error(), "git ls-remote failed") {
+	if _, err := annGit.List(FirstRemote, filepath.Join(team.Dir, "nowhere")); !errors.As(err, &failed) || !strings.HasPrefix(err.Error(), "git ls-remote failed") {
 		t.Errorf("a missing remote gave %v", err)
 	}
 }
@@ -84,7 +84,7 @@ func TestRewriteAndExpungeLeaveNoTrace(t *testing.T) {
 	before := commitFiles(t, r, "kept", "1")
 	leak := commitFiles(t, r, "secret", "hunter2")
 	tip := commitFiles(t, r, "kept", "2")
-	mustRun(t, git, "update-ref", tracking+"main", leak.String())
+	mustRun(t, git, "update-ref", tracking("company")+"main", leak.String())
 	must(t, git.Pack())
 	// What a writer leaves that is killed at each of its steps.
 	packs, _ := filepath.Glob(filepath.Join(r.packs.dir, "*.pack"))
@@ -119,7 +119,7 @@ func TestRewriteAndExpungeLeaveNoTrace(t *testing.T) {
 func TestOtherRefsAreThoseAPersonAdded(t *testing.T) {
 	r, git := create(t)
 	tip := commitFiles(t, r, "a", "1").String()
-	mustRun(t, git, "update-ref", tracking+"main", tip)
+	mustRun(t, git, "update-ref", tracking("company")+"main", tip)
 	mustRun(t, git, "tag", "backup", tip)
 	if refs, err := git.OtherRefs(main); err != nil || !slices.Equal(refs, []string{"refs/tags/backup"}) {
 		t.Errorf("got %q: %v", refs, err)

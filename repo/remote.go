@@ -11,22 +11,33 @@ import (
 	"github.com/retro/retro/internal/pattern"
 )
 
-const tracking = "refs/remotes/team/"
+// FirstRemote is the name of the remote from when a store had only one. Its tracking refs stay where they were.
+const FirstRemote = "team"
+
+const firstTracking, otherTracking = "refs/remotes/" + FirstRemote + "/", "refs/retro/remotes/"
+
+func tracking(remote string) string {
+	if remote == FirstRemote {
+		return firstTracking
+	}
+	return otherTracking + remote + "/"
+}
 
 // Remote is what a remote repository holds just now.
 type Remote struct {
+	Name     string
 	URL      string
 	Default  string // the branch that a clone gets
 	Branches map[string]Hash
 }
 
 // List asks the remote for its branches.
-func (g Git) List(url string) (*Remote, error) {
+func (g Git) List(name, url string) (*Remote, error) {
 	out, _, err := g.run(briefly, "ls-remote", "--symref", "--", url, "HEAD", "refs/heads/*")
 	if err != nil {
 		return nil, err
 	}
-	remote := &Remote{URL: url, Branches: map[string]Hash{}}
+	remote := &Remote{Name: name, URL: url, Branches: map[string]Hash{}}
 	for line := range strings.Lines(out) {
 		value, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		var tip Hash
@@ -71,24 +82,24 @@ func (g Git) defaultBranch(remote *Remote) string {
 // git is not asked to check the objects: one bad path anywhere in history
 // would stop every skill. Folder refuses bad paths one skill at a time.
 func (g Git) Fetch(remote *Remote, branch string) (Hash, error) {
-	known, err := g.LastFetched(branch)
+	known, err := g.LastFetched(remote, branch)
 	if tip := remote.Branches[branch]; err != nil || tip.IsZero() || tip == known {
 		return tip, err
 	}
 	// Only sync writes this ref, and syncs take turns, so a lock on it is a dead git's.
-	_ = os.Remove(filepath.Join(g.Dir, filepath.FromSlash(tracking+branch)) + ".lock")
+	_ = os.Remove(filepath.Join(g.Dir, filepath.FromSlash(tracking(remote.Name)+branch)) + ".lock")
 	if _, _, err := g.run(patiently, "-c", "fetch.fsckObjects=false", "-c", "fetch.unpackLimit=50", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
-		"--", remote.URL, "+refs/heads/"+branch+":"+tracking+branch); err != nil {
+		"--", remote.URL, "+refs/heads/"+branch+":"+tracking(remote.Name)+branch); err != nil {
 		return Hash{}, err
 	}
-	return g.LastFetched(branch)
+	return g.LastFetched(remote, branch)
 }
 
 // LastFetched returns a branch's tip as it was last fetched or pushed, or zero.
-func (g Git) LastFetched(branch string) (Hash, error) {
+func (g Git) LastFetched(remote *Remote, branch string) (Hash, error) {
 	r := Open(g.Dir)
 	defer r.Close()
-	return r.Ref(tracking + branch)
+	return r.Ref(tracking(remote.Name) + branch)
 }
 
 // The reasons why a push can fail, other than not reaching the remote.
@@ -102,7 +113,7 @@ func (g Git) Push(remote *Remote, commit Hash, branch string) (links []string, e
 	out, stderr, err := g.run(patiently, "push", "--porcelain", "--no-follow-tags", "--", remote.URL, commit.String()+":refs/heads/"+branch)
 	switch said := out + stderr; {
 	case err == nil:
-		_, _, err = g.run(briefly, "update-ref", tracking+branch, commit.String())
+		_, _, err = g.run(briefly, "update-ref", tracking(remote.Name)+branch, commit.String())
 		for line := range strings.Lines(stderr) {
 			if strings.HasPrefix(line, "remote:") {
 				links = append(links, pattern.Get(`https?://[!-~]+`).FindAllString(line, -1)...)
@@ -123,9 +134,11 @@ func (g Git) Contains(tip, commit Hash) bool {
 	return err == nil
 }
 
-// DropTracking forgets what was fetched.
-func (g Git) DropTracking() error {
-	out, _, err := g.run(briefly, "for-each-ref", "--format=%(refname)", tracking)
+// DropTracking forgets what was fetched from a remote.
+func (g Git) DropTracking(remote string) error { return g.dropRefs(tracking(remote)) }
+
+func (g Git) dropRefs(prefixes ...string) error {
+	out, _, err := g.run(briefly, append([]string{"for-each-ref", "--format=%(refname)"}, prefixes...)...)
 	for _, ref := range strings.Fields(out) {
 		if err == nil {
 			_, _, err = g.run(briefly, "update-ref", "-d", ref)

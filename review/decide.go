@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/review/team"
 )
 
 // ErrChanged means that a proposal is no longer what the reviewer saw.
@@ -115,7 +116,7 @@ func (tx *Tx) approveRemoval(p *store.Proposal, sk *store.Skill) {
 		return
 	}
 	if p.Origin == store.Team {
-		record.SetLink(store.Link{Source: store.TeamSource, State: store.Withdrawn, Base: p.Theirs})
+		record = team.AcceptRemoval(record, p)
 	}
 	tx.store.Remove(sk, store.Forgotten, p.Why, record)
 }
@@ -140,13 +141,8 @@ func (tx *Tx) merge(p *store.Proposal) {
 			record.Learned.Written = p.Tree
 		}
 	case store.Team:
-		link := record.Link(store.TeamSource)
-		// To keep one's own skill in a clash of names does not share it.
-		if link.Base = p.Theirs; p.Tree != sk.Tree {
-			link.State = store.Shared
-		}
+		record = team.Accept(tx.store, sk, record, p)
 		record.Origin = cmp.Or(record.Origin, store.Team)
-		record.SetLink(link)
 	default:
 		if author = p.Origin; !sk.Live() {
 			record.Origin = store.Person

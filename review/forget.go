@@ -35,26 +35,6 @@ func (tx *Tx) Forget(t Target, reason string) error {
 	return nil
 }
 
-// ForgetForTeam is Forget, and the next sync removes the skill for everyone.
-func (tx *Tx) ForgetForTeam(t Target, reason string) error {
-	if err := tx.asPerson("remove a skill for the team"); err != nil {
-		return err
-	}
-	sk := tx.Skill(t.Name)
-	record, link := sk.Record, sk.Link(store.TeamSource)
-	switch {
-	case !sk.Live() && tx.Purged(t.Name) && tx.Team().Remote != "":
-		link.State = store.Erased
-	case link.Joined() && !link.Base.IsZero():
-		link.State = store.Withdrawn
-	default:
-		return fmt.Errorf("the team does not have %s, so --team does not apply", t)
-	}
-	record.SetLink(link)
-	tx.store.Forget(sk, reason, record)
-	return nil
-}
-
 // ProposeRemoval asks a person to remove a skill.
 func (tx *Tx) ProposeRemoval(sk *store.Skill, why string) error {
 	if p := tx.Waiting(sk.Name); p != nil && p.Kind != store.Retirement {

@@ -56,7 +56,7 @@ func (v *View) Base(p *store.Proposal) repo.Hash {
 	case p.Kind == store.Unreviewed:
 		return ifStored(sk.Approved)
 	case p.Kind == store.Conflict && p.Theirs.IsZero(): // their side is no text, so show ours
-		return cmp.Or(ifStored(sk.Link(store.TeamSource).Base), sk.Tree)
+		return cmp.Or(ifStored(sk.Link(p.SourceName()).Base), sk.Tree)
 	}
 	return sk.Tree
 }

@@ -203,7 +203,7 @@ func TestAnAgentProposesAndNeverDecides(t *testing.T) {
 		"forget":  func(tx *review.Tx) error { return tx.Forget(review.Target{Name: "reviewed"}, "") },
 		"restore": func(tx *review.Tx) error { return tx.Restore("gone", "") },
 		"rescope": func(tx *review.Tx) error { return tx.Rescope("reviewed", "shop") },
-		"share":   func(tx *review.Tx) error { return tx.Share([]string{"reviewed"}) },
+		"share":   func(tx *review.Tx) error { return tx.Share([]string{"reviewed"}, "") },
 		"forget by signature": func(tx *review.Tx) error {
 			target, _ := tx.Find(held, review.Where{Project: "shop"})
 			return tx.Forget(target, "")

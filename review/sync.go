@@ -1,31 +1,74 @@
 package review
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
 )
 
-// Join sets the team's remote.
-func (tx *Tx) Join(url string) error { return team.Join(tx.store, url) }
+// Join adds a team's remote, and names it if name is empty.
+func (tx *Tx) Join(name, url string) (store.Remote, error) {
+	if err := tx.asPerson("add a remote"); err != nil {
+		return store.Remote{}, err
+	}
+	return team.Join(tx.store, name, url)
+}
 
-// Leave drops the team's remote.
-func (tx *Tx) Leave() error { return team.Leave(tx.store) }
+// Leave drops a remote, or with "" the only one.
+func (tx *Tx) Leave(nameOrURL string) (store.Remote, error) {
+	if err := tx.asPerson("remove a remote"); err != nil {
+		return store.Remote{}, err
+	}
+	return team.Leave(tx.store, nameOrURL)
+}
 
-// CanShare says why a live skill cannot be shared, if it cannot.
-func (v *View) CanShare(sk *store.Skill) *team.NotShareable { return team.CanShare(v.View, sk) }
-
-// Share marks live skills for the next sync, all of them or none.
-func (tx *Tx) Share(names []string) (err error) {
-	if err := tx.asPerson("share a skill"); err != nil {
+// Share marks live skills for the next sync with a remote, all of them or none. With only one remote, to may be "".
+func (tx *Tx) Share(names []string, to string) error {
+	skills, err := tx.skillsToSend(names)
+	if err != nil {
 		return err
 	}
-	skills := make([]*store.Skill, len(names))
+	return team.Share(tx.store, skills, to)
+}
+
+// Unshare stops syncing live skills with a remote, or with "" any.
+func (tx *Tx) Unshare(names []string, from string) error {
+	skills, err := tx.skillsToSend(names)
+	if err != nil {
+		return err
+	}
+	return team.Unshare(tx.store, skills, from)
+}
+
+func (tx *Tx) skillsToSend(names []string) (skills []*store.Skill, err error) {
+	if err := tx.asPerson("share a skill, or stop sharing one"); err != nil {
+		return nil, err
+	}
+	skills = make([]*store.Skill, len(names))
 	for i, name := range names {
 		if skills[i], err = tx.LiveSkill(name); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return team.Share(tx.store, skills)
+	return skills, nil
+}
+
+// ForgetForTeam is Forget, and the next sync removes the skill for everyone: from one remote, or with "" from each that has it.
+func (tx *Tx) ForgetForTeam(t Target, reason, from string) error {
+	if err := tx.asPerson("remove a skill for the team"); err != nil {
+		return err
+	}
+	sk := tx.Skill(t.Name)
+	record, found, err := team.Withdrawn(tx.store.View, sk, from)
+	if err != nil {
+		return err
+	} else if !found {
+		return fmt.Errorf("%s does not have %s, so --team does not apply", cmp.Or(from, "the team"), t)
+	}
+	tx.store.Forget(sk, reason, record)
+	return nil
 }
 
 // Sync exchanges skills with the team. A pull that reached main and not its folder says so.
@@ -43,20 +86,23 @@ func Sync(o Options, mode team.Mode) (*team.Report, error) {
 	}
 	for _, m := range report.Changes {
 		if m.Direction == team.Pull && !mode.DryRun {
-			m.Reason = last.Copies.Trouble(m.Name)
+			m.Reason = cmp.Or(last.Copies.Trouble(m.Name), m.Reason)
 		}
 	}
 	if !mode.PullOnly {
-		report.Changes = append(report.Changes, last.heldBackFromTeam()...)
+		report.Changes = append(report.Changes, last.heldBackFrom(report.Remotes)...)
 	}
 	return report, err
 }
 
-// heldBackFromTeam reports the edits of shared skills that are not committed, and so unknown to a sync's plan.
-func (v *View) heldBackFromTeam() (refused []*team.Move) {
+// heldBackFrom reports the edits of shared skills that are not committed, and so unknown to a sync's plan.
+func (v *View) heldBackFrom(remotes []team.Outcome) (refused []*team.Move) {
 	for _, name := range v.Names() {
-		if why := v.Copies.HeldBack(name); why != "" && v.Skill(name).Shared() {
-			refused = append(refused, &team.Move{Name: name, Direction: team.Refuse, Reason: "not committed, so not sent: " + why})
+		why := v.Copies.HeldBack(name)
+		for _, remote := range remotes {
+			if why != "" && v.Skill(name).Link(remote.Name).State == store.Shared {
+				refused = append(refused, &team.Move{Name: name, Source: remote.Name, Direction: team.Refuse, Reason: "not committed, so not sent: " + why})
+			}
 		}
 	}
 	return refused

@@ -280,15 +280,24 @@ func Team(t testing.TB) (remote string, ann, bea *Store) {
 	remote, ann, bea = t.TempDir(), New(t), New(t)
 	Git(t, remote, "init", "-q", "--bare", "-b", "main")
 	for _, s := range []*Store{ann, bea} {
-		s.Do(func(tx *review.Tx) error { return tx.Join(remote) })
+		s.Join("", remote)
 	}
 	return remote, ann, bea
+}
+
+// Join adds a team's remote.
+func (s *Store) Join(name, url string) {
+	s.T.Helper()
+	s.Do(func(tx *review.Tx) error {
+		_, err := tx.Join(name, url)
+		return err
+	})
 }
 
 // Share marks skills for the team.
 func (s *Store) Share(names ...string) {
 	s.T.Helper()
-	s.Do(func(tx *review.Tx) error { return tx.Share(names) })
+	s.Do(func(tx *review.Tx) error { return tx.Share(names, "") })
 }
 
 // TrySync returns a line for each change, such as "pull deploy update".

@@ -75,7 +75,7 @@ func (c Change) message() string {
 func (tx *Tx) Stage(name string, tree repo.Hash, record Record) {
 	record.Origin = cmp.Or(record.Origin, Person)
 	if !tree.IsZero() {
-		record.State, record.Last, record.LastScope, record.CappedAfter = Live, repo.Hash{}, "", 0
+		record.State, record.Last, record.LastScope, record.CappedAfter, record.RemovedBy = Live, repo.Hash{}, "", 0, ""
 	} else if record.State != Forgotten {
 		record.State = Retired
 	}

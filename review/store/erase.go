@@ -139,9 +139,12 @@ func (tx *Tx) Erase(e *Erasure) error {
 
 // Expunge drops the caches, and then every object that the branches no longer lead to.
 func (tx *Tx) Expunge() error {
+	caches, _ := os.ReadDir(tx.Root.State())
 	var err error
-	for _, cache := range append([]string{indexFile, formerIndexFile, touchesFile}, supersededIndexFiles...) {
-		err = errors.Join(err, os.RemoveAll(tx.Root.State(cache)))
+	for _, cache := range caches {
+		if isIndexOfAnyShape := strings.HasPrefix(cache.Name(), "index."); isIndexOfAnyShape || cache.Name() == touchesFile {
+			err = errors.Join(err, os.RemoveAll(tx.Root.State(cache.Name())))
+		}
 	}
 	tx.repo.Close()
 	err = errors.Join(err, tx.Git().Expunge())

@@ -37,10 +37,7 @@ type ledger struct {
 type position struct{ Commit, Tree repo.Hash }
 
 // indexFile changes its name when the shape of the index changes.
-const indexFile = "index.4"
-
-// supersededIndexFiles may still lie in the state folder, with whatever a purge must remove.
-var supersededIndexFiles = []string{"index.2", "index.3"}
+const indexFile = "index.5"
 
 func newIndex() *index {
 	return &index{

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+
 	"strings"
 
 	"github.com/retro/retro/internal/text"
@@ -47,6 +49,7 @@ type Proposal struct {
 	Theirs   repo.Hash `json:"theirs,omitzero"`
 	Clones   []string  `json:"clones,omitempty"`
 	Grounds  *Grounds  `json:"grounds,omitempty"`
+	Source   string    `json:"source,omitempty"` // read it with SourceName
 }
 
 // Grounds is what a model's proposal rests on.
@@ -58,6 +61,14 @@ type Grounds struct {
 
 // Doubt is what holding the lesson against the evidence turned up, or "".
 func (g *Grounds) Doubt() string { return strings.Join(g.Doubts, "; ") }
+
+// SourceName names the remote that the proposal came from, or is "".
+func (p *Proposal) SourceName() string {
+	if p.Origin != Team {
+		return ""
+	}
+	return cmp.Or(p.Source, TeamSource)
+}
 
 // Automatic reports whether the machine may replace or withdraw the proposal.
 func (p *Proposal) Automatic() bool { return p.Origin == Machine && !p.Edited }
@@ -112,18 +123,3 @@ func (d *Decision) path() string {
 
 // Tombstone hashes what a purge removed: a name, a project, or a lesson and its scope.
 func Tombstone(parts ...string) string { return text.Hash(32, parts...) }
-
-// TeamConfig is how this store is joined to a team.
-type TeamConfig struct {
-	Remote  string            `json:"remote,omitempty"`
-	Branch  string            `json:"proposalBranch,omitempty"`
-	Aliases map[string]string `json:"aliases,omitempty"`
-	// ByFolder holds a hash of each alias that retro made because sessions in that folder knew the origin.
-	ByFolder []string `json:"byFolder,omitempty"`
-}
-
-// Source is what main knows about one source. It moves in the same commit as the links' bases.
-type Source struct {
-	// Commit is the source's commit that those bases come from, or a later one.
-	Commit repo.Hash `json:"commit"`
-}

@@ -59,6 +59,8 @@ type Record struct {
 	// What a skill that is not live last held, and where it applied.
 	Last      repo.Hash `json:"last,omitzero"`
 	LastScope string    `json:"lastScope,omitempty"`
+	// RemovedBy names the source whose removal took it away. Nobody here has refused the name then.
+	RemovedBy string `json:"removedBy,omitempty"`
 	// FoundDeleted is when its folder was found gone. A folder that was found new at that moment may be the same, renamed.
 	FoundDeleted int64 `json:"foundDeleted,omitempty"`
 }
@@ -78,9 +80,6 @@ type Refiled struct {
 	To   string   `json:"to"`
 }
 
-// TeamSource is the name of the team's remote among a skill's sources.
-const TeamSource = "team"
-
 // LinkState says what a sync with one source does with a skill.
 type LinkState string
 
@@ -89,6 +88,7 @@ const (
 	Shared    LinkState = "shared"    // changes go both ways
 	Withdrawn LinkState = "withdrawn" // it has left the source, or leaves at the next sync
 	Erased    LinkState = "erased"    // withdrawn after a purge took the base, so it leaves whatever it holds
+	Unshared  LinkState = "unshared"  // each side keeps its own, and the base waits for it to be shared again
 	Apart     LinkState = "apart"     // the source has another skill of that name
 )
 
@@ -129,6 +129,17 @@ func (r Record) LinksApart() []Link {
 		apart.SetLink(Link{Source: link.Source, Base: link.Base})
 	}
 	return apart.Links
+}
+
+// JoinedTo names the sources that the skill is one with.
+func (r Record) JoinedTo() (sources []string) {
+	for _, link := range r.Links {
+		if link.Joined() {
+			sources = append(sources, link.Source)
+		}
+	}
+	slices.Sort(sources)
+	return sources
 }
 
 // KnownToSource reports whether some source has had a skill of this name.

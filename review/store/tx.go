@@ -201,7 +201,7 @@ func (tx *Tx) KeepReviewed(name string, tree repo.Hash) {
 	tx.drafts.edits.PutTree(reviewedPath(name), tree)
 }
 
-// SetTeam replaces the remote and the aliases, and says why in the history.
+// SetTeam replaces the remotes and the aliases, and says why in the history.
 func (tx *Tx) SetTeam(team TeamConfig, why string) {
 	tx.note("%s", why)
 	tx.putJSON(&tx.drafts, teamFile, team)

@@ -161,7 +161,7 @@ func (v *View) PurgedSince(name, project string, since int64) bool {
 	return max(tombstones[Tombstone(name)], tombstones[Tombstone(project)]) >= since
 }
 
-// Team returns the remote and the project aliases.
+// Team returns the remotes and the project aliases.
 func (v *View) Team() TeamConfig { return v.index.Team }
 
 // Source returns what is known of a source.

@@ -32,21 +32,21 @@ type merger struct {
 }
 
 // planAgainst plans a sync with the remote's commit. It moves no branch and writes no file of the store.
-func planAgainst(v *store.View, tip repo.Hash) ([]*Move, error) {
+func planAgainst(v *store.View, from store.Remote, tip repo.Hash) ([]*Move, error) {
 	theirs, refused, err := skillsIn(v.Repo(), v.Repo().Commit(tip).Tree)
 	if err != nil {
 		return nil, err
 	}
 	names := slices.Collect(maps.Keys(theirs))
 	for name, sk := range v.Skills() {
-		if _, listed := theirs[name]; !listed && linkOf(sk).State != "" {
+		if _, listed := theirs[name]; !listed && sk.Link(from.Name).State != "" {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	skills := make([]comparison, len(names))
 	for i, name := range names {
-		if skills[i], err = compare(v, v.Skill(name), theirs[name]); err != nil {
+		if skills[i], err = compare(v, from, v.Skill(name), theirs[name]); err != nil {
 			return nil, err
 		}
 	}
@@ -73,11 +73,9 @@ func skillsIn(r *repo.Repo, tree repo.Hash) (skills map[string]repo.Entry, refus
 	return skills, refused, nil
 }
 
-func linkOf(sk *store.Skill) store.Link { return sk.Link(store.TeamSource) }
-
 // compare reads no more than the skill's standing calls for, so a skill that has not changed costs nothing.
-func compare(v *store.View, sk *store.Skill, remote repo.Entry) (c comparison, err error) {
-	link := linkOf(sk)
+func compare(v *store.View, from store.Remote, sk *store.Skill, remote repo.Entry) (c comparison, err error) {
+	link := sk.Link(from.Name)
 	c.standing = standing{skill: sk, link: link, purged: v.Purged(sk.Name), theirs: remote.Hash, incoming: remote.Hash, base: link.Base}
 	if c.changedThere() && !c.passedOver() {
 		var admitted version
@@ -88,7 +86,7 @@ func compare(v *store.View, sk *store.Skill, remote repo.Entry) (c comparison, e
 	}
 	var base version
 	if c.changedThere() || !c.unchangedHere() {
-		base = baseOf(v, sk)
+		base = baseOf(v, sk.Name, link)
 		c.base = base.tree
 	}
 	switch c.decide() {

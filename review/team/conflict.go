@@ -10,13 +10,14 @@ import (
 // MergeWithWinner does a conflict's merge again, with one side winning wherever the two disagree.
 func MergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) (repo.Hash, error) {
 	sk := v.Skill(conflict.Name)
+	link := sk.Link(conflict.SourceName())
 	theirs, err := mended(v, sk.Name, conflict.Theirs)
 	if err != nil {
 		return repo.Hash{}, err
 	}
 	// Two different skills are never mixed, and a removal has nothing to merge.
 	bothExist := !conflict.Ours.IsZero() && !conflict.Theirs.IsZero()
-	if areVersionsOfOne := bothExist && linkOf(sk).Joined(); !areVersionsOfOne {
+	if areVersionsOfOne := bothExist && link.Joined(); !areVersionsOfOne {
 		if winner == repo.Theirs {
 			return theirs.tree, nil
 		}
@@ -26,6 +27,6 @@ func MergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) 
 	if err != nil {
 		return repo.Hash{}, err
 	}
-	merged, _, err := check.Merge(v.Git(), sk.Name, merge.Sides{Base: baseOf(v, sk).folder, Ours: ours, Theirs: theirs.folder}, winner)
+	merged, _, err := check.Merge(v.Git(), sk.Name, merge.Sides{Base: baseOf(v, sk.Name, link).folder, Ours: ours, Theirs: theirs.folder}, winner)
 	return v.Repo().PutFolder(merged), err
 }

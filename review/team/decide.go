@@ -1,6 +1,8 @@
 package team
 
 import (
+	"slices"
+
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -26,13 +28,20 @@ const (
 	mergeBoth         // it changed on both sides
 	removedHere       // and changed there
 	removedThere      // and changed here
+	unlink            // it was removed there, and stays for another source
 	nameClash         // two skills have the name
 )
 
-// passedOver reports whether the skill was forgotten or purged here alone, which never travels.
+// passedOver reports whether the skill was forgotten, purged or unshared here alone, which never travels.
 func (s standing) passedOver() bool {
 	staysPurged := s.purged && !s.skill.Live()
-	return (s.skill.Forgotten() || staysPurged) && !s.link.Leaving()
+	staysForgotten := s.skill.Forgotten() && s.skill.RemovedBy == ""
+	return s.link.State == store.Unshared || (staysForgotten || staysPurged) && !s.link.Leaving()
+}
+
+// otherSources names those besides this one that the skill is one with.
+func (s standing) otherSources() []string {
+	return slices.DeleteFunc(s.skill.JoinedTo(), func(source string) bool { return source == s.link.Source })
 }
 
 // changedThere reports whether the remote has content that must be read.
@@ -82,11 +91,15 @@ func (s standing) decideOutgoing() step {
 
 // decideLive is for a skill that is live here and has changed there.
 func (s standing) decideLive() step {
-	sk, joined := s.skill, s.link.Joined()
+	sk, joined, isAnothersToo := s.skill, s.link.Joined(), len(s.otherSources()) > 0
 	switch {
 	case joined && s.incoming == sk.Approved:
 		return moveBase
 	case !joined && s.theirs.IsZero():
+		return moveBase
+	case s.theirs.IsZero() && isAnothersToo:
+		return unlink
+	case s.incoming == sk.Tree && !joined && isAnothersToo: // to join them would carry each remote's edits to the other
 		return moveBase
 	case s.incoming == sk.Tree:
 		return pull

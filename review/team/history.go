@@ -16,14 +16,15 @@ import (
 // decision. That holds only while the remote's history continues the one that
 // the bases came from, so main names a commit of that history: the anchor.
 
-func anchor(tx *store.Tx, commit repo.Hash) {
-	tx.StageSource(store.TeamSource, store.Source{Commit: commit})
+func anchor(tx *store.Tx, source string, commit repo.Hash) {
+	tx.StageSource(source, store.Source{Commit: commit})
 }
 
 // BrokenHistory means that the remote was re-created or force-pushed, and no longer has skills as they were synced.
 type BrokenHistory struct {
 	Remote string
 	Skills []string
+	only   string // what to add to a command so that it means this remote alone
 }
 
 const maxNamed = 8
@@ -39,15 +40,15 @@ func listed(names []string) string {
 func (e *BrokenHistory) Error() string {
 	return fmt.Sprintf("the history of %s does not continue from the last sync, so nothing was changed\n"+
 		"it was re-created or force-pushed, and to follow it would remove or revert %s: %s\n"+
-		"to keep your versions and send them again, run \"retro sync --ours\"\n"+
-		"to take the remote as it is, run \"retro sync --theirs\"; \"retro restore NAME\" brings back what that removes or reverts",
-		e.Remote, text.Count(len(e.Skills), "skill"), listed(e.Skills))
+		"to keep your versions and send them again, run \"retro sync --ours%[4]s\"\n"+
+		"to take the remote as it is, run \"retro sync --theirs%[4]s\"; \"retro restore NAME\" brings back what that removes or reverts",
+		e.Remote, text.Count(len(e.Skills), "skill"), listed(e.Skills), e.only)
 }
 
 // checkHistory makes sure that a plan against tip undoes nothing by accident, unless a person has chosen a winner.
-func checkHistory(tx *store.Tx, tip repo.Hash, winner repo.Side) error {
-	last := tx.Source(store.TeamSource).Commit
-	neverSynced := last.IsZero() && !lacksAnchor(tx.View)
+func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Side) error {
+	last := tx.Source(from.Name).Commit
+	neverSynced := last.IsZero() && !lacksAnchor(tx.View, from.Name)
 	continues := !tip.IsZero() && !last.IsZero() && (last == tip || tx.Git().Contains(tip, last))
 	if neverSynced || continues {
 		return nil
@@ -58,30 +59,29 @@ func checkHistory(tx *store.Tx, tip repo.Hash, winner repo.Side) error {
 	}
 	var differing, inUse []string
 	for _, name := range slices.Sorted(maps.Keys(tx.Skills())) {
-		if sk := tx.Skill(name); wouldBeUndone(sk, theirs[name].Hash) {
-			if differing = append(differing, name); sk.Live() || linkOf(sk).Leaving() {
+		if sk := tx.Skill(name); wouldBeUndone(sk, sk.Link(from.Name), theirs[name].Hash) {
+			if differing = append(differing, name); sk.Live() || sk.Link(from.Name).Leaving() {
 				inUse = append(inUse, name)
 			}
 		}
 	}
 	if len(inUse) > 0 && winner == repo.Markers {
-		return &BrokenHistory{tx.Team().Remote, inUse}
+		return &BrokenHistory{from.URL, inUse, argumentFor(tx.Team(), from)}
 	}
 	for _, name := range differing {
 		if sk := tx.Skill(name); winner != repo.Theirs {
-			tx.Stage(name, sk.Tree, withBase(sk.Record, baseToResendFrom(tx.View, sk, theirs[name].Hash)))
+			tx.Stage(name, sk.Tree, withBase(sk.Record, from.Name, baseToResendFrom(tx.View, sk, theirs[name].Hash)))
 		} else if isReverted := sk.Live() && !sk.Approved.IsZero() && !theirs[name].Hash.IsZero(); isReverted {
 			tx.SetAside(&store.Proposal{Name: name, Kind: store.Edit, Origin: store.Person, Tree: sk.Approved, Ours: sk.Tree, Why: "your version from before the remote's history changed"})
 			tx.Notify("your version of %s is set aside; \"retro restore %[1]s\" proposes it again", name)
 		}
 	}
-	anchor(tx, tip)
+	anchor(tx, from.Name, tip)
 	tx.Commit(store.Change{Action: store.ActionSync, Subject: "Go on from the remote's new history", Skills: differing})
 	return nil
 }
 
-func wouldBeUndone(sk *store.Skill, theirs repo.Hash) bool {
-	link := linkOf(sk)
+func wouldBeUndone(sk *store.Skill, link store.Link, theirs repo.Hash) bool {
 	switch {
 	case theirs == link.Base:
 		return false
@@ -107,21 +107,21 @@ func baseToResendFrom(v *store.View, sk *store.Skill, theirs repo.Hash) repo.Has
 }
 
 // anchorAtLastFetch is for a store whose bases are older than its anchor file. It must run before the next fetch.
-func anchorAtLastFetch(tx *store.Tx, branch string) error {
-	last, err := tx.Git().LastFetched(branch)
+func anchorAtLastFetch(tx *store.Tx, remote *repo.Remote) error {
+	last, err := tx.Git().LastFetched(remote, remote.Default)
 	if err == nil && !last.IsZero() {
-		anchor(tx, last)
-		tx.Commit(store.Change{Action: store.ActionSync, Subject: syncSubject})
+		anchor(tx, remote.Name, last)
+		tx.Commit(store.Change{Action: store.ActionSync, Subject: syncSubject(remote.Name)})
 	}
 	return err
 }
 
-func lacksAnchor(v *store.View) bool {
-	if !v.Source(store.TeamSource).Commit.IsZero() {
+func lacksAnchor(v *store.View, source string) bool {
+	if !v.Source(source).Commit.IsZero() {
 		return false
 	}
 	for _, sk := range v.Skills() {
-		if !linkOf(sk).Base.IsZero() {
+		if !sk.Link(source).Base.IsZero() {
 			return true
 		}
 	}

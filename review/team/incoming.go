@@ -77,11 +77,11 @@ func mendedIfPossible(v *store.View, name string, tree repo.Hash) (skill.Folder,
 }
 
 // baseOf returns the version that both sides started from. It has no folder if that is lost.
-func baseOf(v *store.View, sk *store.Skill) version {
-	base := linkOf(sk).Base
+func baseOf(v *store.View, name string, link store.Link) version {
+	base := link.Base
 	if base.IsZero() || !v.Repo().Has(base) {
 		return version{tree: base}
 	}
-	m, _ := mended(v, sk.Name, base)
+	m, _ := mended(v, name, base)
 	return m
 }

@@ -9,15 +9,20 @@ import (
 	"github.com/retro/retro/skillgen"
 )
 
-const syncSubject = "Sync with the team"
+func syncSubject(source string) string {
+	if source == store.TeamSource {
+		return "Sync with the team"
+	}
+	return "Sync with " + source
+}
 
 // land applies a plan's local side as one commit. tip is the remote's commit that it was made for.
-func land(tx *store.Tx, moves []*Move, tip repo.Hash) error {
+func land(tx *store.Tx, from store.Remote, moves []*Move, tip repo.Hash) error {
 	byName := map[string]*Move{}
 	for _, m := range slices.Backward(moves) {
 		byName[m.Name] = m
 	}
-	handMerges, err := reviewWaiting(tx, byName)
+	handMerges, err := reviewWaiting(tx, from.Name, byName)
 	if err != nil {
 		return err
 	}
@@ -26,19 +31,19 @@ func land(tx *store.Tx, moves []*Move, tip repo.Hash) error {
 		sk := tx.Skill(m.Name)
 		switch m.Direction {
 		case Hold, Clash:
-			holdForReview(tx, m, handMerges[m.Name])
+			holdForReview(tx, from.Name, m, handMerges[m.Name])
 		case agree:
-			tx.Stage(m.Name, sk.Tree, withBase(sk.Record, m.theirs))
+			tx.Stage(m.Name, sk.Tree, withBase(sk.Record, from.Name, m.theirs))
 		case Pull:
-			stagePull(tx, sk, m)
+			stagePull(tx, from.Name, sk, m)
 			pulled = append(pulled, m.Name)
 		case Push, Refuse:
 			continue
 		}
-		anchor(tx, tip)
+		anchor(tx, from.Name, tip)
 	}
 	tx.Refresh()
-	tx.Commit(store.Change{Action: store.ActionSync, Subject: syncSubject, Skills: append(pulled, displace(tx, pulled)...)})
+	tx.Commit(store.Change{Action: store.ActionSync, Subject: syncSubject(from.Name), Skills: append(pulled, displace(tx, pulled)...)})
 	for name, tree := range handMerges {
 		if p := tx.Waiting(name); p != nil && !byName[name].waits() {
 			release(tx, p, tree)
@@ -50,8 +55,8 @@ func land(tx *store.Tx, moves []*Move, tip repo.Hash) error {
 // waits reports whether the move, which may be nil, ends in a proposal.
 func (m *Move) waits() bool { return m != nil && (m.Direction == Hold || m.Direction == Clash) }
 
-func withBase(record store.Record, base repo.Hash) store.Record {
-	link := record.Link(store.TeamSource)
+func withBase(record store.Record, source string, base repo.Hash) store.Record {
+	link := record.Link(source)
 	if link.Base = base; link.State == store.Erased {
 		link.State = store.Withdrawn
 	}
@@ -59,34 +64,42 @@ func withBase(record store.Record, base repo.Hash) store.Record {
 	return record
 }
 
-func stagePull(tx *store.Tx, sk *store.Skill, m *Move) {
+func stagePull(tx *store.Tx, source string, sk *store.Skill, m *Move) {
 	record := sk.Record
+	if m.Change == Unlink {
+		record.SetLink(store.Link{Source: source})
+		tx.Stage(m.Name, sk.Tree, record)
+		return
+	}
 	if m.tree.IsZero() {
-		record.SetLink(store.Link{Source: store.TeamSource, State: store.Withdrawn})
+		// The name is free now, so a skill that another source has under it is new again.
+		record.Links = slices.DeleteFunc(slices.Clone(record.Links), func(l store.Link) bool { return l.State == store.Apart })
+		record.RemovedBy = source
+		record.SetLink(store.Link{Source: source, State: store.Withdrawn})
 		tx.StageRemoval(sk, store.Forgotten, record)
 		return
 	}
 	if !sk.Live() || sk.Untouched() {
-		record = store.Record{Origin: store.Team, Promoted: tx.Now.UnixMilli(), Proposal: sk.Proposal}
+		record = store.Record{Origin: store.Team, Promoted: tx.Now.UnixMilli(), Proposal: sk.Proposal, Links: sk.LinksApart()}
 	}
-	record.SetLink(store.Link{Source: store.TeamSource, State: store.Shared, Base: m.theirs})
+	record.SetLink(store.Link{Source: source, State: store.Shared, Base: m.theirs})
 	if record.Approved = m.approved; m.approved != m.tree {
 		tx.KeepReviewed(m.Name, m.approved)
 	}
 	tx.Stage(m.Name, m.tree, record)
 }
 
-// reviewWaiting withdraws the team's proposals that the plan no longer has. For those
+// reviewWaiting withdraws the source's proposals that the plan no longer has. For those
 // that a person has edited it returns that work, carried over to what both sides hold now.
-func reviewWaiting(tx *store.Tx, moves map[string]*Move) (handMerges map[string]repo.Hash, err error) {
+func reviewWaiting(tx *store.Tx, source string, moves map[string]*Move) (handMerges map[string]repo.Hash, err error) {
 	handMerges = map[string]repo.Hash{}
 	for _, p := range tx.Queue() {
 		m := moves[p.Name]
 		isRefused := m != nil && m.Direction == Refuse
 		switch {
-		case p.Origin != store.Team || isRefused:
+		case p.SourceName() != source || isRefused:
 		case p.Edited:
-			theirs := linkOf(tx.Skill(p.Name)).Base
+			theirs := tx.Skill(p.Name).Link(source).Base
 			if m != nil {
 				theirs = m.theirs
 			}
@@ -135,14 +148,14 @@ func release(tx *store.Tx, p *store.Proposal, tree repo.Hash) {
 }
 
 // holdForReview opens or renews the proposal for a move. handMerge is a person's work on the one before it, if any.
-func holdForReview(tx *store.Tx, m *Move, handMerge repo.Hash) {
-	p := &store.Proposal{Name: m.Name, Kind: store.Incoming, Origin: store.Team, Tree: m.tree, Why: m.Reason, Ours: tx.Skill(m.Name).Tree, Theirs: m.theirs}
+func holdForReview(tx *store.Tx, source string, m *Move, handMerge repo.Hash) {
+	p := &store.Proposal{Name: m.Name, Kind: store.Incoming, Origin: store.Team, Source: source, Tree: m.tree, Why: m.Reason, Ours: tx.Skill(m.Name).Tree, Theirs: m.theirs}
 	if m.Direction == Clash {
 		p.Kind = store.Conflict
 	}
 	switch old := tx.Waiting(m.Name); {
 	case old == nil || old.Automatic():
-	case old.Origin != store.Team: // a person's own edit keeps its place, and the next sync offers this again
+	case old.SourceName() != source: // a person's own edit, or another source's, keeps its place, and the next sync offers this again
 		return
 	case old.Theirs == p.Theirs && old.Ours == p.Ours:
 		return

@@ -35,6 +35,7 @@ const (
 	Update Change = "update"
 	Merge  Change = "merge"
 	Remove Change = "remove"
+	Unlink Change = "unlink" // the remote has dropped a skill that another source still has
 )
 
 func changeOf(from, to repo.Hash) Change {
@@ -50,6 +51,7 @@ func changeOf(from, to repo.Hash) Change {
 // Move is one line of a sync's plan.
 type Move struct {
 	Name      string    `json:"name"`
+	Source    string    `json:"source,omitempty"`
 	Direction Direction `json:"direction"`
 	Change    Change    `json:"change,omitempty"`
 	Reason    string    `json:"reason,omitempty"`
@@ -86,8 +88,10 @@ func (c *comparison) moves() []*Move {
 		return c.push(repo.Hash{})
 	case mergeBoth:
 		return c.merge()
+	case unlink:
+		return []*Move{{Name: c.skill.Name, Direction: Pull, Change: Unlink, Reason: "removed there; it stays for " + listed(c.otherSources())}}
 	case nameClash:
-		return c.clash("a skill of yours has the same name"+dropsOf("--ours", c.live, c.arriving)+dropsOf("--theirs", c.arriving, c.live), c.merged.tree)
+		return c.clash(c.namesake()+" has the same name"+dropsOf("--ours", c.live, c.arriving)+dropsOf("--theirs", c.arriving, c.live), c.merged.tree)
 	case removedHere:
 		return c.clash("you removed it and the team changed it", c.incoming)
 	case removedThere:
@@ -131,6 +135,14 @@ func (c *comparison) merge() []*Move {
 
 func (c *comparison) clash(reason string, proposed repo.Hash) []*Move {
 	return []*Move{{Name: c.skill.Name, Direction: Clash, Reason: reason, tree: proposed, theirs: c.theirs}}
+}
+
+// namesake words whose skill holds the name here.
+func (c *comparison) namesake() string {
+	if others := c.otherSources(); len(others) > 0 {
+		return "a skill from " + listed(others)
+	}
+	return "a skill of yours"
 }
 
 // dropsOf names the files that go when one of two different skills is kept whole, which their joint diff cannot show.

@@ -1,4 +1,4 @@
-// Package team exchanges skills with a team's git remote.
+// Package team exchanges skills with git remotes.
 //
 // decide.go says what becomes of one skill, plan.go makes moves of that without
 // changing anything, land.go applies them here, and sync.go talks to the remote.
@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
@@ -23,21 +24,91 @@ import (
 // ErrNoRemote means that no team has been joined.
 var ErrNoRemote = errors.New("there is no team remote\nadd one with \"retro remote add URL\"")
 
-// Join sets the team's remote.
-func Join(tx *store.Tx, url string) error {
-	team := tx.Team()
+// Join adds a team's remote, and names it if name is empty.
+func Join(tx *store.Tx, name, url string) (store.Remote, error) {
+	config := tx.Team()
+	if err := checkURL(url); err != nil {
+		return store.Remote{}, err
+	}
+	if known, found := config.Remote(url); found && known.URL == url {
+		if name != "" && name != known.Name {
+			return known, fmt.Errorf("%s is already the remote %s", url, known.Name)
+		}
+		return known, nil
+	}
+	added := store.Remote{Name: cmp.Or(name, freeName(config, url, store.TeamSource)), URL: url}
+	if fault := skill.NameFault(added.Name); fault != "" {
+		return added, fmt.Errorf("the name %q %s", redact.Text(name), fault)
+	} else if other, taken := config.Remote(added.Name); taken {
+		return added, fmt.Errorf("the remote %s is already %s\nchoose another name, or drop it with \"retro remote remove %[1]s\"", other.Name, other.URL)
+	}
+	if len(config.Remotes) == 0 {
+		redirectEarlyShares(tx, added.Name)
+	}
+	config.Remotes = append(slices.Clone(config.Remotes), added)
+	config.Branch = cmp.Or(config.Branch, "retro/"+cmp.Or(skill.Slug(tx.ActorName()), "skills")+"-"+strings.ToLower(rand.Text()[:4]))
+	tx.SetTeam(config, "Add the remote "+added.Name)
+	return added, nil
+}
+
+// freeName returns a name that no remote has: one of those preferred, or else the end of the URL.
+func freeName(config store.TeamConfig, url string, preferred ...string) string {
+	parts := strings.FieldsFunc(strings.TrimSuffix(strings.TrimRight(url, "/"), ".git"), func(r rune) bool { return strings.ContainsRune(`/\:`, r) })
+	fromURL := cmp.Or(skill.Slug(strings.Join(parts[max(len(parts)-2, 0):], " ")), "remote")
+	for _, name := range append(preferred, fromURL) {
+		if _, taken := config.Remote(name); !taken {
+			return name
+		}
+	}
+	return skill.WithSuffix(fromURL, url)
+}
+
+// redirectEarlyShares gives the first remote what was shared before there was one.
+func redirectEarlyShares(tx *store.Tx, to string) {
+	for name, sk := range tx.Skills() {
+		if record := sk.Record; sk.Link(store.TeamSource).State == store.Shared {
+			record.SetLink(store.Link{Source: store.TeamSource})
+			record.SetLink(store.Link{Source: to, State: store.Shared})
+			tx.Stage(name, sk.Tree, record)
+		}
+	}
+	tx.Commit(store.Change{Action: store.ActionShare, Subject: "Share with " + to})
+}
+
+// Choose finds a remote by name or URL. With "" it is the only one; how says how to name one of several.
+func Choose(config store.TeamConfig, nameOrURL, how string) (store.Remote, error) {
+	var names []string
+	for _, r := range config.Remotes {
+		names = append(names, r.Name)
+	}
+	switch r, found := config.Remote(nameOrURL); {
+	case found:
+		return r, nil
+	case len(names) == 0:
+		return r, ErrNoRemote
+	case nameOrURL != "":
+		return r, fmt.Errorf("there is no remote %q, only %s", redact.Text(nameOrURL), listed(names))
+	case len(names) > 1:
+		return r, fmt.Errorf("there are several remotes: %s\nsay which with %s", listed(names), how)
+	}
+	return config.Remotes[0], nil
+}
+
+// argumentFor is what a suggested command needs in order to mean one remote.
+func argumentFor(config store.TeamConfig, r store.Remote) string {
+	if len(config.Remotes) > 1 {
+		return " " + r.Name
+	}
+	return ""
+}
+
+func checkURL(url string) error {
 	switch {
 	case !isGitURL(url):
 		return fmt.Errorf("%q is not a git URL", redact.Text(url))
-	case url == team.Remote:
-		return nil
-	case team.Remote != "":
-		return fmt.Errorf("the team remote is already %s\na store has one; drop it first with \"retro remote remove\"", team.Remote)
 	case holdsCredentials(url):
 		return errors.New("the URL holds a password or token, which would be stored\nleave it out, and let a git credential helper or an SSH key sign in")
 	}
-	team.Remote, team.Branch = url, "retro/"+cmp.Or(skill.Slug(tx.ActorName()), "skills")+"-"+strings.ToLower(rand.Text()[:4])
-	tx.SetTeam(team, "Add the team remote")
 	return nil
 }
 
@@ -55,31 +126,34 @@ func holdsCredentials(url string) bool {
 	return pattern.Get(`^\w+://[^/@]*:[^/@]*@|^https?://[\w-]{20,}@`).MatchString(url) || redact.Find(url) != nil
 }
 
-// Leave drops the remote. Skills stay, and are no longer shared.
-func Leave(tx *store.Tx) error {
-	if tx.Team().Remote == "" {
-		return ErrNoRemote
+// Leave drops a remote. Its skills stay, and are no longer tied to it.
+func Leave(tx *store.Tx, nameOrURL string) (store.Remote, error) {
+	left, err := Choose(tx.Team(), nameOrURL, `"retro remote remove NAME"`)
+	if err != nil {
+		return left, err
 	}
 	for _, p := range tx.Queue() {
-		if p.Origin == store.Team {
+		if p.SourceName() == left.Name {
 			release(tx, p, p.Tree)
 		}
 	}
 	// Against another remote, the old merge bases would read as deletions.
 	for name, sk := range tx.Skills() {
-		if record := sk.Record; linkOf(sk).State != "" {
-			record.SetLink(store.Link{Source: store.TeamSource})
+		if record := sk.Record; sk.Link(left.Name).State != "" {
+			record.SetLink(store.Link{Source: left.Name})
 			tx.Stage(name, sk.Tree, record)
 		}
 	}
-	tx.StageSource(store.TeamSource, store.Source{})
-	tx.Commit(store.Change{Action: store.ActionUnshare, Subject: "Leave the team"})
+	tx.StageSource(left.Name, store.Source{})
+	tx.Commit(store.Change{Action: store.ActionUnshare, Subject: "Leave " + left.Name})
 	if err := tx.Write(); err != nil { // the bases go before the remote does
-		return err
+		return left, err
 	}
-	tx.SetTeam(store.TeamConfig{Aliases: tx.Team().Aliases, ByFolder: tx.Team().ByFolder}, "Remove the team remote")
-	if err := tx.Git().DropTracking(); !errors.Is(err, repo.ErrNoGit) {
-		return err
+	config := tx.Team()
+	config.Remotes = slices.DeleteFunc(slices.Clone(config.Remotes), func(r store.Remote) bool { return r.Name == left.Name })
+	tx.SetTeam(config, "Remove the remote "+left.Name)
+	if err := tx.Git().DropTracking(left.Name); !errors.Is(err, repo.ErrNoGit) {
+		return left, err
 	}
-	return nil
+	return left, nil
 }

@@ -1,7 +1,9 @@
 package team
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/skill"
@@ -21,12 +23,12 @@ func (e *NotShareable) Error() string {
 	return fmt.Sprintf("cannot share %s: %s\n%s", e.Name, e.Reason, e.Hint)
 }
 
-// CanShare says why a live skill cannot be shared, if it cannot.
-func CanShare(v *store.View, sk *store.Skill) *NotShareable {
+// CanShare says why a live skill cannot be shared with a remote, if it cannot.
+func CanShare(v *store.View, sk *store.Skill, to string) *NotShareable {
 	if !sk.Reviewed() {
 		return &NotShareable{sk.Name, "nobody has reviewed it as it is now", fmt.Sprintf(`read it with "retro review show %s", then approve it`, sk.Name)}
 	}
-	return mayLeave(v, sk.Name, sk.Tree, linkOf(sk).Base)
+	return mayLeave(v, sk.Name, sk.Tree, sk.Link(to).Base)
 }
 
 // mayLeave checks content that would replace the remote's version, theirs.
@@ -56,23 +58,103 @@ func mayLeave(v *store.View, name string, ours, theirs repo.Hash) *NotShareable 
 	return nil
 }
 
-// Share marks live skills for the next sync, all of them or none.
-func Share(tx *store.Tx, skills []*store.Skill) error {
+// Destination names the remote that sharing means. What is shared before there is any goes to the first.
+func Destination(v *store.View, to string) (string, error) {
+	if to == "" && len(v.Team().Remotes) == 0 {
+		return store.TeamSource, nil
+	}
+	remote, err := Choose(v.Team(), to, "--to REMOTE")
+	return remote.Name, err
+}
+
+// Share marks live skills for the next sync with a remote, all of them or none.
+func Share(tx *store.Tx, skills []*store.Skill, to string) error {
 	var names []string
 	for _, sk := range skills {
-		if err := CanShare(tx.View, sk); err != nil {
+		remote, err := Destination(tx.View, to)
+		if already := sharedWith(sk, ""); to == "" && len(already) > 0 {
+			remote = already[0].Source
+		} else if err != nil {
 			return err
 		}
-		record, link := sk.Record, linkOf(sk)
+		if err := CanShare(tx.View, sk, remote); err != nil {
+			return err
+		}
+		record, link := sk.Record, sk.Link(remote)
+		if link.State == store.Apart && len(sk.JoinedTo()) > 0 {
+			link.Base = repo.Hash{} // the remote's skill is another, so review must settle which one stays
+		}
 		link.State = store.Shared
 		record.SetLink(link)
 		tx.Stage(sk.Name, sk.Tree, record)
 		names = append(names, sk.Name)
 	}
-	subject := "Share " + text.Count(len(names), "skill")
-	if len(names) == 1 {
-		subject = "Share " + names[0]
-	}
-	tx.Commit(store.Change{Action: store.ActionShare, Subject: subject, Skills: names})
+	tx.Commit(store.Change{Action: store.ActionShare, Subject: "Share " + oneOrCount(names), Skills: names})
 	return nil
+}
+
+// Unshare stops changes in both directions, with one remote or with "" all. Each side keeps what it has.
+func Unshare(tx *store.Tx, skills []*store.Skill, from string) (err error) {
+	if from != "" {
+		if from, err = Destination(tx.View, from); err != nil {
+			return err
+		}
+	}
+	var names []string
+	for _, sk := range skills {
+		record, links := sk.Record, sharedWith(sk, from)
+		if len(links) == 0 {
+			return fmt.Errorf("%s is not shared with %s", sk.Name, cmp.Or(from, "any remote"))
+		}
+		for _, link := range links {
+			link.State = store.Unshared
+			record.SetLink(link)
+			if p := tx.Waiting(sk.Name); p != nil && p.SourceName() == link.Source {
+				release(tx, p, p.Tree)
+			}
+		}
+		tx.Stage(sk.Name, sk.Tree, record)
+		names = append(names, sk.Name)
+	}
+	tx.Commit(store.Change{Action: store.ActionUnshare, Subject: "Stop sharing " + oneOrCount(names), Skills: names})
+	return nil
+}
+
+// Withdrawn returns a record with which the next sync takes a skill off one remote, or with "" off each that has it.
+func Withdrawn(v *store.View, sk *store.Skill, from string) (record store.Record, found bool, err error) {
+	record = sk.Record
+	// A purge leaves no trace of where the skill was, and another remote may have another of that name.
+	wasPurged := !sk.Live() && v.Purged(sk.Name) && len(v.Team().Remotes) > 0
+	if wasPurged || from != "" {
+		remote, err := Choose(v.Team(), from, "--from REMOTE")
+		if from = remote.Name; err != nil {
+			return record, false, err
+		}
+	}
+	if wasPurged {
+		record.SetLink(store.Link{Source: from, State: store.Erased, Base: sk.Link(from).Base})
+		return record, true, nil
+	}
+	for _, link := range sk.Links {
+		isThere := (link.Joined() || link.State == store.Unshared) && !link.Base.IsZero()
+		if isThere && (from == "" || from == link.Source) {
+			link.State, found = store.Withdrawn, true
+			record.SetLink(link)
+		}
+	}
+	return record, found, nil
+}
+
+// sharedWith returns the link that shares a skill with a remote, or with "" every such link.
+func sharedWith(sk *store.Skill, remote string) []store.Link {
+	return slices.DeleteFunc(slices.Clone(sk.Links), func(l store.Link) bool {
+		return l.State != store.Shared || remote != "" && l.Source != remote
+	})
+}
+
+func oneOrCount(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return text.Count(len(names), "skill")
 }

@@ -91,7 +91,7 @@ func TestPrivateFilesNeverLeave(t *testing.T) {
 	ann.Check(ann.TryApprove("deploy"))
 	ann.Add("older", "Text.", "conf/.env", "PRIVATE")
 	ann.Write("skills/older/conf/.env", "PRIVATE")
-	contains(t, "a version that holds one", ann.Try(func(tx *review.Tx) error { return tx.Share([]string{"older"}) }), "cannot share older")
+	contains(t, "a version that holds one", ann.Try(func(tx *review.Tx) error { return tx.Share([]string{"older"}, "") }), "cannot share older")
 	ann.Sync()
 	contains(t, "the remote", objects(t, remote), "local.md\n", "!PRIVATE")
 
@@ -153,7 +153,7 @@ func TestAForcePushBackwardsUndoesNothing(t *testing.T) {
 	start := strings.TrimSpace(rt.Git(t, remote, "rev-parse", "main"))
 	ann.Edit("deploy", "one", "ONE")
 	ann.Edit("other", "one", "ONE")
-	ann.Do(func(tx *review.Tx) error { return tx.ForgetForTeam(review.Target{Name: "dropped"}, "") })
+	ann.Do(func(tx *review.Tx) error { return tx.ForgetForTeam(review.Target{Name: "dropped"}, "", "") })
 	ann.Sync()
 	bea.Sync()
 	rt.Git(t, remote, "update-ref", "refs/heads/main", start)
@@ -213,7 +213,7 @@ func TestAHandMergeOutlivesItsConflict(t *testing.T) {
 	ann.Edit("deploy", "ann's", "bea's")
 	ann.Sync()
 	bea.Sync()
-	bea.Do((*review.Tx).Leave)
+	bea.Check(leave(bea, ""))
 	for _, name := range []string{"deploy", "release"} {
 		if p := bea.Waiting(name); p == nil || p.Origin != store.Person || !strings.Contains(bea.Proposed(name), "MERGED") || bea.Skill(name).Shared() {
 			t.Errorf("%s: %+v", name, p)
@@ -226,10 +226,10 @@ func TestConflictsAndTheirSides(t *testing.T) {
 	ann.Edit("both", "two", "ann's")
 	ann.Edit("both", "three", "THREE")
 	bea.Edit("both", "two", "bea's")
-	ann.Do(func(tx *review.Tx) error { return tx.ForgetForTeam(review.Target{Name: "cut"}, "") })
+	ann.Do(func(tx *review.Tx) error { return tx.ForgetForTeam(review.Target{Name: "cut"}, "", "") })
 	bea.Edit("cut", "one", "ONE")
 	ann.Edit("withdrawn", "one", "ONE")
-	bea.Do(func(tx *review.Tx) error { return tx.ForgetForTeam(review.Target{Name: "withdrawn"}, "") })
+	bea.Do(func(tx *review.Tx) error { return tx.ForgetForTeam(review.Target{Name: "withdrawn"}, "", "") })
 	ann.Add("mine", "Ann's.")
 	ann.Share("mine")
 	bea.Add("mine", "Bea's.")
@@ -277,7 +277,7 @@ func TestJoinRefusesWhatIsNoSafeURL(t *testing.T) {
 	t.Parallel()
 	s := rt.New(t)
 	for url, want := range map[string]string{"": "not a git URL", "-x": "not a git URL", "ext::sh": "not a git URL", "https://ann:pw@git.example.com/x": "credential helper"} {
-		contains(t, url, s.Try(func(tx *review.Tx) error { return tx.Join(url) }), want)
+		contains(t, url, join(s, "", url), want)
 	}
 	if _, err := s.TrySync(team.Mode{}); !errors.Is(err, team.ErrNoRemote) {
 		t.Error(err)

@@ -19,6 +19,7 @@
  * @property {string} [lastFault]
  * @property {Conventions | null} conventions
  * @property {string} [remote]
+ * @property {Remote[]} [remotes]
  * @property {Time | null} lastSync
  */
 
@@ -109,6 +110,7 @@
  * @property {string} scope
  * @property {boolean} reviewed
  * @property {boolean} shared
+ * @property {string} source
  * @property {Time} promoted
  * @property {number} uses
  * @property {Effect} [effect]
@@ -177,7 +179,8 @@
  * @property {{params: {project: string, with: string}, answer: DistillPlan}} distill-plan
  */
 
-/** @typedef {{side?: 'ours' | 'theirs', share?: boolean}} Approval */
+/** @typedef {{side?: 'ours' | 'theirs', share?: boolean, to?: string}} Approval */
+/** @typedef {{name: string, url: string}} Remote */
 
 /**
  * The routes that change something.
@@ -188,7 +191,8 @@
  * @property {{body: {name: string, token: string, when: string[], then: string}, answer: Review}} triggers
  * @property {{body: {skeleton: string, project: string}, answer: {name: string}}} draft
  * @property {{body: {name: string}, answer: unknown}} forget
- * @property {{body: {name: string}, answer: unknown}} share
+ * @property {{body: {name: string, to: string}, answer: unknown}} share
+ * @property {{body: {name: string}, answer: unknown}} unshare
  * @property {{body: {name: string, project: string}, answer: unknown}} restore
  * @property {{body: Record<string, never>, answer: unknown}} sync
  * @property {{body: {project: string, with: string, token: string}, answer: Distilled[]}} distill

@@ -16,6 +16,7 @@ type Approval struct {
 	Token   string
 	Side    repo.Side
 	Share   bool
+	ShareTo string // a remote, if there are several
 }
 
 // Approve merges proposals. Named ones go in together or not at all; with All, those that cannot go in are reported and left.
@@ -62,7 +63,7 @@ func (a App) approve(tx *review.Tx, name string, ap Approval) (Outcome, error) {
 	case !ap.Share:
 		return Outcome{Name: name, Result: Approved}, nil
 	}
-	if err := tx.Share([]string{name}); err != nil {
+	if err := tx.Share([]string{name}, ap.ShareTo); err != nil {
 		return Outcome{Name: name, Result: Approved}, err
 	}
 	return Outcome{Name: name, Result: ApprovedAndShared}, nil

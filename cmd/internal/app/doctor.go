@@ -146,7 +146,7 @@ func (d *doctor) examine(v *review.View) error {
 	d.hosts(machineWide(v))
 	d.conventions(v, st.Conventions)
 	if st.Remote != "" {
-		d.say("team", Sound, "", "%s, last synced %s", st.Remote, Ago(st.LastSync))
+		d.say("team", Sound, "", "%s, last synced %s", st.RemotesText(), Ago(st.LastSync))
 	}
 	if st.Faults > 0 {
 		d.say("log", Notice, "", "retro let the agent carry on past %s of its own in 7 days (see %s); the last: %s", text.Count(st.Faults, "fault"), d.Root.LogFile(), st.LastFault)

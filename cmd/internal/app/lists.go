@@ -195,6 +195,7 @@ type Skill struct {
 	Scope       string           `json:"scope"`
 	Reviewed    bool             `json:"reviewed"`
 	Shared      bool             `json:"shared"`
+	Source      string           `json:"source"` // the remotes that it is one with, joined by ", "
 	Origin      store.Origin     `json:"origin"`
 	Promoted    time.Time        `json:"promoted"`
 	Uses        int              `json:"uses"` // turns that loaded it or used its fix
@@ -209,7 +210,7 @@ func skillOf(v *review.View, sk *store.Skill) Skill {
 	row := Skill{
 		Name: sk.Name, Description: sk.Description, Scope: v.Resolve(sk.Scope), Reviewed: sk.Reviewed(), Shared: sk.Shared(),
 		Origin: cmp.Or(sk.Origin, store.Person), Promoted: time.UnixMilli(sk.Promoted), Fault: sk.Fault, Withheld: sk.Withheld(),
-		Triggers: triggersOf(sk.Triggers()),
+		Triggers: triggersOf(sk.Triggers()), Source: strings.Join(sk.JoinedTo(), ", "),
 	}
 	if sk.Lesson != "" {
 		row.Effect, row.Uses = v.Knowledge().Effect(sk.Lesson, row.Scope, sk.Promoted)

@@ -19,6 +19,7 @@ import (
 
 // Forgetting says what to forget, and how.
 type Forgetting struct {
+	From    string // with ForTeam, the one remote that is meant
 	What    string // a name or a signature
 	Project string
 	Reason  string
@@ -33,11 +34,11 @@ func (a App) Forget(f Forgetting) (Outcome, error) {
 		if err != nil {
 			return Outcome{}, err
 		}
-		forget := tx.Forget
+		outcome := Outcome{Name: t.String(), Result: Forgotten}
 		if f.ForTeam {
-			forget = tx.ForgetForTeam
+			return outcome, tx.ForgetForTeam(t, f.Reason, f.From)
 		}
-		return Outcome{Name: t.String(), Result: Forgotten}, forget(t, f.Reason)
+		return outcome, tx.Forget(t, f.Reason)
 	})
 }
 

@@ -20,6 +20,7 @@ const (
 	Restored          Result = "restored"
 	RolledBack        Result = "rolled back"
 	Shared            Result = "shared"
+	Unshared          Result = "unshared"
 	NotShared         Result = "not shared"
 )
 

@@ -25,6 +25,7 @@ type Proposal struct {
 	Kind   store.Kind     `json:"kind"`
 	Checks []check.Result `json:"checks,omitzero"`
 	Origin store.Origin   `json:"origin"`
+	Source string         `json:"source,omitempty"`
 	Scope  string         `json:"scope,omitempty"`
 	Clones []string       `json:"clones,omitempty"` // the projects that an alias would join to its scope
 	Why    string         `json:"why,omitempty"`
@@ -34,7 +35,7 @@ type Proposal struct {
 }
 
 func proposalOf(v *review.View, p *store.Proposal) Proposal {
-	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Scope: p.Scope, Clones: p.Clones, Why: p.Why, Opened: time.UnixMilli(p.Opened), Token: v.Token(p)}
+	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Source: p.SourceName(), Scope: p.Scope, Clones: p.Clones, Why: p.Why, Opened: time.UnixMilli(p.Opened), Token: v.Token(p)}
 }
 
 // Listing says what the review queue includes.

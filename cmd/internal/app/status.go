@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/export"
+	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
 	"github.com/retro/retro/skillgen"
 )
@@ -45,7 +46,8 @@ type Status struct {
 	Local       []export.LocalFile `json:"local,omitempty"`
 	Kept        []string           `json:"kept,omitempty"` // the folders that hold what git did not have when a skill went
 	Conventions *Conventions       `json:"conventions"`
-	Remote      string             `json:"remote,omitempty"`
+	Remote      string             `json:"remote,omitempty"` // the URL of the first of Remotes
+	Remotes     []store.Remote     `json:"remotes,omitempty"`
 	LastSync    *time.Time         `json:"lastSync"`
 	Next        Step               `json:"next"`
 	Distill     Step               `json:"distill,omitempty"` // set if there is enough to gain
@@ -69,7 +71,7 @@ func optional(t time.Time) *time.Time {
 func statusOf(v *review.View, projectID string) Status {
 	st := Status{
 		Root: string(v.Root), Enabled: v.Settings.Enabled, Totals: totalsOf(v, projectID), Waiting: len(queueOf(v, projectID, OnlyProposals)),
-		Conventions: conventionsOf(v.Root, v.Settings), Remote: v.Team().Remote, LastSync: optional(team.LastSync(v.Root)),
+		Conventions: conventionsOf(v.Root, v.Settings), Remote: firstURL(v.Team().Remotes), Remotes: v.Team().Remotes, LastSync: optional(team.LastSync(v.Root)),
 	}
 	st.Strays, st.Local, st.Kept = v.Copies.Troubles(), v.Copies.Local(), v.Copies.Kept()
 	for name, sk := range v.Skills() {

@@ -2,63 +2,87 @@ package app
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
 )
 
-// Remote returns the team's remote, or "".
-func (a App) Remote() (string, error) {
-	return read(a, func(v *review.View) (string, error) { return v.Team().Remote, nil })
+// Remotes lists the remotes, in the order in which they were added.
+func (a App) Remotes() ([]store.Remote, error) {
+	return read(a, func(v *review.View) ([]store.Remote, error) { return v.Team().Remotes, nil })
 }
 
-// AddRemote joins a team. A local path is stored whole, since sync may run anywhere.
-func (a App) AddRemote(url string) (string, error) {
-	isLocalPath := url != "" && url[0] != '-' && (project.IsPath(url) || !strings.Contains(url, ":"))
-	if isLocalPath {
+// AddRemote joins a team. name may be empty.
+func (a App) AddRemote(name, url string) (store.Remote, error) {
+	if isLocalPath(url) { // it is stored whole, since sync may run anywhere
 		if url = a.path(url); !files.Exists(url) {
-			return "", fmt.Errorf("%s does not exist\ncreate it with \"git init --bare\", or give a URL", url)
+			return store.Remote{}, fmt.Errorf("%s does not exist\ncreate it with \"git init --bare\", or give a URL", url)
 		}
 	}
-	return url, a.update(func(tx *review.Tx) error { return tx.Join(url) })
+	return write(a, func(tx *review.Tx) (store.Remote, error) { return tx.Join(name, url) })
 }
 
-// RemoveRemote leaves the team.
-func (a App) RemoveRemote() error { return a.update((*review.Tx).Leave) }
-
-// Share marks skills for the next sync, all of them or none.
-func (a App) Share(names []string) ([]Outcome, error) {
-	return write(a, func(tx *review.Tx) ([]Outcome, error) { return share(tx, names) })
+func isLocalPath(url string) bool {
+	return url != "" && url[0] != '-' && (project.IsPath(url) || !strings.Contains(url, ":"))
 }
 
-func share(tx *review.Tx, names []string) (outcomes []Outcome, err error) {
+// RemoveRemote drops a remote by name or URL, or with "" the only one.
+func (a App) RemoveRemote(which string) (store.Remote, error) {
+	return write(a, func(tx *review.Tx) (store.Remote, error) {
+		if byPath, found := tx.Team().Remote(a.path(which)); found && !skill.ValidName(which) && isLocalPath(which) {
+			return tx.Leave(byPath.Name)
+		}
+		return tx.Leave(which)
+	})
+}
+
+// Share marks skills for the next sync with a remote, all of them or none. With only one remote, to may be "".
+func (a App) Share(names []string, to string) ([]Outcome, error) {
+	return write(a, func(tx *review.Tx) ([]Outcome, error) { return allAre(Shared, names), tx.Share(names, to) })
+}
+
+// Unshare stops syncing skills with a remote, or with "" any.
+func (a App) Unshare(names []string, from string) ([]Outcome, error) {
+	return write(a, func(tx *review.Tx) ([]Outcome, error) { return allAre(Unshared, names), tx.Unshare(names, from) })
+}
+
+func allAre(result Result, names []string) (outcomes []Outcome) {
 	for _, name := range names {
-		outcomes = append(outcomes, Outcome{Name: name, Result: Shared})
+		outcomes = append(outcomes, Outcome{Name: name, Result: result})
 	}
-	return outcomes, tx.Share(names)
+	return outcomes
 }
 
-// ShareAll shares each live skill that can be shared, and reports the rest.
-func (a App) ShareAll() ([]Outcome, error) {
+// ShareAll shares each live skill that can be shared, and reports the rest. One that has or had a source goes only by name.
+func (a App) ShareAll(to string) ([]Outcome, error) {
 	return write(a, func(tx *review.Tx) ([]Outcome, error) {
+		remote, err := team.Destination(tx.View.View, to)
+		if err != nil {
+			return nil, err
+		}
 		var chosen []string
 		left := []Outcome{}
 		for _, name := range tx.Names() {
 			sk := tx.Skill(name)
-			if !sk.Live() || sk.Shared() {
+			hasSource := slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State != store.Apart })
+			if !sk.Live() || sk.Link(remote).Joined() {
 				continue
 			}
-			if why := tx.CanShare(sk); why != nil {
+			if hasSource {
+				left = append(left, Outcome{name, NotShared, "it has another source or was unshared, so share it by name"})
+			} else if why := team.CanShare(tx.View.View, sk, remote); why != nil {
 				left = append(left, Outcome{name, NotShared, strings.TrimSpace(why.Reason + "\n" + why.Hint)})
 			} else {
 				chosen = append(chosen, name)
 			}
 		}
-		shared, err := share(tx, chosen)
-		return append(left, shared...), err
+		return append(left, allAre(Shared, chosen)...), tx.Share(chosen, to)
 	})
 }
 
@@ -72,4 +96,23 @@ func (a App) Sync(mode team.Mode) (*team.Report, error) {
 	}
 	mode.Attended = a.Attended
 	return review.Sync(o, mode)
+}
+
+func firstURL(remotes []store.Remote) string {
+	if len(remotes) == 0 {
+		return ""
+	}
+	return remotes[0].URL
+}
+
+// RemotesText lists the remotes in one line.
+func (st Status) RemotesText() string {
+	if len(st.Remotes) < 2 {
+		return st.Remote
+	}
+	var named []string
+	for _, r := range st.Remotes {
+		named = append(named, r.Name+" ("+r.URL+")")
+	}
+	return strings.Join(named, ", ")
 }

@@ -12,7 +12,7 @@ func TestWhatAnAgentsShellMayRun(t *testing.T) {
 		limited: "capture words|add dir|forget x|doctor --fix",
 		hosts:   "hook claude|mcp|serve|learn --background",
 		personOnly: "review|review approve --all|review reject x|review edit x|promote x|share --all|sync|sync --dry-run=false|restore x|restore --all|scope x global|" +
-			"install|uninstall claude|set a=b|reset|remote add x|remote remove|project alias x|project unalias x|conventions init|ui|forget x --team|forget x --purge|" +
+			"install|uninstall claude|set a=b|reset|unshare x|remote add x|remote remove|project alias x|project unalias x|conventions init|ui|forget x --team|forget x --purge|" +
 			"git update-ref refs/heads/main drafts|git push x|git branch x|git -c alias.log=gc log|git log --output=x|git grep -Ocmd x|git fsck --lost-found|git remote add a b",
 	} {
 		for line := range strings.SplitSeq(lines, "|") {

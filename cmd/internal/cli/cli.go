@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -149,7 +150,7 @@ func (c *cli) command(use, short, example string, run runner) *cobra.Command {
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return fmt.Errorf("%q needs %s", cmd.CommandPath(), strings.Join(strings.Fields(use)[1+len(args):1+least], " "))
+			return fmt.Errorf("%q needs %s", cmd.CommandPath(), strings.Join(slices.DeleteFunc(strings.Fields(use)[1:], func(word string) bool { return word[0] == '[' })[len(args):], " "))
 		case len(args) > most && cmd.HasSubCommands():
 			cmd.SuggestionsMinimumDistance = 2
 			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {

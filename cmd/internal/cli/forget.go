@@ -25,6 +25,8 @@ func (c *cli) forgetCommand() *cobra.Command {
 				return usagef("--secrets goes with --purge, and with no name or project")
 			case forgetting.What == "" && !purgesInBulk:
 				return usagef("give a skill's name or a pitfall's signature, or --purge with --project or --secrets")
+			case forgetting.From != "" && !forgetting.ForTeam:
+				return usagef("--from goes with --team")
 			case purge && yes:
 				return c.purge(forgetting)
 			case purge:
@@ -37,6 +39,7 @@ func (c *cli) forgetCommand() *cobra.Command {
 			return c.done(outcome, "forgot %s%s", outcome.Name, mark(forgetting.ForTeam, "; the next \"retro sync\" removes it for the team"))
 		}))
 	cmd.Flags().BoolVar(&forgetting.ForTeam, "team", false, "remove it for everyone at the next sync")
+	cmd.Flags().StringVar(&forgetting.From, "from", "", "with --team, remove it from this `REMOTE` alone")
 	cmd.Flags().BoolVar(&purge, "purge", false, "erase it from all history, for a secret that slipped through")
 	cmd.Flags().BoolVar(&forgetting.Secrets, "secrets", false, "with --purge: whatever an earlier release stored that is masked today")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "purge without asking")

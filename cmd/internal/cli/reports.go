@@ -85,7 +85,7 @@ func (c *cli) status() error {
 			row(yellow.when(v.Lapsed), "Audit", "%slast run: %s", mark(v.Lapsed, "lapsed; "), app.Ago(v.LastAudit))
 		}
 		if st.Remote != "" {
-			row(plain, "Team", "%s; last sync: %s", st.Remote, app.Ago(st.LastSync))
+			row(plain, "Team", "%s; last sync: %s", st.RemotesText(), app.Ago(st.LastSync))
 		}
 		if st.Faults > 0 {
 			row(yellow, "Faults", "%d in 7 days, none of which stopped an agent; the last: %s", st.Faults, text.Cut(st.LastFault, 200))
@@ -248,10 +248,17 @@ func (c *cli) skills([]string) error {
 	if err != nil {
 		return err
 	}
-	err = list(c, skills, "skill", `no skills are live yet; see "retro review list", or write one with "retro capture"`, []string{"NAME!", "STATE", "SCOPE", "USES", "EFFECT OR DESCRIPTION"},
+	anyHasSource := slices.ContainsFunc(skills, func(sk app.Skill) bool { return sk.Source != "" })
+	columns := func(cells ...string) []string {
+		if !anyHasSource {
+			return slices.Delete(cells, 4, 5)
+		}
+		return cells
+	}
+	err = list(c, skills, "skill", `no skills are live yet; see "retro review list", or write one with "retro capture"`, columns("NAME!", "STATE", "SCOPE", "USES", "SOURCE", "EFFECT OR DESCRIPTION"),
 		func(sk app.Skill) []string {
 			state := cmp.Or(mark(sk.Fault != "", "invalid"), mark(sk.Withheld != "", "withheld"), mark(!sk.Reviewed, "unreviewed"), mark(sk.Shared, "shared"), "reviewed")
-			return []string{sk.Name, state, brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(app.EffectText(sk.Effect, "en"), sk.Activity.Summary(), sk.Triggers.Summary(), sk.Description)}
+			return columns(sk.Name, state, brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(sk.Source, "-"), cmp.Or(app.EffectText(sk.Effect, "en"), sk.Activity.Summary(), sk.Triggers.Summary(), sk.Description))
 		})
 	if c.json || len(routines) == 0 {
 		return err

@@ -42,11 +42,15 @@ func (c *cli) reviewCommand() *cobra.Command {
 		if approval.All == (len(names) > 0) {
 			return usagef("give either names or --all")
 		}
+		if approval.ShareTo != "" && !approval.Share {
+			return usagef("--to goes with --share")
+		}
 		approval.Names, approval.Project, approval.Side = names, c.project, side.chosen()
 		return c.outcomes(c.Approve(approval))
 	}))
 	approve.Flags().BoolVar(&approval.All, "all", false, "approve every waiting proposal")
 	approve.Flags().BoolVar(&approval.Share, "share", false, "share them with the team too")
+	approve.Flags().StringVar(&approval.ShareTo, "to", "", "with --share, the `REMOTE` to share them with")
 	approve.Flags().StringVar(&approval.Token, "token", "", "approve only if the proposal still has this `TOKEN`, from --json")
 	side.addTo(approve, "settle a conflict with your side", "settle a conflict with the team's side, or the added copy's")
 	reject := c.command("reject NAME [REASON...]", "Close a proposal; its lesson is not proposed again", "", func(args []string) error {
@@ -114,7 +118,7 @@ func (c *cli) queue(listing app.Listing) error {
 				failed = append(failed, string(result.Name))
 			}
 		}
-		return []string{p.Name, string(p.Kind), string(p.Origin), cmp.Or(strings.Join(failed, ", "), "pass"), p.Why}
+		return []string{p.Name, string(p.Kind), cmp.Or(p.Source, string(p.Origin)), cmp.Or(strings.Join(failed, ", "), "pass"), p.Why}
 	})
 }
 
@@ -129,7 +133,7 @@ func (c *cli) showReview(args []string) error {
 
 func (c *cli) pullRequest(r app.Review) {
 	c.styled(bold, "%s", r.Name)
-	c.printf("  %s, from %s, %s%s\n", r.Kind, map[store.Origin]string{store.Machine: "retro", store.Person: "a person", store.Agent: "an agent", store.Model: "a model", store.Team: "the team"}[cmp.Or(r.Origin, store.Person)],
+	c.printf("  %s, from %s, %s%s\n", r.Kind, map[store.Origin]string{store.Machine: "retro", store.Person: "a person", store.Agent: "an agent", store.Model: "a model", store.Team: cmp.Or(mark(r.Source == store.TeamSource, "the team"), r.Source)}[cmp.Or(r.Origin, store.Person)],
 		app.Ago(&r.Opened), mark(r.Scope != "", ", scope "+r.Scope))
 	if r.Why != "" {
 		c.styled(yellow, "Waits because: %s\n", text.OneLine(r.Why))

@@ -9,101 +9,123 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
 )
 
 func (c *cli) teamCommands() []*cobra.Command {
-	remote := c.command("remote", "Show or set the team's git remote", "retro remote add git@git.example.com:team/skills.git", c.remotes)
-	remote.AddCommand(
-		c.command("add URL", "Join a team", "", func(args []string) error {
-			url, err := c.AddRemote(args[0])
+	return []*cobra.Command{c.remoteCommand(), c.shareCommand(), c.unshareCommand(), c.syncCommand(), c.projectCommand()}
+}
+
+func (c *cli) remoteCommand() *cobra.Command {
+	cmd := c.command("remote", "List, add or remove git remotes", "retro remote add git@git.example.com:team/skills.git\nretro remote add company git@git.example.com:all/skills.git", c.remotes)
+	cmd.AddCommand(
+		c.command("add [REMOTE] URL", "Join a team, under a name of your choice", "", func(args []string) error {
+			args = append([]string{""}, args...)[len(args)-1:]
+			added, err := c.AddRemote(args[0], args[1])
 			if err != nil {
 				return err
 			}
-			return c.done(map[string]string{"url": url}, "added %s; \"retro sync\" fetches its skills", url)
+			return c.done(added, "added %s as %s; \"retro sync\" fetches its skills", added.URL, added.Name)
 		}),
-		c.command("list", "Show the remote", "", c.remotes),
-		c.command("remove [URL]", "Leave the team; its skills stay", "", func([]string) error {
-			if err := c.RemoveRemote(); err != nil {
+		c.command("list", "List the remotes", "", c.remotes),
+		c.command("remove [REMOTE]", "Drop a remote; its skills stay", "", func(args []string) error {
+			removed, err := c.RemoveRemote(cmp.Or(args...))
+			if err != nil {
 				return err
 			}
-			return c.done(struct{}{}, "removed the team remote; its skills stay here")
+			return c.done(removed, "removed the remote %s; its skills stay here", removed.Name)
 		}),
 	)
-	all := false
-	share := c.command("share [NAME...]", "Mark reviewed skills for the next sync", "retro share deploy-checks\nretro share checklists", func(names []string) error {
+	return cmd
+}
+
+func (c *cli) remotes([]string) error {
+	remotes, err := c.Remotes()
+	if err != nil {
+		return err
+	}
+	return list(c, remotes, "remote", team.ErrNoRemote.Error(), []string{"NAME!", "URL!"}, func(r store.Remote) []string { return []string{r.Name, r.URL} })
+}
+
+func (c *cli) shareCommand() *cobra.Command {
+	all, to := false, ""
+	cmd := c.command("share [NAME...]", "Mark reviewed skills for the next sync", "retro share deploy-checks\nretro share checklists --to company", func(names []string) error {
 		if all == (len(names) > 0) {
 			return usagef("give either names or --all")
 		}
 		share := c.ShareAll
 		if !all {
-			share = func() ([]app.Outcome, error) { return c.Share(names) }
+			share = func(to string) ([]app.Outcome, error) { return c.Share(names, to) }
 		}
-		outcomes, err := share()
+		outcomes, err := share(to)
 		if slices.ContainsFunc(outcomes, func(o app.Outcome) bool { return o.Detail == "" }) && err == nil && !c.json {
 			defer c.say("nothing leaves this machine until you run \"retro sync\"")
 		}
 		return c.outcomes(outcomes, err)
 	})
-	share.Flags().BoolVar(&all, "all", false, "share every reviewed skill that can be shared")
+	cmd.Flags().BoolVar(&all, "all", false, "share every reviewed skill of your own that can be shared")
+	cmd.Flags().StringVar(&to, "to", "", "the `REMOTE` to share with, if there are several")
+	return cmd
+}
+
+func (c *cli) unshareCommand() *cobra.Command {
+	from := ""
+	cmd := c.command("unshare NAME...", "Stop syncing skills; you and the remote each keep a copy", "retro unshare deploy-checks", func(names []string) error {
+		return c.outcomes(c.Unshare(names, from))
+	})
+	cmd.Flags().StringVar(&from, "from", "", "stop for this `REMOTE` alone")
+	return cmd
+}
+
+func (c *cli) syncCommand() *cobra.Command {
 	var mode team.Mode
 	var winner sideFlags
-	sync := c.command("sync", "Exchange skills with the team", "retro sync --dry-run\nretro sync --propose", func([]string) error {
-		mode.Winner = winner.chosen()
-		return c.sync(mode)
-	})
-	winner.addTo(sync, "if the remote was re-created or force-pushed, send your versions again", "if the remote was re-created or force-pushed, take it as it is")
-	sync.Flags().BoolVar(&mode.DryRun, "dry-run", false, "show what would come and go")
-	sync.Flags().BoolVar(&mode.Propose, "propose", false, "push to a branch of your own, for a protected default branch")
-	return []*cobra.Command{remote, share, sync, c.projectCommand()}
-}
-
-func (c *cli) remotes([]string) error {
-	url, err := c.Remote()
-	if err != nil {
-		return err
-	}
-	var remotes []map[string]string
-	if url != "" {
-		remotes = append(remotes, map[string]string{"url": url})
-	}
-	return c.report(remotes, func() {
-		if url == "" {
-			c.say("%v", team.ErrNoRemote)
-		} else {
-			c.printf("%s\n", url)
+	cmd := c.command("sync [REMOTE]", "Exchange skills with every remote, or with one", "retro sync --dry-run\nretro sync --propose company", func(args []string) error {
+		mode.Only, mode.Winner = cmp.Or(args...), winner.chosen()
+		report, err := c.Sync(mode)
+		if report == nil {
+			return err
 		}
+		return errors.Join(err, c.report(report, func() { c.printSync(report) }))
 	})
+	winner.addTo(cmd, "if the remote was re-created or force-pushed, send your versions again", "if the remote was re-created or force-pushed, take it as it is")
+	cmd.Flags().BoolVar(&mode.DryRun, "dry-run", false, "show what would come and go")
+	cmd.Flags().BoolVar(&mode.Propose, "propose", false, "push to a branch of your own, for a protected default branch")
+	return cmd
 }
 
-func (c *cli) sync(mode team.Mode) error {
-	report, syncErr := c.Sync(mode)
-	if report == nil {
-		return syncErr
-	}
-	count := map[team.Direction]int{}
+func (c *cli) printSync(report *team.Report) {
+	several := len(report.Remotes) > 1
 	var rows [][]string
 	for _, m := range report.Changes {
-		count[m.Direction]++
-		rows = append(rows, []string{string(m.Direction), m.Name, cmp.Or(m.Reason, string(m.Change))})
+		rows = append(rows, []string{string(m.Direction), m.Name, mark(several && m.Source != "", m.Source+": ") + cmp.Or(m.Reason, string(m.Change))})
 	}
-	return errors.Join(syncErr, c.report(report, func() {
-		if len(rows) == 0 && syncErr == nil {
-			c.say("everything is in step with %s", report.Remote)
-		}
-		if len(rows) == 0 {
-			return
-		}
+	if len(rows) > 0 {
 		c.table([]string{"SYNC!", "NAME!", "WHAT"}, rows)
-		c.say("%s%d pulled, %d pushed to %s, %d for review, %d refused", mark(mode.DryRun, "dry run: would be "),
-			count[team.Pull], count[team.Push], report.Branch, count[team.Hold]+count[team.Clash], count[team.Refuse])
-		for _, link := range report.Links {
-			c.printf("%s\n", link)
+	}
+	waiting := 0
+	for _, remote := range report.Remotes {
+		count := map[team.Direction]int{}
+		for _, m := range report.Changes {
+			if m.Source == remote.Name {
+				count[m.Direction]++
+			}
 		}
-		if count[team.Hold]+count[team.Clash] > 0 && !mode.DryRun {
-			c.say("next: retro review")
+		forReview := count[team.Hold] + count[team.Clash]
+		if waiting += forReview; len(count) > 0 {
+			c.say("%s%s%d pulled, %d pushed to %s, %d for review, %d refused", mark(several, remote.Name+": "), mark(report.DryRun, "dry run: would be "),
+				count[team.Pull], count[team.Push], remote.Branch, forReview, count[team.Refuse])
+		} else if remote.Error == "" {
+			c.say("everything is in step with %s", remote.URL)
 		}
-	}))
+	}
+	for _, link := range report.Links {
+		c.printf("%s\n", link)
+	}
+	if waiting > 0 && !report.DryRun {
+		c.say("next: retro review")
+	}
 }
 
 func (c *cli) projectCommand() *cobra.Command {

@@ -30,10 +30,10 @@ func queries() map[string]func(app.App, url.Values) (any, error) {
 
 // request is the body of any change.
 type request struct {
-	Name, Skeleton, Token, Project, Reason, Side, Lang, Then, With string
-	Share, Team                                                    bool
-	Files                                                          map[string]string
-	Keys, When                                                     []string
+	Name, Skeleton, Token, Project, Reason, Side, To, Lang, Then, With string
+	Share, Team                                                        bool
+	Files                                                              map[string]string
+	Keys, When                                                         []string
 
 	raw json.RawMessage
 }
@@ -44,7 +44,7 @@ func changes() map[string]func(app.App, request) (any, error) {
 			if side := repo.Side(r.Side); side != repo.Markers && side != repo.Ours && side != repo.Theirs {
 				return nil, &refusal{400, `side must be "ours" or "theirs"`}
 			}
-			return a.Promote(cmp.Or(r.Name, r.Skeleton), app.Approval{Project: r.Project, Token: r.Token, Side: repo.Side(r.Side), Share: r.Share})
+			return a.Promote(cmp.Or(r.Name, r.Skeleton), app.Approval{Project: r.Project, Token: r.Token, Side: repo.Side(r.Side), Share: r.Share, ShareTo: r.To})
 		},
 		"draft": func(a app.App, r request) (any, error) {
 			name, err := a.Draft(cmp.Or(r.Name, r.Skeleton), r.Project)
@@ -63,7 +63,8 @@ func changes() map[string]func(app.App, request) (any, error) {
 			_, err := a.Restore([]string{r.Name}, r.Project)
 			return nil, err
 		},
-		"share":   func(a app.App, r request) (any, error) { return a.Share([]string{r.Name}) },
+		"share":   func(a app.App, r request) (any, error) { return a.Share([]string{r.Name}, r.To) },
+		"unshare": func(a app.App, r request) (any, error) { return a.Unshare([]string{r.Name}, "") },
 		"sync":    func(a app.App, _ request) (any, error) { return a.Sync(team.Mode{}) },
 		"distill": distill,
 		"summary": func(a app.App, r request) (any, error) { return a.Summary(r.Project) },

@@ -40,17 +40,19 @@ const cancelButton = () => button(t('decide.cancel'), () => enter('read'));
  * @param {Review} proposal
  * @param {Status} status
  */
-function choices(proposal, { remote }) {
+function choices(proposal, { remotes = [] }) {
   const disabled = proposal.checks.some((check) => check.blocking && !check.passed);
   const isConflict = proposal.kind === 'conflict';
   const isAlias = proposal.kind === 'alias';
   const canReject = !isConflict || proposal.origin !== 'team';
-  const canShare = Boolean(remote) && proposal.origin !== 'team' && proposal.kind !== 'retirement' && !isAlias;
+  const canShare = proposal.origin !== 'team' && proposal.kind !== 'retirement' && !isAlias;
   return el('.row', {},
     isConflict && button(t('decide.ours'), () => approve(proposal, { side: 'ours' }), { key: 'o', id: 'ours' }),
     isConflict && button(t('decide.theirs'), () => approve(proposal, { side: 'theirs' }), { key: 't', id: 'theirs' }),
     button(t('decide.approve'), () => approve(proposal), { key: 'a', tone: 'primary', id: 'approve', disabled }),
-    canShare && button(t('decide.approveAndShare'), () => approve(proposal, { share: true }), { key: 's', disabled }),
+    canShare && remotes.map(({ name: to }) => (remotes.length === 1
+      ? button(t('decide.approveAndShare'), () => approve(proposal, { share: true, to }), { key: 's', disabled })
+      : button(t('decide.approveAndShareWith', { to }), () => approve(proposal, { share: true, to }), { id: `share-${to}`, disabled }))),
     canReject && button(t('decide.reject'), () => enter('reject'), { key: 'r', tone: 'danger', id: 'reject' }),
     !isAlias && button(t('decide.edit'), () => enter('edit'), { key: 'e', id: 'edit' }));
 }

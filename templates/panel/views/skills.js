@@ -60,7 +60,7 @@ function standing({ fault, reviewed }) {
 
 /** @param {Skill} skill */
 const skillTags = (skill) => [standing(skill), skill.shared && pill(t('skills.shared'), 'accent'),
-  skill.idle && pill(t('skills.idle'), 'warn'), el('span.muted', {}, brief(skill.scope))];
+  skill.source && el('span.muted', {}, skill.source), skill.idle && pill(t('skills.idle'), 'warn'), el('span.muted', {}, brief(skill.scope))];
 
 /**
  * @param {Skill} skill
@@ -69,14 +69,14 @@ const skillTags = (skill) => [standing(skill), skill.shared && pill(t('skills.sh
 function skillView(skill, detail) {
   const { name } = skill;
   const hasProposal = detail.kind !== 'reviewed' && detail.kind !== 'unreviewed';
-  const canShare = skill.reviewed && !skill.shared;
   return el('article.card', { id: 'detail' },
     el('div', {}, el('h2', {}, name), el('.row.muted', {}, skillTags(skill), '·', el('span', {}, t('skills.uses', { n: skill.uses })))),
     skill.fault && el('p.notice.bad', {}, skill.fault),
     hasProposal && el('p.notice.warn', {}, t('skills.changeWaits'), el('a', { href: '#review' }, t('skills.reviewIt'))),
     state.mode === 'read' && el('.row', {},
       detail.kind === 'unreviewed' && button(t('decide.approve'), () => approve(detail), { key: 'a', tone: 'primary', id: 'approve' }),
-      canShare && button(t('skills.share'), () => change('share', { name }, t('skills.willBeShared')), { key: 's', id: 'share' }),
+      skill.reviewed && shareButtons(skill),
+      skill.shared && button(t('skills.unshare'), () => change('unshare', { name }, t('skills.unshared', { name })), { id: 'unshare' }),
       button(t('skills.forget'), () => change('forget', { name }, t('skills.forgot', { name })), { key: 'f', tone: 'danger', id: 'forget' })),
     el('p', {}, inline(skill.description)),
     !hasProposal && renderedSkill(detail),
@@ -84,6 +84,16 @@ function skillView(skill, detail) {
     skill.effect && effectView(skill.effect),
     el('h3', {}, t('skills.history')),
     el('ul.rows', {}, detail.changes.map(changeRow)));
+}
+
+/** @param {Skill} skill */
+function shareButtons({ name, shared, source }) {
+  const remotes = state.data?.status.remotes ?? [];
+  /** @param {string} to */
+  const share = (to) => () => change('share', { name, to }, t('skills.willBeShared'));
+  if (remotes.length <= 1) return !shared && button(t('skills.share'), share(''), { key: 's', id: 'share' });
+  return remotes.filter((remote) => !source.split(', ').includes(remote.name))
+    .map(({ name: to }) => button(t('skills.shareWith', { to }), share(to), { id: `share-${to}` }));
 }
 
 /** @param {Change} change */

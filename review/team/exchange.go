@@ -1,0 +1,153 @@
+package team
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/store"
+)
+
+// exchange is one attempt at a sync with one team's remote.
+type exchange struct {
+	Store
+	Mode
+	git         repo.Git
+	team        store.TeamConfig
+	from        store.Remote
+	lacksAnchor bool
+	report      *Outcome
+
+	tip, proposed repo.Hash // of the default branch, and of one's own
+	outgoing      repo.Hash
+	sent          map[string]repo.Hash // the reviewed content that went into each push
+}
+
+var errDryRun = errors.New("dry run")
+
+func (x *exchange) run() error {
+	remote, err := x.fetch()
+	if err != nil {
+		return err
+	}
+	report := &Outcome{Branch: remote.Default}
+	if x.Propose {
+		report.Branch = x.team.Branch
+	}
+	if err := x.Update(func(tx *store.Tx) error { return x.prepare(tx, report) }); err != nil && !errors.Is(err, errDryRun) {
+		return err
+	}
+	if x.report = report; x.DryRun {
+		return nil
+	}
+	var pushErr error
+	if !x.outgoing.IsZero() {
+		if pushErr = x.push(remote); errors.Is(pushErr, repo.ErrRaced) {
+			return pushErr
+		}
+		if err := x.Update(x.landAfterPush); err != nil {
+			return err
+		}
+	}
+	return pushErr
+}
+
+func (x *exchange) fetch() (*repo.Remote, error) {
+	unreachable := func(err error) error { return fmt.Errorf("cannot reach the team remote %s: %w", x.from.URL, err) }
+	remote, err := x.git.List(x.from.Name, x.from.URL)
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	if x.lacksAnchor {
+		if err := x.Update(func(tx *store.Tx) error { return anchorAtLastFetch(tx, remote) }); err != nil {
+			return nil, err
+		}
+	}
+	if x.tip, err = x.git.Fetch(remote, remote.Default); err == nil && x.Propose {
+		x.proposed, err = x.git.Fetch(remote, x.team.Branch)
+	}
+	switch {
+	case err != nil:
+		return nil, unreachable(err)
+	case x.Propose && x.tip.IsZero():
+		return nil, errors.New("the remote is empty, so there is no branch to propose changes to\nrun \"retro sync\" to start it")
+	}
+	return remote, nil
+}
+
+// prepare plans the sync and builds the commits to push. With nothing to push it lands at once.
+func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
+	if err := stillThere(tx.View, x.from); err != nil {
+		return err
+	}
+	if err := checkHistory(tx, x.from, x.tip, x.Winner); err != nil {
+		return err
+	}
+	moves, err := planAgainst(tx.View, x.from, x.tip)
+	if err != nil {
+		return err
+	}
+	var pushes []*Move
+	report.changes, x.sent = nil, map[string]repo.Hash{}
+	for _, m := range moves {
+		if staysHere := m.Direction == Push && x.PullOnly; m.Direction == agree || staysHere {
+			continue
+		}
+		if report.changes = append(report.changes, m); m.Direction != Push {
+			continue
+		}
+		pushes, x.sent[m.Name] = append(pushes, m), tx.Skill(m.Name).Approved
+		if m.Change == Remove {
+			x.sent[m.Name] = repo.Hash{}
+		}
+	}
+	if x.DryRun {
+		return errDryRun
+	}
+	if x.outgoing = x.build(tx.View, pushes); x.outgoing.IsZero() {
+		return land(tx, x.from, moves, x.tip)
+	}
+	return tx.Repo().Store(x.outgoing)
+}
+
+func (x *exchange) push(remote *repo.Remote) error {
+	links, err := x.git.Push(remote, x.outgoing, x.report.Branch)
+	x.report.links = append(x.report.links, links...)
+	if err == nil && !x.Propose {
+		x.tip = x.outgoing
+		return nil
+	}
+	if x.sent = nil; err != nil {
+		x.report.changes = slices.DeleteFunc(x.report.changes, func(m *Move) bool { return m.Direction == Push })
+	}
+	if errors.Is(err, repo.ErrRefused) && !x.Propose {
+		return fmt.Errorf("%w\nif %s is protected, send your changes for review with \"retro sync --propose%s\"", err, x.report.Branch, argumentFor(x.team, x.from))
+	}
+	return err
+}
+
+// landAfterPush plans again, since the store was unlocked meanwhile. What was sent is the base now.
+func (x *exchange) landAfterPush(tx *store.Tx) error {
+	if err := stillThere(tx.View, x.from); err != nil {
+		return err
+	}
+	for name, sent := range x.sent {
+		sk := tx.Skill(name)
+		tx.Stage(name, sk.Tree, withBase(sk.Record, x.from.Name, sent))
+		anchor(tx, x.from.Name, x.tip)
+	}
+	tx.Refresh()
+	moves, err := planAgainst(tx.View, x.from, x.tip)
+	if err != nil {
+		return err
+	}
+	return land(tx, x.from, moves, x.tip)
+}
+
+func stillThere(v *store.View, r store.Remote) error {
+	if now, _ := v.Team().Remote(r.Name); now.URL != r.URL {
+		return fmt.Errorf("the remote %s was changed during the sync", r.Name)
+	}
+	return nil
+}

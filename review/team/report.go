@@ -1,0 +1,39 @@
+package team
+
+import "github.com/retro/retro/review/store"
+
+// Report is what a sync did, or would do.
+type Report struct {
+	Remote  string    `json:"remote"` // the URL and branch of the first of Remotes
+	Branch  string    `json:"branch"`
+	Remotes []Outcome `json:"remotes"`
+	DryRun  bool      `json:"dryRun"`
+	Changes []*Move   `json:"changes"`
+	Links   []string  `json:"links"`
+}
+
+// Outcome is how a sync with one remote went.
+type Outcome struct {
+	Name   string `json:"name"`
+	URL    string `json:"url"`
+	Branch string `json:"branch,omitempty"` // that the pushes go to
+	Error  string `json:"error,omitempty"`
+
+	changes []*Move
+	links   []string
+}
+
+// add takes in one remote's outcome, which is nil if it failed before there was a plan.
+func (r *Report) add(from store.Remote, o *Outcome, err error) {
+	if o == nil {
+		o = &Outcome{}
+	}
+	if o.Name, o.URL = from.Name, from.URL; err != nil {
+		o.Error = err.Error()
+	}
+	for _, m := range o.changes {
+		m.Source = from.Name
+	}
+	r.Remotes, r.Changes, r.Links = append(r.Remotes, *o), append(r.Changes, o.changes...), append(r.Links, o.links...)
+	r.Remote, r.Branch = r.Remotes[0].URL, r.Remotes[0].Branch
+}
