@@ -22,7 +22,8 @@ func (s *session) deliver(firings []trigger.Firing, reply *host.Reply) error {
 	}
 	// Reasons come first, so that they are the last to be cut.
 	reasons := withEffect(firings, trigger.Denied, trigger.SentBack)
-	messages, err := s.fit(append(reasons, withEffect(firings, trigger.Told)...))
+	news := slices.DeleteFunc(withEffect(firings, trigger.Told), func(f trigger.Firing) bool { return s.hasWhole(f.Name) })
+	messages, err := s.fit(append(reasons, news...))
 	switch {
 	case err != nil:
 	case len(reasons) == 0:

@@ -20,7 +20,8 @@ func (s *session) addDigest(reply *host.Reply) error {
 		return err
 	}
 	digest, err := snapshot.ReadDigest(s.root, overview.Resolve(s.Project.ID))
-	digest = s.withUnlearned(digest, overview)
+	s.noteExported()
+	digest = s.withUnlearned(digest.Without(s.presenceOf), overview)
 	if s.host.ServesProjectSkills {
 		reply.Digest = digest.Text(s.settings.PromptBudget)
 		return err

@@ -32,12 +32,14 @@ type session struct {
 	settings settings.Settings
 	host     *host.Host
 	place    event.Place
+	start    string // the folder where it started, or works now
 	ignored  *ignore.List
 
 	outsideLessons map[string]snapshot.Lesson // of checklists outside the store, by rule
 	justHinted     []string                   // the signatures whose hints this event gives
 
 	isNew            bool // this is the first event that retro sees of it
+	isFirstContext   bool // the event may build the context that the session starts with
 	inIgnoredProject bool
 	wantsLearner     bool
 }
@@ -92,6 +94,7 @@ func (s *session) locate(e host.Event) {
 	if s.Project.ID == "" {
 		start, s.Project = e.Start, project.Of(e.Start, "")
 	}
+	s.start, s.isFirstContext = e.Start, e.Kind == host.SessionStarted || e.Kind == host.SystemPrompt
 	s.ignored = ignore.NewList(s.settings.IgnoreProjects)
 	s.inIgnoredProject = s.ignored.HasSession(s.Project, start)
 	s.Project.Dir = redact.Home(s.Project.Dir)

@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/ignore"
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
@@ -40,6 +41,9 @@ type State struct {
 
 	Agents  map[string]*Agent `json:"agents,omitempty"`  // by id
 	Tallies map[string]Tally  `json:"tallies,omitempty"` // by snapshot.RuleName
+
+	// Exported is what the host has loaded from the checkout, by snapshot.RuleName.
+	Exported map[string]exported.Presence `json:"exported,omitempty"`
 
 	Conventions
 }
@@ -116,6 +120,20 @@ func States(root home.Root) []*State {
 	}
 	slices.SortStableFunc(states, func(a, b *State) int { return cmp.Compare(b.Last, a.Last) })
 	return states
+}
+
+// CheckoutsSince lists the checkouts of the sessions that have sent an event since then.
+func CheckoutsSince(root home.Root, since time.Time) (dirs []string) {
+	for _, f := range statesByAge(root) {
+		if f.ModTime().Before(since) {
+			break
+		}
+		if state, ok := readState(root, f.Name()); ok && state.Project.Dir != "" {
+			dirs = append(dirs, home.Expand(state.Project.Dir))
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }
 
 // statesByAge lists the state files, latest first.

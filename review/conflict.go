@@ -3,6 +3,7 @@ package review
 import (
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
+	"github.com/retro/retro/review/checkout"
 	"github.com/retro/retro/review/merge"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
@@ -19,6 +20,10 @@ func (tx *Tx) settleConflict(conflict *store.Proposal, winner repo.Side) (repo.H
 	}
 	if conflict.Origin == store.Team {
 		return team.MergeWithWinner(tx.store.View, conflict, winner)
+	}
+	if conflict.CheckoutEdit != nil {
+		tree, _, err := checkout.MergeEdit(tx.store.View, conflict, winner)
+		return tree, err
 	}
 	tree, _, err := tx.mergeCopy(conflict, winner)
 	return tree, err

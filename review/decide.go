@@ -133,6 +133,7 @@ func (tx *Tx) merge(p *store.Proposal) {
 	record.Proposal, record.Note = cmp.Or(p.ID, record.Proposal), record.Note || p.Note
 	record.Said = max(record.Said, p.Said)
 	record.From, record.Copied = cmp.Or(p.From, record.From), cmp.Or(p.Copied, record.Copied)
+	record.TakeEdit(p.CheckoutEdit)
 	switch p.Origin {
 	case store.Machine:
 		record.Origin, author = store.Machine, store.Machine

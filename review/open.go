@@ -29,6 +29,8 @@ type Options struct {
 	Notify func(notice string)
 	// Published, if set, runs after the snapshot has been replaced.
 	Published func(*View) error
+	// Dir, if set, is a folder in the checkout whose exported copies are looked at for edits.
+	Dir string
 	// Rebuild derives everything again and brings back exported folders that are missing.
 	Rebuild bool
 }
@@ -158,6 +160,7 @@ func (tx *Tx) catchUp() (err error) {
 	if err := tx.Copies.Adopt(tx.store, intent); err != nil {
 		return err
 	}
+	tx.TakeCheckoutEdits(tx.options.Dir)
 	tx.store.TendEvidence()
 	if !tx.Settings.Enabled {
 		return tx.Settle()

@@ -24,6 +24,8 @@ type Purge struct {
 	// Kept lists the folders that hold the erased skills' local files, which git never had.
 	Kept   []string `json:"kept,omitempty"`
 	Shared bool     `json:"everShared"`
+	// Exported is true if a project's own repository may hold what is erased.
+	Exported bool `json:"everExported,omitempty"`
 	// Unmasked counts the evidence files that hold what is masked today.
 	Unmasked int `json:"unmaskedFiles,omitempty"`
 }

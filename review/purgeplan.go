@@ -50,7 +50,7 @@ func (p *purgePlanner) latest(name string) Target {
 func (p *purgePlanner) erase(name string) {
 	if !slices.Contains(p.Purge.Names, name) {
 		p.Purge.Names, p.Tombstones = append(p.Purge.Names, name), append(p.Tombstones, store.Tombstone(name))
-		p.Shared = p.Shared || p.everShared(name)
+		p.Shared, p.Exported = p.Shared || p.everShared(name), p.Exported || p.EverExported(name)
 	}
 }
 
@@ -255,6 +255,7 @@ func (p *purgePlanner) trim(name string, goes func(version repo.Hash) bool) {
 	}
 	if len(p.Purge.Versions) > before && !slices.Contains(p.Trimmed, name) {
 		p.Trimmed, p.Shared = append(p.Trimmed, name), p.Shared || p.everShared(name)
+		p.Exported = p.Exported || p.EverExported(name)
 	}
 }
 

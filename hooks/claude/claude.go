@@ -11,6 +11,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/jsonl"
 )
@@ -21,6 +22,7 @@ const name = "claude"
 var Host = host.Host{
 	Name: name, Title: "Claude Code", ShortTitle: "Claude Code", Dir: dir,
 	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true, StartingEnv: startingEnv,
+	Loader: exported.Loader{SkillsDir: exported.LinksDir, Pages: pages},
 	Sessions: host.Sessions{
 		Dirs:   func() []string { return []string{filepath.Join(dir(), "projects")} },
 		Format: host.Format{Recognises: recognises, Reader: newReader},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
 )
 
@@ -17,6 +18,7 @@ const name = "codex"
 var Host = host.Host{
 	Name: name, Title: "Codex", ShortTitle: "Codex", Dir: dir,
 	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true,
+	Loader: exported.Loader{SkillsDir: exported.SkillsDir, Pages: pages, MaxPageBytes: maxPageBytes, OmitsDescriptions: true},
 	Sessions: host.Sessions{
 		Dirs: func() []string {
 			return []string{filepath.Join(dir(), "sessions"), filepath.Join(dir(), "archived_sessions")}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/jsonl"
 )
@@ -21,6 +22,7 @@ const name = "dsh"
 var Host = host.Host{
 	Name: name, Title: "DeepSeek Harness", ShortTitle: "DSH", Dir: dir,
 	Channel: host.Plugin, Decode: decode, Encode: encode, Deploys: true, ServesProjectSkills: true,
+	Loader: exported.Loader{SkillsDir: exported.SkillsDir, Pages: pages},
 	Sessions: host.Sessions{
 		Dirs:    func() []string { return []string{filepath.Join(dir(), "sessions")} },
 		Current: newestGenerations,
@@ -28,6 +30,8 @@ var Host = host.Host{
 	},
 	OneShot: oneShot, Plan: plan, Diagnose: diagnose, Outdated: outdated,
 }
+
+func pages(exported.Place) []string { return []string{exported.AgentsPage, exported.ClaudePage} }
 
 func dir() string { return home.Host("DSH_HOME", ".dsh") }
 

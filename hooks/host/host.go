@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/retro/retro/hooks/setup"
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
 )
 
@@ -28,6 +29,8 @@ type Host struct {
 	ServesProjectSkills bool
 	// StartingEnv, if set, returns a variable as the host itself got it, where the host changes that for its hooks.
 	StartingEnv func(name string) string
+	// Loader is what it reads from a checkout by itself, so that an exported lesson is not told twice.
+	Loader exported.Loader
 	// Deploys is true if its plugin's config is the deployment layer of the settings.
 	Deploys bool
 

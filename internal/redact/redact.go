@@ -113,6 +113,9 @@ func endsInsidePath(s string) bool {
 func endsInWord(s string) bool   { return s != "" && isWordByte(s[len(s)-1]) }
 func startsInWord(s string) bool { return s != "" && isWordByte(s[0]) }
 
+// NamesFolder reports whether s holds the folder's path, and not just a part of a longer one.
+func NamesFolder(s, dir string) bool { return len(dir) > 1 && replaceFolder(s, dir) != s }
+
 func replaceFolder(s, dir string) string {
 	var out strings.Builder
 	for {

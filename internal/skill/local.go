@@ -48,6 +48,9 @@ const (
 // KeepLocalFile lists, one to a line, the paths that stay local though no .gitignore names them any more.
 const KeepLocalFile = ".retro-local"
 
+// StampFile lies in an exported skill's folder, and says which retro wrote what there. It is no part of the skill.
+const StampFile = ".retro-export"
+
 // Litter reports whether a file or folder is left by editors, tools or package managers, and is no part of a skill.
 func Litter(name string) bool { return isLeftover(name) || pattern.OneOf(name, dependencyFolders) }
 
@@ -172,7 +175,7 @@ func (ig *ignores) localByName(file string, mode entryMode) (Local, bool) {
 	switch name := path.Base(file); {
 	case strings.EqualFold(file, MainFile):
 		return Local{}, false
-	case isLeftover(name) || file == KeepLocalFile:
+	case isLeftover(name) || file == KeepLocalFile || file == StampFile:
 		return Local{file, Leftover, "an editor or a tool left it"}, true
 	case pattern.OneOf(name, dependencyFolders):
 		return Local{file, Private, "it holds dependencies"}, true

@@ -39,9 +39,11 @@ func (d *Doc) Triggers() (trigger.Spec, error) {
 }
 
 // DropTriggers takes both keys out of the document.
-func (d *Doc) DropTriggers() {
+func (d *Doc) DropTriggers() { d.dropMetadata(trigger.WhenKey, trigger.ThenKey) }
+
+func (d *Doc) dropMetadata(keys ...string) {
 	meta := child(d.header, "metadata")
-	for _, key := range []string{trigger.WhenKey, trigger.ThenKey} {
+	for _, key := range keys {
 		if value := d.metadataNode(key); value != nil {
 			at := slices.Index(meta.Content, value)
 			meta.Content = slices.Delete(meta.Content, at-1, at+1)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
@@ -54,6 +55,36 @@ type Digest struct {
 	// Unworded counts the entries after those, which no budget could hold.
 	Unworded int      `json:"unworded,omitempty"`
 	Skills   []Listed `json:"skills,omitempty"`
+	// EntryOf gives, for each of the project's own skills that has an entry, its place among them.
+	EntryOf map[string]int `json:"entryOf,omitempty"`
+}
+
+// Without returns the digest less the project's skills that the agent has from elsewhere.
+// Where a host gives only a skill's name, an entry that states its lesson stays.
+func (d Digest) Without(presence func(name string) exported.Presence) Digest {
+	has := func(name string) bool { return presence(name) != exported.Absent }
+	dropped := map[int]bool{}
+	for name, at := range d.EntryOf {
+		onlyPointsToIt := at < len(d.Kinds) && d.Kinds[at] == "skill"
+		if presence(name) >= exported.Described || onlyPointsToIt && has(name) {
+			dropped[at] = true
+		}
+	}
+	rest := Digest{Title: d.Title, Unworded: d.Unworded, Skills: slices.DeleteFunc(slices.Clone(d.Skills), func(s Listed) bool { return has(s.Name) })}
+	rest.Entries, rest.Kinds = except(d.Entries, dropped), except(d.Kinds, dropped)
+	return rest
+}
+
+func except(all []string, dropped map[int]bool) (rest []string) {
+	if len(dropped) == 0 {
+		return all
+	}
+	for at, item := range all {
+		if !dropped[at] {
+			rest = append(rest, item)
+		}
+	}
+	return rest
 }
 
 // Fits reports, for each entry, whether it is among the whole entries that fit in budget characters.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
-	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/text"
 )
@@ -57,7 +56,7 @@ func Read(dir string) *Guide {
 			}
 			seen[path] = true
 			if source := readPage(path); source != "" {
-				g.pages, next = append(g.pages, &page{path: path, source: source}), append(next, imports(source, filepath.Dir(path))...)
+				g.pages, next = append(g.pages, &page{path: path, source: source}), append(next, project.Imports(source, filepath.Dir(path))...)
 			}
 		}
 		level = next
@@ -89,25 +88,6 @@ func readPage(path string) string {
 	}
 	data, _ := files.ReadLimited(path, maxPageBytes)
 	return strings.ReplaceAll(string(text.Decode(data)), "\r\n", "\n")
-}
-
-// imports lists the files that a page names as @path. Within code or a comment that imports nothing.
-func imports(source, dir string) (paths []string) {
-	if !strings.Contains(source, "@") {
-		return nil
-	}
-	prose := pattern.Get("(?s)```.*?```|~~~.*?~~~|<!--.*?-->|`[^`\n]*`").ReplaceAllString(source, " ")
-	for _, word := range strings.Fields(prose) {
-		path, isImport := strings.CutPrefix(strings.TrimRight(word, ".,;:)"), "@")
-		switch {
-		case !isImport:
-		case strings.HasPrefix(path, "~/") || filepath.IsAbs(path):
-			paths = append(paths, home.Expand(path))
-		default:
-			paths = append(paths, filepath.Join(dir, path))
-		}
-	}
-	return paths
 }
 
 // Tells reports whether the instructions say to run every command of a line.

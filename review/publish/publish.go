@@ -121,11 +121,14 @@ type Adviser struct {
 	policy  skillgen.Policy
 	taught  map[string][]skillgen.Taught // by scope
 	listed  map[string][]snapshot.Listed // by project
+	speaker map[scopedLine]string        // the skill that a line is from
 }
+
+type scopedLine struct{ scope, line string }
 
 // NewAdviser gathers the live skills that speak in a digest.
 func NewAdviser(v *store.View, lessons skillgen.Lessons) *Adviser {
-	a := &Adviser{view: v, lessons: lessons, policy: v.Policy(), taught: map[string][]skillgen.Taught{}, listed: map[string][]snapshot.Listed{}}
+	a := &Adviser{view: v, lessons: lessons, policy: v.Policy(), taught: map[string][]skillgen.Taught{}, listed: map[string][]snapshot.Listed{}, speaker: map[scopedLine]string{}}
 	for _, sk := range v.LiveSkills() {
 		if !speaksInDigest(sk) {
 			continue
@@ -135,6 +138,7 @@ func NewAdviser(v *store.View, lessons skillgen.Lessons) *Adviser {
 		a.taught[scope] = append(a.taught[scope], skillgen.Taught{
 			Lesson: sk.Lesson, Line: line, Global: scope == skillgen.Global, IsNote: sk.Note, Said: sk.Said, Triggered: triggered, Listed: isListed,
 		})
+		a.speaker[scopedLine{scope, line}] = sk.Name
 		// What the machine wrote for a lesson is in the digest for as long as that lesson matters.
 		if description := text.OneLine(sk.Description); isListed && !sk.AsWritten() {
 			a.listed[scope] = append(a.listed[scope], snapshot.Listed{Name: sk.Name, Description: description, Entry: line, IsWhole: line == description})
@@ -183,7 +187,12 @@ func (a *Adviser) Advice(scope string) skillgen.Advice {
 		applies = slices.Concat(applies, a.taught[skillgen.Global])
 	}
 	advice := a.view.Knowledge().Advise(scope, a.lessons, applies, a.policy)
-	advice.Digest.Skills = a.listed[scope]
+	advice.Digest.Skills, advice.Digest.EntryOf = a.listed[scope], map[string]int{}
+	for at, line := range advice.Digest.Entries {
+		if name := a.speaker[scopedLine{scope, line}]; name != "" && scope != skillgen.Global {
+			advice.Digest.EntryOf[name] = at
+		}
+	}
 	return advice
 }
 

@@ -50,6 +50,8 @@ type Proposal struct {
 	Clones   []string  `json:"clones,omitempty"`
 	Grounds  *Grounds  `json:"grounds,omitempty"`
 	Source   string    `json:"source,omitempty"` // read it with SourceName
+
+	CheckoutEdit *CheckoutEdit `json:"checkoutEdit,omitempty"` // what it was made from, if that is an exported copy
 }
 
 // Grounds is what a model's proposal rests on.

@@ -56,6 +56,9 @@ type Record struct {
 	// Approved cannot say that, since a sync moves it too.
 	Bindings []string `json:"bindings,omitempty"`
 
+	// TakenEdits are the latest edits of exported copies that a person approved.
+	TakenEdits []CheckoutEdit `json:"takenEdits,omitempty"`
+
 	// What a skill that is not live last held, and where it applied.
 	Last      repo.Hash `json:"last,omitzero"`
 	LastScope string    `json:"lastScope,omitempty"`

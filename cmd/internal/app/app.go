@@ -51,7 +51,7 @@ func (a App) notify(format string, args ...any) {
 
 func (a App) options() (review.Options, error) {
 	set, err := settings.Load(a.Root)
-	return review.Options{Root: a.Root, Settings: set, By: a.By, Notify: a.Notify, Published: published}, err
+	return review.Options{Root: a.Root, Settings: set, By: a.By, Notify: a.Notify, Published: published, Dir: a.Dir}, err
 }
 
 func (a App) update(change func(*review.Tx) error) error {

@@ -19,6 +19,7 @@ import (
 // Learn takes in the spool now, and does the housekeeping that is kept off the hook path.
 func (a App) Learn() (skillgen.Tally, error) {
 	return write(a, func(tx *review.Tx) (skillgen.Tally, error) {
+		takeEditsAfterSessions(tx)
 		hooks.Prune(a.Root)
 		pack(tx)
 		return tx.Absorbed, nil

@@ -264,12 +264,13 @@ type DigestEntry struct {
 	Text string `json:"text"`
 }
 
-func digestOf(v *review.View, projectID string) (Digest, error) {
+func (a App) digestOf(v *review.View, projectID string) (Digest, error) {
 	d := Digest{Project: projectID, Budget: v.Settings.PromptBudget, Entries: []DigestEntry{}, OmittedEntries: []DigestEntry{}}
 	lessons, err := v.Digest(projectID)
 	if err != nil || !v.Settings.Enabled {
 		return d, err
 	}
+	lessons = a.withoutExported(v, projectID, lessons)
 	fits := lessons.Fits(d.Budget)
 	for i, kind := range lessons.Kinds {
 		if entry := (DigestEntry{kind, lessons.Entries[i]}); fits[i] {
@@ -288,5 +289,5 @@ func digestOf(v *review.View, projectID string) (Digest, error) {
 
 // Digest returns a project's digest.
 func (a App) Digest(project string) (Digest, error) {
-	return read(a, func(v *review.View) (Digest, error) { return digestOf(v, a.project(v, project)) })
+	return read(a, func(v *review.View) (Digest, error) { return a.digestOf(v, a.project(v, project)) })
 }

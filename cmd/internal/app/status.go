@@ -177,7 +177,7 @@ func (a App) Snapshot(project, lang string) (Snapshot, error) {
 			id = snap.Projects[0].Name
 		}
 		var err error
-		snap.Digest, err = digestOf(v, id)
+		snap.Digest, err = a.digestOf(v, id)
 		return snap, err
 	})
 }

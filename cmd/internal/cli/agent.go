@@ -70,6 +70,8 @@ func accessTo(cmd *cobra.Command, args []string) access {
 		return openIf(len(args) == 0 && !given("all"))
 	case "sync", "install", "uninstall":
 		return openIf(given("dry-run"))
+	case "export":
+		return openIf(given("check"))
 	case "git":
 		return openIf(gitOnlyReads(args))
 	}

@@ -212,7 +212,7 @@ func (c *cli) commands() *cobra.Command {
 		{"See what was learned:", append(c.reportCommands(), c.replayCommand(), c.uiCommand())},
 		{"Decide:", append([]*cobra.Command{c.reviewCommand(), c.backtestCommand()}, c.lessonCommands()...)},
 		{"History:", c.historyCommands()},
-		{"Team:", c.teamCommands()},
+		{"Team:", append(c.teamCommands(), c.exportCommand())},
 		{"Checklists:", c.conventionCommands()},
 		{"Settings:", c.settingCommands()},
 		{"For hosts and scripts:", c.hostCommands()},

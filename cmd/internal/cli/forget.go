@@ -85,10 +85,16 @@ func (c *cli) purge(f app.Forgetting) error {
 		return c.done(plan.Summary(), "purged %s here, but it was shared: it is still in the team remote's history and on teammates' machines\n"+
 			"revoke the secret, withdraw the skill with \"retro forget NAME --team\", and rewrite the remote's history; until then each sync fetches that history again", erased(plan))
 	}
+	if plan.Exported {
+		return c.done(plan.Summary(), "purged %s here", erased(plan))
+	}
 	return c.done(plan.Summary(), "purged %s; it never left this machine", erased(plan))
 }
 
 func (c *cli) sayWhatStays(plan *review.Purge) {
+	if plan.Exported {
+		c.say("it was exported: \"retro export\" takes it out of a checkout, but not out of that repository's history")
+	}
 	if len(plan.Alike) > 0 {
 		c.say("much the same text is, or was, in %s; \"retro git log --all -S TEXT\" shows whether the secret is too", strings.Join(plan.Alike, ", "))
 	}

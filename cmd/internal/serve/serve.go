@@ -30,9 +30,10 @@ const defaultHost = "dsh"
 
 type server struct {
 	app.App
-	host  *host.Host
-	slash Slash
-	learn func(app.App)
+	checkouts checkouts
+	host      *host.Host
+	slash     Slash
+	learn     func(app.App)
 
 	writing sync.Mutex
 	out     *json.Encoder
@@ -129,7 +130,7 @@ func (s *server) sessionEvent(r host.Message) (any, error) {
 		s.startLearner()
 	}
 	if e.Kind == host.SystemPrompt { // the host lists its skills next
-		reply.Catalog = catalogVersion(s.Root)
+		reply.Catalog = catalogVersion(s.Root) + s.checkouts.version(e.Start)
 	}
 	return s.host.Encode(r, reply), nil
 }
@@ -191,7 +192,7 @@ func (s *server) watch(root home.Root) {
 
 // queries are the requests that every plugin may make. They can wait on the store, so each runs beside the events.
 var queries = map[string]func(s *server, a app.App, r host.Message) (any, error){
-	"skills": func(_ *server, a app.App, _ host.Message) (any, error) { return catalog(a) },
+	"skills": func(s *server, a app.App, _ host.Message) (any, error) { return catalog(a, s.host.Loader) },
 	"skill":  func(_ *server, a app.App, r host.Message) (any, error) { return skillText(a, r["name"].Str) },
 	"http":   func(_ *server, a app.App, r host.Message) (any, error) { return relay(a, r) },
 	"tool": func(_ *server, a app.App, r host.Message) (any, error) {

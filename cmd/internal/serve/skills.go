@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
@@ -18,8 +19,12 @@ import (
 
 // catalogVersion changes whenever the list of skills may have.
 func catalogVersion(root home.Root) string {
+	return stampOf(filepath.Join(snapshot.Dir(root), snapshot.CatalogFile), root.Path("settings.json"))
+}
+
+func stampOf(paths ...string) string {
 	version := "v"
-	for _, path := range []string{filepath.Join(snapshot.Dir(root), snapshot.CatalogFile), root.Path("settings.json")} {
+	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			version += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
 		}
@@ -33,8 +38,9 @@ type listing struct {
 	Skills []snapshot.Skill `json:"skills"`
 }
 
-// catalog lists the skills that apply in the caller's project. One invalid name would fail DSH's turn.
-func catalog(a app.App) (listing, error) {
+// catalog lists the skills that apply in the caller's project, but for those that the host finds there by itself.
+// One invalid name would fail DSH's turn.
+func catalog(a app.App, loader exported.Loader) (listing, error) {
 	set, err := settings.Load(a.Root)
 	list := listing{Dir: a.Root.Skills(), Rank: set.SkillRank, Skills: []snapshot.Skill{}}
 	if err != nil || !set.Enabled {
@@ -45,9 +51,11 @@ func catalog(a app.App) (listing, error) {
 		return list, err
 	}
 	all, err := snapshot.ReadCatalog(a.Root)
-	id := overview.Resolve(project.Of(a.Dir, "").ID)
+	here := project.Of(a.Dir, "")
+	id, loaded := overview.Resolve(here.ID), loader.Loaded(a.Root, exported.Place{Top: here.Dir, Start: a.Dir})
 	for _, sk := range all {
-		if sk.Serves(id) && skill.ValidName(sk.Name) && sk.Description != "" {
+		isWellFormed := skill.ValidName(sk.Name) && sk.Description != ""
+		if sk.Serves(id) && isWellFormed && loaded[sk.Name] == exported.Absent {
 			list.Skills = append(list.Skills, snapshot.Skill{Name: sk.Name, Description: sk.Description, Manual: sk.Manual})
 		}
 	}

@@ -1,0 +1,90 @@
+package exported
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/skill"
+)
+
+// Place is where a session starts.
+type Place struct {
+	Top   string // of the checkout
+	Start string // that or a folder in it
+}
+
+// Loader is what a host reads from a checkout by itself. The zero Loader reads nothing.
+type Loader struct {
+	SkillsDir string
+	// Pages returns those of the checkout's pages that the host is sure to load.
+	Pages func(Place) []string
+	// MaxPageBytes, if set, is where it cuts a page off.
+	MaxPageBytes int
+	// OmitsDescriptions is true if it shows the model only each skill's name and path.
+	OmitsDescriptions bool
+}
+
+// Presence is how much of a skill a host puts into the context by itself.
+type Presence int
+
+// The degrees of presence, least first.
+const (
+	Absent Presence = iota
+	Named
+	Described
+	Whole
+)
+
+// Loaded returns the live skills that the host gets from the checkout.
+// A copy that says something else is not that skill, and does not count.
+func (l Loader) Loaded(root home.Root, at Place) map[string]Presence {
+	loaded, listed := map[string]Presence{}, Described
+	if l.OmitsDescriptions {
+		listed = Named
+	}
+	if l.Pages == nil || !filepath.IsAbs(at.Top) {
+		return loaded
+	}
+	live := func(name string) []byte {
+		data, _ := os.ReadFile(filepath.Join(root.Skills(), name, skill.MainFile))
+		return data
+	}
+	folders, _ := os.ReadDir(filepath.Join(at.Top, l.SkillsDir))
+	for _, folder := range folders {
+		if main := live(folder.Name()); main != nil {
+			copied, err := ReadSource(filepath.Join(at.Top, l.SkillsDir, folder.Name(), skill.MainFile))
+			if err == nil && SameText([]byte(copied), skill.Unscoped(main)) {
+				loaded[folder.Name()] = listed
+			}
+		}
+	}
+	for _, name := range l.Pages(at) {
+		for _, e := range l.entriesIn(filepath.Join(at.Top, name)) {
+			if main := live(e.Name); main != nil && e.Text == lessonIn(main) {
+				loaded[e.Name] = Whole
+			}
+		}
+	}
+	return loaded
+}
+
+func (l Loader) entriesIn(path string) []Entry {
+	source, err := ReadSource(path)
+	if err != nil || !HasBlock(source) {
+		return nil
+	}
+	page, err := ParsePage(source)
+	if err != nil || l.MaxPageBytes > 0 && page.BlockEnd() > l.MaxPageBytes {
+		return nil
+	}
+	return page.Entries()
+}
+
+// ImportsAgentsPage reports whether a page at the top of a checkout names AGENTS.md as an import.
+func ImportsAgentsPage(source string) bool {
+	return slices.Contains(project.Imports(strings.TrimPrefix(source, byteOrder), ""), AgentsPage)
+}

@@ -1,0 +1,209 @@
+package checkout
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/exported"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/check"
+	"github.com/retro/retro/review/merge"
+	"github.com/retro/retro/review/store"
+)
+
+// standing is what the store makes of a copy that it wrote.
+type standing int
+
+const (
+	held       standing = iota // the store holds all that it says
+	rejected                   // it has an edit that a person turned down
+	waiting                    // it has an edit that awaits a review
+	unproposed                 // it has an edit that the store has not seen
+	unfit                      // it has an edit that cannot be proposed
+	orphaned                   // it has an edit, and the project no longer has the skill
+	elsewhere                  // it was exported for another project, as in a fork
+)
+
+type verdict struct {
+	standing
+	why      string
+	proposal *store.Proposal // if it is unproposed
+}
+
+// TakeEdits proposes each edit of this store's exports in the checkout. It writes nothing there.
+func (c *Checkout) TakeEdits(tx *store.Tx) {
+	for _, f := range c.ownCopies() {
+		if !f.isAsWritten() {
+			propose(tx, c.judge(f))
+		}
+	}
+}
+
+func (c *Checkout) ownCopies() (own []*found) {
+	for _, name := range c.skillNames() {
+		if c.wrote(&found{stamp: c.stampOf(name)}) {
+			own = append(own, c.readSkill(name))
+		}
+	}
+	for _, p := range c.pages() {
+		own = append(own, slices.DeleteFunc(p.copies(), func(f *found) bool { return !c.wrote(f) })...)
+	}
+	return own
+}
+
+func propose(tx *store.Tx, v verdict) {
+	if p := v.proposal; p != nil {
+		tx.KeepCopy(p.Name, p.CheckoutEdit.Tree)
+		tx.Propose(p)
+		tx.Notify("an exported copy of %s was edited; see \"retro review show %[1]s\"", p.Name)
+	}
+}
+
+// judge asks what needs no history first, since an edit may lie in a checkout for weeks.
+func (c *Checkout) judge(f *found) verdict {
+	if f.fault != nil {
+		return verdict{standing: unfit, why: f.fault.Error()}
+	}
+	sk, sum := c.view.Skill(f.name), f.Sum()
+	switch p := c.view.Waiting(f.name); {
+	case f.isAsWritten() && c.view.Purged(f.name):
+		return verdict{standing: held}
+	case f.isAsWritten(): // to be equal to some edit does not make it one
+	case c.wasTaken(f) && (c.owns(sk) || !sk.Live()):
+		return verdict{standing: held}
+	case isMadeFrom(p, sum) && (p.Edited || p.Ours == sk.Tree):
+		return verdict{standing: waiting}
+	case c.wasRejected(f.name, sum):
+		return verdict{standing: rejected}
+	}
+	past := c.historyOf(f)
+	switch {
+	case past.isAnotherProjects && !c.owns(sk):
+		return verdict{standing: elsewhere}
+	case past.explains(f):
+		return verdict{standing: held}
+	case !c.owns(sk):
+		return verdict{standing: orphaned}
+	}
+	v, err := c.judgeEdit(f, past.baseOf(f))
+	if err != nil {
+		return verdict{standing: unfit, why: "its edit cannot be proposed: " + err.Error()}
+	}
+	return v
+}
+
+func isMadeFrom(p *store.Proposal, sum string) bool {
+	return p != nil && p.CheckoutEdit != nil && p.CheckoutEdit.Sum == sum
+}
+
+func (c *Checkout) wasTaken(f *found) bool {
+	sum := f.Sum()
+	return slices.ContainsFunc(c.view.Skill(f.name).TakenEdits, func(e store.CheckoutEdit) bool { return e.Sum == sum && e.Stamped == f.stamp.Sum })
+}
+
+func (c *Checkout) wasRejected(name, sum string) bool {
+	return slices.ContainsFunc(c.view.Decisions(), func(d *store.Decision) bool {
+		return isMadeFrom(d.Proposal, sum) && d.Proposal.Name == name && !d.WithSkill
+	})
+}
+
+func (c *Checkout) judgeEdit(f *found, base repo.Hash) (verdict, error) {
+	sk, old := c.view.Skill(f.name), c.view.Waiting(f.name)
+	edit := &store.CheckoutEdit{Place: text.Hash(12, c.top, f.path), Stamped: f.stamp.Sum, Sum: f.Sum(), Base: base}
+	if old != nil && !givesWayTo(old, edit) {
+		return verdict{standing: waiting, why: "it is proposed once the other change to " + f.name + " is reviewed"}, nil
+	}
+	theirs, err := asVersion(f, c.view.FolderIfStored(cmp.Or(base, sk.Tree)))
+	if err != nil {
+		return verdict{}, err
+	} else if secret := check.FirstSecret(theirs); secret != nil {
+		return verdict{}, fmt.Errorf("%s", secret)
+	}
+	edit.Tree = c.view.Repo().PutFolder(theirs)
+	p := &store.Proposal{Name: f.name, Kind: store.Edit, Origin: store.Person, Lesson: sk.Lesson, Scope: sk.Scope, CheckoutEdit: edit}
+	var conflicts []string
+	if p.Tree, conflicts, err = MergeEdit(c.view, p, repo.Markers); err != nil {
+		return verdict{}, err
+	}
+	if p.Why = "someone edited its exported copy in " + f.path; len(conflicts) > 0 {
+		p.Kind, p.Theirs = store.Conflict, edit.Tree
+		p.Why = fmt.Sprintf("the live skill (ours) and the exported copy in %s (theirs) both changed %s", f.path, strings.Join(conflicts, ", "))
+	}
+	switch addsNothing := p.Tree == sk.Tree && p.Kind == store.Edit; {
+	case addsNothing && sk.Reviewed():
+		return verdict{standing: held}, nil
+	case addsNothing:
+		return verdict{standing: waiting}, nil
+	case c.view.Declined()[p.Key()]:
+		return verdict{standing: rejected}, nil
+	}
+	return verdict{standing: unproposed, proposal: p}, nil
+}
+
+// givesWayTo keeps anyone's work waiting, and two checkouts from taking turns.
+func givesWayTo(p *store.Proposal, edit *store.CheckoutEdit) bool {
+	if p.CheckoutEdit == nil || p.Edited {
+		return p.Automatic()
+	}
+	return p.CheckoutEdit.Place == edit.Place || p.CheckoutEdit.Sum == edit.Sum
+}
+
+// MergeEdit joins the edit that a proposal was made from with the live skill.
+func MergeEdit(v *store.View, p *store.Proposal, winner repo.Side) (tree repo.Hash, conflicts []string, err error) {
+	sides := merge.Sides{Base: v.FolderIfStored(p.CheckoutEdit.Base)}
+	if sides.Ours, err = v.Folder(v.Skill(p.Name).Tree); err != nil {
+		return tree, nil, err
+	}
+	if sides.Theirs = v.FolderIfStored(p.CheckoutEdit.Tree); sides.Theirs == nil {
+		return tree, nil, errors.New("the edited copy was purged")
+	}
+	merged, conflicts, err := check.Merge(v.Git(), p.Name, sides, winner)
+	return v.Repo().PutFolder(merged), conflicts, err
+}
+
+// asVersion gives a copy back what its export left out of the base.
+func asVersion(f *found, base skill.Folder) (skill.Folder, error) {
+	if f.Form == exported.AsLesson {
+		return reworded(base, f.Lesson)
+	}
+	if _, exists := f.Files[skill.MainFile]; !exists {
+		return nil, errors.New("it has no " + skill.MainFile)
+	}
+	version := skill.Folder{}
+	for path, file := range f.Files {
+		if old, existed := base[path]; existed && exported.SameText(file.Data, old.Data) {
+			file = old // git may have changed its line ends or dropped its mode
+		} else if existed {
+			file = skill.File{Data: exported.WithLineEndsOf(old.Data, file.Data), Executable: file.Executable || old.Executable}
+		}
+		version[path] = file
+	}
+	main, err := skill.Rescoped(f.Files[skill.MainFile].Data, base[skill.MainFile].Data)
+	if version[skill.MainFile] = (skill.File{Data: main}); err != nil {
+		return nil, fmt.Errorf("%s, %w", skill.MainFile, err)
+	}
+	return version, nil
+}
+
+func reworded(base skill.Folder, lesson string) (skill.Folder, error) {
+	if lesson == "" {
+		return nil, errors.New("the lesson is empty")
+	}
+	doc, err := skill.Parse(text.Decode(base[skill.MainFile].Data))
+	if err != nil {
+		return nil, err
+	}
+	if doc.IsNote() {
+		doc.SetDescription(lesson)
+	}
+	doc.Body = "\n" + lesson + "\n"
+	version := maps.Clone(base)
+	version[skill.MainFile] = skill.File{Data: doc.Bytes()}
+	return version, nil
+}

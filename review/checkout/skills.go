@@ -1,0 +1,184 @@
+package checkout
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/retro/retro/internal/exported"
+	"github.com/retro/retro/internal/skill"
+)
+
+func (c *Checkout) skillDir(name string) string { return c.abs(pathOf(name, exported.AsSkill)) }
+
+// skillNames lists what lies among the project's skills, whoever put it there.
+func (c *Checkout) skillNames() (names []string) {
+	entries, _ := os.ReadDir(c.abs(exported.SkillsDir))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func (c *Checkout) stampOf(name string) exported.Stamp {
+	written, _ := exported.ReadSource(filepath.Join(c.skillDir(name), skill.StampFile))
+	return exported.ParseStamp(written)
+}
+
+// readSkill returns nil if there is no folder, or one with only files that stay local.
+func (c *Checkout) readSkill(name string) *found {
+	f := &found{Content: exported.Content{Form: exported.AsSkill}, name: name, path: pathOf(name, exported.AsSkill), stamp: c.stampOf(name)}
+	info, err := os.Lstat(c.skillDir(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil || !info.IsDir():
+		f.fault = errors.New("it is a link or a file")
+		return f
+	}
+	f.Files, f.fault = skill.ReadFolder(c.skillDir(name))
+	if f.fault == nil && len(f.Files) == 0 && f.stamp == (exported.Stamp{}) {
+		return nil
+	}
+	return f
+}
+
+func (r *run) exportSkills() {
+	wanted := r.wantedAs(exported.AsSkill)
+	names := slices.Collect(maps.Keys(wanted))
+	if err := r.skillsDirFault(); err != nil {
+		for _, name := range names {
+			r.add(Row{name, pathOf(name, exported.AsSkill), Refused, err.Error()})
+		}
+		return
+	}
+	for _, name := range r.skillNames() {
+		if wanted[name] == nil && r.wrote(&found{stamp: r.stampOf(name)}) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		r.exportSkill(name, wanted[name])
+	}
+}
+
+func (c *Checkout) skillsDirFault() error {
+	dir, err := c.within(exported.SkillsDir)
+	if err != nil {
+		return err
+	}
+	if _, err := os.ReadDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s cannot be used: %w", exported.SkillsDir, errors.Unwrap(err))
+	}
+	return nil
+}
+
+func (r *run) exportSkill(name string, w *wanted) {
+	f, row := r.readSkill(name), Row{Name: name, Path: pathOf(name, exported.AsSkill)}
+	dir := filepath.Join(resolved(r.abs(exported.SkillsDir)), name)
+	switch row.Result, row.Detail = r.plan(f, w); row.Result {
+	case Removed:
+		r.unlink(name) // first, since only the folder shows that the link is retro's
+		r.carryOut(func() error { return r.removeSkill(dir, f) }, row)
+	case Written, Updated, Unchanged, Edited:
+		if r.carryOut(func() error { return r.writeSkill(dir, f, w) }, row) && w != nil {
+			r.link(name)
+		}
+	default:
+		r.add(row)
+	}
+}
+
+// writeSkill changes a folder that exists file by file, because it may hold files that stay local.
+// Whatever a kill leaves has a stamp, and each of its files is as in the old version or the new.
+func (r *run) writeSkill(dir string, old *found, w *wanted) error {
+	stamp := skill.File{Data: []byte(r.stampFor(w).String() + "\n")}
+	if _, err := os.Lstat(dir); err != nil {
+		whole := maps.Clone(w.Files)
+		whole[skill.StampFile] = stamp
+		return r.putInPlace(dir, whole.Write)
+	}
+	var had skill.Folder
+	order := append(mainLast(w.Files), skill.StampFile)
+	if old != nil {
+		had = old.Files
+	} else {
+		order = slices.Insert(order, 0, skill.StampFile)
+	}
+	if err := firstClash(dir, had, w.Files); err != nil {
+		return err
+	}
+	if err := removeFiles(dir, slices.DeleteFunc(mainLast(had), func(file string) bool { _, stays := w.Files[file]; return stays })); err != nil {
+		return err
+	}
+	for _, name := range order {
+		file, isOfSkill := w.Files[name]
+		if was, existed := had[name]; !isOfSkill {
+			file = stamp
+		} else if existed && exported.SameText(was.Data, file.Data) && was.Executable == file.Executable {
+			continue
+		}
+		build := func(staged string) error { return file.Write(filepath.Dir(staged), filepath.Base(staged)) }
+		if err := r.putInPlace(filepath.Join(dir, filepath.FromSlash(name)), build); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// firstClash finds a file that stays local, or a link, where one of the skill's files belongs.
+func firstClash(dir string, had, wanted skill.Folder) error {
+	for _, file := range mainLast(wanted) {
+		for at := file; at != "."; at = path.Dir(at) {
+			_, isOwn := had[at]
+			if info, err := os.Lstat(filepath.Join(dir, at)); err == nil && !info.IsDir() && !isOwn {
+				return fmt.Errorf("%s is in the way, and retro did not write it", at)
+			}
+		}
+	}
+	return nil
+}
+
+// mainLast lists a skill's files in the order of writing, so that no host finds SKILL.md before the rest.
+func mainLast(folder skill.Folder) []string {
+	names := slices.Sorted(maps.Keys(folder))
+	if at := slices.Index(names, skill.MainFile); at >= 0 {
+		names = append(slices.Delete(names, at, at+1), skill.MainFile)
+	}
+	return names
+}
+
+// removeSkill leaves the files that stay local. The stamp goes last, so that the next export can finish.
+func (r *run) removeSkill(dir string, f *found) error {
+	order := mainLast(f.Files)
+	slices.Reverse(order)
+	err := removeFiles(dir, append(order, skill.StampFile))
+	removeIfEmpty(dir, r.top)
+	return err
+}
+
+func removeFiles(dir string, names []string) error {
+	for _, name := range names {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.Remove(file); err != nil {
+			return err
+		}
+		removeIfEmpty(filepath.Dir(file), dir)
+	}
+	return nil
+}
+
+func lacksExecutableBit(copied, wanted skill.Folder) bool {
+	for path, file := range wanted {
+		if file.Executable && !copied[path].Executable {
+			return runtime.GOOS != "windows" // which has none
+		}
+	}
+	return false
+}
