@@ -126,7 +126,7 @@ func TestWhatComesFromTheRemoteIsScreened(t *testing.T) {
 	author.Write("skills/huge/SKILL.md", harness.Skill("huge", strings.Repeat("x", 11<<20)))
 	author.Write("skills/link/SKILL.md", harness.Skill("link", ""))
 	author.Write("skills/mine/SKILL.md", harness.Skill("mine", "Theirs."))
-	author.Run("ln", "-s", "../../README.md", "skills/link/up")
+	author.Run("ln", "-s", "../../../outside.md", "skills/link/up")
 	push()
 	author.Run("sh", "-c", `tree=$(printf '040000 tree %s\t..\n' $(git rev-parse HEAD:skills/plain) | git mktree)
 		skills=$( (git ls-tree HEAD:skills; printf '040000 tree %s\tescape\n' $tree) | git mktree)
@@ -137,7 +137,7 @@ func TestWhatComesFromTheRemoteIsScreened(t *testing.T) {
 	ann.AddSkill("new", "New.", "--share")
 	join(remote, ann)
 	contains(t, "sync", strings.Join(strings.Fields(ann.Retro("sync")), " "), "pull plain", "push new", "conflict mine", "review script run.sh:1", "review tools", "review risky",
-		"refused huge", "refused link up is a link", `refused escape "../SKILL.md"`)
+		"refused huge", "pull link add; left out: up is", `refused escape "../SKILL.md"`)
 	contains(t, "published clean", ann.Live("plain"), "---\nname: \"plain\"\n", "!\r")
 	if ann.Live("script")+ann.Live("tools")+ann.Live("risky") != "" {
 		t.Fatal("something went live that must wait")
@@ -429,4 +429,33 @@ func TestAddingAnOldCopyAgainDoesNotUndoATeammatesEditUnseen(t *testing.T) {
 	contains(t, "the approval", refusal+ann.Live("deploy"), "is a conflict", "thrice")
 	ann.Retro("review", "approve", "deploy", "--theirs")
 	contains(t, "once she has chosen", ann.Live("deploy"), "slowly")
+}
+
+func TestTheUsersGitDefaultsDoNotBreakSync(t *testing.T) {
+	posixOnly(t)
+	t.Parallel()
+	ann, bea := harness.NewHome(t, "ann"), harness.NewHome(t, "bea")
+	remote, hooks := bareRemote(ann), filepath.Join(ann.Dir, "hooks")
+	ann.Run("git", "--git-dir", remote, "config", "core.hooksPath", "hooks") // as on a server, which has its own settings
+	for _, hook := range []string{"pre-push", "reference-transaction", "post-checkout"} {
+		ann.Write(filepath.Join(hooks, hook), "#!/bin/sh\nexit 1\n")
+		ann.Run("chmod", "+x", filepath.Join(hooks, hook))
+	}
+	for key, value := range map[string]string{"core.hooksPath": hooks, "init.defaultRefFormat": "reftable", "init.defaultObjectFormat": "sha256", "safe.bareRepository": "explicit"} {
+		ann.Run("git", "config", "--global", key, value)
+	}
+	ann.Env = append(ann.Env, "GIT_DEFAULT_HASH=sha256")
+	join(remote, ann, bea)
+	ann.AddSkill("deploy", threeParts, "--share")
+	contains(t, "the first push", harness.JSON[struct{ Branch string }](ann, "sync").Branch, "trunk")
+	syncAll(bea)
+	edit(bea, "deploy", "one", "ONE")
+	edit(ann, "deploy", "three", "THREE")
+	syncAll(bea, ann)
+	contains(t, "the merge", ann.Live("deploy"), "ONE", "THREE")
+
+	ann.Run("git", "-c", "core.hooksPath=/dev/null", "init", "-q", "--bare", "sha256.git")
+	ann.Retro("remote", "add", "new", "sha256.git")
+	ann.Retro("share", "deploy", "--to", "new")
+	contains(t, "a SHA-256 remote", ann.Fails("sync", "new"), "SHA-256 repository", "!fatal")
 }

@@ -76,3 +76,13 @@ func (f *folderReader) add(path string, e Entry) error {
 	f.files[path] = skill.File{Data: f.repo.Blob(e.Hash), Executable: e.mode == filemode.Executable}
 	return nil
 }
+
+// ReadFile reads one file of a skill, unless it is missing or past the limits.
+func (r *Repo) ReadFile(tree Hash, path string) ([]byte, error) {
+	reader, e := folderReader{repo: r, files: skill.Folder{}}, r.Lookup(tree, path)
+	if !e.IsFile() {
+		return nil, fmt.Errorf("%s is missing", path)
+	}
+	err := reader.add(path, e)
+	return reader.files[path].Data, err
+}

@@ -69,13 +69,16 @@ const (
 	patiently = 10 * time.Minute
 )
 
+// overrides keep out what the user has set up for their projects: a global hook expects a checkout, and maintenance needs the store's lock.
+var overrides = []string{"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.hooksPath=" + os.DevNull}
+
 func (g Git) run(limit time.Duration, args ...string) (stdout, stderr string, err error) {
 	if g.Attended {
 		limit = patiently
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	cmd, err := g.Command(ctx, append([]string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...)...)
+	cmd, err := g.Command(ctx, slices.Concat(overrides, args)...)
 	if err != nil {
 		return "", "", err
 	}

@@ -31,6 +31,8 @@ type Remote struct {
 	Branches map[string]Hash
 }
 
+var errSHA256 = errors.New("the remote is a SHA-256 repository, which retro cannot read; use a SHA-1 one, as from \"git init --bare --object-format=sha1\"")
+
 // List asks the remote for its branches.
 func (g Git) List(name, url string) (*Remote, error) {
 	out, _, err := g.run(briefly, "ls-remote", "--symref", "--", url, "HEAD", "refs/heads/*")
@@ -44,7 +46,7 @@ func (g Git) List(name, url string) (*Remote, error) {
 		if target, symbolic := strings.CutPrefix(value, "ref: refs/heads/"); symbolic && ref == "HEAD" {
 			remote.Default = target
 		} else if len(value) == 64 {
-			return nil, errors.New("the remote is a SHA-256 repository, which retro cannot read; use a SHA-1 one")
+			return nil, errSHA256
 		} else if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok && tip.UnmarshalText([]byte(value)) == nil {
 			remote.Branches[branch] = tip
 		}
@@ -70,8 +72,8 @@ func (g Git) defaultBranch(remote *Remote) string {
 	}
 	defer os.RemoveAll(dir)
 	_, _, _ = g.run(briefly, "-c", "init.defaultBranch=main", "clone", "--bare", "--quiet", "--template=", "--", remote.URL, dir)
-	head, _ := os.ReadFile(filepath.Join(dir, "HEAD"))
-	if name, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && name != ".invalid" {
+	head, _, _ := Git{Dir: dir}.run(briefly, "symbolic-ref", "HEAD") // with reftable, the file does not tell
+	if name, ok := strings.CutPrefix(strings.TrimSpace(head), "refs/heads/"); ok {
 		return name
 	}
 	return "main"
@@ -110,7 +112,7 @@ var (
 
 // Push sends a stored commit, never by force, and returns the links that the host printed.
 func (g Git) Push(remote *Remote, commit Hash, branch string) (links []string, err error) {
-	out, stderr, err := g.run(patiently, "push", "--porcelain", "--no-follow-tags", "--", remote.URL, commit.String()+":refs/heads/"+branch)
+	out, stderr, err := g.run(patiently, "push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no", "--", remote.URL, commit.String()+":refs/heads/"+branch)
 	switch said := out + stderr; {
 	case err == nil:
 		_, _, err = g.run(briefly, "update-ref", tracking(remote.Name)+branch, commit.String())
@@ -122,6 +124,8 @@ func (g Git) Push(remote *Remote, commit Hash, branch string) (links []string, e
 		return links, err
 	case pattern.ContainsAny(said, "(fetch first)|(non-fast-forward)|cannot lock ref|failed to update ref|incorrect old value|reference already exists"):
 		return nil, errors.Join(ErrRaced, err)
+	case strings.Contains(said, "hash algorithm"): // an empty remote has no hash by which List could tell
+		return nil, errSHA256
 	case strings.Contains(out, "[remote rejected]"):
 		return nil, errors.Join(ErrRefused, err)
 	}

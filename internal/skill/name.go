@@ -66,6 +66,16 @@ func WithSuffix(name string, identity ...string) string {
 	return shorten(name, MaxName-7) + "-" + text.Hash(6, identity...)
 }
 
+// Whereabouts is a word that tells the skill in dir from another of its name: the nearest folder that says more than "a skill lies here".
+func Whereabouts(dir, name string) string {
+	for _, folder := range slices.Backward(strings.Split(dir, "/")) {
+		if word := Slug(folder); word != "" && word != name && word != "skills" && folder[0] != '.' {
+			return word
+		}
+	}
+	return ""
+}
+
 func shorten(slug string, n int) string {
 	if len(slug) <= n {
 		return slug

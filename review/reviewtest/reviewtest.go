@@ -254,7 +254,7 @@ func (s *Store) Everything() string {
 	return all
 }
 
-// CommitWithGit changes a branch as a person with a clone would. files are paths and contents; "" removes one.
+// CommitWithGit changes a branch as a person with a clone would. files are paths and contents; "" removes one, and "-> TARGET" is a link.
 func CommitWithGit(t testing.TB, gitDir, branch string, files ...string) {
 	t.Helper()
 	stream := fmt.Sprintf("commit refs/heads/%s\ncommitter bea <bea@example.com> %d +0000\ndata 6\nChange\n", branch, time.Now().Unix())
@@ -264,6 +264,8 @@ func CommitWithGit(t testing.TB, gitDir, branch string, files ...string) {
 	for i := 0; i < len(files); i += 2 {
 		if files[i+1] == "" {
 			stream += "D " + files[i] + "\n"
+		} else if target, isLink := strings.CutPrefix(files[i+1], "-> "); isLink {
+			stream += fmt.Sprintf("M 120000 inline %s\ndata %d\n%s\n", files[i], len(target), target)
 		} else {
 			stream += fmt.Sprintf("M 100644 inline %s\ndata %d\n%s\n", files[i], len(files[i+1]), files[i+1])
 		}
@@ -305,7 +307,7 @@ func (s *Store) TrySync(mode team.Mode) (changes string, err error) {
 	report, err := review.Sync(s.Options(), mode)
 	if report != nil {
 		for _, m := range report.Changes {
-			changes += strings.Join(strings.Fields(fmt.Sprint(m.Direction, " ", m.Name, " ", m.Change, " ", m.Reason)), " ") + "\n"
+			changes += strings.Join(strings.Fields(fmt.Sprint(m.Direction, " ", m.Name, " ", m.Change, " ", m.Reason, " ", strings.Join(m.LeftOut, "; "))), " ") + "\n"
 		}
 	}
 	return changes, err

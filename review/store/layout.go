@@ -26,7 +26,10 @@ const (
 	copiedDir    = "copied"
 )
 
-// FolderPath is where a skill lies on main, on drafts, on a remote and under the root.
+// SkillsDir is the folder that FolderPath puts skills in.
+const SkillsDir = skillsDir
+
+// FolderPath is where a skill lies on main, on drafts and under the root, and where a remote gets a new one.
 func FolderPath(name string) string {
 	if name == checklist.Name {
 		return name

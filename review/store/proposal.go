@@ -50,6 +50,7 @@ type Proposal struct {
 	Clones   []string  `json:"clones,omitempty"`
 	Grounds  *Grounds  `json:"grounds,omitempty"`
 	Source   string    `json:"source,omitempty"` // read it with SourceName
+	Path     string    `json:"path,omitempty"`   // where the source has it
 
 	CheckoutEdit *CheckoutEdit `json:"checkoutEdit,omitempty"` // what it was made from, if that is an exported copy
 }

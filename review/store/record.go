@@ -99,8 +99,12 @@ const (
 type Link struct {
 	Source string    `json:"source"`
 	State  LinkState `json:"state"`
-	Base   repo.Hash `json:"base,omitzero"` // the source's content that was last merged
+	Base   repo.Hash `json:"base,omitzero"`  // the source's content that was last merged
+	Path   string    `json:"path,omitempty"` // where the source had it then; read it with PathOf
 }
+
+// PathOf returns where the source has the skill of that name. Links from before there was a choice do not say.
+func (l Link) PathOf(name string) string { return cmp.Or(l.Path, FolderPath(name)) }
 
 // Joined reports whether the skill here and the source's are one skill.
 func (l Link) Joined() bool { return l.State == Shared || l.Leaving() }
@@ -129,7 +133,7 @@ func (r *Record) SetLink(link Link) {
 func (r Record) LinksApart() []Link {
 	var apart Record
 	for _, link := range r.Links {
-		apart.SetLink(Link{Source: link.Source, Base: link.Base})
+		apart.SetLink(Link{Source: link.Source, Base: link.Base, Path: link.Path})
 	}
 	return apart.Links
 }

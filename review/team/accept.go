@@ -1,6 +1,8 @@
 package team
 
 import (
+	"cmp"
+
 	"github.com/retro/retro/review/store"
 )
 
@@ -10,7 +12,7 @@ import (
 func Accept(tx *store.Tx, sk *store.Skill, record store.Record, p *store.Proposal) store.Record {
 	was := standing{skill: sk, link: sk.Link(p.SourceName())}
 	link := record.Link(p.SourceName())
-	link.Base = p.Theirs
+	link.Base, link.Path = p.Theirs, cmp.Or(p.Path, link.Path)
 	isSameSkill := was.link.Joined() && (sk.Live() || !was.link.Base.IsZero())
 	switch others := was.otherSources(); {
 	case p.Tree == sk.Tree: // to keep one's own skill in a clash of names does not share it
@@ -28,6 +30,6 @@ func Accept(tx *store.Tx, sk *store.Skill, record store.Record, p *store.Proposa
 
 // AcceptRemoval is Accept for a proposal that holds nothing.
 func AcceptRemoval(record store.Record, p *store.Proposal) store.Record {
-	record.SetLink(store.Link{Source: p.SourceName(), State: store.Withdrawn, Base: p.Theirs})
+	record.SetLink(store.Link{Source: p.SourceName(), State: store.Withdrawn, Base: p.Theirs, Path: p.Path})
 	return record
 }

@@ -1,11 +1,9 @@
 package team
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
-	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
@@ -16,13 +14,17 @@ import (
 // comparison is one skill beside the remote's, with all that a plan needs to know about it already read.
 type comparison struct {
 	standing
-	refused  error        // why the remote's version cannot be stored here
-	arriving skill.Folder // the remote's version, as it would be stored here
+	place    place
+	waiting  *store.Proposal // that offers the remote's version already, so that nothing more was read
+	leftOut  []string        // what the remote's version comes without, and why
+	refused  error           // why the remote's version cannot be stored here
+	arriving skill.Folder    // the remote's version, as it would be stored here
 	live     skill.Folder
 	// The remote's version merged with the live content, and with the reviewed content.
 	// They differ while an edit waits, which so never travels.
 	merged, mergedReviewed merger
 	mustStay               *NotShareable // why what would be sent may not leave
+	delivery               delivery
 }
 
 // merger is the result of a merge.
@@ -33,56 +35,45 @@ type merger struct {
 
 // planAgainst plans a sync with the remote's commit. It moves no branch and writes no file of the store.
 func planAgainst(v *store.View, from store.Remote, tip repo.Hash) ([]*Move, error) {
-	theirs, refused, err := skillsIn(v.Repo(), v.Repo().Commit(tip).Tree)
+	theirs, err := layoutOf(v, from, tip)
 	if err != nil {
 		return nil, err
 	}
-	names := slices.Collect(maps.Keys(theirs))
+	return theirs.plan(v, from)
+}
+
+func (l layout) plan(v *store.View, from store.Remote) (moves []*Move, err error) {
+	names := slices.Collect(maps.Keys(l.skills))
 	for name, sk := range v.Skills() {
-		if _, listed := theirs[name]; !listed && sk.Link(from.Name).State != "" {
+		if l.skills[name] == nil && sk.Link(from.Name).State != "" {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	skills := make([]comparison, len(names))
 	for i, name := range names {
-		if skills[i], err = compare(v, from, v.Skill(name), theirs[name]); err != nil {
+		if skills[i], err = l.compare(v, from, v.Skill(name)); err != nil {
 			return nil, err
 		}
 	}
-	return append(refused, plan(skills, v.Declined())...), v.Repo().Err()
-}
-
-// skillsIn returns what a remote's tree has under each name, and refuses the one name that is taken.
-func skillsIn(r *repo.Repo, tree repo.Hash) (skills map[string]repo.Entry, refused []*Move, err error) {
-	skills = map[string]repo.Entry{}
-	dir := r.Lookup(tree, "skills")
-	if !dir.IsDir() && !dir.Hash.IsZero() {
-		return nil, nil, errors.New(`"skills" on the remote is not a folder`)
-	}
-	for _, e := range r.Entries(dir.Hash) {
-		if e.Name == checklist.Name {
-			refused = refusal(e.Name, "that name is kept for the checklists")
-		} else if !e.IsFile() {
-			skills[e.Name] = e
-		}
-	}
-	if e := r.Lookup(tree, checklist.Name); !e.Hash.IsZero() {
-		skills[checklist.Name] = e
-	}
-	return skills, refused, nil
+	return plan(skills, v.Declined()), v.Repo().Err()
 }
 
 // compare reads no more than the skill's standing calls for, so a skill that has not changed costs nothing.
-func compare(v *store.View, from store.Remote, sk *store.Skill, remote repo.Entry) (c comparison, err error) {
+func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill) (c comparison, err error) {
 	link := sk.Link(from.Name)
-	c.standing = standing{skill: sk, link: link, purged: v.Purged(sk.Name), theirs: remote.Hash, incoming: remote.Hash, base: link.Base}
+	c.place = *l.at(sk.Name)
+	c.standing = standing{skill: sk, link: link, purged: v.Purged(sk.Name), theirs: c.place.tree, incoming: c.place.tree, base: link.Base}
 	if c.changedThere() && !c.passedOver() {
-		var admitted version
-		if admitted, c.refused = admit(v, sk.Name, remote); c.refused != nil {
+		if p := v.Waiting(sk.Name); c.isProposedBy(p) {
+			c.waiting = p
 			return c, nil
 		}
-		c.incoming, c.arriving = admitted.tree, admitted.folder
+		var admitted version
+		if admitted, c.refused = admit(v, sk.Name, &c.place); c.refused != nil {
+			return c, nil
+		}
+		c.incoming, c.arriving, c.leftOut = admitted.tree, admitted.folder, admitted.leftOut
 	}
 	var base version
 	if c.changedThere() || !c.unchangedHere() {
@@ -93,14 +84,33 @@ func compare(v *store.View, from store.Remote, sk *store.Skill, remote repo.Entr
 	case pull:
 		c.live = v.FolderIfStored(sk.Tree)
 	case push:
-		c.mustStay = mayLeave(v, sk.Name, sk.Approved, c.theirs)
+		c.prepareToSend(v, l, sk.Approved)
+	case pushRemoval:
+		c.prepareToSend(v, l, repo.Hash{})
 	case nameClash:
 		c.live = v.FolderIfStored(sk.Tree)
 		c.merged, err = c.mergeWith(v, sk.Tree, nil)
 	case mergeBoth:
-		err = c.mergeBothSides(v, base.folder)
+		if err = c.mergeBothSides(v, base.folder); err == nil && len(c.merged.conflicts)+len(c.mergedReviewed.conflicts) == 0 {
+			c.prepareToSend(v, l, c.mergedReviewed.tree)
+		}
 	}
 	return c, err
+}
+
+// isProposedBy reports whether a proposal, which may be nil, already offers just what the source has now.
+func (c *comparison) isProposedBy(p *store.Proposal) bool {
+	return p != nil && p.Kind == store.Incoming && p.SourceName() == c.link.Source && p.Theirs == c.theirs && p.Ours == c.skill.Tree
+}
+
+func (c *comparison) prepareToSend(v *store.View, l layout, content repo.Hash) {
+	if c.mustStay = mayLeave(v, c.skill.Name, content, c.theirs); c.mustStay != nil {
+		return
+	}
+	var err error
+	if c.delivery, err = l.deliver(v, c.skill.Name, c.link, content); err != nil {
+		c.mustStay = &NotShareable{Name: c.skill.Name, Reason: err.Error()}
+	}
 }
 
 func (c *comparison) mergeBothSides(v *store.View, base skill.Folder) (err error) {
@@ -113,7 +123,7 @@ func (c *comparison) mergeBothSides(v *store.View, base skill.Folder) (err error
 			return err
 		}
 	}
-	c.live, c.mustStay = v.FolderIfStored(sk.Tree), mayLeave(v, sk.Name, c.mergedReviewed.tree, c.theirs)
+	c.live = v.FolderIfStored(sk.Tree)
 	return nil
 }
 
@@ -124,5 +134,5 @@ func (c *comparison) mergeWith(v *store.View, ours repo.Hash, base skill.Folder)
 		return merger{}, err
 	}
 	merged, conflicts, err := check.Merge(v.Git(), c.skill.Name, merge.Sides{Base: base, Ours: folder, Theirs: c.arriving}, repo.Markers)
-	return merger{version{v.Repo().PutFolder(merged), merged}, conflicts}, err
+	return merger{version{tree: v.Repo().PutFolder(merged), folder: merged}, conflicts}, err
 }

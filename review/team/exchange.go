@@ -21,7 +21,7 @@ type exchange struct {
 
 	tip, proposed repo.Hash // of the default branch, and of one's own
 	outgoing      repo.Hash
-	sent          map[string]repo.Hash // the reviewed content that went into each push
+	sent          []*Move // for each push, theirs is the reviewed content that went into it
 }
 
 var errDryRun = errors.New("dry run")
@@ -89,7 +89,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 		return err
 	}
 	var pushes []*Move
-	report.changes, x.sent = nil, map[string]repo.Hash{}
+	report.changes, x.sent = nil, nil
 	for _, m := range moves {
 		if staysHere := m.Direction == Push && x.PullOnly; m.Direction == agree || staysHere {
 			continue
@@ -97,10 +97,11 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 		if report.changes = append(report.changes, m); m.Direction != Push {
 			continue
 		}
-		pushes, x.sent[m.Name] = append(pushes, m), tx.Skill(m.Name).Approved
-		if m.Change == Remove {
-			x.sent[m.Name] = repo.Hash{}
+		sent := &Move{Name: m.Name, Path: m.Path}
+		if m.Change != Remove {
+			sent.theirs = tx.Skill(m.Name).Approved
 		}
+		pushes, x.sent = append(pushes, m), append(x.sent, sent)
 	}
 	if x.DryRun {
 		return errDryRun
@@ -112,10 +113,12 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 }
 
 func (x *exchange) push(remote *repo.Remote) error {
-	links, err := x.git.Push(remote, x.outgoing, x.report.Branch)
-	x.report.links = append(x.report.links, links...)
+	signed, err := x.git.Sign(x.outgoing, x.tip, x.proposed)
+	if err == nil {
+		x.report.links, err = x.git.Push(remote, signed, x.report.Branch)
+	}
 	if err == nil && !x.Propose {
-		x.tip = x.outgoing
+		x.tip = signed
 		return nil
 	}
 	if x.sent = nil; err != nil {
@@ -132,9 +135,8 @@ func (x *exchange) landAfterPush(tx *store.Tx) error {
 	if err := stillThere(tx.View, x.from); err != nil {
 		return err
 	}
-	for name, sent := range x.sent {
-		sk := tx.Skill(name)
-		tx.Stage(name, sk.Tree, withBase(sk.Record, x.from.Name, sent))
+	for _, sent := range x.sent {
+		stageBase(tx, x.from.Name, sent)
 		anchor(tx, x.from.Name, x.tip)
 	}
 	tx.Refresh()

@@ -53,13 +53,13 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 	if neverSynced || continues {
 		return nil
 	}
-	theirs, _, err := skillsIn(tx.Repo(), tx.Repo().Commit(tip).Tree)
+	theirs, err := layoutOf(tx.View, from, tip)
 	if err != nil {
 		return err
 	}
 	var differing, inUse []string
 	for _, name := range slices.Sorted(maps.Keys(tx.Skills())) {
-		if sk := tx.Skill(name); wouldBeUndone(sk, sk.Link(from.Name), theirs[name].Hash) {
+		if sk := tx.Skill(name); wouldBeUndone(sk, sk.Link(from.Name), theirs.at(name).tree) {
 			if differing = append(differing, name); sk.Live() || sk.Link(from.Name).Leaving() {
 				inUse = append(inUse, name)
 			}
@@ -70,8 +70,10 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 	}
 	for _, name := range differing {
 		if sk := tx.Skill(name); winner != repo.Theirs {
-			tx.Stage(name, sk.Tree, withBase(sk.Record, from.Name, baseToResendFrom(tx.View, sk, theirs[name].Hash)))
-		} else if isReverted := sk.Live() && !sk.Approved.IsZero() && !theirs[name].Hash.IsZero(); isReverted {
+			there := theirs.at(name)
+			base := baseToResendFrom(tx.View, sk, there.tree)
+			stageBase(tx, from.Name, &Move{Name: name, Path: there.path, theirs: base, keepsTheirs: there.assembled && !base.IsZero()})
+		} else if isReverted := sk.Live() && !sk.Approved.IsZero() && !theirs.at(name).tree.IsZero(); isReverted {
 			tx.SetAside(&store.Proposal{Name: name, Kind: store.Edit, Origin: store.Person, Tree: sk.Approved, Ours: sk.Tree, Why: "your version from before the remote's history changed"})
 			tx.Notify("your version of %s is set aside; \"retro restore %[1]s\" proposes it again", name)
 		}

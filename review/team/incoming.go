@@ -17,21 +17,22 @@ import (
 
 // version is a skill's content, read.
 type version struct {
-	tree   repo.Hash
-	folder skill.Folder
+	tree    repo.Hash
+	folder  skill.Folder
+	leftOut []string // the files that it comes without, and why
 }
 
 // admit returns the remote's version as it would be stored here, or why it is refused.
-func admit(v *store.View, name string, remote repo.Entry) (version, error) {
+func admit(v *store.View, name string, remote *place) (version, error) {
 	switch {
-	case remote.Hash.IsZero():
+	case remote.tree.IsZero():
 		return version{}, nil
-	case !remote.IsDir():
-		return version{}, errors.New("it is a link or a submodule")
+	case remote.fault != nil:
+		return version{}, remote.fault
 	case !skill.ValidName(name):
 		return version{}, errors.New("its name " + skill.NameFault(name))
 	}
-	incoming, err := mended(v, name, remote.Hash)
+	incoming, err := mended(v, name, remote.tree)
 	if err != nil {
 		return version{}, err
 	}
@@ -41,23 +42,38 @@ func admit(v *store.View, name string, remote repo.Entry) (version, error) {
 		}
 	}
 	// Mending would make a description up, and nobody would have read it.
-	wasMended := incoming.tree != remote.Hash && name != checklist.Name
-	if wasMended && !bytes.Contains(bytes.ToLower(text.Decode(v.MainText(remote.Hash))), []byte("description")) {
+	wasMended := incoming.tree != remote.tree && name != checklist.Name
+	if wasMended && !bytes.Contains(bytes.ToLower(text.Decode(v.MainText(remote.tree))), []byte("description")) {
 		return version{}, errors.New("its SKILL.md has no description")
+	}
+	for _, file := range remote.leftOut {
+		incoming.leftOut = append(incoming.leftOut, deadEnd{file}.Error())
 	}
 	return incoming, nil
 }
 
-// mended returns a version without litter, and with small slips in its SKILL.md put right.
+// mended returns a version without litter and Git LFS pointers, and with small slips in its SKILL.md put right.
 func mended(v *store.View, name string, tree repo.Hash) (version, error) {
 	folder, err := v.Folder(tree)
 	if err != nil || tree.IsZero() {
-		return version{tree, folder}, err
+		return version{tree: tree, folder: folder}, err
 	}
 	files := len(folder)
 	maps.DeleteFunc(folder, func(file string, _ skill.File) bool {
 		return slices.ContainsFunc(strings.Split(file, "/"), skill.Litter)
 	})
+	var leftOut []string
+	for _, file := range slices.Sorted(maps.Keys(folder)) {
+		if !isLFSPointer(folder[file].Data) {
+			continue
+		}
+		why := file + " is a Git LFS pointer, and retro does not fetch what it points to"
+		if file == check.MainFile(name) {
+			return version{tree: tree}, errors.New(why)
+		}
+		delete(folder, file)
+		leftOut = append(leftOut, why)
+	}
 	notes, err := check.Mend(name, folder)
 	if err != nil {
 		return version{tree: tree}, errors.New(check.FindingOf(err).String())
@@ -65,7 +81,12 @@ func mended(v *store.View, name string, tree repo.Hash) (version, error) {
 	if len(folder) < files || notes != nil {
 		tree = v.Repo().PutFolder(folder)
 	}
-	return version{tree, folder}, nil
+	return version{tree, folder, leftOut}, nil
+}
+
+func isLFSPointer(data []byte) bool {
+	const maxPointerBytes = 1024
+	return len(data) < maxPointerBytes && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) && bytes.Contains(data, []byte("\noid sha256:"))
 }
 
 // mendedIfPossible is for this machine's own versions, which must be merged even when they are spoilt.

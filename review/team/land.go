@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retro/retro/repo"
@@ -33,11 +34,11 @@ func land(tx *store.Tx, from store.Remote, moves []*Move, tip repo.Hash) error {
 		case Hold, Clash:
 			holdForReview(tx, from.Name, m, handMerges[m.Name])
 		case agree:
-			tx.Stage(m.Name, sk.Tree, withBase(sk.Record, from.Name, m.theirs))
+			stageBase(tx, from.Name, m)
 		case Pull:
 			stagePull(tx, from.Name, sk, m)
 			pulled = append(pulled, m.Name)
-		case Push, Refuse:
+		case Push, Refuse, Skip:
 			continue
 		}
 		anchor(tx, from.Name, tip)
@@ -55,13 +56,22 @@ func land(tx *store.Tx, from store.Remote, moves []*Move, tip repo.Hash) error {
 // waits reports whether the move, which may be nil, ends in a proposal.
 func (m *Move) waits() bool { return m != nil && (m.Direction == Hold || m.Direction == Clash) }
 
-func withBase(record store.Record, source string, base repo.Hash) store.Record {
-	link := record.Link(source)
-	if link.Base = base; link.State == store.Erased {
+// stageBase makes a move's theirs the base of the next merge.
+func stageBase(tx *store.Tx, source string, m *Move) {
+	sk := tx.Skill(m.Name)
+	record, link := sk.Record, sk.Link(source)
+	if link.Base, link.Path = m.theirs, cmp.Or(m.Path, link.Path); link.State == store.Erased {
 		link.State = store.Withdrawn
 	}
 	record.SetLink(link)
-	return record
+	keepTheirs(tx, m)
+	tx.Stage(m.Name, sk.Tree, record)
+}
+
+func keepTheirs(tx *store.Tx, m *Move) {
+	if m.keepsTheirs && !m.theirs.IsZero() {
+		tx.KeepCopy(m.Name, m.theirs)
+	}
 }
 
 func stagePull(tx *store.Tx, source string, sk *store.Skill, m *Move) {
@@ -82,7 +92,8 @@ func stagePull(tx *store.Tx, source string, sk *store.Skill, m *Move) {
 	if !sk.Live() || sk.Untouched() {
 		record = store.Record{Origin: store.Team, Promoted: tx.Now.UnixMilli(), Proposal: sk.Proposal, Links: sk.LinksApart()}
 	}
-	record.SetLink(store.Link{Source: source, State: store.Shared, Base: m.theirs})
+	record.SetLink(store.Link{Source: source, State: store.Shared, Base: m.theirs, Path: m.Path})
+	keepTheirs(tx, m)
 	if record.Approved = m.approved; m.approved != m.tree {
 		tx.KeepReviewed(m.Name, m.approved)
 	}
@@ -95,7 +106,7 @@ func reviewWaiting(tx *store.Tx, source string, moves map[string]*Move) (handMer
 	handMerges = map[string]repo.Hash{}
 	for _, p := range tx.Queue() {
 		m := moves[p.Name]
-		isRefused := m != nil && m.Direction == Refuse
+		isRefused := m != nil && (m.Direction == Refuse || m.Direction == Skip)
 		switch {
 		case p.SourceName() != source || isRefused:
 		case p.Edited:
@@ -149,7 +160,7 @@ func release(tx *store.Tx, p *store.Proposal, tree repo.Hash) {
 
 // holdForReview opens or renews the proposal for a move. handMerge is a person's work on the one before it, if any.
 func holdForReview(tx *store.Tx, source string, m *Move, handMerge repo.Hash) {
-	p := &store.Proposal{Name: m.Name, Kind: store.Incoming, Origin: store.Team, Source: source, Tree: m.tree, Why: m.Reason, Ours: tx.Skill(m.Name).Tree, Theirs: m.theirs}
+	p := &store.Proposal{Name: m.Name, Kind: store.Incoming, Origin: store.Team, Source: source, Path: m.Path, Tree: m.tree, Why: m.Why(), Ours: tx.Skill(m.Name).Tree, Theirs: m.theirs}
 	if m.Direction == Clash {
 		p.Kind = store.Conflict
 	}
@@ -164,6 +175,7 @@ func holdForReview(tx *store.Tx, source string, m *Move, handMerge repo.Hash) {
 		p.Why += "; your saved merge was carried over to the newer version"
 		tx.Notify("%s changed again; your saved merge was carried over, so look at it once more", m.Name)
 	}
+	keepTheirs(tx, m)
 	tx.Propose(p)
 }
 

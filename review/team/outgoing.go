@@ -28,7 +28,9 @@ func (x *exchange) build(v *store.View, pushes []*Move) repo.Hash {
 		// branch, keeping of its own changes only those that are still pending.
 		pending, proposed := repo.Edits{}, r.Commit(x.proposed).Tree
 		for _, m := range pushes {
-			pending.PutTree(store.FolderPath(m.Name), r.Lookup(proposed, store.FolderPath(m.Name)).Hash)
+			for file := range m.edits {
+				pending[file] = r.Lookup(proposed, file)
+			}
 		}
 		head, tree = x.proposed, r.Apply(tree, pending)
 		if !requestIsCurrent {
@@ -38,9 +40,7 @@ func (x *exchange) build(v *store.View, pushes []*Move) repo.Hash {
 		}
 	}
 	for _, m := range pushes {
-		edits := repo.Edits{}
-		edits.PutTree(store.FolderPath(m.Name), m.tree)
-		if changed := r.Apply(tree, edits); changed != tree {
+		if changed := r.Apply(tree, m.edits); changed != tree {
 			tree = changed
 			commit(text.Capital(string(m.Change))+" "+m.Name+"\n\n"+descriptionIn(v, m.tree), head)
 		}

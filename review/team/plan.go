@@ -1,6 +1,8 @@
 package team
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,7 +25,8 @@ const (
 	Hold   Direction = "review"
 	Clash  Direction = "conflict"
 	Refuse Direction = "refused"
-	agree  Direction = "agree" // only the merge base moves, which is not reported
+	Skip   Direction = "left out" // a link or submodule that may have been meant as a skill
+	agree  Direction = "agree"    // only the merge base moves, which is not reported
 )
 
 // Change is what a pull or a push does to a skill.
@@ -55,10 +58,24 @@ type Move struct {
 	Direction Direction `json:"direction"`
 	Change    Change    `json:"change,omitempty"`
 	Reason    string    `json:"reason,omitempty"`
+	Path      string    `json:"path,omitempty"`    // where the source has it
+	LeftOut   []string  `json:"leftOut,omitempty"` // the files that it comes without, and why
 
 	tree     repo.Hash // what goes live, is proposed, or is pushed
 	theirs   repo.Hash
-	approved repo.Hash // what counts as reviewed after a pull
+	approved repo.Hash  // what counts as reviewed after a pull
+	edits    repo.Edits // what a push changes in the remote's tree
+	// keepsTheirs is set if no commit of the source holds theirs, which a later merge will need.
+	keepsTheirs bool
+}
+
+// Why words what a person should know about the move.
+func (m *Move) Why() string {
+	why := cmp.Or(m.Reason, string(m.Change))
+	for _, file := range m.LeftOut {
+		why += "; left out: " + file
+	}
+	return why
 }
 
 func refusal(name, reason string) []*Move {
@@ -69,19 +86,33 @@ func refusal(name, reason string) []*Move {
 // declined holds the keys of the proposals that a person rejected.
 func plan(skills []comparison, declined map[string]bool) []*Move {
 	moves := make([][]*Move, len(skills))
-	parallel.Each(len(skills), func(i int) { moves[i] = skills[i].moves() })
-	return withoutBlocked(slices.Concat(moves...), declined)
+	parallel.Each(len(skills), func(i int) { moves[i] = skills[i].placed(skills[i].moves()) })
+	return withoutOverlaps(withoutBlocked(slices.Concat(moves...), declined))
+}
+
+func (c *comparison) placed(moves []*Move) []*Move {
+	for _, m := range moves {
+		if m.Path, m.keepsTheirs = cmp.Or(c.place.path, c.delivery.path), c.place.assembled; m.Direction != Push {
+			m.LeftOut = c.leftOut
+		}
+	}
+	return moves
 }
 
 func (c *comparison) moves() []*Move {
-	if c.refused != nil {
+	switch {
+	case errors.As(c.refused, &deadEnd{}):
+		return []*Move{{Name: c.skill.Name, Direction: Skip, Reason: c.refused.Error()}}
+	case c.refused != nil:
 		return refusal(c.skill.Name, c.refused.Error())
+	case c.waiting != nil:
+		return []*Move{{Name: c.skill.Name, Direction: Hold, Change: changeOf(c.skill.Tree, c.theirs), Reason: c.waiting.Why, tree: c.waiting.Tree, theirs: c.theirs}}
 	}
 	switch c.decide() {
 	case moveBase:
 		return []*Move{{Name: c.skill.Name, Direction: agree, theirs: c.theirs}}
 	case pull:
-		return c.pull(changeOf(c.skill.Tree, c.incoming), version{c.incoming, c.arriving}, c.incoming)
+		return c.pull(changeOf(c.skill.Tree, c.incoming), version{tree: c.incoming, folder: c.arriving}, c.incoming)
 	case push:
 		return c.push(c.skill.Approved)
 	case pushRemoval:
@@ -116,7 +147,7 @@ func (c *comparison) push(content repo.Hash) []*Move {
 	if c.mustStay != nil {
 		return refusal(c.skill.Name, strings.ReplaceAll(c.mustStay.Error(), "\n", "; "))
 	}
-	return []*Move{{Name: c.skill.Name, Direction: Push, Change: changeOf(c.theirs, content), tree: content, theirs: c.theirs}}
+	return []*Move{{Name: c.skill.Name, Direction: Push, Change: changeOf(c.theirs, content), tree: content, theirs: c.theirs, edits: c.delivery.edits}}
 }
 
 func (c *comparison) merge() []*Move {
@@ -174,6 +205,22 @@ func withoutBlocked(moves []*Move, declined map[string]bool) (kept []*Move) {
 		}
 	}
 	return kept
+}
+
+// withoutOverlaps holds back a push that writes a file which an earlier one writes too, as two skills that link to it may.
+func withoutOverlaps(moves []*Move) []*Move {
+	writer := map[string]string{}
+	for _, m := range moves {
+		files := slices.Sorted(maps.Keys(m.edits))
+		if at := slices.IndexFunc(files, func(file string) bool { return writer[file] != "" }); at >= 0 {
+			*m = *refusal(m.Name, fmt.Sprintf("%s changes %s too; sync again to merge the two", writer[files[at]], files[at]))[0]
+			continue
+		}
+		for _, file := range files {
+			writer[file] = m.Name
+		}
+	}
+	return moves
 }
 
 const overRejected = `your edit cannot go out over the team's change that you rejected; reopen that with "retro restore %s", then edit or approve it`

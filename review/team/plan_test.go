@@ -28,7 +28,7 @@ func compared(ours, theirs repo.Hash, change func(*comparison)) comparison {
 		},
 		arriving: folderSaying("Run `make deploy` from the root."),
 	}
-	c.merged = merger{version{mergedTree, c.arriving}, nil}
+	c.merged = merger{version{tree: mergedTree, folder: c.arriving}, nil}
 	if c.mergedReviewed = c.merged; change != nil {
 		change(&c)
 	}

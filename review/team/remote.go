@@ -1,7 +1,8 @@
 // Package team exchanges skills with git remotes.
 //
-// decide.go says what becomes of one skill, plan.go makes moves of that without
-// changing anything, land.go applies them here, and sync.go talks to the remote.
+// find.go and names.go say which skills a repository has, decide.go what becomes of one,
+// plan.go makes moves of that without changing anything, land.go applies them here,
+// writeback.go says where they go there, and exchange.go talks to the remote.
 package team
 
 import (

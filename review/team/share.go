@@ -132,7 +132,7 @@ func Withdrawn(v *store.View, sk *store.Skill, from string) (record store.Record
 		}
 	}
 	if wasPurged {
-		record.SetLink(store.Link{Source: from, State: store.Erased, Base: sk.Link(from).Base})
+		record.SetLink(store.Link{Source: from, State: store.Erased, Base: sk.Link(from).Base, Path: sk.Link(from).Path})
 		return record, true, nil
 	}
 	for _, link := range sk.Links {

@@ -71,17 +71,7 @@ func (src source) read() (found, error) {
 	for _, local := range leftOut {
 		m.Notes = append(m.Notes, fmt.Sprintf("left out %s, since %s", local.Path, local.Why))
 	}
-	return found{review.Arrival{Submission: submission, Place: src.place(m.Name)}, m.Notes, leftOut}, nil
-}
-
-// place is the name of the nearest folder that says more than "a skill lies here".
-func (src source) place(name string) string {
-	for dir := filepath.Dir(src.main); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if word := skill.Slug(filepath.Base(dir)); word != name && word != "skills" && filepath.Base(dir)[0] != '.' {
-			return word
-		}
-	}
-	return ""
+	return found{review.Arrival{Submission: submission, Place: skill.Whereabouts(filepath.ToSlash(filepath.Dir(src.main)), m.Name)}, m.Notes, leftOut}, nil
 }
 
 // Added is what became of one skill given to add.

@@ -99,7 +99,7 @@ func (c *cli) printSync(report *team.Report) {
 	several := len(report.Remotes) > 1
 	var rows [][]string
 	for _, m := range report.Changes {
-		rows = append(rows, []string{string(m.Direction), m.Name, mark(several && m.Source != "", m.Source+": ") + cmp.Or(m.Reason, string(m.Change))})
+		rows = append(rows, []string{string(m.Direction), m.Name, mark(several && m.Source != "", m.Source+": ") + m.Why()})
 	}
 	if len(rows) > 0 {
 		c.table([]string{"SYNC!", "NAME!", "WHAT"}, rows)

@@ -1,0 +1,126 @@
+package team
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/store"
+)
+
+// delivery is what a push changes in the remote's tree.
+type delivery struct {
+	path  string // of the skill
+	edits repo.Edits
+}
+
+// deliver makes a remote hold content for a skill, or with zero lose it.
+func (l layout) deliver(v *store.View, name string, link store.Link, content repo.Hash) (delivery, error) {
+	p := l.at(name)
+	d := delivery{p.path, repo.Edits{}}
+	switch {
+	case content.IsZero():
+		l.removeOwn(v.Repo(), p, p.path, d.edits)
+		return d, nil
+	case p.tree.IsZero():
+		return l.add(v.Repo(), name, link, content)
+	}
+	return d, l.edit(v, name, p, content, d.edits)
+}
+
+// add puts a skill back where it was, or else with the remote's other new skills.
+func (l layout) add(r *repo.Repo, name string, link store.Link, content repo.Hash) (delivery, error) {
+	usual := store.FolderPath(name)
+	if real, dir := r.Resolve(l.root, path.Dir(usual)); dir.IsDir() {
+		usual = path.Join(real, name)
+	}
+	for _, dir := range []string{cmp.Or(link.Path, usual), usual} {
+		if l.isFree(r, dir) {
+			d := delivery{dir, repo.Edits{}}
+			d.edits.PutTree(dir, content)
+			return d, nil
+		}
+	}
+	return delivery{}, fmt.Errorf("the remote has something else at %s", usual)
+}
+
+func (l layout) isFree(r *repo.Repo, dir string) bool {
+	for above := path.Dir(dir); above != repo.Top; above = path.Dir(above) {
+		if e := r.Lookup(l.root, above); !e.IsDir() && !e.Hash.IsZero() {
+			return false
+		}
+	}
+	return dir != repo.Top && r.Lookup(l.root, dir).Hash.IsZero()
+}
+
+// removeOwn removes dir, but for the skills within it.
+func (l layout) removeOwn(r *repo.Repo, p *place, dir string, edits repo.Edits) {
+	switch {
+	case slices.Contains(p.nested, dir):
+	case dir != repo.Top && !slices.ContainsFunc(p.nested, func(nested string) bool { return within(nested, dir) }):
+		edits.Remove(dir)
+	default:
+		_, folder := r.Resolve(l.root, dir)
+		for _, e := range r.Entries(folder.Hash) {
+			if !isUnsafe(e) {
+				l.removeOwn(r, p, path.Join(dir, e.Name), edits)
+			}
+		}
+	}
+}
+
+// edit sends each file that was changed here to where it lies. What was mended or left out on the way in stays as it is.
+func (l layout) edit(v *store.View, name string, p *place, content repo.Hash, edits repo.Edits) (err error) {
+	r, was := v.Repo(), p.tree
+	if arrived, err := mended(v, name, p.tree); err == nil {
+		was = arrived.tree
+	}
+	written := repo.Edits{}
+	r.Diff(was, content, func(file string, old, now repo.Entry) bool {
+		_, isLink := p.through[file]
+		switch {
+		case now.IsDir() || old.IsDir() && !isLink:
+			return true
+		case now.Hash.IsZero():
+			edits.Remove(p.pathOfName(file))
+		case r.Lookup(was, file).Hash.IsZero() && l.isInTheWay(r, p, file):
+			err = fmt.Errorf("its %s would replace, or become, something on the remote that is no part of it", file)
+		case r.Lookup(was, file).IsDir():
+			written[p.pathOfName(file)] = now
+		default:
+			written[p.realPath(file)] = now
+		}
+		return false
+	})
+	if main := p.realPath(skill.MainFile); written[main].IsFile() {
+		keepTheirName(v, name, p, written, main)
+	}
+	maps.DeleteFunc(edits, func(removed string, _ repo.Entry) bool { // a file has taken its folder's place
+		return slices.ContainsFunc(slices.Collect(maps.Keys(written)), func(file string) bool { return within(removed, file) })
+	})
+	maps.Copy(edits, written)
+	return err
+}
+
+// isInTheWay reports whether a new file would meet something that was left out, or make a skill within the skill.
+func (l layout) isInTheWay(r *repo.Repo, p *place, file string) bool {
+	real := p.realPath(file)
+	return !r.Lookup(l.root, real).Hash.IsZero() || isMain(path.Base(file)) && !p.isStandard() ||
+		slices.ContainsFunc(p.nested, func(nested string) bool { return within(real, nested) }) ||
+		slices.ContainsFunc(p.leftOut, func(link string) bool { return within(file, link) })
+}
+
+// keepTheirName undoes, in the SKILL.md that goes out, a renaming that only this store needed.
+func keepTheirName(v *store.View, name string, p *place, written repo.Edits, main string) {
+	theirs := headerOf(v.Repo(), p).Name
+	if theirs == name || !skill.ValidName(theirs) {
+		return
+	}
+	if renamed, err := skill.MendAs(v.Repo().Blob(written[main].Hash), theirs); err == nil {
+		v.Repo().PutFile(written, main, renamed.Data)
+	}
+}
