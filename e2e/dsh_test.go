@@ -67,7 +67,7 @@ func TestDSHRoutineAndTools(t *testing.T) {
 	if dsh.Live("braces") == "" || dsh.Live(routine) != "" || len(harness.JSON[[]proposal](dsh.Home, "review", "list")) != 2 {
 		t.Errorf("a model may remove only what is unreviewed:\n%s%s", dsh.Retro("skills"), dsh.Retro("review", "list"))
 	}
-	contains(t, "captured failures", dsh.Retro("pitfalls"), "timeout|shell|", "usage|any|")
+	contains(t, "captured failures", dsh.Retro("pitfalls"), "timeout|shell|", "usage|no_such_tool|")
 }
 
 // signalChild signals the "retro serve" that this home's DSH started.

@@ -28,7 +28,7 @@ func TestALessonCrossesHosts(t *testing.T) {
 				_, requests := host.Turn("", "Run the tests", host.Shell("make test"), host.ReadFile("a.txt"), host.EditFile("a.txt", "a private line", "x"),
 					host.RetroTool("retro_skills", object{"name": wrongTarget}))
 				contains(t, host.Name+"'s first request", requests[0], "run `make check` instead", "release-steps", "!now live")
-				contains(t, host.Name+"'s hint", requests[1], "[retro] `make test` fails here")
+				contains(t, host.Name+"'s reminder", requests[1], "[retro] run-make-check-not-make-test applies here")
 				contains(t, host.Name+"'s MCP result", last(requests), "exits 0 and that error is gone")
 			}
 			for _, p := range harness.JSON[[]pitfall](h, "pitfalls") {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // Distilled is a lesson that a model drew from a project's history.
 type Distilled struct {
 	Name, Project, Text string
-	// Replaces names the live skill that it edits.
+	// Replaces names the live skill that it edits, or the draft that it revises.
 	Replaces string
 	Triggers trigger.Spec
 	Grounds  store.Grounds
@@ -29,6 +30,8 @@ func (tx *Tx) ProposeDistilled(d Distilled) (*store.Proposal, error) {
 	target := tx.Skill(d.Replaces)
 	if isEdit := target.Live() && tx.Covers(target.Scope, d.Project); isEdit {
 		p.Name, p.Kind, p.Scope, p.Lesson, p.Note = target.Name, store.Edit, target.Scope, target.Lesson, target.Note
+	} else if draft := tx.revisable(cmp.Or(d.Replaces, d.Name), d.Project); draft != nil {
+		p.Name, p.Lesson = draft.Name, draft.Lesson
 	} else if tx.isTaken(d.Name, d.Project) {
 		p.Name = skill.WithSuffix(d.Name, d.Project, d.Text)
 	}
@@ -62,14 +65,26 @@ func (v *View) isTaken(name, project string) bool {
 	return sk.Live() || sk.Restorable() || v.isOthersProposal(name, project)
 }
 
-// isOthersProposal is false for what a model proposed there before, unless a person has since edited it.
+// revisable returns the new skill that waits under a name, if a model may take its place.
+func (v *View) revisable(name, project string) *store.Proposal {
+	if p := v.Waiting(name); p != nil && p.Kind == store.NewSkill && !v.isOthersProposal(name, project) {
+		return p
+	}
+	return nil
+}
+
+// isOthersProposal is false for what a model or the rules drafted there, unless a person has since edited it.
 func (v *View) isOthersProposal(name, scope string) bool {
 	p := v.Waiting(name)
-	return p != nil && (p.Origin != store.Model || p.Edited || v.Resolve(p.Scope) != v.Resolve(scope))
+	if p == nil {
+		return false
+	}
+	isDraft := p.Origin == store.Model || p.Origin == store.Machine && p.Kind == store.NewSkill
+	return !isDraft || p.Edited || v.Resolve(p.Scope) != v.Resolve(scope)
 }
 
 func (tx *Tx) distilledFolder(p *store.Proposal, d Distilled) (skill.Folder, error) {
-	note, err := tx.Note(d.Text, Target{Name: p.Name, Scope: p.Scope})
+	note, err := tx.Note(d.Text, Target{Name: p.Name, Scope: p.Scope, Lesson: p.Lesson})
 	if err != nil {
 		return nil, err
 	}

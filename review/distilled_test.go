@@ -58,3 +58,26 @@ func TestAModelsEditKeepsWhatItDidNotSee(t *testing.T) {
 	contains(t, "the long skill", s.Live("long"), runbook, "New words.")
 	contains(t, "the history", s.Git("log", "--format=%an", "main"), "a model")
 }
+
+func TestAModelRevisesTheRulesDraft(t *testing.T) {
+	t.Parallel()
+	for _, isApproved := range []bool{true, false} {
+		s := rt.New(t)
+		s.Play(2, "example.com/app", rt.NewPackage)
+		name, err := distil(s, review.Distilled{Name: "better", Replaces: rt.NewPackageSkill, Text: "Install it first."})
+		s.Check(err)
+		s.Play(1, "example.com/app", rt.NewPackage)
+		contains(t, "the one proposal", name+s.Proposed(rt.NewPackageSkill), rt.NewPackageSkill+"---", "Install it first.")
+		waiting := 0
+		if isApproved {
+			s.Check(s.TryApprove(name))
+		} else {
+			s.Do(func(tx *review.Tx) error { return tx.Reject(name, "", "") })
+			waiting = 1 // the rules' own wording
+		}
+		s.Play(1, "example.com/app", rt.NewPackage)
+		if got := rt.Get(s, func(v *review.View) int { return len(v.Queue()) }); got != waiting {
+			t.Errorf("approved %t: %d proposals wait", isApproved, got)
+		}
+	}
+}

@@ -234,7 +234,7 @@ func (r *reconciler) create(l *skillgen.Lesson) bool {
 // nameFor returns the name under which the lesson waits already, or else a free one.
 func (r *reconciler) nameFor(l *skillgen.Lesson) string {
 	for _, p := range r.drafted[store.LessonKey(l.ID)] {
-		isCurrent := p.Edited || p.Origin == store.Machine && p.Basis == l.Basis()
+		isCurrent := p.Edited || p.Origin == store.Model || p.Origin == store.Machine && p.Basis == l.Basis()
 		if isCurrent && r.Resolve(p.Scope) == l.Scope && skillgen.SameLesson(p.Lesson, l.ID) {
 			return p.Name
 		}

@@ -52,9 +52,10 @@ func (p *Pitfall) CanBeTold() bool {
 // Warning is the digest's line for a pitfall with no fix to tell.
 func (p *Pitfall) Warning(lang text.Lang) string {
 	head := cmp.Or(p.Head, p.Tool())
-	if p.Problem == classify.UnknownSubcommand {
+	switch p.Problem {
+	case classify.UnknownSubcommand:
 		head, _, _ = strings.Cut(head+" ", " "+p.Subject+" ")
-	} else if p.Problem == classify.UnknownFlag {
+	case classify.UnknownFlag:
 		head += p.deeperSubcommand()
 	}
 	what := text.Code(strings.TrimSpace(head))

@@ -222,7 +222,8 @@ func (r *rule) find(spans []span, s string, start int) []span {
 				continue
 			}
 			from := start + m[g]
-			if secret := strings.TrimSpace(s[from : start+m[g+1]]); !isReference(secret) && !isTestVerdict(s[start:from]) {
+			secret, before := strings.TrimSpace(s[from:start+m[g+1]]), s[start:from]
+			if !isReference(secret) && !isTestVerdict(before) && !opensClause(before, secret, s[from+len(secret):]) {
 				spans = append(spans, span{from, from + len(secret), r.name, r.trust})
 			}
 			break

@@ -215,7 +215,7 @@ func (d *Doc) SetName(name string) {
 // SetDescription stores one quoted line under 500 bytes. It holds no "---",
 // which some hosts take for the end of the front matter.
 func (d *Doc) SetDescription(description string) {
-	d.Description = text.Cut(pattern.Get(`-{3,}`).ReplaceAllString(text.OneLine(description), "--"), 499)
+	d.Description = text.CutAtSentence(pattern.Get(`-{3,}`).ReplaceAllString(text.OneLine(description), "--"), 499)
 	set(d.header, "description", quoted(d.Description))
 }
 

@@ -87,3 +87,11 @@ func TestACheckoutsIgnoreFilesApplyToASkillInIt(t *testing.T) {
 		t.Errorf("%q, and %v", got, listing.Local)
 	}
 }
+
+func TestALongDescriptionEndsWithAWholeSentence(t *testing.T) {
+	t.Parallel()
+	first := strings.Repeat("Check it well. ", 32)
+	if got := New("x", first+"Never commit with `--no-verify`.", "").Description; got != first+"…" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -72,6 +72,20 @@ func Cut(s string, n int) string {
 	return strings.ToValidUTF8(s[:n-len("…")], "") + "…"
 }
 
+// CutAtSentence shortens s as Cut does, but to whole sentences where one fits: half an instruction can say its opposite.
+func CutAtSentence(s string, n int) string {
+	cut := Cut(s, n)
+	if len(s) <= n {
+		return s
+	}
+	for _, stop := range []string{". ", "。"} {
+		if at := strings.LastIndex(cut, stop); at >= n/3 {
+			return cut[:at+len(stop)] + "…"
+		}
+	}
+	return cut
+}
+
 // HeadTail shortens s to at most n characters by dropping its middle.
 func HeadTail(s string, n int) string {
 	if len(s) <= n || utf8.RuneCountInString(s) <= n {

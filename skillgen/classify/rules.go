@@ -121,7 +121,7 @@ var projectRules = tableOf([]rule{
 	{CommitHook, "- hook id:|files were modified by this hook|pre-commit script failed|pre-commit hook|commit-msg script failed|pre-push script failed", ""},
 	{Compile, "(typecheck)", `\.go:\d+:\d+: (.*)`},
 	{Unformatted, "formatter would have printed|organizeimports|would reformat|would be reformatted|code style issues found|not properly formatted|not `gofmt|not formatted|diff in /|prettier/prettier|(gofmt)", ""},
-	{LintRule, ".go:", `\.go:\d+(?::\d+)?: (?:(G\d{3}|S[AT]?\d{4}|QF\d{4}): .*|.* \(([a-z][a-z0-9]{2,20})\))$`},
+	{LintRule, ".go:", `(?:\.go:\d+:\d+|/\S+\.go:\d+): (?:(G\d{3}|S[AT]?\d{4}|QF\d{4}): .*|.* \(([a-z][a-z0-9]{2,20})\))$`},
 	{LintRule, "lint/|clippy|  error  |[-werror|shellcheck.net", `\blint/\w+/(\w+)|rust-clippy/\S+#(\w+)|^\s*\d+:\d+\s+error\s.*\s\s([\w@/-]+)$|\[-Werror[=,](?:-W)?([\w-]+)|wiki/(SC\d+)`},
 	{Compile, "error", `error(?:\[[\w-]+\]| TS\d+| CS\d+): .*|\.(?:c|cc|cpp|h|hpp|java|kt|swift|m|pyi?|scala):\d+(?::\d+)?:? (?:- )?(?:fatal )?error: .*|\[ERROR\] \S+\.java:.*|^ImportError: cannot import name.*`},
 	{Compile, ".go:", `^(?:\[\S+\] )?(?:vet: )?\S+\.go:\d+:\d+: .*`},

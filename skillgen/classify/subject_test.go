@@ -35,3 +35,15 @@ func TestAChainOfLintRulesCannotCarryASentence(t *testing.T) {
 		t.Errorf("told %q", told)
 	}
 }
+
+func TestATestsLogLineNamesNoLintRule(t *testing.T) {
+	for output, isLint := range map[string]bool{
+		"    flow_test.go:13: second checkpoint (incremental)":                false,
+		"[lint] cli/flow_test.go:13: 13-40 lines are duplicate of `x` (dupl)": true,
+		"    cli/flow.go:13:2: error is not checked (errcheck)":               true,
+	} {
+		if v := Failure(input("make check", output)); (v.Problem.ID == LintRule) != isLint {
+			t.Errorf("%q: got %s", output, v.Problem.ID)
+		}
+	}
+}
