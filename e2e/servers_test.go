@@ -20,6 +20,18 @@ func awaitPort(t *testing.T, port int) {
 	})
 }
 
+// followStory follows, from a second store, the repository that teamStory has left.
+func followStory(t *testing.T, h *harness.Home, url string) {
+	root := "--root=" + filepath.Join(h.Dir, "follower")
+	contains(t, "following", h.Retro("add", url, root), "other: proposed")
+	h.Retro("review", "approve", "other", root)
+	h.Retro("restore", "other")
+	syncAll(h)
+	edit(h, "other", "Most", "Utmost")
+	syncAll(h)
+	contains(t, "an update", h.Retro("sync", root)+h.Retro("review", "show", "other", root), "review  other", "+Utmost")
+}
+
 func TestTeamOverSSH(t *testing.T) {
 	harness.Tool(t)
 	team, server := homes(t), harness.NewHome(t, "server")
@@ -49,6 +61,8 @@ func TestTeamOverSSH(t *testing.T) {
 
 	join("team:"+remote, team[:]...)
 	teamStory(t, team, remote)
+
+	followStory(t, team[2], "team:"+remote)
 
 	server.Write("authorized_keys", "")
 	contains(t, "a revoked key", team[0].Fails("sync"), "Permission denied")
@@ -103,7 +117,10 @@ ENABLED = false
 	remote := filepath.Join(server.Project, "data", "gitea-repositories", "team", "skills.git")
 	teamStory(t, team, remote)
 
+	followStory(t, team[2], base+"/team/skills/src/branch/stable/skills/other")
+
 	must("repos/team/skills/branch_protections", `{"rule_name": "stable", "enable_push": false}`)
+	syncAll(ann)
 	ann.AddSkill("proposed", "First.", "--share")
 	contains(t, "a protected branch", ann.Fails("sync"), "retro sync --propose")
 	report := harness.JSON[struct {

@@ -27,6 +27,8 @@ type Git struct {
 	Dir string
 	// Attended lets git and ssh ask for credentials on the terminal.
 	Attended bool
+	// stopIf, if set, is asked again and again while git runs, and ends it.
+	stopIf func() bool
 }
 
 // GitError is a git command that failed.
@@ -82,6 +84,9 @@ func (g Git) run(limit time.Duration, args ...string) (stdout, stderr string, er
 	if err != nil {
 		return "", "", err
 	}
+	if g.stopIf != nil {
+		go watch(ctx, g.stopIf, cancel)
+	}
 	var out, errOut bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.Dir, cmd.Env = &out, &errOut, g.Dir, append(cmd.Env, "LC_ALL=C")
 	// An ssh master that stays behind keeps the pipes open, and that is no failure.
@@ -95,6 +100,19 @@ func (g Git) run(limit time.Duration, args ...string) (stdout, stderr string, er
 		err = &GitError{verbIn(args), cmd.ProcessState.ExitCode(), cmp.Or(errOut.String(), err.Error())}
 	}
 	return out.String(), errOut.String(), err
+}
+
+func watch(ctx context.Context, stopIf func() bool, stop func()) {
+	for tick := time.Tick(50 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			if stopIf() {
+				stop()
+			}
+		}
+	}
 }
 
 // verbIn finds git's command behind any "-c key=value".

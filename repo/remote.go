@@ -29,17 +29,31 @@ type Remote struct {
 	URL      string
 	Default  string // the branch that a clone gets
 	Branches map[string]Hash
+	Tags     map[string]Hash // the commit of each, if they were asked for
 }
 
 var errSHA256 = errors.New("the remote is a SHA-256 repository, which retro cannot read; use a SHA-1 one, as from \"git init --bare --object-format=sha1\"")
 
 // List asks the remote for its branches.
 func (g Git) List(name, url string) (*Remote, error) {
-	out, _, err := g.run(briefly, "ls-remote", "--symref", "--", url, "HEAD", "refs/heads/*")
+	remote, err := g.list(name, url, "refs/heads/*")
+	if err == nil && remote.Default == "" {
+		remote.Default = g.unbornBranch(remote)
+	}
+	return remote, err
+}
+
+// ListWithTags is List for a remote that is only read.
+func (g Git) ListWithTags(url string) (*Remote, error) {
+	return g.list("", url, "refs/heads/*", "refs/tags/*")
+}
+
+func (g Git) list(name, url string, patterns ...string) (*Remote, error) {
+	out, _, err := g.run(briefly, append([]string{"ls-remote", "--symref", "--", url, "HEAD"}, patterns...)...)
 	if err != nil {
 		return nil, err
 	}
-	remote := &Remote{Name: name, URL: url, Branches: map[string]Hash{}}
+	remote := &Remote{Name: name, URL: url, Branches: map[string]Hash{}, Tags: map[string]Hash{}}
 	for line := range strings.Lines(out) {
 		value, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		var tip Hash
@@ -49,23 +63,29 @@ func (g Git) List(name, url string) (*Remote, error) {
 			return nil, errSHA256
 		} else if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok && tip.UnmarshalText([]byte(value)) == nil {
 			remote.Branches[branch] = tip
+		} else if tag, ok := strings.CutPrefix(ref, "refs/tags/"); ok && tip.UnmarshalText([]byte(value)) == nil {
+			remote.Tags[strings.TrimSuffix(tag, "^{}")] = tip // the commit follows the tag's own object
 		}
 	}
 	if remote.Default == "" {
-		remote.Default = g.defaultBranch(remote)
+		remote.Default = likelyDefault(remote)
 	}
 	return remote, nil
 }
 
-// defaultBranch chooses for a remote whose HEAD names no branch yet.
-func (g Git) defaultBranch(remote *Remote) string {
+// likelyDefault chooses for a remote whose HEAD names none of its branches.
+func likelyDefault(remote *Remote) string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(remote.Branches)), func(name string) bool { return strings.HasPrefix(name, "retro/") })
 	for _, name := range append([]string{"main", "master"}, names...) {
 		if !remote.Branches[name].IsZero() {
 			return name
 		}
 	}
-	// Only a clone learns the name of an unborn HEAD.
+	return ""
+}
+
+// unbornBranch makes a clone, since only that learns which branch an empty remote's HEAD names.
+func (g Git) unbornBranch(remote *Remote) string {
 	dir, err := os.MkdirTemp(g.Dir, "retro-clone-")
 	if err != nil {
 		return "main"

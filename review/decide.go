@@ -116,7 +116,7 @@ func (tx *Tx) approveRemoval(p *store.Proposal, sk *store.Skill) {
 		return
 	}
 	if p.Origin == store.Team {
-		record = team.AcceptRemoval(record, p)
+		record = team.AcceptRemoval(tx.store.View, record, p)
 	}
 	tx.store.Remove(sk, store.Forgotten, p.Why, record)
 }

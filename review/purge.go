@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/spool"
 	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/review/team"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -105,7 +106,7 @@ func (tx *Tx) scrubState(p *Purge) error {
 	stays := func(n spool.Note) bool { return !p.IsProject(n.Project) && !slices.Contains(p.Names, n.Name) }
 	err = errors.Join(err, spool.DropNotes(root, slices.DeleteFunc(spool.Notes(root), stays)))
 	for _, path := range []string{
-		snapshot.Dir(root), root.State("stage"), root.State("shown"), root.State("digests"), root.LogFile(), root.LogFile() + ".1", root.Path("summary.md"),
+		snapshot.Dir(root), team.ExcerptsDir(root), root.State("stage"), root.State("shown"), root.State("digests"), root.LogFile(), root.LogFile() + ".1", root.Path("summary.md"),
 	} {
 		err = errors.Join(err, os.RemoveAll(path))
 	}

@@ -57,7 +57,8 @@ func (p *purgePlanner) erase(name string) {
 func (v *View) everShared(name string) bool {
 	sk := v.Skill(name)
 	travelled := func(e store.LogEntry) bool { return e.Action == store.ActionShare || e.Action == store.ActionSync }
-	return sk.Shared() || sk.Origin == store.Team || slices.ContainsFunc(v.LogOf(name, math.MaxInt), travelled)
+	isFollowed := slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State == store.Followed })
+	return sk.Shared() || sk.Origin == store.Team && !isFollowed || slices.ContainsFunc(v.LogOf(name, math.MaxInt), travelled)
 }
 
 // PlanPurge finds everything that holds a skill or a pitfall: its earlier names, its lesson's other skills, and its evidence.

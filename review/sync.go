@@ -71,16 +71,29 @@ func (tx *Tx) ForgetForTeam(t Target, reason, from string) error {
 	return nil
 }
 
-// Sync exchanges skills with the team. A pull that reached main and not its folder says so.
-func Sync(o Options, mode team.Mode) (*team.Report, error) {
-	var last *View
+// forSync gives the team package the store. opened is shown each transaction's view.
+func forSync(o Options, opened func(*View)) team.Store {
 	update := func(change func(*store.Tx) error) error {
 		return Update(o, func(tx *Tx) error {
-			last = tx.View
+			opened(tx.View)
 			return change(tx.store)
 		})
 	}
-	report, err := team.Sync(team.Store{Root: o.Root, Update: update, Waiting: o.waiting}, mode)
+	return team.Store{Root: o.Root, Update: update, Waiting: o.waiting}
+}
+
+// Follow proposes a repository's skills, and has each sync propose their changes.
+func Follow(o Options, wish team.Wish) (store.Remote, []team.Offer, error) {
+	if o.By == store.Agent {
+		return store.Remote{}, nil, &NeedsPerson{"follow a repository"}
+	}
+	return team.Follow(forSync(o, func(*View) {}), wish)
+}
+
+// Sync exchanges skills with the remotes. A pull that reached main and not its folder says so.
+func Sync(o Options, mode team.Mode) (*team.Report, error) {
+	var last *View
+	report, err := team.Sync(forSync(o, func(v *View) { last = v }), mode)
 	if report == nil {
 		return nil, err
 	}

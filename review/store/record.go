@@ -91,6 +91,7 @@ const (
 	Shared    LinkState = "shared"    // changes go both ways
 	Withdrawn LinkState = "withdrawn" // it has left the source, or leaves at the next sync
 	Erased    LinkState = "erased"    // withdrawn after a purge took the base, so it leaves whatever it holds
+	Followed  LinkState = "followed"  // changes only come, as proposals
 	Unshared  LinkState = "unshared"  // each side keeps its own, and the base waits for it to be shared again
 	Apart     LinkState = "apart"     // the source has another skill of that name
 )
@@ -107,7 +108,10 @@ type Link struct {
 func (l Link) PathOf(name string) string { return cmp.Or(l.Path, FolderPath(name)) }
 
 // Joined reports whether the skill here and the source's are one skill.
-func (l Link) Joined() bool { return l.State == Shared || l.Leaving() }
+func (l Link) Joined() bool { return l.State == Followed || l.IsTeams() }
+
+// IsTeams is Joined for a source that changes go to.
+func (l Link) IsTeams() bool { return l.State == Shared || l.Leaving() }
 
 // Leaving reports whether the skill has left the source, or is about to.
 func (l Link) Leaving() bool { return l.State == Withdrawn || l.State == Erased }
@@ -190,8 +194,8 @@ func (s *Skill) Untouched() bool { return s.Origin == Machine && s.AsWritten() &
 // Automatic reports whether the machine may replace or retire the skill.
 func (s *Skill) Automatic() bool { return s.Untouched() && !s.Pinned && !s.Restored }
 
-// Shared reports whether the skill is one with a source's.
-func (s *Skill) Shared() bool { return slices.ContainsFunc(s.Links, Link.Joined) }
+// Shared reports whether the skill is one with a team's.
+func (s *Skill) Shared() bool { return slices.ContainsFunc(s.Links, Link.IsTeams) }
 
 // Withheld says why a live skill is kept from the hosts until it is reviewed, if it is.
 func (s *Skill) Withheld() string { return cmp.Or(s.Danger, s.LocalDanger) }

@@ -14,6 +14,16 @@ const TeamSource = repo.FirstRemote
 type Remote struct {
 	Name string `json:"name"`
 	URL  string `json:"url"`
+	// A followed repository is only read, and all that comes from it is proposed.
+	Followed bool   `json:"followed,omitempty"`
+	Ref      string `json:"ref,omitempty"` // a tag, commit or branch; "" is the default branch
+	Picks    []Pick `json:"picks,omitempty"`
+}
+
+// Pick chooses skills of a followed repository: those in a folder, and of them perhaps only the ones with a name.
+type Pick struct {
+	Folder string `json:"folder"`
+	Skill  string `json:"skill,omitempty"`
 }
 
 // TeamConfig is how this store is joined to others.
@@ -45,6 +55,12 @@ func (c TeamConfig) Remote(nameOrURL string) (Remote, bool) {
 		return c.Remotes[at], true
 	}
 	return Remote{}, false
+}
+
+// Teams returns the configuration with only the remotes that skills can be shared with.
+func (c TeamConfig) Teams() TeamConfig {
+	c.Remotes = slices.DeleteFunc(slices.Clone(c.Remotes), func(r Remote) bool { return r.Followed })
+	return c
 }
 
 // Source is what main knows about one source. It moves in the same commit as the links' bases.

@@ -3,6 +3,7 @@ package team
 import (
 	"cmp"
 
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
 
@@ -13,23 +14,38 @@ func Accept(tx *store.Tx, sk *store.Skill, record store.Record, p *store.Proposa
 	was := standing{skill: sk, link: sk.Link(p.SourceName())}
 	link := record.Link(p.SourceName())
 	link.Base, link.Path = p.Theirs, cmp.Or(p.Path, link.Path)
+	joined := joinedState(tx.View, p)
 	isSameSkill := was.link.Joined() && (sk.Live() || !was.link.Base.IsZero())
 	switch others := was.otherSources(); {
 	case p.Tree == sk.Tree: // to keep one's own skill in a clash of names does not share it
 	case isSameSkill:
-		link.State = store.Shared
+		link.State = joined
 	case sk.Live() && len(others) > 0 && p.Edited:
 		record.Links = sk.LinksApart()
 		tx.Notify("%s may now hold text from both %s and %s, so it is shared with neither; \"retro share %[1]s --to REMOTE\" sends it", sk.Name, listed(others), link.Source)
 	default:
-		record.Links, link.State = sk.LinksApart(), store.Shared
+		record.Links, link.State = sk.LinksApart(), joined
+	}
+	if !sk.Live() && !isSameSkill {
+		record.Origin, record.Note, record.From, record.Copied, record.Learned = store.Team, false, "", repo.Hash{}, store.Learned{}
 	}
 	record.SetLink(link)
 	return record
 }
 
 // AcceptRemoval is Accept for a proposal that holds nothing.
-func AcceptRemoval(record store.Record, p *store.Proposal) store.Record {
-	record.SetLink(store.Link{Source: p.SourceName(), State: store.Withdrawn, Base: p.Theirs, Path: p.Path})
+func AcceptRemoval(v *store.View, record store.Record, p *store.Proposal) store.Record {
+	link := store.Link{Source: p.SourceName()}
+	if joinedState(v, p) == store.Shared {
+		link.State, link.Base, link.Path = store.Withdrawn, p.Theirs, p.Path
+	}
+	record.SetLink(link)
 	return record
+}
+
+func joinedState(v *store.View, p *store.Proposal) store.LinkState {
+	if from, _ := v.Team().Remote(p.SourceName()); from.Followed {
+		return store.Followed
+	}
+	return store.Shared
 }

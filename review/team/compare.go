@@ -17,8 +17,9 @@ type comparison struct {
 	place    place
 	waiting  *store.Proposal // that offers the remote's version already, so that nothing more was read
 	leftOut  []string        // what the remote's version comes without, and why
-	refused  error           // why the remote's version cannot be stored here
-	arriving skill.Folder    // the remote's version, as it would be stored here
+	mends    []string
+	refused  error        // why the remote's version cannot be stored here
+	arriving skill.Folder // the remote's version, as it would be stored here
 	live     skill.Folder
 	// The remote's version merged with the live content, and with the reviewed content.
 	// They differ while an edit waits, which so never travels.
@@ -50,9 +51,12 @@ func (l layout) plan(v *store.View, from store.Remote) (moves []*Move, err error
 		}
 	}
 	slices.Sort(names)
-	skills := make([]comparison, len(names))
+	skills, rejected := make([]comparison, len(names)), map[string]bool{}
+	for _, p := range rejectedFrom(v, from.Name) {
+		rejected[p.Name] = true
+	}
 	for i, name := range names {
-		if skills[i], err = l.compare(v, from, v.Skill(name)); err != nil {
+		if skills[i], err = l.compare(v, from, v.Skill(name), rejected[name]); err != nil {
 			return nil, err
 		}
 	}
@@ -60,20 +64,21 @@ func (l layout) plan(v *store.View, from store.Remote) (moves []*Move, err error
 }
 
 // compare reads no more than the skill's standing calls for, so a skill that has not changed costs nothing.
-func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill) (c comparison, err error) {
+func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill, wasRejected bool) (c comparison, err error) {
 	link := sk.Link(from.Name)
 	c.place = *l.at(sk.Name)
 	c.standing = standing{skill: sk, link: link, purged: v.Purged(sk.Name), theirs: c.place.tree, incoming: c.place.tree, base: link.Base}
+	c.followed, c.unwanted = from.Followed, from.Followed && wasRejected && !sk.Live()
 	if c.changedThere() && !c.passedOver() {
 		if p := v.Waiting(sk.Name); c.isProposedBy(p) {
 			c.waiting = p
 			return c, nil
 		}
 		var admitted version
-		if admitted, c.refused = admit(v, sk.Name, &c.place); c.refused != nil {
+		if admitted, c.refused = admit(v, from, sk.Name, &c.place); c.refused != nil {
 			return c, nil
 		}
-		c.incoming, c.arriving, c.leftOut = admitted.tree, admitted.folder, admitted.leftOut
+		c.incoming, c.arriving, c.leftOut, c.mends = admitted.tree, admitted.folder, admitted.leftOut, admitted.mends
 	}
 	var base version
 	if c.changedThere() || !c.unchangedHere() {
@@ -91,7 +96,7 @@ func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill) (c co
 		c.live = v.FolderIfStored(sk.Tree)
 		c.merged, err = c.mergeWith(v, sk.Tree, nil)
 	case mergeBoth:
-		if err = c.mergeBothSides(v, base.folder); err == nil && len(c.merged.conflicts)+len(c.mergedReviewed.conflicts) == 0 {
+		if err = c.mergeBothSides(v, base.folder); err == nil && !c.followed && len(c.merged.conflicts)+len(c.mergedReviewed.conflicts) == 0 {
 			c.prepareToSend(v, l, c.mergedReviewed.tree)
 		}
 	}

@@ -12,6 +12,8 @@ type standing struct {
 	skill  *store.Skill
 	link   store.Link
 	purged bool
+	// followed is set if the source is a followed repository, and unwanted if a person has rejected its skill as a whole.
+	followed, unwanted bool
 	// theirs is the remote's content. incoming is that, and base the link's base, as they would be stored here.
 	theirs, incoming, base repo.Hash
 }
@@ -35,8 +37,9 @@ const (
 // passedOver reports whether the skill was forgotten, purged or unshared here alone, which never travels.
 func (s standing) passedOver() bool {
 	staysPurged := s.purged && !s.skill.Live()
-	staysForgotten := s.skill.Forgotten() && s.skill.RemovedBy == ""
-	return s.link.State == store.Unshared || (staysForgotten || staysPurged) && !s.link.Leaving()
+	onlyTakesItsName := s.followed && s.link.State == ""
+	staysForgotten := s.skill.Forgotten() && s.skill.RemovedBy == "" && !onlyTakesItsName
+	return s.unwanted || s.link.State == store.Unshared || (staysForgotten || staysPurged) && !s.link.Leaving()
 }
 
 // otherSources names those besides this one that the skill is one with.

@@ -9,7 +9,7 @@ import (
 	"github.com/retro/retro/review/store"
 )
 
-// exchange is one attempt at a sync with one team's remote.
+// exchange is one attempt at a sync with one remote.
 type exchange struct {
 	Store
 	Mode
@@ -27,6 +27,9 @@ type exchange struct {
 var errDryRun = errors.New("dry run")
 
 func (x *exchange) run() error {
+	if x.from.Followed {
+		return x.follow()
+	}
 	remote, err := x.fetch()
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ type place struct {
 	nested    []string          // the paths of the skills within it
 	leftOut   []string          // its links that lead nowhere, and its submodules
 	fault     error
+	ownName   string // the name that it asked for, if it got one only now
 }
 
 // deadEnd is a link or submodule that stands where a skill might be.
@@ -37,7 +38,8 @@ type finder struct {
 	repo *repo.Repo
 	root repo.Hash
 	// bases holds what each path had when it was last merged. A folder that still has just that is not read.
-	bases map[string]repo.Hash
+	bases    map[string]repo.Hash
+	followed bool
 
 	places  []*place
 	aliases map[string]string // from a link that stands for a folder to that folder
@@ -75,7 +77,7 @@ func (f *finder) find() error {
 
 // isStandard reports whether retro itself would put a skill there. Such a folder is one skill, whatever it holds.
 func (f *finder) isStandard(dir string) bool {
-	return dir == checklist.Name || path.Dir(dir) == store.SkillsDir
+	return !f.followed && (dir == checklist.Name || path.Dir(dir) == store.SkillsDir)
 }
 
 func (f *finder) walk(dir string, tree repo.Hash) {

@@ -20,10 +20,11 @@ type version struct {
 	tree    repo.Hash
 	folder  skill.Folder
 	leftOut []string // the files that it comes without, and why
+	mends   []string
 }
 
 // admit returns the remote's version as it would be stored here, or why it is refused.
-func admit(v *store.View, name string, remote *place) (version, error) {
+func admit(v *store.View, from store.Remote, name string, remote *place) (version, error) {
 	switch {
 	case remote.tree.IsZero():
 		return version{}, nil
@@ -43,7 +44,7 @@ func admit(v *store.View, name string, remote *place) (version, error) {
 	}
 	// Mending would make a description up, and nobody would have read it.
 	wasMended := incoming.tree != remote.tree && name != checklist.Name
-	if wasMended && !bytes.Contains(bytes.ToLower(text.Decode(v.MainText(remote.tree))), []byte("description")) {
+	if wasMended && !from.Followed && !bytes.Contains(bytes.ToLower(text.Decode(v.MainText(remote.tree))), []byte("description")) {
 		return version{}, errors.New("its SKILL.md has no description")
 	}
 	for _, file := range remote.leftOut {
@@ -81,7 +82,7 @@ func mended(v *store.View, name string, tree repo.Hash) (version, error) {
 	if len(folder) < files || notes != nil {
 		tree = v.Repo().PutFolder(folder)
 	}
-	return version{tree, folder, leftOut}, nil
+	return version{tree, folder, leftOut, notes}, nil
 }
 
 func isLFSPointer(data []byte) bool {

@@ -63,6 +63,9 @@ func stageBase(tx *store.Tx, source string, m *Move) {
 	if link.Base, link.Path = m.theirs, cmp.Or(m.Path, link.Path); link.State == store.Erased {
 		link.State = store.Withdrawn
 	}
+	if m.follows {
+		link.State = store.Followed
+	}
 	record.SetLink(link)
 	keepTheirs(tx, m)
 	tx.Stage(m.Name, sk.Tree, record)

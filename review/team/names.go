@@ -49,15 +49,31 @@ func nameAll(v *store.View, from store.Remote, places []*place) map[string]*plac
 		if first := named[own]; first != nil && isCopy(v.Repo(), p, first) {
 			continue
 		}
-		for _, name := range []string{own, skill.Slug(own + " " + skill.Whereabouts(p.path, own)), skill.WithSuffix(own, from.URL, p.path)} {
-			isReserved := name == checklist.Name && p.path != checklist.Name
-			if named[name] == nil && !isReserved {
-				named[name] = p
+		nearby := cmp.Or(skill.Whereabouts(p.path, own), from.Name)
+		for _, name := range []string{own, skill.Slug(own + " " + nearby), skill.WithSuffix(own, from.URL, p.path)} {
+			isReserved := name == checklist.Name && (p.path != checklist.Name || from.Followed)
+			if isTaken := named[name] != nil || from.Followed && isAnothers(v, from, name, p); !isTaken && !isReserved {
+				named[name], p.ownName = p, own
 				break
 			}
 		}
 	}
 	return named
+}
+
+// isAnothers reports whether a name is taken here by a different skill. A team's skill then goes to review, but a followed one takes another name.
+func isAnothers(v *store.View, from store.Remote, name string, p *place) bool {
+	switch sk, waiting := v.Skill(name), v.Waiting(name); {
+	case sk.Link(from.Name).State != "":
+		return false
+	case !sk.Live():
+		return waiting != nil && waiting.SourceName() != from.Name
+	case p.fault != nil:
+		return true
+	default:
+		arriving, _ := mended(v, name, p.tree)
+		return arriving.tree != sk.Tree
+	}
 }
 
 // earlierNames maps each path in a source to the name under which it was merged, proposed or rejected.
@@ -104,7 +120,7 @@ func (p *place) isHidden() bool { return p.path != repo.Top && strings.Contains(
 
 // ownName is the folder's name where retro would put the skill, and elsewhere the one that the skill gives itself.
 func ownName(r *repo.Repo, from store.Remote, p *place) string {
-	if p.isStandard() {
+	if p.isStandard() && !from.Followed {
 		return path.Base(p.path)
 	}
 	return cmp.Or(skill.Slug(headerOf(r, p).Name), skill.Slug(path.Base(p.path)), from.Name)

@@ -67,6 +67,8 @@ type Move struct {
 	edits    repo.Edits // what a push changes in the remote's tree
 	// keepsTheirs is set if no commit of the source holds theirs, which a later merge will need.
 	keepsTheirs bool
+	follows     bool // an agreement starts to follow the skill
+	mends       []string
 }
 
 // Why words what a person should know about the move.
@@ -92,8 +94,8 @@ func plan(skills []comparison, declined map[string]bool) []*Move {
 
 func (c *comparison) placed(moves []*Move) []*Move {
 	for _, m := range moves {
-		if m.Path, m.keepsTheirs = cmp.Or(c.place.path, c.delivery.path), c.place.assembled; m.Direction != Push {
-			m.LeftOut = c.leftOut
+		if m.Path, m.keepsTheirs = cmp.Or(c.place.path, c.delivery.path), c.place.assembled || c.followed; m.Direction != Push {
+			m.LeftOut, m.mends = c.leftOut, c.mends
 		}
 	}
 	return moves
@@ -107,6 +109,11 @@ func (c *comparison) moves() []*Move {
 		return refusal(c.skill.Name, c.refused.Error())
 	case c.waiting != nil:
 		return []*Move{{Name: c.skill.Name, Direction: Hold, Change: changeOf(c.skill.Tree, c.theirs), Reason: c.waiting.Why, tree: c.waiting.Tree, theirs: c.theirs}}
+	}
+	if c.followed { // as for any skill that is added: to propose a secret would store it
+		if secret := check.FirstSecret(c.arriving); secret != nil {
+			return refusal(c.skill.Name, secret.String())
+		}
 	}
 	switch c.decide() {
 	case moveBase:
@@ -126,15 +133,29 @@ func (c *comparison) moves() []*Move {
 	case removedHere:
 		return c.clash("you removed it and the team changed it", c.incoming)
 	case removedThere:
-		return c.clash("the team removed it and you changed it", c.skill.Tree)
+		return c.clash(c.they()+" removed it and you changed it", c.skill.Tree)
 	}
 	return nil
+}
+
+var upstreamNews = map[Change]string{
+	Add:    "it is new from %s",
+	Update: "%s changed it",
+	Merge:  "%s changed it, and your edits are merged in",
+	Remove: "%s removed it",
 }
 
 // pull makes content live, unless it brings something that a person must see first.
 func (c *comparison) pull(change Change, content version, approved repo.Hash) []*Move {
 	m := &Move{Name: c.skill.Name, Direction: Pull, Change: change, tree: content.tree, theirs: c.theirs, approved: approved}
-	if change == Remove {
+	switch {
+	case c.followed && content.tree == c.skill.Tree:
+		m.Direction, m.follows = agree, true
+		return []*Move{m}
+	case c.followed:
+		m.Direction, m.Reason = Hold, fmt.Sprintf(upstreamNews[change], c.link.Source)
+		return []*Move{m}
+	case change == Remove:
 		return []*Move{m}
 	}
 	if finding := check.FirstNew(m.Name, content.folder, c.live); finding != nil {
@@ -158,7 +179,7 @@ func (c *comparison) merge() []*Move {
 	}
 	reviewed := c.mergedReviewed.tree
 	moves := c.pull(Merge, c.merged.version, reviewed)
-	if remoteHasItAll := reviewed == c.incoming; remoteHasItAll {
+	if remoteHasItAll := reviewed == c.incoming; remoteHasItAll || c.followed {
 		return moves
 	}
 	return append(moves, c.push(reviewed)...)
@@ -166,6 +187,13 @@ func (c *comparison) merge() []*Move {
 
 func (c *comparison) clash(reason string, proposed repo.Hash) []*Move {
 	return []*Move{{Name: c.skill.Name, Direction: Clash, Reason: reason, tree: proposed, theirs: c.theirs}}
+}
+
+func (c *comparison) they() string {
+	if c.followed {
+		return c.link.Source
+	}
+	return "the team"
 }
 
 // namesake words whose skill holds the name here.

@@ -3,6 +3,7 @@
 // find.go and names.go say which skills a repository has, decide.go what becomes of one,
 // plan.go makes moves of that without changing anything, land.go applies them here,
 // writeback.go says where they go there, and exchange.go talks to the remote.
+// For a followed repository, upstream.go does the reading and follow.go the rest.
 package team
 
 import (
@@ -10,6 +11,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -32,7 +34,9 @@ func Join(tx *store.Tx, name, url string) (store.Remote, error) {
 		return store.Remote{}, err
 	}
 	if known, found := config.Remote(url); found && known.URL == url {
-		if name != "" && name != known.Name {
+		if known.Followed {
+			return known, fmt.Errorf("%s is followed already\nto share with it, drop it first with \"retro remote remove %s\"", url, known.Name)
+		} else if name != "" && name != known.Name {
 			return known, fmt.Errorf("%s is already the remote %s", url, known.Name)
 		}
 		return known, nil
@@ -43,7 +47,7 @@ func Join(tx *store.Tx, name, url string) (store.Remote, error) {
 	} else if other, taken := config.Remote(added.Name); taken {
 		return added, fmt.Errorf("the remote %s is already %s\nchoose another name, or drop it with \"retro remote remove %[1]s\"", other.Name, other.URL)
 	}
-	if len(config.Remotes) == 0 {
+	if len(config.Teams().Remotes) == 0 {
 		redirectEarlyShares(tx, added.Name)
 	}
 	config.Remotes = append(slices.Clone(config.Remotes), added)
@@ -54,7 +58,7 @@ func Join(tx *store.Tx, name, url string) (store.Remote, error) {
 
 // freeName returns a name that no remote has: one of those preferred, or else the end of the URL.
 func freeName(config store.TeamConfig, url string, preferred ...string) string {
-	parts := strings.FieldsFunc(strings.TrimSuffix(strings.TrimRight(url, "/"), ".git"), func(r rune) bool { return strings.ContainsRune(`/\:`, r) })
+	parts := strings.FieldsFunc(bare(url), func(r rune) bool { return strings.ContainsRune(`/\:`, r) })
 	fromURL := cmp.Or(skill.Slug(strings.Join(parts[max(len(parts)-2, 0):], " ")), "remote")
 	for _, name := range append(preferred, fromURL) {
 		if _, taken := config.Remote(name); !taken {
@@ -153,6 +157,9 @@ func Leave(tx *store.Tx, nameOrURL string) (store.Remote, error) {
 	config := tx.Team()
 	config.Remotes = slices.DeleteFunc(slices.Clone(config.Remotes), func(r store.Remote) bool { return r.Name == left.Name })
 	tx.SetTeam(config, "Remove the remote "+left.Name)
+	if left.Followed {
+		return left, os.RemoveAll(excerptDir(tx.Root, left.Name))
+	}
 	if err := tx.Git().DropTracking(left.Name); !errors.Is(err, repo.ErrNoGit) {
 		return left, err
 	}

@@ -14,10 +14,11 @@ type Report struct {
 
 // Outcome is how a sync with one remote went.
 type Outcome struct {
-	Name   string `json:"name"`
-	URL    string `json:"url"`
-	Branch string `json:"branch,omitempty"` // that the pushes go to
-	Error  string `json:"error,omitempty"`
+	Name     string `json:"name"`
+	URL      string `json:"url"`
+	Followed bool   `json:"followed,omitempty"`
+	Branch   string `json:"branch,omitempty"` // that the pushes go to
+	Error    string `json:"error,omitempty"`
 
 	changes []*Move
 	links   []string
@@ -28,7 +29,7 @@ func (r *Report) add(from store.Remote, o *Outcome, err error) {
 	if o == nil {
 		o = &Outcome{}
 	}
-	if o.Name, o.URL = from.Name, from.URL; err != nil {
+	if o.Name, o.URL, o.Followed = from.Name, from.URL, from.Followed; err != nil {
 		o.Error = err.Error()
 	}
 	for _, m := range o.changes {

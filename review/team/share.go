@@ -60,11 +60,18 @@ func mayLeave(v *store.View, name string, ours, theirs repo.Hash) *NotShareable 
 
 // Destination names the remote that sharing means. What is shared before there is any goes to the first.
 func Destination(v *store.View, to string) (string, error) {
-	if to == "" && len(v.Team().Remotes) == 0 {
+	if to == "" && len(v.Team().Teams().Remotes) == 0 {
 		return store.TeamSource, nil
 	}
-	remote, err := Choose(v.Team(), to, "--to REMOTE")
+	remote, err := chooseTeam(v, to, "--to REMOTE")
 	return remote.Name, err
+}
+
+func chooseTeam(v *store.View, nameOrURL, how string) (store.Remote, error) {
+	if r, _ := v.Team().Remote(nameOrURL); r.Followed {
+		return r, fmt.Errorf("%s is a followed repository, and nothing is sent to it", r.Name)
+	}
+	return Choose(v.Team().Teams(), nameOrURL, how)
 }
 
 // Share marks live skills for the next sync with a remote, all of them or none.
@@ -124,9 +131,9 @@ func Unshare(tx *store.Tx, skills []*store.Skill, from string) (err error) {
 func Withdrawn(v *store.View, sk *store.Skill, from string) (record store.Record, found bool, err error) {
 	record = sk.Record
 	// A purge leaves no trace of where the skill was, and another remote may have another of that name.
-	wasPurged := !sk.Live() && v.Purged(sk.Name) && len(v.Team().Remotes) > 0
+	wasPurged := !sk.Live() && v.Purged(sk.Name) && len(v.Team().Teams().Remotes) > 0
 	if wasPurged || from != "" {
-		remote, err := Choose(v.Team(), from, "--from REMOTE")
+		remote, err := chooseTeam(v, from, "--from REMOTE")
 		if from = remote.Name; err != nil {
 			return record, false, err
 		}
@@ -136,7 +143,7 @@ func Withdrawn(v *store.View, sk *store.Skill, from string) (record store.Record
 		return record, true, nil
 	}
 	for _, link := range sk.Links {
-		isThere := (link.Joined() || link.State == store.Unshared) && !link.Base.IsZero()
+		isThere := (link.IsTeams() || link.State == store.Unshared) && !link.Base.IsZero()
 		if isThere && (from == "" || from == link.Source) {
 			link.State, found = store.Withdrawn, true
 			record.SetLink(link)

@@ -180,7 +180,7 @@
  */
 
 /** @typedef {{side?: 'ours' | 'theirs', share?: boolean, to?: string}} Approval */
-/** @typedef {{name: string, url: string}} Remote */
+/** @typedef {{name: string, url: string, followed?: boolean}} Remote */
 
 /**
  * The routes that change something.

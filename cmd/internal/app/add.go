@@ -24,8 +24,12 @@ type found struct {
 	leftOut []skill.Local
 }
 
+var errBrokenLink = errors.New("it is a link that leads nowhere")
+
 func (src source) files() (folder skill.Folder, leftOut []skill.Local, err error) {
-	if src.flat {
+	if src.broken {
+		return nil, nil, errBrokenLink
+	} else if src.flat {
 		data, err := files.ReadLimited(src.main, skill.MaxFileBytes)
 		return skill.Folder{filepath.Base(src.main): {Data: data}}, nil, err
 	}
@@ -39,7 +43,17 @@ func (src source) files() (folder skill.Folder, leftOut []skill.Local, err error
 			leftOut = append(leftOut, local)
 		}
 	}
-	folder, err = listing.ReadWhole()
+	if !src.linked {
+		folder, err = listing.ReadWhole()
+		return folder, leftOut, err
+	}
+	main := filepath.Base(src.main)
+	listing.Local = slices.DeleteFunc(listing.Local, func(local skill.Local) bool { return local.Path == main })
+	if folder, err = listing.ReadWhole(); err != nil {
+		return nil, nil, err
+	}
+	data, err := files.ReadLimited(src.main, skill.MaxFileBytes)
+	folder[main] = skill.File{Data: data}
 	return folder, leftOut, err
 }
 
@@ -122,7 +136,9 @@ func submit(tx *review.Tx, sources []source, replace string) []Added {
 	var leftOut [][]skill.Local
 	for i, src := range sources {
 		f, err := src.read()
-		if results[i] = (Added{Path: src.main, Mended: append([]string{}, f.mended...)}); err != nil {
+		if results[i] = (Added{Path: src.main, Mended: append([]string{}, f.mended...)}); src.broken {
+			results[i].Result, results[i].Error = LeftOut, err.Error()
+		} else if err != nil {
 			results[i].Result, results[i].Error = Refused, err.Error()
 		} else {
 			arrivals, theirResults = append(arrivals, f.Arrival), append(theirResults, &results[i])

@@ -210,7 +210,7 @@ func skillOf(v *review.View, sk *store.Skill) Skill {
 	row := Skill{
 		Name: sk.Name, Description: sk.Description, Scope: v.Resolve(sk.Scope), Reviewed: sk.Reviewed(), Shared: sk.Shared(),
 		Origin: cmp.Or(sk.Origin, store.Person), Promoted: time.UnixMilli(sk.Promoted), Fault: sk.Fault, Withheld: sk.Withheld(),
-		Triggers: triggersOf(sk.Triggers()), Source: strings.Join(sk.JoinedTo(), ", "),
+		Triggers: triggersOf(sk.Triggers()), Source: sourceOf(v, sk),
 	}
 	if sk.Lesson != "" {
 		row.Effect, row.Uses = v.Knowledge().Effect(sk.Lesson, row.Scope, sk.Promoted)

@@ -10,6 +10,7 @@ const (
 	InConflict        Result = "conflict"
 	Unchanged         Result = "unchanged"
 	Refused           Result = "refused"
+	LeftOut           Result = "left out"
 	Approved          Result = "approved"
 	ApprovedAndShared Result = "approved and shared"
 	Joined            Result = "joined"

@@ -20,9 +20,11 @@ import (
 
 // source is a skill as it lies in someone's folder.
 type source struct {
-	main     string // its SKILL.md, or a flat .md
-	flat     bool
-	excludes func() []byte // the user's own ignore patterns
+	main string // its SKILL.md, or a flat .md
+	flat bool
+	// linked is set if main is a link to a file in the tree that was searched, and broken if it is one to nothing.
+	linked, broken bool
+	excludes       func() []byte // the user's own ignore patterns
 }
 
 // mainFileIn finds SKILL.md in whatever letter case it was saved.
@@ -53,7 +55,7 @@ func findSkills(path string) ([]source, error) {
 	}
 	search := search{seen: map[string]bool{}, excludes: sync.OnceValue(repo.UserExcludes)}
 	search.walk(path, 0)
-	found, flats := search.folders, search.flats
+	found, flats := withLinksResolved(search.folders, path), search.flats
 	// Beside skill folders, only a file with front matter is a skill and not a repository's own document.
 	if len(found) > 0 {
 		flats = slices.DeleteFunc(flats, func(flat source) bool {
@@ -66,6 +68,30 @@ func findSkills(path string) ([]source, error) {
 		return nil, fmt.Errorf("%s holds no %s and no flat Markdown skill", path, skill.MainFile)
 	}
 	return found, nil
+}
+
+// withLinksResolved sorts out the folders whose SKILL.md is a link. Repositories keep one to each skill
+// for each host, which is no second skill; nor is one that is out of date a loss while the skill is there.
+func withLinksResolved(folders []source, top string) []source {
+	top, _ = filepath.EvalSymlinks(top)
+	var sound, links []source
+	mains, names := map[string]bool{}, map[string]bool{}
+	for _, src := range folders {
+		if info, err := os.Lstat(src.main); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			links = append(links, src)
+			continue
+		}
+		real, _ := filepath.EvalSymlinks(src.main)
+		sound, mains[real], names[filepath.Base(filepath.Dir(src.main))] = append(sound, src), true, true
+	}
+	for _, src := range links {
+		real, err := filepath.EvalSymlinks(src.main)
+		src.broken, src.linked = err != nil, strings.HasPrefix(real, top+string(filepath.Separator))
+		if isThere := mains[real] || src.broken && names[filepath.Base(filepath.Dir(src.main))]; !isThere {
+			sound = append(sound, src)
+		}
+	}
+	return sound
 }
 
 func isMarkdown(info fs.FileInfo) bool {

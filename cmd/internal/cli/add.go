@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,16 +12,41 @@ import (
 )
 
 func (c *cli) addCommand() *cobra.Command {
-	var replace string
-	cmd := c.command("add PATH...", "Propose skills that you already have", "retro add ~/.claude/skills", func(paths []string) error {
-		return c.add(paths, replace)
+	var replace, ref string
+	var skills []string
+	example := "retro add ~/.claude/skills\nretro add owner/repo --skill deploy --ref v1.2.0"
+	cmd := c.command("add PATH...|URL", "Propose skills from folders, or follow a repository's", example, func(args []string) error {
+		choosing := ref != "" || len(skills) > 0
+		switch follows := slices.ContainsFunc(args, func(arg string) bool { return c.IsRepository(arg, choosing) }); {
+		case follows && (len(args) > 1 || replace != ""):
+			return usagef("a repository is added by itself, and without --replace")
+		case follows:
+			return c.follow(args[0], ref, skills)
+		case choosing:
+			return usagef("--skill and --ref go with a git repository, and %s is none", args[0])
+		}
+		return c.added(c.Add(args, replace))
 	})
 	cmd.Flags().StringVar(&replace, "replace", "", "propose the skill as it is, in place of the live skill `NAME`")
+	cmd.Flags().StringArrayVar(&skills, "skill", nil, "follow only the repository's skill `NAME`; may be repeated")
+	cmd.Flags().StringVar(&ref, "ref", "", "pin the repository to a tag or commit, or follow the branch `REF`")
 	return cmd
 }
 
-func (c *cli) add(paths []string, replace string) error {
-	added, err := c.Add(paths, replace)
+func (c *cli) follow(given, ref string, skills []string) error {
+	from, added, err := c.Follow(given, ref, skills)
+	if err == nil && !c.json {
+		c.say("following %s as %s; \"retro sync\" proposes its changes", from.URL, from.Name)
+	}
+	for i, a := range added {
+		if a.Taken != "" && !c.json { // --replace, which the usual hint names, is for copies
+			added[i].Taken, added[i].Mended = "", append(added[i].Mended, "another skill is called "+a.Taken)
+		}
+	}
+	return c.added(added, err)
+}
+
+func (c *cli) added(added []app.Added, err error) error {
 	if err != nil {
 		return err
 	}
@@ -37,7 +63,7 @@ func (c *cli) add(paths []string, replace string) error {
 	err = c.report(added, func() {
 		for _, a := range added {
 			if a.Error != "" {
-				c.say("refused %s: %s", a.Path, a.Error)
+				c.say("%s %s: %s", a.Result, a.Path, a.Error)
 			} else {
 				c.printf("%s: %s%s\n", a.Name, a.Result, mark(len(a.Mended) > 0, " (mended: "+strings.Join(a.Mended, "; ")+")"))
 			}

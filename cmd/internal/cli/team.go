@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -45,7 +46,9 @@ func (c *cli) remotes([]string) error {
 	if err != nil {
 		return err
 	}
-	return list(c, remotes, "remote", team.ErrNoRemote.Error(), []string{"NAME!", "URL!"}, func(r store.Remote) []string { return []string{r.Name, r.URL} })
+	return list(c, remotes, "remote", team.ErrNoRemote.Error(), []string{"NAME!", "URL!", "KIND"}, func(r store.Remote) []string {
+		return []string{r.Name, r.URL, cmp.Or(mark(r.Followed, "followed"), "team") + mark(r.Ref != "", " at "+r.Ref)}
+	})
 }
 
 func (c *cli) shareCommand() *cobra.Command {
@@ -114,8 +117,9 @@ func (c *cli) printSync(report *team.Report) {
 		}
 		forReview := count[team.Hold] + count[team.Clash]
 		if waiting += forReview; len(count) > 0 {
-			c.say("%s%s%d pulled, %d pushed to %s, %d for review, %d refused", mark(several, remote.Name+": "), mark(report.DryRun, "dry run: would be "),
-				count[team.Pull], count[team.Push], remote.Branch, forReview, count[team.Refuse])
+			moved := fmt.Sprintf("%d pulled, %d pushed to %s, ", count[team.Pull], count[team.Push], remote.Branch)
+			c.say("%s%s%s%d for review, %d refused", mark(several, remote.Name+": "), mark(report.DryRun, "dry run: would be "),
+				mark(!remote.Followed, moved), forReview, count[team.Refuse])
 		} else if remote.Error == "" {
 			c.say("everything is in step with %s", remote.URL)
 		}

@@ -45,12 +45,13 @@ function choices(proposal, { remotes = [] }) {
   const isConflict = proposal.kind === 'conflict';
   const isAlias = proposal.kind === 'alias';
   const canReject = !isConflict || proposal.origin !== 'team';
+  const teams = remotes.filter(({ followed }) => !followed);
   const canShare = proposal.origin !== 'team' && proposal.kind !== 'retirement' && !isAlias;
   return el('.row', {},
     isConflict && button(t('decide.ours'), () => approve(proposal, { side: 'ours' }), { key: 'o', id: 'ours' }),
     isConflict && button(t('decide.theirs'), () => approve(proposal, { side: 'theirs' }), { key: 't', id: 'theirs' }),
     button(t('decide.approve'), () => approve(proposal), { key: 'a', tone: 'primary', id: 'approve', disabled }),
-    canShare && remotes.map(({ name: to }) => (remotes.length === 1
+    canShare && teams.map(({ name: to }) => (teams.length === 1
       ? button(t('decide.approveAndShare'), () => approve(proposal, { share: true, to }), { key: 's', disabled })
       : button(t('decide.approveAndShareWith', { to }), () => approve(proposal, { share: true, to }), { id: `share-${to}`, disabled }))),
     canReject && button(t('decide.reject'), () => enter('reject'), { key: 'r', tone: 'danger', id: 'reject' }),

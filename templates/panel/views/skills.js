@@ -88,7 +88,7 @@ function skillView(skill, detail) {
 
 /** @param {Skill} skill */
 function shareButtons({ name, shared, source }) {
-  const remotes = state.data?.status.remotes ?? [];
+  const remotes = state.data?.status.remotes?.filter(({ followed }) => !followed) ?? [];
   /** @param {string} to */
   const share = (to) => () => change('share', { name, to }, t('skills.willBeShared'));
   if (remotes.length <= 1) return !shared && button(t('skills.share'), share(''), { key: 's', id: 'share' });

@@ -1,0 +1,75 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/review/team"
+)
+
+// IsRepository reports whether what was given to add names a repository to follow, and not files to copy.
+// A checkout is files, unless a ref or skills are asked for.
+func (a App) IsRepository(given string, choosing bool) bool {
+	path := a.path(given)
+	if files.Exists(path) {
+		isBare := files.Exists(filepath.Join(path, "HEAD")) && files.Exists(filepath.Join(path, "objects"))
+		return isBare || choosing && files.Exists(filepath.Join(path, ".git"))
+	}
+	// A slip in a path must not go to a server.
+	return !isLocalPath(given) || team.IsShorthand(given) && !files.Exists(filepath.Dir(path))
+}
+
+// Follow proposes a repository's skills, or those named, and has each sync propose their changes.
+func (a App) Follow(given, ref string, skills []string) (store.Remote, []Added, error) {
+	o, err := a.options()
+	if err != nil {
+		return store.Remote{}, nil, err
+	}
+	address := team.ParseAddress(given)
+	if files.Exists(a.path(given)) {
+		address = team.Address{URL: a.path(given)}
+	}
+	from, offers, err := review.Follow(o, team.Wish{Address: address, Ref: ref, Skills: skills, Attended: a.Attended})
+	if failed := (*repo.GitError)(nil); errors.As(err, &failed) && team.IsShorthand(given) && address.URL != a.path(given) {
+		err = fmt.Errorf("%w\n%s is no path here, so it was taken for a repository on GitHub", err, given)
+	}
+	added := make([]Added, len(offers))
+	for i, offer := range offers {
+		added[i] = Added{Path: offer.Path, Name: offer.Name, Taken: offer.Taken, Mended: append([]string{}, offer.Notes...)}
+		added[i].Result, added[i].Error = resultOf(offer.Move)
+	}
+	return from, added, err
+}
+
+func resultOf(m *team.Move) (result Result, why string) {
+	switch {
+	case m == nil:
+		return Unchanged, ""
+	case m.Direction == team.Refuse:
+		return Refused, m.Reason
+	case m.Direction == team.Skip:
+		return LeftOut, m.Reason
+	case m.Direction == team.Clash:
+		return InConflict, ""
+	case m.Change == team.Add:
+		return Proposed, ""
+	}
+	return EditProposed, ""
+}
+
+// sourceOf names a skill's team remotes, and gives the URL of a repository that it follows.
+func sourceOf(v *review.View, sk *store.Skill) string {
+	sources := sk.JoinedTo()
+	for i, name := range sources {
+		if r, _ := v.Team().Remote(name); r.Followed {
+			sources[i] = r.URL
+		}
+	}
+	return strings.Join(sources, ", ")
+}

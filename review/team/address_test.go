@@ -1,0 +1,26 @@
+package team
+
+import (
+	"testing"
+
+	"github.com/retro/retro/repo"
+)
+
+func TestAddresses(t *testing.T) {
+	remote := &repo.Remote{Branches: map[string]repo.Hash{"main": {1}, "next/skills": {2}}}
+	for given, want := range map[string][3]string{
+		"ann/skills":                                                             {"https://github.com/ann/skills", "", "."},
+		"git@git.example.com:ann/tree/main.git":                                  {"git@git.example.com:ann/tree/main.git", "", "."},
+		"https://git.example.com/a/b/src/c.git":                                  {"https://git.example.com/a/b/src/c.git", "", "."},
+		"https://git.example.com/ann/skills/tree/main":                           {"https://git.example.com/ann/skills", "main", "."},
+		"https://git.example.com/ann/skills/tree/next/skills/a%20b/?tab=x#top":   {"https://git.example.com/ann/skills", "next/skills", "a b"},
+		"https://git.example.com/ann/skills/blob/0123abc/skills/deploy/SKILL.md": {"https://git.example.com/ann/skills", "0123abc", "skills/deploy"},
+		"https://git.example.com/group/sub/skills/-/tree/main/ops":               {"https://git.example.com/group/sub/skills", "main", "ops"},
+		"https://git.example.com/ann/skills/src/branch/main/ops":                 {"https://git.example.com/ann/skills", "main", "ops"},
+	} {
+		address := ParseAddress(given)
+		if ref, folder := address.split(remote); [3]string{address.URL, ref, folder} != want {
+			t.Errorf("%s: got %s, ref %q, folder %q", given, address.URL, ref, folder)
+		}
+	}
+}
