@@ -124,6 +124,20 @@ func (g Git) LastFetched(remote *Remote, branch string) (Hash, error) {
 	return r.Ref(tracking(remote.Name) + branch)
 }
 
+// ownWork ends the name of the ref that holds what a branch would be without anyone else's commits.
+const ownWork = "-own"
+
+// OwnWork returns the commit that KeepOwnWork was last given for a branch, or zero.
+func (g Git) OwnWork(remote *Remote, branch string) (Hash, error) {
+	return g.LastFetched(remote, branch+ownWork)
+}
+
+// KeepOwnWork records a stored commit beside the branch's tracking ref.
+func (g Git) KeepOwnWork(remote *Remote, branch string, commit Hash) error {
+	_, _, err := g.run(briefly, "update-ref", tracking(remote.Name)+branch+ownWork, commit.String())
+	return err
+}
+
 // The reasons why a push can fail, other than not reaching the remote.
 var (
 	ErrRaced   = errors.New("the remote branch moved during the push")
@@ -156,6 +170,13 @@ func (g Git) Push(remote *Remote, commit Hash, branch string) (links []string, e
 func (g Git) Contains(tip, commit Hash) bool {
 	_, _, err := g.run(briefly, "merge-base", "--is-ancestor", commit.String(), tip.String())
 	return err == nil
+}
+
+// MergeBase returns the latest commit that both descend from, or zero.
+func (g Git) MergeBase(a, b Hash) (base Hash) {
+	out, _, _ := g.run(briefly, "merge-base", a.String(), b.String())
+	_ = base.UnmarshalText([]byte(strings.TrimSpace(out)))
+	return base
 }
 
 // DropTracking forgets what was fetched from a remote.

@@ -20,6 +20,7 @@ type exchange struct {
 	report      *Outcome
 
 	tip, proposed repo.Hash // of the default branch, and of one's own
+	ownWork       repo.Hash // one's own branch as it would be without reviewers' commits
 	outgoing      repo.Hash
 	sent          []*Move // for each push, theirs is the reviewed content that went into it
 }
@@ -53,7 +54,10 @@ func (x *exchange) run() error {
 			return err
 		}
 	}
-	return pushErr
+	if pushErr != nil || x.ownWork.IsZero() {
+		return pushErr
+	}
+	return x.git.KeepOwnWork(remote, x.team.Branch, x.ownWork)
 }
 
 func (x *exchange) fetch() (*repo.Remote, error) {
@@ -68,7 +72,9 @@ func (x *exchange) fetch() (*repo.Remote, error) {
 		}
 	}
 	if x.tip, err = x.git.Fetch(remote, remote.Default); err == nil && x.Propose {
-		x.proposed, err = x.git.Fetch(remote, x.team.Branch)
+		if x.proposed, err = x.git.Fetch(remote, x.team.Branch); err == nil {
+			x.ownWork, err = x.git.OwnWork(remote, x.team.Branch)
+		}
 	}
 	switch {
 	case err != nil:
@@ -109,7 +115,17 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 	if x.DryRun {
 		return errDryRun
 	}
-	if x.outgoing = x.build(tx.View, pushes); x.outgoing.IsZero() {
+	var own repo.Hash
+	if x.outgoing, own, err = x.build(tx.View, pushes); err != nil {
+		return err
+	}
+	if x.ownWork = (repo.Hash{}); x.Propose && !own.IsZero() {
+		x.ownWork = tx.Repo().PutCommit(repo.Commit{Tree: own, Author: x.git.Identity(), Time: tx.Now, Message: "What was proposed"})
+		if err := tx.Repo().Store(x.ownWork); err != nil {
+			return err
+		}
+	}
+	if x.outgoing.IsZero() {
 		return land(tx, x.from, moves, x.tip)
 	}
 	return tx.Repo().Store(x.outgoing)

@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
@@ -9,46 +10,52 @@ import (
 	"github.com/retro/retro/review/store"
 )
 
-// build returns the commit to push, or zero if the remote has it all. Its only
-// ancestors are the remote's own commits, so no local history can travel.
-func (x *exchange) build(v *store.View, pushes []*Move) repo.Hash {
+// build returns the commit to push, or zero if the remote has it all, and its tree without reviewers' changes.
+// Its only ancestors are the remote's own commits, so no local history can travel.
+func (x *exchange) build(v *store.View, pushes []*Move) (head, own repo.Hash, err error) {
 	requestIsOpen := !x.proposed.IsZero() && !x.git.Contains(x.tip, x.proposed)
 	requestIsCurrent := requestIsOpen && x.git.Contains(x.proposed, x.tip)
 	if len(pushes) == 0 && !requestIsCurrent {
-		return repo.Hash{}
+		return head, own, nil
 	}
 	r := v.Repo()
-	author, head, tree := x.git.Identity(), x.tip, r.Commit(x.tip).Tree
+	author, defaultTree := x.git.Identity(), r.Commit(x.tip).Tree
+	reviewers := &reviewersWork{repo: r}
+	head, own = x.tip, defaultTree
 	commit := func(message string, parents ...repo.Hash) {
-		parents = slices.DeleteFunc(parents, repo.Hash.IsZero)
-		head = r.PutCommit(repo.Commit{Tree: tree, Parents: parents, Author: author, Time: v.Now, Message: message})
+		tree, fault := reviewers.onTopOf(own, defaultTree)
+		isNews := len(parents) > 1 || tree != r.Commit(head).Tree
+		if err = cmp.Or(err, fault); err == nil && isNews {
+			parents = slices.DeleteFunc(parents, repo.Hash.IsZero)
+			head = r.PutCommit(repo.Commit{Tree: tree, Parents: parents, Author: author, Time: v.Now, Message: message})
+		}
 	}
 	if requestIsOpen {
 		// The branch is updated and never forced: first it comes level with the default
 		// branch, keeping of its own changes only those that are still pending.
-		pending, proposed := repo.Edits{}, r.Commit(x.proposed).Tree
+		reviewers = x.reviewersWork(r)
+		pending := repo.Edits{}
 		for _, m := range pushes {
 			for file := range m.edits {
-				pending[file] = r.Lookup(proposed, file)
+				pending[file] = r.Lookup(reviewers.own, file)
 			}
 		}
-		head, tree = x.proposed, r.Apply(tree, pending)
-		if !requestIsCurrent {
-			commit("Merge the default branch", x.proposed, x.tip)
-		} else if tree != proposed {
-			commit("Drop changes that are no longer proposed", x.proposed)
+		if head, own = x.proposed, r.Apply(own, pending); requestIsCurrent {
+			commit("Drop changes that are no longer proposed", head)
+		} else {
+			commit("Merge the default branch", head, x.tip)
 		}
 	}
 	for _, m := range pushes {
-		if changed := r.Apply(tree, m.edits); changed != tree {
-			tree = changed
+		if changed := r.Apply(own, m.edits); changed != own {
+			own = changed
 			commit(text.Capital(string(m.Change))+" "+m.Name+"\n\n"+descriptionIn(v, m.tree), head)
 		}
 	}
-	if head == x.proposed {
-		return repo.Hash{}
+	if err != nil || head == x.proposed {
+		head = repo.Hash{}
 	}
-	return head
+	return head, own, err
 }
 
 // descriptionIn reads from the content that travels, not from an unreviewed edit on top of it.

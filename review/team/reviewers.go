@@ -1,0 +1,81 @@
+package team
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/merge"
+)
+
+// reviewersWork is what others have committed to the branch of an open pull request.
+type reviewersWork struct {
+	repo        *repo.Repo
+	lines       merge.Lines
+	own, branch repo.Hash // trees: what was last proposed from here, and what the branch holds now
+	forkedFrom  repo.Hash // the tree of the default branch that the request last took in
+	files       []string
+}
+
+func (x *exchange) reviewersWork(r *repo.Repo) *reviewersWork {
+	w := &reviewersWork{repo: r, lines: x.git, branch: r.Commit(x.proposed).Tree}
+	if w.own = w.branch; !x.ownWork.IsZero() {
+		w.own = r.Commit(x.ownWork).Tree
+	}
+	r.Diff(w.own, w.branch, func(path string, old, now repo.Entry) bool {
+		if !old.IsDir() && !now.IsDir() {
+			w.files = append(w.files, path)
+		}
+		return true
+	})
+	if len(w.files) > 0 {
+		w.forkedFrom = r.Commit(x.git.MergeBase(x.tip, x.proposed)).Tree
+	}
+	return w
+}
+
+// onTopOf adds the work to a tree that is about to be proposed against the default branch's.
+func (w *reviewersWork) onTopOf(tree, defaultTree repo.Hash) (merged repo.Hash, err error) {
+	edits, conflicts := repo.Edits{}, []string{}
+	for _, path := range w.files {
+		at := func(tree repo.Hash) repo.Entry { return w.repo.Lookup(tree, path) }
+		base, ours, theirs := at(w.own), at(tree), at(w.branch)
+		cameFromDefault := theirs == at(w.forkedFrom) && ours == at(defaultTree)
+		switch {
+		case ours == theirs || cameFromDefault:
+		case ours == base:
+			edits[path] = theirs
+		default:
+			var isClean bool
+			if edits[path], isClean, err = w.mergeFile(base, ours, theirs); err != nil {
+				return repo.Hash{}, err
+			} else if !isClean {
+				conflicts = append(conflicts, path)
+			}
+		}
+	}
+	if len(conflicts) > 0 {
+		return repo.Hash{}, fmt.Errorf("you and someone on your pull request changed the same lines of %s, so nothing was sent\n"+
+			"make your version agree with theirs, or have the request merged or its branch deleted", strings.Join(conflicts, ", "))
+	}
+	return w.repo.Apply(tree, edits), nil
+}
+
+func (w *reviewersWork) mergeFile(base, ours, theirs repo.Entry) (merged repo.Entry, isClean bool, err error) {
+	if !base.IsFile() || !ours.IsFile() || !theirs.IsFile() {
+		return merged, false, nil
+	}
+	alone := func(e repo.Entry) skill.Folder {
+		folder, unreadable := w.repo.Folder(w.repo.Apply(repo.Hash{}, repo.Edits{ours.Name: e}))
+		err = cmp.Or(err, unreadable)
+		return folder
+	}
+	sides := merge.Sides{Base: alone(base), Ours: alone(ours), Theirs: alone(theirs)}
+	if err != nil {
+		return merged, false, err
+	}
+	folder, conflicts, err := merge.Folders(w.lines, sides, repo.Markers)
+	return w.repo.Lookup(w.repo.PutFolder(folder), ours.Name), len(conflicts) == 0, err
+}
