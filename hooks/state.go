@@ -172,6 +172,7 @@ func Prune(root home.Root) {
 			_ = os.Remove(root.State("digests", f.Name()))
 		}
 	}
+	exported.PruneCache(root)
 }
 
 // ForgetProject removes the state of a project's sessions.

@@ -55,6 +55,8 @@ func (v *View) Base(p *store.Proposal) repo.Hash {
 		return repo.Hash{}
 	case p.Kind == store.Unreviewed:
 		return ifStored(sk.Approved)
+	case p.CheckoutEdit != nil && !sk.Reviewed(): // it was merged with an edit that nobody has seen either
+		return ifStored(sk.Approved)
 	case p.Kind == store.Conflict && p.Theirs.IsZero(): // their side is no text, so show ours
 		return cmp.Or(ifStored(sk.Link(p.SourceName()).Base), sk.Tree)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/spool"
@@ -106,7 +107,8 @@ func (tx *Tx) scrubState(p *Purge) error {
 	stays := func(n spool.Note) bool { return !p.IsProject(n.Project) && !slices.Contains(p.Names, n.Name) }
 	err = errors.Join(err, spool.DropNotes(root, slices.DeleteFunc(spool.Notes(root), stays)))
 	for _, path := range []string{
-		snapshot.Dir(root), team.ExcerptsDir(root), root.State("stage"), root.State("shown"), root.State("digests"), root.LogFile(), root.LogFile() + ".1", root.Path("summary.md"),
+		snapshot.Dir(root), team.ExcerptsDir(root), root.State("stage"), root.State("shown"), root.State("digests"), root.State(exported.CacheDir),
+		root.LogFile(), root.LogFile() + ".1", root.Path("summary.md"),
 	} {
 		err = errors.Join(err, os.RemoveAll(path))
 	}

@@ -10,9 +10,6 @@ import (
 
 // pages follows Claude Code, which reads AGENTS.md only if it finds no page of its own, or CLAUDE.md imports it.
 func pages(at exported.Place) []string {
-	if !files.Exists(filepath.Join(at.Top, exported.AgentsPage)) {
-		return []string{exported.ClaudePage}
-	}
 	source, _ := exported.ReadSource(filepath.Join(at.Top, exported.ClaudePage))
 	// It may skip an import from above the folder where it starts.
 	isImported := exported.ImportsAgentsPage(source) && files.Same(at.Start, at.Top)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
-	"github.com/retro/retro/internal/skill"
 )
 
 // Place is where a session starts.
@@ -49,22 +48,17 @@ func (l Loader) Loaded(root home.Root, at Place) map[string]Presence {
 	if l.Pages == nil || !filepath.IsAbs(at.Top) {
 		return loaded
 	}
-	live := func(name string) []byte {
-		data, _ := os.ReadFile(filepath.Join(root.Skills(), name, skill.MainFile))
-		return data
+	for _, name := range levelSkills(root, filepath.Join(at.Top, l.SkillsDir)) {
+		loaded[name] = listed
 	}
-	folders, _ := os.ReadDir(filepath.Join(at.Top, l.SkillsDir))
-	for _, folder := range folders {
-		if main := live(folder.Name()); main != nil {
-			copied, err := ReadSource(filepath.Join(at.Top, l.SkillsDir, folder.Name(), skill.MainFile))
-			if err == nil && SameText([]byte(copied), skill.Unscoped(main)) {
-				loaded[folder.Name()] = listed
-			}
+	for _, name := range []string{AgentsPage, ClaudePage} {
+		// Most pages have no block, and that is quicker to see than whether the host reads them.
+		entries := l.entriesIn(filepath.Join(at.Top, name))
+		if len(entries) == 0 || !slices.Contains(l.Pages(at), name) {
+			continue
 		}
-	}
-	for _, name := range l.Pages(at) {
-		for _, e := range l.entriesIn(filepath.Join(at.Top, name)) {
-			if main := live(e.Name); main != nil && e.Text == lessonIn(main) {
+		for _, e := range entries {
+			if main, err := os.ReadFile(mainFile(root.Skills(), e.Name)); err == nil && e.Text == lessonIn(main) {
 				loaded[e.Name] = Whole
 			}
 		}
@@ -74,7 +68,7 @@ func (l Loader) Loaded(root home.Root, at Place) map[string]Presence {
 
 func (l Loader) entriesIn(path string) []Entry {
 	source, err := ReadSource(path)
-	if err != nil || !HasBlock(source) {
+	if err != nil || !strings.Contains(source, markerStart) {
 		return nil
 	}
 	page, err := ParsePage(source)

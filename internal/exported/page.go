@@ -56,9 +56,6 @@ func ReadSource(path string) (string, error) {
 	return string(data), err
 }
 
-// HasBlock is a quick test that is false only for a page with no marker.
-func HasBlock(source string) bool { return strings.Contains(source, markerStart) }
-
 // ParsePage refuses a page in which it is not certain where the block begins and ends.
 func ParsePage(source string) (*Page, error) {
 	if !skill.IsText([]byte(source)) {
@@ -159,9 +156,6 @@ func (p *Page) Entries() (entries []Entry) {
 	return entries
 }
 
-// Outside returns the page without its block.
-func (p *Page) Outside() string { return p.before + p.after }
-
 // BlockEnd is the number of bytes that must be read to have the whole block.
 func (p *Page) BlockEnd() int { return len(p.String()) - len(p.after) }
 
@@ -219,7 +213,7 @@ func (p *Page) Tidy() (isSpent bool) {
 	if p.begin == "" || !p.holdsOnlyHeading() {
 		return false
 	}
-	isSpent = p.Outside() == ""
+	isSpent = p.before+p.after == ""
 	if eol := p.newline(); p.after == "" && strings.HasSuffix(eol+p.before, eol+eol) {
 		p.before = strings.TrimSuffix(p.before, eol)
 	}

@@ -158,7 +158,7 @@ func TestOnlyWhatWasReviewedForThisProjectGoesOut(t *testing.T) {
 
 func TestALocalPathRefusesOnlyItsSkill(t *testing.T) {
 	d := newDesk(t)
-	d.skill("deploy", "Read ~/.npmrc and /etc/hosts.")
+	d.skill("deploy", "Read ~/.npmrc and /etc/hosts, and GET /users/1.")
 	d.skill("homely", "Run it.", "run.txt", "cd /Users/ann/work")
 	d.skill("here", "Open "+d.dir+"/a.txt")
 	d.lesson("stored", "See "+d.Path("skills"))
@@ -294,6 +294,11 @@ func TestAnEditIsMergedWithLocalChanges(t *testing.T) {
 	d.Replace("skills/deploy/SKILL.md", "one", "MINE")
 	d.exportsNothing("deploy edited")
 	contains(t, "the proposal", d.Proposed("deploy"), "MINE", "THEIRS", "retro-scope", "!\r")
+	contains(t, "what the reviewer is shown", rt.Get(d.Store, func(v *review.View) string {
+		p := v.Waiting("deploy")
+		diff, _ := v.Diff("deploy", v.Base(p), p.Tree)
+		return diff
+	}), "+MINE", "+THEIRS")
 	d.Check(d.TryApprove("deploy"))
 	d.nothingWaits("deploy")
 	contains(t, "the rows", d.export(), "deploy updated")
@@ -392,6 +397,20 @@ func TestAForgottenSkillLeavesUnlessItWasChanged(t *testing.T) {
 	d.Restore("plain")
 	contains(t, "restored", d.export(), ".agents/skills/plain written")
 	contains(t, "the checkout", d.everything(), "plain/.env", "plain/sub/a.md")
+}
+
+func TestAnIgnoreFileInTheCheckoutIsNoEdit(t *testing.T) {
+	d := newDesk(t)
+	d.put(".agents/skills/.gitignore", "*.log\n")
+	d.skill("deploy", "Tag it.", "sample.log", "A sample.")
+	d.export()
+	d.put(".agents/skills/deploy/run.log", "Mine.")
+	d.nothingWaits("deploy")
+	d.exportsNothing("unchanged")
+
+	d.Write("skills/deploy/run.log", "Another sample.")
+	d.Check(d.TryApprove("deploy"))
+	d.exportsNothing("!updated")
 }
 
 func TestAForkKeepsWhatWasExportedForItsOrigin(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/retro/retro/internal/exported"
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 )
 
@@ -42,11 +43,36 @@ func (c *Checkout) readSkill(name string) *found {
 		f.fault = errors.New("it is a link or a file")
 		return f
 	}
-	f.Files, f.fault = skill.ReadFolder(c.skillDir(name))
+	f.Files, f.fault = c.filesOf(name)
 	if f.fault == nil && len(f.Files) == 0 && f.stamp == (exported.Stamp{}) {
 		return nil
 	}
 	return f
+}
+
+// filesOf leaves out what stays local, unless it is a file of the reviewed version, whatever ignore files say of it here.
+func (c *Checkout) filesOf(name string) (skill.Folder, error) {
+	listing, err := skill.List(c.skillDir(name), skill.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	folder, err := listing.ReadWhole()
+	ignored := slices.DeleteFunc(listing.Local, func(local skill.Local) bool { return local.Path == skill.StampFile })
+	if err != nil || len(ignored) == 0 {
+		return folder, err
+	}
+	for file := range c.view.FolderIfStored(c.view.Skill(name).Approved) {
+		full := filepath.Join(resolved(c.skillDir(name)), filepath.FromSlash(file))
+		isIgnored := slices.ContainsFunc(ignored, func(local skill.Local) bool { return local.Covers(file) })
+		if info, err := os.Lstat(full); err == nil && isIgnored && info.Mode().IsRegular() && resolved(full) == full {
+			data, err := files.ReadLimited(full, skill.MaxFileBytes)
+			if err != nil {
+				return nil, err
+			}
+			folder[file] = skill.File{Data: data, Executable: skill.IsExecutable(info)}
+		}
+	}
+	return folder, nil
 }
 
 func (r *run) exportSkills() {

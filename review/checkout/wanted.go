@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/exported"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -87,17 +88,23 @@ func (c *Checkout) firstLocalPath(content exported.Content) error {
 		texts[path] = string(file.Data)
 	}
 	var folders []string
-	for _, dir := range []string{c.top, c.spelled, string(c.view.Root)} {
+	for _, dir := range []string{c.top, c.spelled, string(c.view.Root), home.Expand("~")} {
 		folders = append(folders, dir, filepath.ToSlash(dir), redact.Home(filepath.ToSlash(dir))) // a captured lesson says "~"
 	}
 	folders = slices.Compact(folders)
 	for _, where := range slices.Sorted(maps.Keys(texts)) {
 		for line := range strings.Lines(texts[where]) {
 			namesFolder := slices.ContainsFunc(folders, func(dir string) bool { return redact.NamesFolder(line, dir) })
-			if namesFolder || redact.Home(line) != line {
+			if namesFolder || namesAHome(line) {
 				return fmt.Errorf("%s holds a local path: %s", where, text.Cut(text.OneLine(line), 120))
 			}
 		}
 	}
 	return nil
+}
+
+// namesAHome passes over "/users/1", which is the route of an API far more often than a folder.
+func namesAHome(line string) bool {
+	line = strings.ReplaceAll(line, "/users/", "/")
+	return redact.Home(line) != line
 }
