@@ -22,19 +22,41 @@ var labelNeedles = pattern.Table([]string{secretNeedles}, func(needles string) s
 
 // behindMarkup finds the secrets that Markdown or HTML parts from their names. The
 // rules read each line again with its markup blanked, so none needs to know any.
-func behindMarkup(s string) (spans []span) {
-	pattern.NewText(s).Lines(labelNeedles()[0], func(start, end int) bool {
-		plain := withoutMarkup(s[start:end])
-		var found []span
-		if plain != s[start:end] {
-			found = append(scan(plain, likely), namedKeys(plain)...)
+func behindMarkup(t *pattern.Text) (spans []span) {
+	s := t.Raw
+	t.Lines(labelNeedles()[0], func(start, end int) bool {
+		line := s[start:end]
+		holdsValue := mayHoldValue(line)
+		if !holdsValue && !mayLabelValueBelow(s[end:]) {
+			return true
 		}
-		spans = append(spans, shifted(found, start)...)
+		plain := withoutMarkup(line)
+		if holdsValue && plain != line {
+			found := append(scan(pattern.NewText(plain), likely, anyLine), namedKeys(plain)...)
+			spans = append(spans, shifted(found, start)...)
+		}
 		spans = append(spans, inTable(s, start, plain)...)
 		spans = append(spans, belowLabel(s, end, plain)...)
 		return true
 	})
 	return slices.DeleteFunc(spans, func(sp span) bool { return !looksReal(s[sp.start:sp.end], sp.trust) })
+}
+
+// mayLabelValueBelow reports whether the text after a line goes on with code, or with the rule under a table's header.
+func mayLabelValueBelow(after string) bool {
+	return startsWithCode(after) || startsWithTableRule(strings.TrimPrefix(after, "\n"))
+}
+
+// codeReach is how far below its label a value may stand.
+const codeReach = 300
+
+func startsWithCode(s string) bool {
+	return strings.HasPrefix(strings.TrimSpace(s[:min(codeReach, len(s))]), "`")
+}
+
+func startsWithTableRule(s string) bool {
+	rule, _, _ := strings.Cut(s, "\n")
+	return strings.Trim(rule, "|-: \t\r") == "" && strings.Contains(rule, "|") && strings.Contains(rule, "-")
 }
 
 func shifted(spans []span, by int) []span {
@@ -93,8 +115,7 @@ func matchesIf(line, needles, source string) [][]int {
 func inTable(s string, start int, plain string) (spans []span) {
 	isRow := strings.HasPrefix(strings.TrimSpace(plain), "|") || strings.HasSuffix(strings.TrimSpace(plain), "|")
 	below := s[min(start+len(plain)+1, len(s)):]
-	rule, _, _ := strings.Cut(below, "\n")
-	isHeader := strings.Contains(rule, "|") && strings.Contains(rule, "-") && strings.Trim(rule, "|-: \t\r") == ""
+	isHeader := startsWithTableRule(below)
 	if !isRow && !isHeader {
 		return nil
 	}
@@ -148,9 +169,8 @@ func cellsOf(row string, at int) (cells []span) {
 
 // belowLabel finds a value that stands alone, as code, under the line that ends at end.
 func belowLabel(s string, end int, plain string) []span {
-	const reach = 300
-	next := s[end:min(end+reach, len(s))]
-	if !strings.HasPrefix(strings.TrimSpace(next), "`") || !isLabel(strings.TrimSpace(plain)) {
+	next := s[end:min(end+codeReach, len(s))]
+	if !startsWithCode(next) || !isLabel(strings.TrimSpace(plain)) {
 		return nil
 	}
 	m := pattern.Get(valueInCode).FindStringSubmatchIndex(next)

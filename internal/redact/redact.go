@@ -20,7 +20,8 @@ type span struct {
 
 // Text returns s without secrets, e-mail addresses and home folders.
 func Text(s string) string {
-	return Home(masked(s, slices.Concat(scan(s, personal), randomWords(s), behindMarkup(s))))
+	t := pattern.NewText(s)
+	return Home(masked(s, slices.Concat(scan(t, personal, anyLine), randomWords(s), behindMarkup(t))))
 }
 
 func masked(s string, spans []span) string {
@@ -136,58 +137,17 @@ func replaceFolder(s, dir string) string {
 	}
 }
 
-// Finding is a secret in text that a person wrote.
-type Finding struct {
-	Line int
-	Kind string
-}
-
-// Find lists the secrets in s. Unlike Text it lets placeholders and examples
-// pass, because a finding blocks an approval.
-func Find(s string) []Finding { return find(s, likely) }
-
-// FindInBinary is Find for data that is no text, where only a key's own shape tells anything.
-func FindInBinary(data []byte) []Finding { return find(string(data), certain) }
-
-func find(s string, upTo trust) []Finding {
-	spans := scan(s, upTo)
-	if upTo >= likely {
-		spans = slices.Concat(spans, namedKeys(s), behindMarkup(s))
-	}
-	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
-	var found []Finding
-	line, counted := 1, 0
-	for _, sp := range spans {
-		line, counted = line+strings.Count(s[counted:sp.start], "\n"), sp.start
-		isFirstInLine := found == nil || found[len(found)-1].Line != line
-		if isFirstInLine && looksReal(s[sp.start:sp.end], sp.trust) {
-			found = append(found, Finding{line, sp.name})
-		}
-	}
-	return found
-}
-
-func looksReal(value string, t trust) bool {
-	if t == certain {
-		return !pattern.ContainsAny(pattern.Lower(value), "xxxxxx|your|example|...") && strings.ContainsAny(value, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-	}
-	value = strings.TrimRight(value, "`.")
-	if pattern.Get(`^-?[~.]?/[a-z0-9_./-]+$`).MatchString(value) { // where the secret is kept
-		return false
-	}
-	isLongWord := len(value) >= 7 && !strings.Contains(value, " ")
-	mixesDigitsIn := strings.ContainsAny(value, "0123456789") && strings.Trim(value, "0123456789._-") != ""
-	return isLongWord && mixesDigitsIn && !pattern.Get(placeholder).MatchString(value)
-}
-
 // assignmentsOverLines are the shapes that a rule cannot match, since it sees one line.
 var assignmentsOverLines = []struct{ needle, pattern string }{{" value:", namedValue}, {`variable "`, variableDefault}}
 
-func scan(s string, upTo trust) []span {
-	var spans []span
+func anyLine(string) bool { return true }
+
+// scan runs the rules. Those that go by a value's place read only the lines that are worth it.
+func scan(t *pattern.Text, upTo trust, isWorthReading func(line string) bool) (spans []span) {
+	s := t.Raw
 	if strings.Contains(s, "PRIVATE KEY") {
 		for _, m := range pattern.Get(privateKey).FindAllStringIndex(s, -1) {
-			spans = append(spans, span{m[0], m[1], "private key", certain})
+			spans = append(spans, span{m[0], m[1], privateKeyKind, certain})
 		}
 	}
 	for _, shape := range assignmentsOverLines {
@@ -198,11 +158,11 @@ func scan(s string, upTo trust) []span {
 			spans = append(spans, span{m[2], m[3], "secret in an assignment", likely})
 		}
 	}
-	t := pattern.NewText(s)
 	for i, needles := range ruleNeedles() {
 		if r := &rules[i]; r.trust <= upTo {
 			t.Lines(needles, func(start, end int) bool {
-				if r.worth == nil || r.worth(t.Lower[start:end]) {
+				line := t.Lower[start:end]
+				if isRead := r.trust == certain || isWorthReading(line); isRead && (r.worth == nil || r.worth(line)) {
 					spans = r.find(spans, s[:end], start)
 				}
 				return true

@@ -46,7 +46,7 @@ var rules = []rule{
 	{"webhook", "hooks.slack.com|/api/webhooks/|/hook/", `(?:hooks\.slack\.com/\w+/|/api/webhooks/|/bot/v\d/hook/)([\w/-]{16,})`, likely, nil},
 	{"cloud key", "akia|asia|aiza|ya29.|ltai|sg.", keyStart + `((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|LTAI[A-Za-z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,})`, certain, nil},
 	{"JSON web token", "eyj", keyStart + `(eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*)`, certain, nil},
-	{"password in a URL", "://", `://(?:[^\s/:@"']*:([^\s/"']+|\d*[^\s\d/"'][^\s"'@]*)|([\w-]{20,}))@`, likely, nil},
+	{passwordInURL, "://", `://(?:[^\s/:@"']*:([^\s/"']+|\d*[^\s\d/"'][^\s"'@]*)|([\w-]{20,}))@`, likely, nil},
 	{"password in a connection string", "@tcp(|@unix(|sqlplus|smbclient|/bot", `\w:([^\s"']+)@(?:tcp|unix)\(|\bsqlplus\b.*?\s\w+/([^\s@]+)|\bsmbclient\b.*?\s[^\s%]+%(\S+)|/bot\d+:([\w-]+)`, likely, nil},
 	{"authorization header", "authorization|cookie", `(?i)\b(?:authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|bot|apikey)\s+)?([^\s"'\\]+)|cookie\\?["']?\s*:\s*\\?["']?([^"'\\]+))`, likely, nil},
 	{"bearer token", "bearer ", `(?i)\bbearer +([\w.~+/=-]{12,})`, likely, nil},
@@ -68,6 +68,9 @@ var rules = []rule{
 	{"line of a password file", ":543|:643|:*:", `\S:(?:\d{4}|\*):[\w*-]+:[\w*-]+:([^\s"']+)`, captured, nil},
 	{"line of a variables file", ".env", `\.env[\w.]*:(?: line)? ?\d+: (?:command not found: (\S+)|(\S+): (?:command )?not found)`, captured, nil},
 }
+
+// The kinds that a verdict must tell from the others.
+const privateKeyKind, passwordInURL = "private key", "password in a URL"
 
 const (
 	privateKey  = `-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----|$)`
