@@ -13,7 +13,7 @@ import (
 // fate is what add or sync says of one skill.
 type fate struct{ Name, Path, Result, Direction, Error, Reason string }
 
-// Each archive is a published repository of skills. The secret check has tests of its own, so its refusals are only logged.
+// Each archive is a published repository of skills. None holds a secret.
 func TestPublishedRepositoriesWorkAsTheyAre(t *testing.T) {
 	posixOnly(t)
 	archives, _ := filepath.Glob(filepath.Join(harness.Data(t, "data", "skills"), "*.tar.gz"))
@@ -78,7 +78,7 @@ func fatesOf[T any](h *harness.Home, args ...string) (answer T) {
 	return answer
 }
 
-// accountFor checks that every skill is named, under a name of its own, and is refused for nothing but a secret.
+// accountFor checks that every skill is named, under a name of its own, and is neither refused nor taken to hold a secret.
 func accountFor(t *testing.T, skills map[string]bool, fates []fate, prefix string) {
 	seen, names, counts := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, f := range fates {
@@ -88,9 +88,7 @@ func accountFor(t *testing.T, skills map[string]bool, fates []fate, prefix strin
 		}
 		what, why := f.Result+f.Direction, f.Error+f.Reason
 		switch {
-		case strings.Contains(why, "looks like a secret"):
-			t.Logf("%s %s: %s", what, f.Path, why)
-		case what == "refused" || what == "left out" && skills[f.Path]:
+		case what == "refused" || strings.Contains(why, "looks like a secret") || what == "left out" && skills[f.Path]:
 			t.Errorf("%s %s: %s", what, f.Path, why)
 		case names[f.Name] && what != "left out":
 			t.Errorf("two skills are called %s", f.Name)
@@ -109,12 +107,12 @@ func accountFor(t *testing.T, skills map[string]bool, fates []fate, prefix strin
 func approveAllAndRest(h *harness.Home) {
 	waiting := map[string]bool{}
 	for _, f := range fatesOf[[]struct{ Name, Result, Detail string }](h, "review", "approve", "--all") {
-		if waiting[f.Name] = f.Result != "approved"; waiting[f.Name] && !strings.Contains(f.Detail, "looks like a secret") {
+		if waiting[f.Name] = f.Result != "approved"; waiting[f.Name] {
 			h.T.Errorf("%s: %s", f.Name, f.Detail)
 		}
 	}
 	for _, f := range fatesOf[struct{ Changes []fate }](h, "sync").Changes {
-		if f.Direction != "left out" && !waiting[f.Name] && !strings.Contains(f.Reason, "looks like a secret") {
+		if f.Direction != "left out" && !waiting[f.Name] {
 			h.T.Errorf("at rest, a sync says %+v", f)
 		}
 	}

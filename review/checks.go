@@ -42,7 +42,7 @@ func (v *View) outdated(p *store.Proposal) bool {
 }
 
 func (v *View) findings(p *store.Proposal, folder skill.Folder) []check.Finding {
-	findings := check.Inspect(p.Name, folder)
+	findings := slices.DeleteFunc(check.Inspect(p.Name, folder), func(f check.Finding) bool { return v.IsAccepted(p.Name, f) })
 	if p.Kind == store.Conflict {
 		for _, f := range check.LeftoverMarkers(folder, v.FolderIfStored(p.Ours), v.FolderIfStored(p.Theirs)) {
 			if !slices.Contains(findings, f) {

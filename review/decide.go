@@ -81,6 +81,7 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 			return fmt.Errorf("cannot approve %s: %s\nmend it with \"retro review edit %[1]s\"", name, c.Detail)
 		}
 	}
+	tx.acceptIncoming(p)
 	switch {
 	case p.Kind == store.Unreviewed:
 		tx.markReviewed(sk)
@@ -213,8 +214,8 @@ func (tx *Tx) Rewrite(name, token string, changed map[string]string) error {
 	if _, err := check.Mend(name, folder); err != nil {
 		return fmt.Errorf("cannot save %s: %s", name, check.FindingOf(err))
 	}
-	if secret := check.FirstSecret(folder); secret != nil {
-		return fmt.Errorf("cannot save %s: %s", name, secret)
+	if err := tx.CheckSecrets(name, folder, old.Tree, old.Theirs, tx.Skill(name).Tree); err != nil {
+		return fmt.Errorf("cannot save %s: %w", name, err)
 	}
 	p := *old
 	if p.Kind == store.Unreviewed || p.Kind == store.Reviewed || p.Kind == store.Retirement {

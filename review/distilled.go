@@ -9,7 +9,6 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
-	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 )
 
@@ -47,8 +46,8 @@ func (tx *Tx) ProposeDistilled(d Distilled) (*store.Proposal, error) {
 	folder, err := tx.distilledFolder(p, d)
 	if err != nil {
 		return nil, err
-	} else if secret := check.FirstSecret(folder); secret != nil {
-		return nil, fmt.Errorf("it holds a secret: %s", secret)
+	} else if held := tx.CheckSecrets(p.Name, folder, tx.Skill(p.Name).Tree); held != nil {
+		return nil, fmt.Errorf("it holds a secret: %s", held.Findings[0])
 	}
 	if p.Tree = tx.Repo().PutFolder(folder); p.Tree == tx.Skill(p.Name).Tree {
 		return nil, fmt.Errorf("%s already says this", p.Name)

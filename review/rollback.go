@@ -87,7 +87,7 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 		return from, err
 	}
 	for _, f := range check.Inspect(name, folder) {
-		if f.Check.Blocks() {
+		if f.Blocks() {
 			return from, fmt.Errorf("cannot roll %s back to %s: %s\nname another commit from \"retro log %[1]s\"", name, old.commit.Short(), f)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
-	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
@@ -27,8 +26,8 @@ type Submission struct {
 
 // Submit proposes a skill, or an edit if the name is live. It returns nil if that content is live or waiting already.
 func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
-	if secret := check.FirstSecret(s.Folder); secret != nil {
-		return nil, fmt.Errorf("cannot propose %s: %s", s.Name, secret)
+	if err := tx.CheckSecrets(s.Name, s.Folder, tx.Skill(s.Name).Tree); err != nil {
+		return nil, fmt.Errorf("cannot propose %s: %w", s.Name, err)
 	}
 	sk, old, by := tx.Skill(s.Name), tx.Waiting(s.Name), tx.store.Actor()
 	p := &store.Proposal{Name: s.Name, Kind: store.NewSkill, Origin: by, Lesson: s.Lesson, Scope: s.Scope, Note: s.Note, Said: s.Said, From: s.From}

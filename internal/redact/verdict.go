@@ -115,6 +115,7 @@ var ordinaryValues = []string{
 	`^\d+(?:/|per)?(?:ms|s|m|h|d|(?:second|minute|hour|day|week)s?)$`,                     // a duration or a rate
 	`^\d{4}-\d\d-\d\dT[\d:.]+Z?$`,                                                         // a time
 	`^\\(?:033|x1b|e|u001b)\[`,                                                            // a colour
+	`^eyJ(?:hbGci|0eXAi)[\w-]+$`,                                                          // the header of a JSON web token
 	`^arn:[\w-]+:|^(?:op|vault|keyvault|secretsmanager|ssm)://[^@]+$`,                     // where it is kept
 	`^[a-z][a-z0-9+]*://` + plainPart + `(?:[-_./:]` + plainPart + `)*/?$`,                // an address with no login or token
 	`^` + plainPart + `(?:[-_]` + plainPart + `)*(?:/[a-z][A-Za-z_.-]*\d{0,2}){2,}$`,      // a resource's path

@@ -23,7 +23,7 @@ func TestVerdicts(t *testing.T) {
 			"--password=secret456", "Authorization: Bearer token456", "flask-oauth==0.12.0", "APPAUTH_URL=http://localhost:8080", "OAUTH_ISSUER=https://login.corp.test/oauth2/v1",
 			"postgres://app:MySecretPass123@db/app", `password: "Test1234!"`, "token: smoketest123", "KEY_SECRET=sk-" + "abcdef1234567890", "api_key=xyz789abc",
 			"Authorization: Basic YW5uOnNlY3JldDEyMw==", "Authorization: Bearer eyJhbGciOiJSUzI1NiJ9...", "JWT_SECRET=replace-with-base64-bytes",
-			"token: eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0." + body[:43], "AKIA" + "IOSFODNN7EXAMPLE",
+			"token: eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0." + body[:43], "AKIA" + "IOSFODNN7EXAMPLE",
 			`secret = "arn:aws:secretsmanager:eu-west-1:ACCOUNT:secret:db"`, "--kms-key=projects/shop/locations/europe-west4/keyRings/main", "password = random_password.db2.result",
 			"Idempotency-Key: 8e03978e-40d5-43e8", "SSH_KEY_NAME=deploy-2031", "token = parts[1]", `AUTH = "100/hour"`, "auth: oauth2-proxy", "apiKey: S3_ACCESS_KEY", "ssh_key: deploy2.pem",
 			"Look for `" + begin + "` in the diff.", begin + "\n...\n" + end, begin + "\nMIIEvQ...\n" + end, begin + "\n<your key>\n" + end,

@@ -37,8 +37,13 @@ func mend(saved []byte, nameFor func(written string) string) (*Mended, error) {
 	if !utf8.Valid(m.Data) || bytes.IndexByte(m.Data, 0) >= 0 {
 		return nil, &Error{1, "it is not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8"}
 	}
+	m.Data = withLineFeeds(m.Data)
 	if !bytes.Equal(m.Data, saved) {
 		m.note("saved as plain UTF-8 with LF line ends")
+	}
+	if plain := withPlainSpacesInHeader(m.Data); !bytes.Equal(plain, m.Data) {
+		m.Data = plain
+		m.note("replaced no-break spaces in the front matter")
 	}
 	if trimmed := bytes.TrimLeft(m.Data, " \t\n"); len(trimmed) != len(m.Data) {
 		m.Data = trimmed
@@ -69,6 +74,35 @@ func mend(saved []byte, nameFor func(written string) string) (*Mended, error) {
 		m.Data = m.Bytes()
 	}
 	return m, m.Validate(name)
+}
+
+// withLineFeeds mends a file whose lines end in CR. Where the first line ends otherwise, a CR is content.
+func withLineFeeds(data []byte) []byte {
+	if end := bytes.IndexAny(data, "\r\n"); end < 0 || data[end] != '\r' {
+		return data
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
+
+const noBreakSpaces = "\u00a0\u2007\u202f"
+
+// withPlainSpacesInHeader mends the no-break spaces that come with text copied from a page, where YAML
+// needs a space: around the fences, in an indent, and after a key or a dash. Those in prose are meant.
+func withPlainSpacesInHeader(data []byte) []byte {
+	const (
+		blank  = `[ \t` + noBreakSpaces + `]`
+		header = `^(?:` + blank + `|\n)*---` + blank + `*\n(?s:.*?)\n---` + blank + `*(?:\n|$)`
+		syntax = `(?m)^` + blank + `*(?:-` + blank + `+)?(?:[\w-]+` + blank + `*:` + blank + `*)?|` + blank + `+$`
+	)
+	hasOne := func(space rune) bool { return bytes.ContainsRune(data, space) }
+	if !strings.ContainsFunc(noBreakSpaces, hasOne) {
+		return data
+	}
+	front := pattern.Get(header).Find(data)
+	plain := pattern.Get(syntax).ReplaceAllFunc(front, func(part []byte) []byte {
+		return pattern.Get(`[`+noBreakSpaces+`]`).ReplaceAll(part, []byte(" "))
+	})
+	return append(plain, data[len(front):]...)
 }
 
 func (m *Mended) note(format string, args ...any) {

@@ -138,6 +138,22 @@ func (d *Doc) Value(key string) string {
 	return ""
 }
 
+// Line returns where a top-level key's value begins in the file, or 1 if there is no such key.
+func (d *Doc) Line(key string) int {
+	if n := child(d.header, key); n != nil {
+		return n.Line + 1
+	}
+	return 1
+}
+
+// LostToComment returns the end of an unquoted value that YAML took for a comment, or "".
+func (d *Doc) LostToComment(key string) string {
+	if n := child(d.header, key); n != nil && n.Kind == yaml.ScalarNode && n.Style == 0 {
+		return n.LineComment
+	}
+	return ""
+}
+
 // Grant is a front matter key that gives a skill powers.
 type Grant struct {
 	Key, Value string
@@ -164,19 +180,13 @@ func (d *Doc) Grants() []Grant {
 
 // Validate reports why the document cannot be the skill called name.
 func (d *Doc) Validate(name string) error {
-	line := func(key string) int {
-		if n := child(d.header, key); n != nil {
-			return n.Line + 1
-		}
-		return 1
-	}
 	switch {
 	case !ValidName(d.Name):
-		return &Error{line("name"), fmt.Sprintf("the name %q %s", d.Name, NameFault(d.Name))}
+		return &Error{d.Line("name"), fmt.Sprintf("the name %q %s", d.Name, NameFault(d.Name))}
 	case d.Name != name:
-		return &Error{line("name"), fmt.Sprintf("the name %q differs from the folder %q", d.Name, name)}
+		return &Error{d.Line("name"), fmt.Sprintf("the name %q differs from the folder %q", d.Name, name)}
 	case d.Description == "":
-		return &Error{line("description"), "there is no description"}
+		return &Error{d.Line("description"), "there is no description"}
 	}
 	_, err := d.Triggers()
 	return err

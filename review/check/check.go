@@ -13,7 +13,6 @@ import (
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/pattern"
-	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 )
@@ -23,20 +22,18 @@ type Name string
 
 // The checks.
 const (
-	Valid      Name = "valid skill"
-	Secrets    Name = "secrets"
-	Risks      Name = "risky commands"
-	Powers     Name = "executables and permissions"
-	Links      Name = "links"
-	Substance  Name = "substance"
-	Duplicates Name = "duplicates"
-	Current    Name = "up to date"
-	Backtest   Name = "backtest"
-	Grounded   Name = "true to the evidence"
+	Valid       Name = "valid skill"
+	Secrets     Name = "secrets"
+	Risks       Name = "risky commands"
+	Powers      Name = "executables and permissions"
+	Links       Name = "links"
+	Portability Name = "portability"
+	Substance   Name = "substance"
+	Duplicates  Name = "duplicates"
+	Current     Name = "up to date"
+	Backtest    Name = "backtest"
+	Grounded    Name = "true to the evidence"
 )
-
-// Blocks reports whether a failure keeps even a person from approving.
-func (n Name) Blocks() bool { return n == Valid || n == Secrets }
 
 // Finding is something that a check found at a line of a file.
 type Finding struct {
@@ -47,7 +44,42 @@ type Finding struct {
 
 	evidence string // what must change for the finding to count as new; empty if it always does
 	misleads bool   // an agent that loads the skill acts on it, with nobody asked
+	doubtful bool   // it looks like a secret, and may as well be an example
 }
+
+// Blocks reports whether a finding keeps even a person from approving.
+func (f Finding) Blocks() bool { return f.Check == Valid || f.Check == Secrets && !f.doubtful }
+
+const idLength = 12
+
+// ID names a finding by what was found, so it outlasts edits to other lines.
+func (f Finding) ID() string {
+	if f.Check == Secrets || f.Check == Portability {
+		return text.Hash(idLength, string(f.Check), f.evidence) // however it is worded
+	}
+	return text.Hash(idLength, string(f.Check), f.File, f.Detail, f.evidence)
+}
+
+// IDIn tells like findings in different skills apart. A secret's line is the same wherever it stands.
+func (f Finding) IDIn(name string) string {
+	if f.Check == Secrets {
+		return f.ID()
+	}
+	return text.Hash(idLength, name, f.ID())
+}
+
+// IDs lists the findings' IDs, each once.
+func IDs(findings []Finding) (ids []string) {
+	for _, f := range findings {
+		if id := f.ID(); !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// IsID reports whether s has the form of a finding's ID.
+func IsID(s string) bool { return len(s) == idLength && strings.Trim(s, "0123456789abcdef") == "" }
 
 func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Detail) }
 
@@ -61,7 +93,7 @@ type Result struct {
 
 // ResultOf makes a result that fails if there is a detail to tell.
 func ResultOf(name Name, detail string) Result {
-	return Result{Name: name, Passed: detail == "", Blocking: name.Blocks(), Detail: detail}
+	return Result{Name: name, Passed: detail == "", Blocking: name == Valid || name == Secrets, Detail: detail}
 }
 
 const maxDetails = 5
@@ -69,13 +101,21 @@ const maxDetails = 5
 // Results sums up findings for each check that every proposal gets.
 func Results(findings []Finding) (results []Result) {
 	for _, name := range []Name{Valid, Secrets, Risks, Powers} {
-		var details []string
+		var blocking, others []string
 		for _, f := range findings {
-			if f.Check == name && len(details) < maxDetails {
-				details = append(details, f.String())
+			if f.Check == name && f.Blocks() {
+				blocking = append(blocking, f.String())
+			} else if f.Check == name {
+				others = append(others, f.String())
 			}
 		}
-		results = append(results, ResultOf(name, strings.Join(details, "; ")))
+		details := slices.Concat(blocking, others)
+		if len(details) > maxDetails {
+			details = append(details[:maxDetails], fmt.Sprintf("and %d more", len(details)-maxDetails))
+		}
+		result := ResultOf(name, strings.Join(details, "; "))
+		result.Blocking = result.Blocking && (result.Passed || blocking != nil)
+		results = append(results, result)
 	}
 	return results
 }
@@ -110,7 +150,7 @@ func Header(name string, folder skill.Folder) (findings []Finding) {
 	doc, err := skill.Parse(decoded)
 	if err == nil {
 		for _, grant := range doc.Grants() {
-			findings = append(findings, Finding{Powers, required, grant.Line, fmt.Sprintf("sets %q", grant.Key), grant.Value, true})
+			findings = append(findings, Finding{Check: Powers, File: required, Line: grant.Line, Detail: fmt.Sprintf("sets %q", grant.Key), evidence: grant.Value, misleads: true})
 		}
 	}
 	if err == nil && !bytes.Equal(decoded, main.Data) {
@@ -161,36 +201,10 @@ func runsOnLoad(lines []string) (findings []Finding) {
 		inline := strings.Contains(line, "!`") && pattern.Get("(?:^|\\s)!`").MatchString(line)
 		if inline || strings.HasPrefix(line, "```!") {
 			command := strings.Join(lines[i:min(i+3, len(lines))], "\n")
-			findings = append(findings, Finding{Powers, skill.MainFile, i + 1, "runs a command when the skill is loaded", command, true})
+			findings = append(findings, Finding{Check: Powers, File: skill.MainFile, Line: i + 1, Detail: "runs a command when the skill is loaded", evidence: command, misleads: true})
 		}
 	}
 	return findings
-}
-
-func secretsIn(name string, data []byte) (findings []Finding) {
-	var secrets []redact.Finding
-	if skill.IsText(data) {
-		secrets = redact.Find(string(data))
-	} else {
-		secrets = redact.FindInBinary(data)
-	}
-	if inName := redact.FindInBinary([]byte(name)); len(inName) > 0 {
-		return []Finding{{Check: Secrets, File: redact.Text(name), Line: 1, Detail: "has what looks like a secret in its name (" + inName[0].Kind + ")"}}
-	}
-	for _, secret := range secrets {
-		findings = append(findings, Finding{Check: Secrets, File: name, Line: secret.Line, Detail: "holds what looks like a secret (" + secret.Kind + ")"})
-	}
-	return findings
-}
-
-// FirstSecret returns the first secret in the files, or nil. A revert would not erase one from git.
-func FirstSecret(folder skill.Folder) *Finding {
-	for _, name := range slices.Sorted(maps.Keys(folder)) {
-		if found := secretsIn(name, text.Decode(folder[name].Data)); len(found) > 0 {
-			return &found[0]
-		}
-	}
-	return nil
 }
 
 // FirstOf returns the first finding of one check, or nil.
@@ -225,8 +239,10 @@ func firstNew(findings []Finding, name string, accepted skill.Folder) *Finding {
 		known = Inspect(name, accepted)
 	}
 	for _, f := range findings {
-		same := func(old Finding) bool { return old.File == f.File && old.evidence == f.evidence }
-		if f.evidence == "" || !slices.ContainsFunc(known, same) {
+		same := func(old Finding) bool {
+			return old.Check == f.Check && old.File == f.File && old.evidence == f.evidence
+		}
+		if f.evidence == "" || f.Blocks() || !slices.ContainsFunc(known, same) {
 			return &f
 		}
 	}

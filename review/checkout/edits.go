@@ -122,8 +122,8 @@ func (c *Checkout) judgeEdit(f *found, base repo.Hash) (verdict, error) {
 	theirs, err := asVersion(f, c.view.FolderIfStored(cmp.Or(base, sk.Tree)))
 	if err != nil {
 		return verdict{}, err
-	} else if secret := check.FirstSecret(theirs); secret != nil {
-		return verdict{}, fmt.Errorf("%s", secret)
+	} else if held := c.view.CheckSecrets(f.name, theirs, base, sk.Tree); held != nil { // the edit may not be committed there yet
+		return verdict{}, held
 	}
 	edit.Tree = c.view.Repo().PutFolder(theirs)
 	p := &store.Proposal{Name: f.name, Kind: store.Edit, Origin: store.Person, Lesson: sk.Lesson, Scope: sk.Scope, CheckoutEdit: edit}

@@ -13,7 +13,6 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
-	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 )
 
@@ -59,8 +58,8 @@ func (c *Checkout) render(sk *store.Skill) *wanted {
 		return &wanted{refusal: err}
 	}
 	w := &wanted{Content: exported.Render(version, formOf(sk, version))}
-	if secret := check.FirstSecret(version); secret != nil {
-		w.refusal = fmt.Errorf("%s", secret)
+	if held := c.view.CheckSecrets(sk.Name, version); held != nil {
+		w.refusal = held
 	} else {
 		w.refusal = c.firstLocalPath(w.Content)
 	}

@@ -73,8 +73,8 @@ func (s *survey) comparePresent(path string, file skill.File, intent Intent) {
 		}
 		return
 	}
-	if secret := check.FirstSecret(skill.Folder{path: file}); secret != nil {
-		s.keepLocal(path, secret.String())
+	if held := s.tx.CheckSecrets(s.skill.Name, skill.Folder{path: file}, s.skill.Tree); held != nil {
+		s.keepLocal(path, held.Error())
 		if s.copy.Danger == "" {
 			s.copy.Danger = s.tx.DangerIn(s.skill, skill.Folder{path: file})
 		}

@@ -174,7 +174,7 @@ func (tx *Tx) refreshDrafts() {
 	tx.repo.Diff(tx.index.Drafts.Tree, tx.drafts.tree, func(file string, old, now repo.Entry) bool {
 		top, _, _ := strings.Cut(file, "/")
 		if old.IsDir() || now.IsDir() {
-			return top != skillsDir && top != checklist.Name && top != reviewedDir && top != copiedDir
+			return top != skillsDir && top != checklist.Name && top != reviewedDir && top != copiedDir && top != acceptedDir
 		}
 		switch top {
 		case teamFile:

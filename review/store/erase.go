@@ -112,7 +112,7 @@ func (tx *Tx) Erase(e *Erasure) error {
 		removals.Remove(file)
 	}
 	for _, name := range e.Names {
-		for _, file := range []string{FolderPath(name), recordPath(name), proposalPath(name), reviewedPath(name), copiedPath(name), exportedPath(name), fanned(usesDir, name)} {
+		for _, file := range []string{FolderPath(name), recordPath(name), proposalPath(name), reviewedPath(name), copiedPath(name), acceptedPath(name), exportedPath(name), fanned(usesDir, name)} {
 			removals.Remove(file)
 		}
 	}

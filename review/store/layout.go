@@ -24,6 +24,7 @@ const (
 	decisionsDir = "decisions"
 	reviewedDir  = "reviewed"
 	copiedDir    = "copied"
+	acceptedDir  = "accepted"
 )
 
 // SkillsDir is the folder that FolderPath puts skills in.
@@ -43,5 +44,6 @@ func fanned(dir, name string) string { return dir + "/" + text.Hash(2, name) + "
 func recordPath(name string) string   { return fanned(recordsDir, name) }
 func proposalPath(name string) string { return fanned(proposalsDir, name) }
 func reviewedPath(name string) string { return reviewedDir + "/" + name }
+func acceptedPath(name string) string { return acceptedDir + "/" + name }
 func copiedPath(name string) string   { return copiedDir + "/" + name }
 func sourcePath(source string) string { return sourcesDir + "/" + source + ".json" }

@@ -111,7 +111,7 @@ func (c *comparison) moves() []*Move {
 		return []*Move{{Name: c.skill.Name, Direction: Hold, Change: changeOf(c.skill.Tree, c.theirs), Reason: c.waiting.Why, tree: c.waiting.Tree, theirs: c.theirs}}
 	}
 	if c.followed { // as for any skill that is added: to propose a secret would store it
-		if secret := check.FirstSecret(c.arriving); secret != nil {
+		if secret := check.FirstCertainSecret(c.arriving); secret != nil {
 			return refusal(c.skill.Name, secret.String())
 		}
 	}

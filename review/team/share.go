@@ -50,10 +50,14 @@ func mayLeave(v *store.View, name string, ours, theirs repo.Hash) *NotShareable 
 			return &NotShareable{name, fmt.Sprintf("%s must stay local, since %s", local.Path, local.Why), "approve a version without it"}
 		}
 	}
-	for _, f := range check.Inspect(name, folder) {
-		if f.Check.Blocks() {
+	findings := check.Inspect(name, folder)
+	for _, f := range findings {
+		if f.Blocks() {
 			return &NotShareable{Name: name, Reason: f.String()}
 		}
+	}
+	if held := v.Withhold(name, findings, theirs); held != nil {
+		return &NotShareable{name, held.Reason(), held.Hint()}
 	}
 	return nil
 }

@@ -97,6 +97,8 @@ type Added struct {
 	Error  string   `json:"error,omitempty"`
 	// Taken is the skill's own name, if that is another skill's.
 	Taken string `json:"taken,omitempty"`
+	// Doubts is what a person must accept before the skill can be proposed.
+	Doubts []Doubt `json:"doubts,omitempty"`
 }
 
 func (a App) sources(paths []string) (all []source, err error) {
@@ -112,7 +114,8 @@ func (a App) sources(paths []string) (all []source, err error) {
 
 // Add proposes existing skills. One that is refused does not stop the others.
 // replace, if not empty, names the live skill whose place a single one is to take.
-func (a App) Add(paths []string, replace string) ([]Added, error) {
+// accepted holds the ids of findings that are no secrets.
+func (a App) Add(paths []string, replace string, accepted []string) ([]Added, error) {
 	sources, err := a.sources(paths)
 	if err != nil {
 		return nil, err
@@ -125,11 +128,11 @@ func (a App) Add(paths []string, replace string) ([]Added, error) {
 		} else if replace == checklist.Name {
 			return nil, errors.New("a skill cannot replace the checklists")
 		}
-		return submit(tx, sources, replace), nil
+		return submit(tx, sources, replace, accepted), nil
 	})
 }
 
-func submit(tx *review.Tx, sources []source, replace string) []Added {
+func submit(tx *review.Tx, sources []source, replace string, accepted []string) []Added {
 	results := make([]Added, len(sources))
 	var arrivals []review.Arrival
 	var theirResults []*Added
@@ -154,7 +157,9 @@ func submit(tx *review.Tx, sources []source, replace string) []Added {
 		}
 		result.Name = name
 		keepSharedFiles(tx.View, tx.Skill(name), arrivals[i].Folder, leftOut[i])
-		switch p, err := submitAs(tx, arrivals[i].Submission, name); {
+		switch p, err := submitAs(tx, arrivals[i].Submission, name, accepted); {
+		case DoubtsIn(err) != nil:
+			result.Result, result.Error, result.Doubts = InDoubt, err.Error(), DoubtsIn(err)
 		case err != nil:
 			result.Result, result.Error = Refused, err.Error()
 		case p == nil:
@@ -182,12 +187,15 @@ func keepSharedFiles(v *review.View, sk *store.Skill, edit skill.Folder, leftOut
 	}
 }
 
-func submitAs(tx *review.Tx, s review.Submission, name string) (*store.Proposal, error) {
+func submitAs(tx *review.Tx, s review.Submission, name string, accepted []string) (*store.Proposal, error) {
 	if s.Name != name {
 		s.Name, s.Folder = name, maps.Clone(s.Folder)
 		if _, err := check.Mend(name, s.Folder); err != nil {
 			return nil, err
 		}
+	}
+	if err := tx.AcceptIn(s, accepted); err != nil {
+		return nil, err
 	}
 	return tx.Submit(s)
 }

@@ -209,7 +209,7 @@ func importLegacy(tx *review.Tx, in *store.Intake, dir string, result *Imported)
 			f, err := src.read()
 			return err == nil && v.Known(f.Name)
 		}
-		for _, added := range submit(tx, slices.DeleteFunc(sources, taken), "") {
+		for _, added := range submit(tx, slices.DeleteFunc(sources, taken), "", nil) {
 			if added.Error != "" {
 				result.Problem("%s: %s", added.Path, added.Error)
 			} else if added.Result != Unchanged {

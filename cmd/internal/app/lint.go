@@ -15,14 +15,16 @@ type Level string
 
 // The levels.
 const (
-	LevelError Level = "error" // it fails a team's CI
-	LevelNote  Level = "note"  // it only makes a teammate look twice
+	LevelError   Level = "error"   // it fails a team's CI
+	LevelWarning Level = "warning" // it may be a fault, and a person can tell
+	LevelNote    Level = "note"    // it only makes a teammate look twice
 )
 
 // Lint is one finding in someone's folder.
 type Lint struct {
 	check.Finding
-	Level Level `json:"level"`
+	Level Level  `json:"level"`
+	ID    string `json:"id"`
 }
 
 // Lint checks skills where they lie, as they are saved. It stores nothing.
@@ -37,7 +39,7 @@ func (a App) Lint(paths []string) (findings []Lint, skills int, err error) {
 			firstNamed[name] = src.main
 		}
 		for _, f := range found {
-			findings = append(findings, a.located(f, src))
+			findings = append(findings, Lint{a.located(f, src), levelOf(f), f.IDIn(name)})
 		}
 	}
 	return findings, len(sources), err
@@ -55,11 +57,11 @@ func (src source) lint() (name string, findings []check.Finding) {
 		wanted = filepath.Base(dir)
 	}
 	exists := func(path string) bool { return files.Exists(filepath.Join(dir, path)) }
-	return f.Name, slices.Concat(check.Inspect(wanted, f.Folder), check.BrokenLinks(f.Folder, exists))
+	return f.Name, slices.Concat(check.Inspect(wanted, f.Folder), check.BrokenLinks(f.Folder, exists), check.Advice(f.Folder))
 }
 
 // located names a finding's file as the caller would.
-func (a App) located(f check.Finding, src source) Lint {
+func (a App) located(f check.Finding, src source) check.Finding {
 	if f.File == skill.MainFile {
 		f.File = filepath.Base(src.main)
 	}
@@ -67,8 +69,15 @@ func (a App) located(f check.Finding, src source) Lint {
 	if rel, err := filepath.Rel(a.Dir, f.File); err == nil && filepath.IsLocal(rel) {
 		f.File = rel
 	}
-	if f.Check == check.Powers {
-		return Lint{f, LevelNote}
+	return f
+}
+
+func levelOf(f check.Finding) Level {
+	switch {
+	case f.Check == check.Powers:
+		return LevelNote
+	case f.Check == check.Portability || f.IsDoubtful():
+		return LevelWarning
 	}
-	return Lint{f, LevelError}
+	return LevelError
 }

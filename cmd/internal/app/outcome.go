@@ -11,6 +11,8 @@ const (
 	Unchanged         Result = "unchanged"
 	Refused           Result = "refused"
 	LeftOut           Result = "left out"
+	InDoubt           Result = "in doubt"
+	Accepted          Result = "accepted"
 	Approved          Result = "approved"
 	ApprovedAndShared Result = "approved and shared"
 	Joined            Result = "joined"

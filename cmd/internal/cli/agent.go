@@ -49,6 +49,9 @@ func accessTo(cmd *cobra.Command, args []string) access {
 		"remote", "remote list", "project", "project list", "conventions", "audit", "config", "demo", "import", "version", "help":
 		return open
 	case "capture", "add":
+		if cmd.Flags().Changed("accept") {
+			return personOnly
+		}
 		return limited
 	case "forget":
 		if given("purge") || given("team") {

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
-	"github.com/retro/retro/internal/text"
 )
 
 const captureExamples = `retro capture "Run migrations with make db-up, never by hand"
@@ -40,7 +38,7 @@ func (c *cli) lessonCommands() []*cobra.Command {
 		})),
 		capture,
 		c.addCommand(),
-		c.command("lint PATH...", "Check skills where they lie; for a team's CI", "retro lint skills", c.lint),
+		c.lintCommand(),
 		c.command("scope NAME global|PROJECT", "Say where a skill applies", "retro scope use-pnpm global\nretro scope use-pnpm .", func(args []string) error {
 			scope, err := c.Scope(args[0], args[1])
 			if err != nil {
@@ -51,22 +49,4 @@ func (c *cli) lessonCommands() []*cobra.Command {
 		c.forgetCommand(),
 		c.restoreCommand(),
 	}
-}
-
-func (c *cli) lint(paths []string) error {
-	findings, skills, err := c.Lint(paths)
-	if err != nil {
-		return err
-	}
-	faults := len(slices.DeleteFunc(slices.Clone(findings), func(f app.Lint) bool { return f.Level != app.LevelError }))
-	err = c.report(findings, func() {
-		for _, f := range findings {
-			c.printf("%s:%d: %s: %s (%s)\n", f.File, f.Line, f.Level, f.Detail, f.Check)
-		}
-		c.say("%s in %s", text.Count(faults, "error"), text.Count(skills, "skill"))
-	})
-	if faults > 0 {
-		return exitCode(1)
-	}
-	return err
 }

@@ -60,7 +60,7 @@ func (c *cli) reviewCommand() *cobra.Command {
 		return c.done(app.Outcome{Name: args[0], Result: app.Rejected}, "rejected %s", args[0])
 	})
 	reject.Flags().StringVarP(&reason, "reason", "m", "", "why, for the record")
-	cmd.AddCommand(listing, c.command("show NAME", "Show a proposal as a pull request", "", c.showReview), approve, reject,
+	cmd.AddCommand(listing, c.command("show NAME", "Show a proposal as a pull request", "", c.showReview), approve, reject, c.acceptCommand(),
 		ownProcess(c.command("edit NAME", "Change a proposal or a live skill in $EDITOR", "", c.editCommand)))
 	return cmd
 }
@@ -254,7 +254,7 @@ func (c *cli) edit(r app.Review) (app.Review, error) {
 	var edited app.Review
 	changed, err := c.editIn(dir, editor, r.Files)
 	if err == nil {
-		edited, err = c.Rewrite(r.Name, r.Token, changed)
+		edited, err = c.rewriteAsking(r, changed)
 	}
 	holdsWork := slices.ContainsFunc(slices.Collect(maps.Keys(changed)), func(name string) bool { return changed[name] != r.Files[name] })
 	if err != nil && holdsWork {
@@ -330,6 +330,9 @@ func (c *cli) walk([]string) error {
 		return c.queue(app.OnlyProposals)
 	} else if c.embedded {
 		return c.queue(app.WithUnreviewed)
+	}
+	if err := c.askAboutHandEdits(); err != nil {
+		return err
 	}
 	queue, _, err := c.Queue(c.project, app.WithUnreviewed)
 	switch {

@@ -1,0 +1,56 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+)
+
+// IsDoubtful reports whether a finding only looks like a secret, so that a person may accept it.
+func (f Finding) IsDoubtful() bool { return f.doubtful }
+
+// Quote returns the line of a doubtful secret, for the person who must judge it.
+func (f Finding) Quote() string {
+	if !f.doubtful {
+		return ""
+	}
+	return f.evidence
+}
+
+// SecretsIn runs only the check for secrets.
+func SecretsIn(folder skill.Folder) (findings []Finding) {
+	for _, name := range slices.Sorted(maps.Keys(folder)) {
+		findings = append(findings, secretsIn(name, text.Decode(folder[name].Data))...)
+	}
+	return findings
+}
+
+// FirstCertainSecret returns the first secret that nobody can accept, or nil.
+func FirstCertainSecret(folder skill.Folder) *Finding {
+	return FirstOf(Secrets, slices.DeleteFunc(SecretsIn(folder), Finding.IsDoubtful))
+}
+
+func secretsIn(name string, data []byte) (findings []Finding) {
+	shownName := name
+	add := func(secret redact.Finding, what string) {
+		detail := what + " (" + secret.Kind + ")"
+		findings = append(findings, Finding{Check: Secrets, File: shownName, Line: secret.Line, Detail: detail, evidence: secret.Text, doubtful: !secret.Certain})
+	}
+	for _, secret := range redact.FindInBinary([]byte(name)) {
+		shownName = redact.Text(name)
+		add(secret, "has what looks like a secret in its name")
+	}
+	var secrets []redact.Finding
+	if skill.IsText(data) {
+		secrets = redact.Find(string(data))
+	} else {
+		secrets = redact.FindInBinary(data)
+	}
+	for _, secret := range secrets {
+		add(secret, "holds what looks like a secret")
+	}
+	return findings
+}
