@@ -25,24 +25,24 @@ func (tx *Tx) joinCopy(p *store.Proposal) error {
 	return err
 }
 
-func (tx *Tx) mergeCopy(p *store.Proposal, winner repo.Side) (tree repo.Hash, conflicts []string, err error) {
-	sk := tx.Skill(p.Name)
+func (v *View) mergeCopy(p *store.Proposal, winner repo.Side) (tree repo.Hash, conflicts []string, err error) {
+	sk := v.Skill(p.Name)
 	var sides merge.Sides
-	if sides.Theirs, err = tx.Folder(p.Copied); err != nil {
+	if sides.Theirs, err = v.Folder(p.Copied); err != nil {
 		return tree, nil, err
 	}
-	if sides.Ours, err = tx.Folder(sk.Tree); err != nil {
+	if sides.Ours, err = v.Folder(sk.Tree); err != nil {
 		return tree, nil, err
 	}
 	// Both get the live skill's scope, so that to lack it is no change.
-	if sides.Base = tx.baseOfCopy(sk, p.From, sides.Theirs); sides.Base != nil {
-		sides.Base, _ = tx.asEditOf(sk, sides.Base, p.Origin) // a spoilt version serves as it is
+	if sides.Base = v.baseOfCopy(sk, p.From, sides.Theirs); sides.Base != nil {
+		sides.Base, _ = v.asEditOf(sk, sides.Base, p.Origin) // a spoilt version serves as it is
 	}
-	if sides.Theirs, err = tx.asEditOf(sk, sides.Theirs, p.Origin); err != nil {
+	if sides.Theirs, err = v.asEditOf(sk, sides.Theirs, p.Origin); err != nil {
 		return tree, nil, err
 	}
-	merged, conflicts, err := check.Merge(tx.Git(), p.Name, sides, winner)
-	return tx.Repo().PutFolder(merged), conflicts, err
+	merged, conflicts, err := check.Merge(v.Git(), p.Name, sides, winner)
+	return v.Repo().PutFolder(merged), conflicts, err
 }
 
 // baseOfCopy returns the newest version that a copy shows it has seen, by holding most of the lines

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
@@ -34,9 +35,9 @@ func (v *View) Reviewable(name string) (*store.Proposal, error) {
 		p.Origin = store.Machine
 	}
 	if sk.LocalDanger != "" {
-		p.Why = "hosts do not get it until you mend a file that is not committed: " + sk.LocalDanger
+		p.Why = adopted.WhoGoesWithout(v.Root, name, "it") + " until you mend a file that is not committed: " + sk.LocalDanger
 	} else if sk.Danger != "" {
-		p.Why = "hosts do not get it until it is reviewed: " + sk.Danger
+		p.Why = adopted.WhoGoesWithout(v.Root, name, "it") + " until it is reviewed: " + sk.Danger
 	}
 	return p, nil
 }

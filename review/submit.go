@@ -98,12 +98,12 @@ func (v *View) refusedBefore(p *store.Proposal) bool {
 }
 
 // asEditOf completes a submission with what it does not mention of the live skill.
-func (tx *Tx) asEditOf(sk *store.Skill, folder skill.Folder, by store.Origin) (skill.Folder, error) {
+func (v *View) asEditOf(sk *store.Skill, folder skill.Folder, by store.Origin) (skill.Folder, error) {
 	if !sk.Live() || sk.Name == checklist.Name {
 		return folder, nil
 	}
 	if by == store.Agent { // a model sends only SKILL.md, and the other files stay
-		whole, err := tx.Folder(sk.Tree)
+		whole, err := v.Folder(sk.Tree)
 		if err != nil {
 			return nil, err
 		}
@@ -135,6 +135,18 @@ func editMetadata(folder skill.Folder, edit func(*skill.Doc) error) error {
 		folder[skill.MainFile] = skill.File{Data: doc.Bytes()}
 	}
 	return err
+}
+
+// ScopeTo keeps a submission to one project, unless it names a scope of its own.
+func (s *Submission) ScopeTo(project string) error {
+	s.Folder = maps.Clone(s.Folder)
+	return editMetadata(s.Folder, func(doc *skill.Doc) error {
+		if doc.Metadata[skill.ScopeKey] != "" {
+			return nil
+		}
+		s.Scope = project
+		return doc.SetMetadata(skill.ScopeKey, project)
+	})
 }
 
 // SubmitAndApprove puts a person's own content live at once, as reviewed.

@@ -29,6 +29,7 @@ var Host = host.Host{
 	},
 	Plan:      plan,
 	OneShot:   oneShot,
+	Skills:    host.Skills{Dirs: func() []string { return []string{skillsDir()} }},
 	SkillsDir: skillsDir,
 }
 

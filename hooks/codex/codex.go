@@ -26,6 +26,7 @@ var Host = host.Host{
 		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
 	OneShot: oneShot, Plan: plan, Diagnose: diagnose,
+	Skills: host.Skills{Dirs: func() []string { return []string{skillsDir(), host.SharedSkillsDir()} }, Deep: true},
 	// Not ~/.agents/skills, which DSH reads too.
 	SkillsDir: skillsDir,
 }

@@ -28,6 +28,7 @@ var Host = host.Host{
 		Current: newestGenerations,
 		Format:  host.Format{Recognises: recognises, Reader: newReader},
 	},
+	Skills:  host.Skills{Dirs: func() []string { return []string{filepath.Join(dir(), "skills"), host.SharedSkillsDir()} }},
 	OneShot: oneShot, Plan: plan, Diagnose: diagnose, Outdated: outdated,
 }
 

@@ -40,6 +40,8 @@ type Host struct {
 
 	// Plan works out what connecting or disconnecting it would change.
 	Plan func(*setup.Plan) error
+	// Skills is where it looks for the user's own skills.
+	Skills Skills
 	// SkillsDir, if set, returns the folder into which machine-wide skills are linked.
 	SkillsDir func() string
 	// Diagnose, if set, tells doctor what a plan cannot show.
@@ -47,6 +49,16 @@ type Host struct {
 	// Outdated, if set, reports whether another release connected it in a way that must be renewed. It runs at each session's start.
 	Outdated func(home.Root) bool
 }
+
+// Skills is where a host finds the skills that apply in every project.
+type Skills struct {
+	Dirs func() []string
+	// Deep is true if it also looks into their subfolders.
+	Deep bool
+}
+
+// SharedSkillsDir is the folder that several hosts read besides their own.
+func SharedSkillsDir() string { return home.Expand("~/.agents/skills") }
 
 // Channel is how a host's messages reach retro.
 type Channel int

@@ -58,6 +58,13 @@ func CheckLinks(root home.Root, dir string, wanted []string) (l Links) {
 	return l
 }
 
+// IsRetros reports whether retro itself put path into a host's skill folder.
+func IsRetros(root home.Root, path string) bool {
+	target, _ := os.Readlink(path)
+	isLearnSkill := filepath.Base(path) == LearnSkill && hasIntactSeal(filepath.Join(path, skill.MainFile))
+	return isLearnSkill || target == filepath.Join(root.Skills(), filepath.Base(path)) || files.Exists(filepath.Join(path, copyMark))
+}
+
 // contents returns the files that a copy of dir has, and those that it leaves out.
 func contents(dir string) (skill.Folder, []skill.Local, error) {
 	listing, err := skill.List(dir, skill.ListOptions{})

@@ -280,3 +280,14 @@ func ReadFolder(dir string) (Folder, error) {
 	}
 	return listing.ReadWhole()
 }
+
+// MainFileIn finds SKILL.md in whatever letter case it was saved.
+func MainFileIn(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), MainFile) && !entry.IsDir() {
+			return filepath.Join(dir, entry.Name())
+		}
+	}
+	return ""
+}

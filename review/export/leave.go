@@ -83,7 +83,7 @@ func (c *Copies) keep(tx *store.Tx, dir, name string) {
 		}
 		target = filepath.Join(c.root.Kept(), name+"."+strconv.Itoa(n))
 	}
-	if files.Rename(dir, target) != nil {
+	if files.Move(dir, target, c.movingFile()) != nil {
 		target = dir
 	}
 	if !isFolder(target) {

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
@@ -140,6 +141,6 @@ func (s *survey) commit() {
 	now := s.tx.Skill(name)
 	s.copy.setBase(r, now.Tree, s.base)
 	if danger := cmp.Or(now.Danger, s.copy.Danger); danger != "" && !wasWithheld {
-		s.tx.Notify("hosts do not get %s until your edit is reviewed: %s", name, danger)
+		s.tx.Notify("%s until your edit is reviewed: %s", adopted.WhoGoesWithout(s.tx.Root, name, name), danger)
 	}
 }

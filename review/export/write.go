@@ -238,10 +238,14 @@ func (w *workingCopy) keepPrivate(dir workDir, next skill.Folder, base, wanted r
 	if !slices.ContainsFunc(pathsIn(base, wanted), changesPatterns) {
 		return nil
 	}
-	var exposed string
-	for _, local := range w.Local {
+	return keepLocal(dir.path, exposedBy(next, dir.path, w.Local))
+}
+
+// exposedBy lists, a line each, the private files in dir that the version next would not keep local.
+func exposedBy(next skill.Folder, dir string, locals []skill.Local) (exposed string) {
+	for _, local := range locals {
 		probe := local.Path
-		if isFolder(filepath.Join(dir.path, probe)) {
+		if isFolder(filepath.Join(dir, probe)) {
 			probe += "/any"
 		}
 		withIt := maps.Clone(next)
@@ -251,12 +255,17 @@ func (w *workingCopy) keepPrivate(dir workDir, next skill.Folder, base, wanted r
 			exposed += local.Path + "\n"
 		}
 	}
-	if exposed == "" {
+	return exposed
+}
+
+// keepLocal adds lines to the folder's list of what stays local.
+func keepLocal(dir, added string) error {
+	if added == "" {
 		return nil
 	}
-	list := filepath.Join(dir.path, skill.KeepLocalFile)
+	list := filepath.Join(dir, skill.KeepLocalFile)
 	listed, _ := os.ReadFile(list)
-	lines := slices.Sorted(strings.Lines(exposed + string(text.Decode(listed))))
+	lines := slices.Sorted(strings.Lines(added + string(text.Decode(listed))))
 	return files.Save(list, []byte(strings.Join(slices.Compact(lines), "")))
 }
 

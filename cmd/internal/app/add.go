@@ -33,7 +33,7 @@ func (src source) files() (folder skill.Folder, leftOut []skill.Local, err error
 		data, err := files.ReadLimited(src.main, skill.MaxFileBytes)
 		return skill.Folder{filepath.Base(src.main): {Data: data}}, nil, err
 	}
-	isOtherSkill := func(sub string) bool { return mainFileIn(sub) != "" }
+	isOtherSkill := func(sub string) bool { return skill.MainFileIn(sub) != "" }
 	listing, err := skill.List(filepath.Dir(src.main), skill.ListOptions{InCheckout: true, Excludes: src.excludes, LeaveOut: isOtherSkill})
 	if err != nil {
 		return nil, nil, err
@@ -62,6 +62,10 @@ func (src source) read() (found, error) {
 	if err != nil {
 		return found{}, err
 	}
+	return src.mend(folder, leftOut)
+}
+
+func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error) {
 	base, fallback := filepath.Base(src.main), filepath.Base(filepath.Dir(src.main))
 	if src.flat {
 		fallback = strings.TrimSuffix(base, filepath.Ext(base))
@@ -99,6 +103,8 @@ type Added struct {
 	Taken string `json:"taken,omitempty"`
 	// Doubts is what a person must accept before the skill can be proposed.
 	Doubts []Doubt `json:"doubts,omitempty"`
+	// Scope is the project that it was scoped to, for lying in that project's own skills folder.
+	Scope string `json:"scope,omitempty"`
 }
 
 func (a App) sources(paths []string) (all []source, err error) {
@@ -137,8 +143,12 @@ func submit(tx *review.Tx, sources []source, replace string, accepted []string) 
 	var arrivals []review.Arrival
 	var theirResults []*Added
 	var leftOut [][]skill.Local
+	scoping := newProjectScoping(tx.View)
 	for i, src := range sources {
 		f, err := src.read()
+		if err == nil {
+			err = scoping.apply(&f.Submission, src.main)
+		}
 		if results[i] = (Added{Path: src.main, Mended: append([]string{}, f.mended...)}); src.broken {
 			results[i].Result, results[i].Error = LeftOut, err.Error()
 		} else if err != nil {
@@ -155,7 +165,7 @@ func submit(tx *review.Tx, sources []source, replace string, accepted []string) 
 		} else if name != arrivals[i].Name {
 			result.Taken = arrivals[i].Name
 		}
-		result.Name = name
+		result.Name, result.Scope = name, scoping.settle(&arrivals[i].Submission, name)
 		keepSharedFiles(tx.View, tx.Skill(name), arrivals[i].Folder, leftOut[i])
 		switch p, err := submitAs(tx, arrivals[i].Submission, name, accepted); {
 		case DoubtsIn(err) != nil:

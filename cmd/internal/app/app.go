@@ -92,7 +92,7 @@ func (a App) Refresh() error {
 
 // published rewrites what lies outside the snapshot: the hosts' links, the summary and the suggestion to distill.
 func published(v *review.View) error {
-	linkSkills(v.Root, machineWide(v))
+	linkSkills(v)
 	return errors.Join(saveSummary(v.Root, summarise(v, "")), markDistillDue(v))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/settings"
@@ -144,6 +145,7 @@ func (d *doctor) examine(v *review.View) error {
 	d.secrets(v)
 	d.skills(v, st)
 	d.hosts(machineWide(v))
+	d.adoptions()
 	d.conventions(v, st.Conventions)
 	if st.Remote != "" {
 		d.say("team", Sound, "", "%s, last synced %s", st.RemotesText(), Ago(st.LastSync))
@@ -192,7 +194,7 @@ func (d *doctor) skills(v *review.View, st Status) {
 		}
 	}
 	for _, held := range st.Withheld {
-		d.say("skills", Notice, "retro review show "+held.Name, "hosts do not get %s until it is reviewed: %s", held.Name, held.Why)
+		d.say("skills", Notice, "retro review show "+held.Name, "%s until it is reviewed: %s", adopted.WhoGoesWithout(v.Root, held.Name, held.Name), held.Why)
 	}
 	for _, local := range st.Local {
 		if local.Kind == skill.Unfit {

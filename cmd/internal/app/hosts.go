@@ -29,20 +29,6 @@ func hostStatuses(root home.Root) (statuses []HostStatus) {
 	return statuses
 }
 
-// linkSkills makes each connected host's folder show the wanted skills.
-// A folder that cannot be written must not stop the store; doctor reports it.
-func linkSkills(root home.Root, wanted []string) {
-	connections, _ := setup.ReadConnections(root)
-	for name, connection := range connections {
-		if connection.SkillsDir == "" {
-			continue
-		}
-		if _, err := setup.Link(root, connection.SkillsDir, wanted); err != nil {
-			root.Log(home.Fault, "cannot link skills for %s: %v", name, err)
-		}
-	}
-}
-
 // hosts checks each host, and that it links to the wanted skills.
 func (d *doctor) hosts(wanted []string) {
 	connections, err := setup.ReadConnections(d.Root)
@@ -104,6 +90,7 @@ func (d *doctor) host(h *host.Host, connection *setup.Connection, last *time.Tim
 }
 
 func (d *doctor) links(h *host.Host, connection *setup.Connection, wanted []string) {
+	wanted = d.wantedIn(connection.SkillsDir, wanted)
 	links := setup.CheckLinks(d.Root, connection.SkillsDir, wanted)
 	for _, name := range links.Foreign {
 		d.say(h.Name, Notice, "", "%s is not retro's, so it was left alone; rename it to get retro's skill of that name", filepath.Join(connection.SkillsDir, name))

@@ -139,6 +139,9 @@ func (a App) Install(in Install) ([]Installed, error) {
 			break
 		}
 	}
+	if in.Remove && err == nil {
+		err = a.putBack(in, results)
+	}
 	return results, err
 }
 
@@ -221,7 +224,7 @@ func (a App) carryOut(h *host.Host, p *setup.Plan, connections setup.Connections
 	if err != nil || p.SkillsDir == "" {
 		return err
 	}
-	links, err := setup.Link(a.Root, p.SkillsDir, wanted)
+	links, err := setup.Link(a.Root, p.SkillsDir, a.wantedIn(p.SkillsDir, wanted))
 	for _, name := range links.Foreign {
 		result.Advice = append(result.Advice, filepath.Join(p.SkillsDir, name)+" is not retro's, so it was left alone and that skill is not linked")
 	}
@@ -236,7 +239,7 @@ func (a App) disconnect(h *host.Host, p *setup.Plan, connections setup.Connectio
 		return nil
 	}
 	if p.SkillsDir != "" {
-		if _, err := setup.Link(a.Root, p.SkillsDir, nil); err != nil {
+		if _, err := setup.Link(a.Root, p.SkillsDir, a.wantedIn(p.SkillsDir, nil)); err != nil {
 			return err
 		}
 	}

@@ -27,17 +27,6 @@ type source struct {
 	excludes       func() []byte // the user's own ignore patterns
 }
 
-// mainFileIn finds SKILL.md in whatever letter case it was saved.
-func mainFileIn(dir string) string {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.EqualFold(entry.Name(), skill.MainFile) && !entry.IsDir() {
-			return filepath.Join(dir, entry.Name())
-		}
-	}
-	return ""
-}
-
 const maxSkillDepth = 12
 
 // findSkills lists the skills at a path: a flat file, a folder, or a tree of them, following linked folders once.
@@ -115,7 +104,7 @@ func (s *search) walk(dir string, depth int) {
 		return
 	}
 	s.seen[real] = true
-	if main := mainFileIn(dir); main != "" {
+	if main := skill.MainFileIn(dir); main != "" {
 		defer func(was bool) { s.withinSkill = was }(s.withinSkill)
 		s.folders, s.withinSkill = append(s.folders, source{main: main, excludes: s.excludes}), true
 	}
@@ -128,7 +117,7 @@ func (s *search) walk(dir string, depth int) {
 		isLinkInSkill := s.withinSkill && entry.Type()&fs.ModeSymlink != 0
 		switch {
 		case err != nil || isLinkInSkill:
-		case skill.Litter(entry.Name()) && mainFileIn(full) == "":
+		case skill.Litter(entry.Name()) && skill.MainFileIn(full) == "":
 		case info.IsDir():
 			s.walk(full, depth+1)
 		case mayHoldFlats && info.Mode().IsRegular() && mayBeFlatSkill:

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
@@ -26,6 +27,7 @@ const (
 	nextReview  Step = "retro review"
 	nextImport  Step = "retro import"
 	nextInstall Step = "retro install"
+	nextAdopt   Step = "retro adopt"
 	nextAudit   Step = "retro audit"
 	nextPanel   Step = "retro ui"
 )
@@ -50,13 +52,16 @@ type Status struct {
 	Remotes     []store.Remote     `json:"remotes,omitempty"`
 	LastSync    *time.Time         `json:"lastSync"`
 	Next        Step               `json:"next"`
-	Distill     Step               `json:"distill,omitempty"` // set if there is enough to gain
+	Distill     Step               `json:"distill,omitempty"`   // set if there is enough to gain
+	Adoptable   int                `json:"adoptable,omitempty"` // skills in the hosts' folders that the store could take over
 }
 
 // Withheld is a live skill that hosts do not get until it is reviewed.
 type Withheld struct {
 	Name string `json:"name"`
 	Why  string `json:"why"`
+	// StillAt lists the places that it was adopted from, where it stays linked.
+	StillAt []string `json:"stillAt,omitempty"`
 }
 
 const week = 7 * 24 * time.Hour
@@ -79,7 +84,7 @@ func statusOf(v *review.View, projectID string) Status {
 			continue
 		}
 		if why := sk.Withheld(); why != "" {
-			st.Withheld = append(st.Withheld, Withheld{name, why})
+			st.Withheld = append(st.Withheld, Withheld{name, why, adopted.LinksTo(v.Root, name)})
 		}
 		if name == checklist.Name {
 			continue
@@ -113,7 +118,11 @@ func statusOf(v *review.View, projectID string) Status {
 
 // Status returns the state of every layer.
 func (a App) Status(project string) (Status, error) {
-	return read(a, func(v *review.View) (Status, error) { return statusOf(v, a.filter(v, project)), nil })
+	st, err := read(a, func(v *review.View) (Status, error) { return statusOf(v, a.filter(v, project)), nil })
+	if st.Adoptable = a.countAdoptable(); st.Adoptable > 0 && st.Next == nextPanel {
+		st.Next = nextAdopt
+	}
+	return st, err
 }
 
 // Snapshot is all that the panel's pages list.

@@ -71,6 +71,9 @@ func (c *cli) added(added []app.Added, err error) error {
 			} else {
 				c.printf("%s: %s%s\n", a.Name, a.Result, mark(len(a.Mended) > 0, " (mended: "+strings.Join(a.Mended, "; ")+")"))
 			}
+			if a.Scope != "" && a.Result == app.Proposed {
+				c.say("scoped %s to %s, since it lies in that project's own skills folder; once it is live, \"retro scope %[1]s global\" widens it", a.Name, a.Scope)
+			}
 			if a.Taken != "" && a.Result == app.Proposed {
 				c.say("named it %s, because another skill is called %s; to take that one's place, add it with \"--replace %[2]s\"", a.Name, a.Taken)
 			}

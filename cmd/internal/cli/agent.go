@@ -71,7 +71,7 @@ func accessTo(cmd *cobra.Command, args []string) access {
 		return openIf(given("json"))
 	case "restore":
 		return openIf(len(args) == 0 && !given("all"))
-	case "sync", "install", "uninstall":
+	case "sync", "adopt", "install", "uninstall":
 		return openIf(given("dry-run"))
 	case "export":
 		return openIf(given("check"))

@@ -208,7 +208,7 @@ func (c *cli) commands() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Get started:", []*cobra.Command{c.demoCommand(), c.importCommand(), c.distillCommand(), c.installCommand(app.Install{}), c.installCommand(app.Install{Remove: true}), c.doctorCommand()}},
+		{"Get started:", []*cobra.Command{c.demoCommand(), c.importCommand(), c.distillCommand(), c.adoptCommand(), c.installCommand(app.Install{}), c.installCommand(app.Install{Remove: true}), c.doctorCommand()}},
 		{"See what was learned:", append(c.reportCommands(), c.replayCommand(), c.uiCommand())},
 		{"Decide:", append([]*cobra.Command{c.reviewCommand(), c.backtestCommand()}, c.lessonCommands()...)},
 		{"History:", c.historyCommands()},

@@ -91,6 +91,9 @@ func (c *cli) status() error {
 			row(yellow, "Faults", "%d in 7 days, none of which stopped an agent; the last: %s", st.Faults, text.Cut(st.LastFault, 200))
 		}
 		c.folderRows(st)
+		if st.Adoptable > 0 {
+			row(plain, "Adopt", "%s in your hosts' folders could move into the store: retro adopt", text.Count(st.Adoptable, "skill"))
+		}
 		if st.Distill != "" {
 			row(plain, "Distill", "your own model can find more in the latest sessions: %s", st.Distill)
 		}
@@ -106,7 +109,11 @@ func (c *cli) statusRow(s style, label, format string, args ...any) {
 // folderRows tells what in the skills' folders is not as main has it.
 func (c *cli) folderRows(st app.Status) {
 	for _, held := range st.Withheld {
-		c.statusRow(yellow, "Withheld", "%s, until it is reviewed: %s", held.Name, held.Why)
+		if len(held.StillAt) > 0 {
+			c.statusRow(yellow, "Flagged", "%s, which stays linked in %s, needs a review: %s", held.Name, strings.Join(held.StillAt, " and "), held.Why)
+		} else {
+			c.statusRow(yellow, "Withheld", "%s, until it is reviewed: %s", held.Name, held.Why)
+		}
 	}
 	for _, stray := range st.Strays {
 		c.statusRow(yellow, "Left alone", "%s", stray)
@@ -127,7 +134,7 @@ func (c *cli) folderRows(st app.Status) {
 		c.statusRow(plain, "Local only", "%s", strings.Join(private, ", "))
 	}
 	for _, dir := range st.Kept {
-		c.statusRow(plain, "Kept", "%s holds files from a skill that went", dir)
+		c.statusRow(plain, "Kept", "%s holds files from a skill that went or was adopted", dir)
 	}
 }
 

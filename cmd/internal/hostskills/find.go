@@ -1,0 +1,161 @@
+package hostskills
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/hooks/setup"
+	"github.com/retro/retro/internal/adopted"
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
+)
+
+// Found is a skill that lies in a person's folders.
+type Found struct {
+	Path string // with the links above it resolved
+	// Main is its SKILL.md, if it is the person's own to move.
+	Main string
+	// LeftBecause says why it is not.
+	LeftBecause string
+	// AdoptedAs is its name, if Path is the link that adopting left.
+	AdoptedAs string
+}
+
+const maxDepth = 6
+
+type search struct {
+	*Machine
+	claim func(dir, main string) (leftBecause string)
+	found []Found
+}
+
+// Find lists the skills at some paths or, with none, in the hosts' folders.
+func (m *Machine) Find(paths []string) ([]Found, error) {
+	s := &search{Machine: m, claim: newOwners(m.Folders).claim}
+	if len(paths) == 0 {
+		for _, f := range m.Folders {
+			s.enterHosts(f)
+		}
+	}
+	for _, path := range paths {
+		if err := s.named(path); err != nil {
+			return nil, err
+		}
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(s.found, func(f Found) bool {
+		defer func() { seen[f.Path] = true }()
+		return seen[f.Path]
+	}), nil
+}
+
+// othersIn lists the skills in a folder that are not the store's, whoever manages them.
+func (m *Machine) othersIn(f *Folder) []Found {
+	s := &search{Machine: m, claim: func(_, _ string) string { return "" }}
+	s.enterHosts(f)
+	return slices.DeleteFunc(s.found, func(found Found) bool { return found.AdoptedAs != "" })
+}
+
+func (s *search) named(given string) error {
+	if _, err := os.Lstat(given); errors.Is(err, fs.ErrNotExist) {
+		if p := s.Ledger.At(files.Real(given)); p != nil && p.IsHalfMoved() {
+			return nil
+		}
+		return fmt.Errorf("%s does not exist", given)
+	} else if err != nil {
+		return err
+	}
+	path := given
+	if strings.EqualFold(filepath.Base(path), skill.MainFile) {
+		path = filepath.Dir(path)
+	}
+	path = filepath.Join(files.Real(filepath.Dir(path)), filepath.Base(path))
+	before := len(s.found)
+	switch folder := s.At(path); {
+	case files.Within(files.Real(string(s.root)), path):
+		return fmt.Errorf("%s lies in retro's own folder", given)
+	case folder != nil:
+		s.enterHosts(folder)
+		return nil
+	default:
+		s.visit(path, 0, true)
+	}
+	if len(s.found) == before {
+		return fmt.Errorf("%s holds no skill folder to adopt", given)
+	}
+	return nil
+}
+
+func (s *search) enterHosts(f *Folder) { s.enter(f.Path, 0, len(f.DeepHosts) > 0) }
+
+func (s *search) enter(dir string, depth int, deep bool) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.leave(dir, "it cannot be read: %v", errors.Unwrap(err))
+	}
+	for _, entry := range entries {
+		if entry.Name() != adopted.WorkFolder && !skill.Litter(entry.Name()) {
+			s.visit(filepath.Join(dir, entry.Name()), depth+1, deep)
+		}
+	}
+}
+
+func (s *search) leave(path, format string, args ...any) {
+	s.found = append(s.found, Found{Path: path, LeftBecause: fmt.Sprintf(format, args...)})
+}
+
+func (s *search) visit(path string, depth int, deep bool) {
+	if place := s.Ledger.At(path); place != nil && place.IsLinked() {
+		s.found = append(s.found, Found{Path: path, AdoptedAs: place.Name})
+		return
+	} else if setup.IsRetros(s.root, path) || files.Same(path, string(s.root)) {
+		return
+	}
+	target, notLink := os.Readlink(path)
+	switch main := skill.MainFileIn(path); {
+	case notLink == nil:
+		s.leave(path, "it is a link to %s", target)
+	case main != "":
+		if why := s.claim(path, main); why != "" {
+			s.leave(path, "%s", why)
+		} else {
+			s.found = append(s.found, Found{Path: path, Main: main})
+		}
+	case isFolder(path):
+		if deep && depth < maxDepth {
+			s.enter(path, depth, deep)
+		}
+	case depth <= 1 && isFlatSkill(path):
+		s.leave(path, `it is a single file, and no folder; "retro add" takes a copy`)
+	}
+}
+
+// headerOf reads a skill's front matter, which is empty if it does not parse.
+func headerOf(main string) *skill.Doc {
+	data, _ := files.ReadLimited(main, skill.MaxFileBytes)
+	doc, err := skill.Parse(text.Decode(data))
+	if err != nil {
+		return &skill.Doc{}
+	}
+	return doc
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isFlatSkill(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || filepath.Ext(path) != ".md" {
+		return false
+	}
+	data, _ := files.ReadLimited(path, skill.MaxFileBytes)
+	return bytes.HasPrefix(text.Decode(data), []byte("---"))
+}
