@@ -98,6 +98,27 @@ func TestPanelInABrowser(t *testing.T) {
 	b.See("[role=alert]", "settings.json is not valid JSON")
 }
 
+func TestPanelSharesWithOneOfSeveralRemotes(t *testing.T) {
+	h := harness.NewHome(t, "ann")
+	b := h.Browser()
+	h.Retro("remote", "add", bareRemote(h))
+	h.Retro("remote", "add", "company", bareRemote(harness.NewHome(t, "server")))
+	propose(h, "deploy", "Text.")
+	b.Open(h.UI()+"#review", 1200, 900)
+	b.See("#share-company", "company")
+	b.Click("#share-company")
+	b.See("main", "Nothing waits")
+	contains(t, "the skill", h.Retro("skills", "--json"), `"source": "company"`)
+	b.Open(h.UI()+"#skills", 1200, 900)
+	b.See("#share-team", "team")
+	b.Click("#share-team")
+	b.See("#detail", "company, team")
+	b.Open(h.UI()+"#skills", 1200, 900) // the page takes no click until the last change has been shown
+	b.Click("#unshare")
+	b.See("#share-company", "company")
+	contains(t, "the skill", h.Retro("skills", "--json"), `"shared": false`)
+}
+
 func TestPanelDecidesOnAnAlias(t *testing.T) {
 	h := harness.NewHome(t, "ann")
 	b := h.Browser()

@@ -436,7 +436,6 @@ func TestTheUsersGitDefaultsDoNotBreakSync(t *testing.T) {
 	t.Parallel()
 	ann, bea := harness.NewHome(t, "ann"), harness.NewHome(t, "bea")
 	remote, hooks := bareRemote(ann), filepath.Join(ann.Dir, "hooks")
-	ann.Run("git", "--git-dir", remote, "config", "core.hooksPath", "hooks") // as on a server, which has its own settings
 	for _, hook := range []string{"pre-push", "reference-transaction", "post-checkout"} {
 		ann.Write(filepath.Join(hooks, hook), "#!/bin/sh\nexit 1\n")
 		ann.Run("chmod", "+x", filepath.Join(hooks, hook))
@@ -453,6 +452,11 @@ func TestTheUsersGitDefaultsDoNotBreakSync(t *testing.T) {
 	edit(ann, "deploy", "three", "THREE")
 	syncAll(bea, ann)
 	contains(t, "the merge", ann.Live("deploy"), "ONE", "THREE")
+
+	ann.Write(filepath.Join(remote, "hooks", "pre-receive"), "#!/bin/sh\necho closed today\nexit 1\n")
+	ann.Run("chmod", "+x", filepath.Join(remote, "hooks", "pre-receive"))
+	edit(ann, "deploy", "two", "TWO")
+	contains(t, "the remote's own hook", ann.Fails("sync"), "closed today")
 
 	ann.Run("git", "-c", "core.hooksPath=/dev/null", "init", "-q", "--bare", "sha256.git")
 	ann.Retro("remote", "add", "new", "sha256.git")

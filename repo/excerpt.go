@@ -146,6 +146,10 @@ func (e *Excerpt) fetchAfresh(args ...string) error {
 	if err := Create(e.Dir, func(*Repo) error { return nil }); err != nil {
 		return err
 	}
+	// An older git filters only where this is set.
+	if _, _, err := e.git().run(briefly, "config", "extensions.partialClone", "origin"); err != nil {
+		return err
+	}
 	return e.fetch(args...)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
 )
 
@@ -146,7 +147,11 @@ var (
 
 // Push sends a stored commit, never by force, and returns the links that the host printed.
 func (g Git) Push(remote *Remote, commit Hash, branch string) (links []string, err error) {
-	out, stderr, err := g.run(patiently, "push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no", "--", remote.URL, commit.String()+":refs/heads/"+branch)
+	args := []string{"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no"}
+	if g.wouldRunUsersHooks(remote.URL) {
+		args = append(args, "--receive-pack=git -c core.hooksPath=hooks receive-pack")
+	}
+	out, stderr, err := g.run(patiently, append(args, "--", remote.URL, commit.String()+":refs/heads/"+branch)...)
 	switch said := out + stderr; {
 	case err == nil:
 		_, _, err = g.run(briefly, "update-ref", tracking(remote.Name)+branch, commit.String())
@@ -164,6 +169,17 @@ func (g Git) Push(remote *Remote, commit Hash, branch string) (links []string, e
 		return nil, errors.Join(ErrRefused, err)
 	}
 	return nil, err
+}
+
+// wouldRunUsersHooks reports whether a remote on this machine would run the user's global hooks in place of its own.
+func (g Git) wouldRunUsersHooks(url string) bool {
+	setsHooksPath := func(scope ...string) bool {
+		_, _, err := g.run(briefly, slices.Concat([]string{"config", "--includes"}, scope, []string{"core.hooksPath"})...)
+		return err == nil
+	}
+	dir := strings.TrimPrefix(url, "file://")
+	config := filepath.Join(dir, "config")
+	return filepath.IsAbs(dir) && files.Exists(config) && setsHooksPath("--global") && !setsHooksPath("--file", config)
 }
 
 // Contains reports whether commit is tip or one of its ancestors.

@@ -14,7 +14,7 @@ import (
 // comparison is one skill beside the remote's, with all that a plan needs to know about it already read.
 type comparison struct {
 	standing
-	place    place
+	place    *place
 	waiting  *store.Proposal // that offers the remote's version already, so that nothing more was read
 	leftOut  []string        // what the remote's version comes without, and why
 	mends    []string
@@ -66,7 +66,7 @@ func (l layout) plan(v *store.View, from store.Remote) (moves []*Move, err error
 // compare reads no more than the skill's standing calls for, so a skill that has not changed costs nothing.
 func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill, wasRejected bool) (c comparison, err error) {
 	link := sk.Link(from.Name)
-	c.place = *l.at(sk.Name)
+	c.place = l.at(sk.Name)
 	c.standing = standing{skill: sk, link: link, purged: v.Purged(sk.Name), theirs: c.place.tree, incoming: c.place.tree, base: link.Base}
 	c.followed, c.unwanted = from.Followed, from.Followed && wasRejected && !sk.Live()
 	if c.changedThere() && !c.passedOver() {
@@ -75,7 +75,7 @@ func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill, wasRe
 			return c, nil
 		}
 		var admitted version
-		if admitted, c.refused = admit(v, from, sk.Name, &c.place); c.refused != nil {
+		if admitted, c.refused = admit(v, from, sk.Name, c.place); c.refused != nil {
 			return c, nil
 		}
 		c.incoming, c.arriving, c.leftOut, c.mends = admitted.tree, admitted.folder, admitted.leftOut, admitted.mends

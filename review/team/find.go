@@ -49,7 +49,7 @@ type finder struct {
 const maxFolders, maxDepth = 50_000, 12
 
 func basesOf(v *store.View, source string) map[string]repo.Hash {
-	bases := map[string]repo.Hash{}
+	bases := make(map[string]repo.Hash, len(v.Skills()))
 	for name, sk := range v.Skills() {
 		if link := sk.Link(source); !link.Base.IsZero() {
 			bases[link.PathOf(name)] = link.Base
@@ -64,15 +64,23 @@ func (f *finder) find() error {
 	if f.walk(repo.Top, f.root); f.folders > maxFolders {
 		return fmt.Errorf("it has more than the limit of %d folders", maxFolders)
 	}
-	// Repositories keep a link to each skill for each host. One that is out of date is no loss while the skill is there.
+	f.dropStaleLinks()
+	return f.repo.Err()
+}
+
+// dropStaleLinks is for repositories that keep a link to each skill for each host. One that is out of date is no loss while the skill is there.
+func (f *finder) dropStaleLinks() {
+	isStray := func(p *place) bool {
+		return p.fault != nil && errors.As(p.fault, &deadEnd{}) && f.bases[p.path].IsZero()
+	}
+	if !slices.ContainsFunc(f.places, isStray) {
+		return
+	}
 	sound := map[string]bool{}
 	for _, p := range f.places {
 		sound[path.Base(p.path)] = sound[path.Base(p.path)] || p.fault == nil
 	}
-	f.places = slices.DeleteFunc(f.places, func(p *place) bool {
-		return errors.As(p.fault, &deadEnd{}) && sound[path.Base(p.path)] && f.bases[p.path].IsZero()
-	})
-	return f.repo.Err()
+	f.places = slices.DeleteFunc(f.places, func(p *place) bool { return isStray(p) && sound[path.Base(p.path)] })
 }
 
 // isStandard reports whether retro itself would put a skill there. Such a folder is one skill, whatever it holds.

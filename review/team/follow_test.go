@@ -205,3 +205,19 @@ func TestARepositoryPastALimitIsRefused(t *testing.T) {
 	contains(t, "too large", fmt.Sprint(err)+fetched(t, ann), "more than the limit of 100 MB", "!Release.")
 	contains(t, "a skill beside it", follow(ann, upstream, "", "release"), "review release")
 }
+
+func TestAPurgedSkillLeavesNoCopyAndStaysAway(t *testing.T) {
+	upstream, ann := following(t)
+	ann.Do(func(tx *review.Tx) error {
+		plan, err := tx.PlanPurge(review.Target{Name: "release"})
+		if err != nil {
+			return err
+		} else if plan.Shared {
+			t.Error("a followed skill counts as one that was shared")
+		}
+		return tx.Erase(plan)
+	})
+	contains(t, "what is kept", ann.Objects()+fetched(t, ann), "!NOTES")
+	changeDeploy(t, upstream, "three", "THREE")
+	contains(t, "the next sync", ann.Sync()+ann.Objects(), "review deploy update", "!review release", "!NOTES")
+}

@@ -2,7 +2,6 @@ package team
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,7 +20,12 @@ type layout struct {
 }
 
 // at returns the place of a skill, which is empty if the repository lacks it.
-func (l layout) at(name string) *place { return cmp.Or(l.skills[name], &place{}) }
+func (l layout) at(name string) *place {
+	if p := l.skills[name]; p != nil {
+		return p
+	}
+	return &place{}
+}
 
 // layoutOf finds the skills in a commit of a team's remote.
 func layoutOf(v *store.View, from store.Remote, tip repo.Hash) (layout, error) {
@@ -34,7 +38,7 @@ func layoutOf(v *store.View, from store.Remote, tip repo.Hash) (layout, error) {
 
 // nameAll gives different skills different names. One that has had a name keeps it, and so does one that has only moved.
 func nameAll(v *store.View, from store.Remote, places []*place) map[string]*place {
-	named, earlier := map[string]*place{}, earlierNames(v, from.Name)
+	named, earlier := make(map[string]*place, len(places)), earlierNames(v, from.Name)
 	var unnamed []*place
 	for _, p := range places {
 		if name := earlier[p.path]; name != "" && named[name] == nil {
@@ -78,14 +82,14 @@ func isAnothers(v *store.View, from store.Remote, name string, p *place) bool {
 
 // earlierNames maps each path in a source to the name under which it was merged, proposed or rejected.
 func earlierNames(v *store.View, source string) map[string]string {
-	names := map[string]string{}
+	names := make(map[string]string, len(v.Skills()))
 	for _, p := range append(rejectedFrom(v, source), v.Queue()...) {
 		if p.SourceName() == source && p.Path != "" {
 			names[p.Path] = p.Name
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(v.Skills())) {
-		if link := v.Skill(name).Link(source); !link.Base.IsZero() {
+	for name, sk := range v.Skills() {
+		if link := sk.Link(source); !link.Base.IsZero() {
 			names[link.PathOf(name)] = name
 		}
 	}

@@ -103,7 +103,7 @@ func (c *comparison) placed(moves []*Move) []*Move {
 
 func (c *comparison) moves() []*Move {
 	switch {
-	case errors.As(c.refused, &deadEnd{}):
+	case c.refused != nil && errors.As(c.refused, &deadEnd{}):
 		return []*Move{{Name: c.skill.Name, Direction: Skip, Reason: c.refused.Error()}}
 	case c.refused != nil:
 		return refusal(c.skill.Name, c.refused.Error())

@@ -26,6 +26,7 @@ func compared(ours, theirs repo.Hash, change func(*comparison)) comparison {
 			link:   store.Link{State: store.Shared, Base: oldTree},
 			theirs: theirs, incoming: theirs, base: oldTree,
 		},
+		place:    &place{},
 		arriving: folderSaying("Run `make deploy` from the root."),
 	}
 	c.merged = merger{version{tree: mergedTree, folder: c.arriving}, nil}

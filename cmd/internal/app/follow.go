@@ -22,7 +22,7 @@ func (a App) IsRepository(given string, choosing bool) bool {
 		return isBare || choosing && files.Exists(filepath.Join(path, ".git"))
 	}
 	// A slip in a path must not go to a server.
-	return !isLocalPath(given) || team.IsShorthand(given) && !files.Exists(filepath.Dir(path))
+	return !isLocalPath(given) || team.IsShorthand(given) && !files.Exists(filepath.Dir(path)) && !strings.HasSuffix(given, ".md")
 }
 
 // Follow proposes a repository's skills, or those named, and has each sync propose their changes.
