@@ -167,7 +167,10 @@ func (s *session) endTurn() error {
 
 // beginTurn keeps only the verdict on a prompt, never its words.
 func (s *session) beginTurn(e host.Event) {
-	s.forgetTurn()
+	if joinsRunningTurn := e.Automatic || e.Turn != "" && e.Turn == s.HostTurn; !joinsRunningTurn {
+		s.forgetTurn()
+	}
+	s.HostTurn = e.Turn
 	s.Turns++
 	s.Turn = strconv.Itoa(s.Turns)
 	if !e.Automatic {

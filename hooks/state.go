@@ -29,7 +29,8 @@ type State struct {
 	Project  project.Project `json:"project"` // empty if it is ignored
 	Last     int64           `json:"last"`
 	Turns    int             `json:"turns,omitempty"`
-	Turn     string          `json:"turn,omitempty"` // for hosts that give turns no id
+	Turn     string          `json:"turn,omitempty"`     // for hosts that give turns no id
+	HostTurn string          `json:"hostTurn,omitempty"` // the host's id for the turn of the latest prompt
 	Hinted   []string        `json:"hinted,omitempty"`
 	ToldNews bool            `json:"told,omitempty"`
 

@@ -175,3 +175,34 @@ func TestTheNewsTellsOfAnOldPlugin(t *testing.T) {
 	m.write(plugin, string(current))
 	m.expectSilence("this release's", m.hook("claude", "SessionStart", nil))
 }
+
+func TestAPromptWithinATurnCancelsNoCheck(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "lint", when: "finish make lint", text: "Lint."})
+	for name, c := range map[string]struct {
+		prompt object
+		want   string
+	}{
+		"typed meanwhile":   {object{"prompt_id": "first", "prompt": "Keep it short"}, "Lint."},
+		"a background task": {object{"prompt_id": "second", "prompt": "<task-notification>done"}, "Lint."},
+		"a new turn":        {object{"prompt_id": "second", "prompt": "Leave it"}, "!Lint."},
+	} {
+		m.hook("claude", "UserPromptSubmit", object{"prompt_id": "first"})
+		m.wrote("", "a.go")
+		m.hook("claude", "UserPromptSubmit", c.prompt)
+		m.expect(name, m.hook("claude", "Stop", nil), c.want)
+		m.hook("claude", "Stop", object{"stop_hook_active": true})
+	}
+}
+
+func TestAWatchedCommandIsACommand(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "deploy", when: "run make deploy", then: "block", text: "Never."}, rule{name: "lint", when: "finish make lint", text: "Lint."})
+	watch := func(hook, command string) string {
+		return m.hook("claude", hook, object{"tool_name": "Monitor", "tool_input": object{"command": command}})
+	}
+	m.expect("a blocked one", watch("PreToolUse", "make deploy 2>&1"), `"deny"`)
+	m.wrote("", "a.go")
+	watch("PostToolUse", "make lint")
+	m.expect("a check that has only started", m.hook("claude", "Stop", nil), "Lint.")
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -35,6 +36,9 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 		p.Copied = tx.Repo().PutFolder(s.Folder)
 	}
 	folder, err := tx.asEditOf(sk, s.Folder, by)
+	if err == nil && s.Note && sk.Live() {
+		err = tx.keepTriggers(sk, folder)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +125,17 @@ func (v *View) asEditOf(sk *store.Skill, folder skill.Folder, by store.Origin) (
 			}
 		}
 		return err
+	})
+}
+
+// keepTriggers gives new words the live skill's triggers, unless they came with their own.
+func (v *View) keepTriggers(sk *store.Skill, folder skill.Folder) error {
+	live, _ := docOf(v.MainText(sk.Tree)).Triggers() // faulty ones fired on nothing
+	return editMetadata(folder, func(doc *skill.Doc) error {
+		if doc.Metadata[trigger.WhenKey] != "" {
+			return nil
+		}
+		return doc.SetTriggers(live)
 	})
 }
 

@@ -42,6 +42,7 @@ var tools = host.Tools{
 	File:       []string{"file_path", "notebook_path"},
 	Escalation: []string{"dangerouslyDisableSandbox"},
 	Background: []string{"run_in_background"},
+	Watchers:   []string{"Monitor"},
 }
 
 func decode(m host.Message) (host.Event, error) {

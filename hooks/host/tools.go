@@ -24,6 +24,8 @@ type Tools struct {
 	Patch      []string // a patch, which names its files itself
 	Escalation []string // leave to run outside the sandbox
 	Background []string // leave to run on after the call
+
+	Watchers []string // the tools whose command always runs on after the call
 }
 
 // Unwrapped returns a tool's arguments, which come as an object or as JSON in a string.
@@ -46,6 +48,9 @@ func (t *Tools) Call(tool string, arguments gjson.Result, cwd string) Call {
 	if neutral == event.Write || neutral == event.Edit {
 		c.Paths = t.changedFiles(arguments)
 		return c
+	}
+	if slices.Contains(t.Watchers, tool) {
+		c.Outcome = event.Unfinished
 	}
 	arguments.ForEach(func(key, value gjson.Result) bool {
 		switch name := key.Str; {

@@ -49,7 +49,7 @@ func (c Call) ForTriggers(in *Checkout) *trigger.Call {
 		seen.Edits = c.Paths
 	case event.Shell:
 		tool := pattern.Lower(c.Tool)
-		if isWindowsDefault := tool != "bash" && shell.HasDrive(top); isWindowsDefault || pattern.OneOf(tool, "pwsh powershell") {
+		if isWindowsDefault := !pattern.OneOf(tool, "bash monitor") && shell.HasDrive(top); isWindowsDefault || pattern.OneOf(tool, "pwsh powershell") {
 			seen.Dialect = shell.PowerShell
 		}
 		if strings.HasPrefix(c.Command, "apply_patch") {

@@ -141,7 +141,7 @@ const (
 )
 
 var neutralTools = []struct{ neutral, names string }{
-	{Shell, "bash pwsh powershell sh cmd shell_command exec_command local_shell container.exec unified_exec"},
+	{Shell, "bash pwsh powershell sh cmd shell_command exec_command local_shell monitor container.exec unified_exec"},
 	{Read, "read_file read_image view_image view notebookread"},
 	{Edit, "multiedit notebookedit apply_patch applypatch str_replace_editor str_replace_based_edit_tool patch"},
 	{Write, "write_file"},

@@ -27,6 +27,13 @@ type Command struct {
 
 	spans   []span   // of Words in the line
 	streams *streams // only in a line that was read for Runs
+	nesting
+}
+
+// nesting is a command's place in its line.
+type nesting struct {
+	statement      int // which of the line's statements holds it
+	enters, leaves int // how many subshells start before it, and end after it
 }
 
 // Line is a parsed command line.
@@ -64,7 +71,9 @@ func parse(l *Line) *Line {
 		parser := parsers.Get().(*syntax.Parser)
 		defer parsers.Put(parser)
 		if file, err := parser.Parse(strings.NewReader(source), ""); err == nil {
-			l.list(file.Stmts, Command{Checked: true})
+			for i, stmt := range file.Stmts {
+				l.statement(stmt, Command{Checked: i == len(file.Stmts)-1, nesting: nesting{statement: i}})
+			}
 			if l.inFull {
 				l.listSubstitutions(file)
 			}
@@ -89,6 +98,14 @@ func (l *Line) list(stmts []*syntax.Stmt, context Command) {
 	}
 }
 
+func (l *Line) subshell(stmts []*syntax.Stmt, context Command) {
+	first := len(l.Commands)
+	if l.list(stmts, context); len(l.Commands) > first {
+		l.Commands[first].enters++
+		l.Commands[len(l.Commands)-1].leaves++
+	}
+}
+
 func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 	if l.inFull && len(l.Commands)+len(l.exports)+len(l.locals) >= maxCommands {
 		return
@@ -103,6 +120,10 @@ func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 	}
 	if l.inFull && len(stmt.Redirs) > 0 {
 		context.streams = l.streamsOf(stmt.Redirs)
+		if _, isSimple := stmt.Cmd.(*syntax.CallExpr); !isSimple { // a group's files are opened before any cd in it
+			l.Commands = append(l.Commands, Command{Args: []string{":"}, Words: []string{":"}, streams: context.streams, nesting: context.nesting})
+			context.streams = &streams{heredoc: context.streams.heredoc}
+		}
 	}
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
@@ -110,15 +131,15 @@ func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 		l.call(cmd, context)
 	case *syntax.BinaryCmd:
 		left, right := context, context
-		left.Checked = context.Checked && cmd.Op == syntax.AndStmt
 		right.Piped = cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll
+		left.Checked = context.Checked && (cmd.Op == syntax.AndStmt || right.Piped && l.inFull && l.setsPipefail())
 		if cmd.Op == syntax.OrStmt {
 			right.Rescue, right.Checked = true, false
 		}
 		l.statement(cmd.X, left)
 		l.statement(cmd.Y, right)
 	case *syntax.Subshell:
-		l.list(cmd.Stmts, context)
+		l.subshell(cmd.Stmts, context)
 	case *syntax.Block:
 		l.list(cmd.Stmts, context)
 	case *syntax.TimeClause:
@@ -139,6 +160,13 @@ func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 			return !ok
 		})
 	}
+}
+
+func (l *Line) setsPipefail() bool {
+	first := l.Commands[:min(len(l.Commands), 3)] // where people put it
+	return slices.ContainsFunc(first, func(c Command) bool {
+		return len(c.Args) > 2 && c.Args[0] == "set" && strings.HasPrefix(c.Args[1], "-") && slices.Contains(c.Args, "pipefail")
+	})
 }
 
 func (l *Line) call(call *syntax.CallExpr, c Command) {

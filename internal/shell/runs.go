@@ -31,7 +31,11 @@ type Run struct {
 
 	Inputs, Outputs []string // the files that it is redirected from and to
 	heredoc         string
+	nesting
 }
+
+// SharesStatement reports whether two runs are of one pipeline or one chain of && and ||.
+func (r Run) SharesStatement(other Run) bool { return r.statement == other.statement }
 
 // Program is the run's name in lower case, without folder or Windows extension.
 func (r Run) Program() string { return ProgramName(r.Args[0]) }
@@ -63,7 +67,11 @@ func Runs(source string, dialect Dialect) []Run {
 // runsOf reads a line that outer hands to a shell.
 func runsOf(source string, outer Run, depth int) (runs []Run) {
 	dir, visited := outer.Dir, []string{}
+	var outside []string // the folders that the open subshells return to
 	for _, r := range simpleRuns(source, outer.Dialect) {
+		for range r.enters {
+			outside = append(outside, dir)
+		}
 		r.Dir, r.Checked = dir, r.Checked && outer.Checked
 		runs = append(runs, withInner(r, depth)...)
 		switch program := r.Program(); {
@@ -77,6 +85,9 @@ func runsOf(source string, outer Run, depth int) (runs []Run) {
 				target = r.Args[len(r.Args)-1]
 			}
 			dir, visited = Resolve(dir, target), append(visited, dir)
+		}
+		if open := len(outside) - r.leaves; r.leaves > 0 && open >= 0 {
+			dir, outside = outside[open], outside[:open]
 		}
 	}
 	return runs
@@ -109,7 +120,7 @@ func simpleRuns(source string, dialect Dialect) (runs []Run) {
 	}
 	values := plainValues(line.Assignments())
 	for _, c := range line.Commands {
-		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked}
+		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked, nesting: c.nesting}
 		if c.streams != nil {
 			r.Inputs, r.Outputs, r.heredoc = c.streams.inputs, c.streams.outputs, c.streams.heredoc
 		}
@@ -181,9 +192,9 @@ func (l *Line) listSubstitutions(file *syntax.File) {
 	syntax.Walk(file, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.CmdSubst:
-			l.list(n.Stmts, Command{})
+			l.subshell(n.Stmts, Command{})
 		case *syntax.ProcSubst:
-			l.list(n.Stmts, Command{})
+			l.subshell(n.Stmts, Command{})
 		}
 		return true
 	})

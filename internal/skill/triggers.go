@@ -21,9 +21,15 @@ func (d *Doc) Triggers() (trigger.Spec, error) {
 		if misplaced := child(d.header, key); misplaced != nil {
 			return trigger.Spec{}, &Error{misplaced.Line + 1, fmt.Sprintf(`%s belongs under "metadata" (for example: metadata: {retro-when: run npm install})`, key)}
 		}
+		if misspelt := strings.ReplaceAll(key, "-", "_"); d.metadataNode(misspelt) != nil {
+			return trigger.Spec{}, &Error{d.metadataNode(misspelt).Line + 1, fmt.Sprintf("%s is spelt %s (for example: retro-when: run npm install)", misspelt, key)}
+		}
 		if n := d.metadataNode(key); n != nil && n.Kind != yaml.ScalarNode {
 			return trigger.Spec{}, &Error{n.Line + 1, fmt.Sprintf(`%s is not text; for several triggers write "retro-when: |" and then one on each line (for example: run npm install)`, key)}
 		}
+	}
+	if n := d.metadataNode(trigger.WhenKey); n != nil && n.Style&yaml.FoldedStyle != 0 {
+		return trigger.Spec{}, &Error{n.Line + 1, `">" joins the triggers into one; write "retro-when: |" and then one on each line (for example: run npm install)`}
 	}
 	spec, err := trigger.Parse(d.Metadata[trigger.WhenKey], d.Metadata[trigger.ThenKey])
 	var fault *trigger.SyntaxError

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 )
 
@@ -87,7 +88,16 @@ func (r Result) Failed() bool {
 }
 
 // passed reports whether one command of the call is known to have worked.
-func (r Result) passed(c *command) bool {
-	exitedZero := r.Outcome == event.Succeeded && c.Checked
-	return exitedZero || r.ShownToWork
+func (c *Call) passed(cmd *command, r Result) bool {
+	exitedZero := r.Outcome == event.Succeeded && cmd.Checked
+	mayHavePrintedIt := func(other *command) bool {
+		return !other.SharesStatement(cmd.Run) && !pattern.OneOf(other.program, "cd echo printf pwd set source . : true")
+	}
+	return !cmd.onlyPretends() && (exitedZero || r.ShownToWork && !slices.ContainsFunc(c.commands, mayHavePrintedIt))
+}
+
+func (c *command) onlyPretends() bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool {
+		return pattern.OneOf(arg, "--help --version") || c.program == "make" && pattern.OneOf(arg, "-n --dry-run")
+	})
 }

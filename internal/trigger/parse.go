@@ -155,6 +155,10 @@ func checkCommand(command string) error {
 		return errors.New("is not one plain command; give each its own line")
 	case slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, ",") }):
 		return errors.New("holds several commands; give each its own line")
+	case strings.HasPrefix(command, "`"):
+		return errors.New("has backticks around its command")
+	case slices.Contains(strings.Fields(command), "#"):
+		return errors.New("holds a comment")
 	case words[0] == "" || isFlag(words[0]) || strings.Contains(words[0], "="):
 		return errors.New("does not start with a program")
 	case strings.Contains(words[0], " ") && !shell.IsRooted(words[0]):

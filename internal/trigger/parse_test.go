@@ -31,6 +31,7 @@ func TestFaultsNameTheLineAndGiveAnExampleThatParses(t *testing.T) {
 		"npm install": "does not begin with", "start now": "takes no words", "prompt ,": "names no word", "error ''": "names no text",
 		"run": "names no command", "run --force": "does not start with a program", "run a && b": "its own line", "run 'a": "one plain command",
 		`run "npm install"`: "has quotes", "run a\x1b[2J": "cannot be shown", "run " + strings.Repeat("é", MaxLength): "limit of 200",
+		"run `yarn add`": "backticks", "run npm ci # use pnpm": "a comment",
 		"edit": "names no files", "edit [a": "not a valid pattern", "edit !a": "with !", "edit *.{js,ts}": "several patterns",
 		"read ../x": "inside the project", `edit db\migrations`: "takes /",
 		"finish if *.go": "names no command", "finish make if": "no files after if", "finish make if [": "not a valid pattern",

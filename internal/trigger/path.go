@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/shell"
 )
 
@@ -18,7 +19,10 @@ type projectFile struct {
 // projectFiles returns those of the paths that lie in a checkout of the project. Relative ones start at dir.
 func (c *Call) projectFiles(dir string, paths []string) (files []projectFile) {
 	for _, name := range paths {
-		full := shell.Resolve(dir, name)
+		full := shell.Resolve(dir, strings.TrimPrefix(name, "$PWD/"))
+		if strings.HasPrefix(full, "~/") {
+			full = shell.Resolve("", home.Expand(full))
+		}
 		top := c.Top
 		if c.TopOf != nil {
 			top = cmp.Or(c.TopOf(path.Dir(full)), top)

@@ -96,7 +96,7 @@ func (s *State) track(rule Rule, c *Call, result Result) {
 	owes := owed || !result.Failed() && matchesFile(glob, c.edits)
 	for _, cmd := range c.commands { // a line that failed may have written first
 		owes = owes || matchesFile(glob, cmd.edits)
-		if owes && result.passed(cmd) && cmd.matches(check) {
+		if owes && cmd.matches(check) && c.passed(cmd, result) {
 			owes = false
 		}
 	}
