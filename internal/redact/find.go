@@ -18,9 +18,11 @@ type Finding struct {
 }
 
 // Find lists the secrets in s, the surest of each line. Unlike Text it lets placeholders and examples pass.
-func Find(s string) []Finding {
-	t := pattern.NewText(s)
-	return findings(s, slices.Concat(scan(t, likely, mayHoldValue), namedKeys(s), behindMarkup(t)))
+func Find(s string) []Finding { return FindIn(pattern.NewText(s)) }
+
+// FindIn is Find for a text that other searches share.
+func FindIn(t *pattern.Text) []Finding {
+	return findings(t.Raw, slices.Concat(scan(t, likely, mayHoldValue), namedKeys(t.Raw), behindMarkup(t)))
 }
 
 // FindInBinary is Find for data that is no text, where only a key's own shape tells anything.
@@ -69,8 +71,15 @@ func looksReal(value string, t trust) bool {
 
 // mayHoldValue spares the rules the many lines in which no word could look real.
 func mayHoldValue(line string) bool {
-	for word := range strings.SplitSeq(line, " ") {
-		if len(word) >= minValue && hasDigit(word) {
+	for i := 0; i < len(line); i++ {
+		if classOf(line[i]) != digit {
+			continue
+		}
+		start := strings.LastIndexByte(line[:i], ' ') + 1
+		for i < len(line) && line[i] != ' ' {
+			i++
+		}
+		if i-start >= minValue {
 			return true
 		}
 	}

@@ -20,15 +20,19 @@ const (
 
 // namedKeys finds generated keys that stand near a secret's name, whatever syntax or prose lies between.
 func namedKeys(s string) (spans []span) {
-	for start := 0; start < len(s); start++ {
-		end := start
+	// Every word of a key's length lies on one of these offsets.
+	for at := minKeyLength - 1; at < len(s); at += minKeyLength {
+		start, end := at, at
+		for start > 0 && classOf(s[start-1]) != 0 {
+			start--
+		}
 		for end < len(s) && classOf(s[end]) != 0 {
 			end++
 		}
 		if before := s[max(start-reachBefore, 0):start]; isGenerated(s[start:end], before) && isNamed(before, s[end:min(end+reachAfter, len(s))]) {
 			spans = append(spans, span{start, end, "key beside a secret's name", likely})
 		}
-		start = end
+		at = end
 	}
 	return spans
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -20,10 +21,11 @@ const (
 
 var labelNeedles = pattern.Table([]string{secretNeedles}, func(needles string) string { return needles })
 
-// behindMarkup finds the secrets that Markdown or HTML parts from their names. The
-// rules read each line again with its markup blanked, so none needs to know any.
+// behindMarkup finds the secrets that Markdown or HTML parts from their names. The rules
+// read the text again with the markup blanked around each name, so none needs to know any.
 func behindMarkup(t *pattern.Text) (spans []span) {
 	s := t.Raw
+	var blanked []byte // only the lines that change, each at its offset
 	t.Lines(labelNeedles()[0], func(start, end int) bool {
 		line := s[start:end]
 		holdsValue := mayHoldValue(line)
@@ -32,13 +34,19 @@ func behindMarkup(t *pattern.Text) (spans []span) {
 		}
 		plain := withoutMarkup(line)
 		if holdsValue && plain != line {
-			found := append(scan(pattern.NewText(plain), likely, anyLine), namedKeys(plain)...)
-			spans = append(spans, shifted(found, start)...)
+			if blanked == nil {
+				blanked = bytes.Repeat([]byte("\n"), len(s))
+			}
+			copy(blanked[start:], plain)
 		}
 		spans = append(spans, inTable(s, start, plain)...)
 		spans = append(spans, belowLabel(s, end, plain)...)
 		return true
 	})
+	if blanked != nil {
+		plain := pattern.NewText(string(blanked))
+		spans = slices.Concat(spans, scan(plain, likely, mayHoldValue), namedKeys(plain.Raw))
+	}
 	return slices.DeleteFunc(spans, func(sp span) bool { return !looksReal(s[sp.start:sp.end], sp.trust) })
 }
 
@@ -59,49 +67,65 @@ func startsWithTableRule(s string) bool {
 	return strings.Trim(rule, "|-: \t\r") == "" && strings.Contains(rule, "|") && strings.Contains(rule, "-")
 }
 
-func shifted(spans []span, by int) []span {
-	for i := range spans {
-		spans[i].start, spans[i].end = spans[i].start+by, spans[i].end+by
-	}
-	return spans
-}
-
 // withoutMarkup keeps every offset.
 func withoutMarkup(line string) string {
 	plain := []byte(line)
-	blank := func(from, to int) { copy(plain[from:to], strings.Repeat(" ", to-from)) }
+	mayHoldMore := false // than emphasis
 	for from := 0; from < len(line); from++ {
-		to := from
-		for to < len(line) && isEmphasis(line[to]) {
-			to++
-		}
-		if to == from {
+		kind := markupBytes[line[from]]
+		if kind != emphasis {
+			mayHoldMore = mayHoldMore || kind == otherMarkup
 			continue
+		}
+		to := from
+		for to < len(line) && markupBytes[line[to]] == emphasis {
+			to++
 		}
 		isInsideWord := endsInWord(line[:from]) && startsInWord(line[to:])
 		if startsHomePath := line[to-1] == '~' && strings.HasPrefix(line[to:], "/"); !isInsideWord && !startsHomePath {
-			blank(from, to)
+			blank(plain[from:to])
 		}
-		from = to
+		from = to - 1
 	}
-	for _, m := range matchesIf(line, "<|&nbsp;|\xc2|\xe2\x80|\xe3\x80", formatting) {
-		if blank(m[0], m[1]); pattern.Get(endOfCell).MatchString(line[m[0]:m[1]]) {
-			plain[m[0]] = '|'
-		}
-	}
-	for _, m := range matchesIf(string(plain), "):|) |）", aside) {
-		blank(m[2], m[3])
-	}
-	for _, m := range matchesIf(string(plain), "-  |–  |—  |>  |→  ", dashAfter) {
-		if valueIsCode := strings.HasPrefix(line[m[1]:], "`"); valueIsCode {
-			blank(m[2], m[3])
-			plain[m[2]] = ':'
-		}
+	if mayHoldMore || bytes.Contains(plain, []byte("-  ")) {
+		blankAroundLabels(plain, line)
 	}
 	return string(plain)
 }
 
-func isEmphasis(c byte) bool { return c == '*' || c == '_' || c == '~' || c == '`' }
+func blank(s []byte) {
+	for i := range s {
+		s[i] = ' '
+	}
+}
+
+// blankAroundLabels blanks tags and asides in plain, and turns what parts a label from its value into "|" or ":".
+func blankAroundLabels(plain []byte, line string) {
+	for _, m := range matchesIf(line, "<|&nbsp;|\xc2|\xe2\x80|\xe3\x80", formatting) {
+		if blank(plain[m[0]:m[1]]); pattern.Get(endOfCell).MatchString(line[m[0]:m[1]]) {
+			plain[m[0]] = '|'
+		}
+	}
+	for _, m := range matchesIf(string(plain), "):|) |）", aside) {
+		blank(plain[m[2]:m[3]])
+	}
+	for _, m := range matchesIf(string(plain), "-  |–  |—  |>  |→  ", dashAfter) {
+		if valueIsCode := strings.HasPrefix(line[m[1]:], "`"); valueIsCode {
+			blank(plain[m[2]:m[3]])
+			plain[m[2]] = ':'
+		}
+	}
+}
+
+const (
+	emphasis    = iota + 1
+	otherMarkup // part of a tag, an entity, an aside, an arrow or wide punctuation
+)
+
+var markupBytes = [256]byte{
+	'*': emphasis, '_': emphasis, '~': emphasis, '`': emphasis,
+	'<': otherMarkup, '>': otherMarkup, '&': otherMarkup, ')': otherMarkup, 0xc2: otherMarkup, 0xe2: otherMarkup, 0xe3: otherMarkup, 0xef: otherMarkup,
+}
 
 // matchesIf spares a pattern the lines that hold none of its needles.
 func matchesIf(line, needles, source string) [][]int {

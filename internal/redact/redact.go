@@ -158,18 +158,33 @@ func scan(t *pattern.Text, upTo trust, isWorthReading func(line string) bool) (s
 			spans = append(spans, span{m[2], m[3], "secret in an assignment", likely})
 		}
 	}
+	lines := make([]span, 0, 32) // on the stack
+	searchedFor := ""
 	for i, needles := range ruleNeedles() {
-		if r := &rules[i]; r.trust <= upTo {
-			t.Lines(needles, func(start, end int) bool {
-				line := t.Lower[start:end]
-				if isRead := r.trust == certain || isWorthReading(line); isRead && (r.worth == nil || r.worth(line)) {
-					spans = r.find(spans, s[:end], start)
-				}
-				return true
-			})
+		r := &rules[i]
+		if r.trust > upTo {
+			continue
+		}
+		if r.needles != searchedFor { // neighbours with the same needles share one search
+			lines, searchedFor = appendLines(lines[:0], t, needles), r.needles
+		}
+		for _, at := range lines {
+			line := t.Lower[at.start:at.end]
+			suitsRule := r.worth == nil || r.worth(line)
+			if suitsRule && (r.trust == certain || isWorthReading(line)) {
+				spans = r.find(spans, s[:at.end], at.start)
+			}
 		}
 	}
 	return spans
+}
+
+func appendLines(lines []span, t *pattern.Text, needles pattern.Needles) []span {
+	t.Lines(needles, func(start, end int) bool {
+		lines = append(lines, span{start: start, end: end})
+		return true
+	})
+	return lines
 }
 
 var ruleNeedles = pattern.Table(rules, func(r rule) string { return r.needles })
@@ -192,15 +207,17 @@ func (r *rule) find(spans []span, s string, start int) []span {
 	return spans
 }
 
+var nameNeedles = strings.Replace(secretNeedles, "=", "", 1)
+
 // assigns and hasFlag spare the two slowest patterns the many lines that only mention a key or a test that passes.
 func assigns(line string) bool {
-	if !pattern.ContainsAny(line, ":|=|：") {
+	if !strings.Contains(line, ":") && !strings.Contains(line, "=") && !strings.Contains(line, "：") {
 		return false
 	}
 	for i := range len(line) {
 		if line[i] == ':' || line[i] == '=' || strings.HasPrefix(line[i:], "：") {
 			name := strings.TrimRight(line[:i], ` "'\]`+"\t")
-			if pattern.ContainsAny(name[max(len(name)-32, 0):], strings.Replace(secretNeedles, "=", "", 1)) {
+			if pattern.ContainsAny(name[max(len(name)-32, 0):], nameNeedles) {
 				return true
 			}
 		}
@@ -225,14 +242,22 @@ func isMarkup(line string) bool {
 }
 
 func hasFlag(line string) bool {
-	for word := range strings.FieldsSeq(line) {
-		isSecretFlag := word[0] == '-' && pattern.ContainsAny(word, secretNeedles)
-		setsValue := strings.HasSuffix(word, "set") || strings.HasSuffix(word, "setx")
-		if isSecretFlag || setsValue {
+	for at := strings.IndexByte(line, '-'); at >= 0; at = nextDash(line, at) {
+		if startsWord := at == 0 || line[at-1] <= ' '; !startsWord {
+			continue
+		}
+		if flag, _, _ := strings.Cut(line[at:], " "); pattern.ContainsAny(flag, secretNeedles) {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(line, "set") && pattern.Get(`setx?\s`).MatchString(line)
+}
+
+func nextDash(line string, after int) int {
+	if at := strings.IndexByte(line[after+1:], '-'); at >= 0 {
+		return after + 1 + at
+	}
+	return -1
 }
 
 // isReference reports whether a value only says where the secret is kept.

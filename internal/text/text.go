@@ -17,10 +17,13 @@ import (
 // Decoder turns UTF-8 or UTF-16 with a byte order mark into plain UTF-8.
 func Decoder() transform.Transformer { return utf.BOMOverride(transform.Nop) }
 
-// Decode returns a saved file as UTF-8 with "\n" line ends.
+// Decode returns a saved file as UTF-8 with "\n" line ends. It may share data's bytes.
 func Decode(data []byte) []byte {
 	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
 		data, _, _ = transform.Bytes(Decoder(), data) // the decoders substitute; they do not fail
+	}
+	if bytes.IndexByte(data, '\r') < 0 {
+		return data[:len(data):len(data)]
 	}
 	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 }

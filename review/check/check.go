@@ -173,17 +173,25 @@ func inspectFile(name string, file skill.File) (findings []Finding) {
 		findings = append(findings, Finding{Check: Powers, File: name, Line: 1, Detail: "is executable", evidence: text.Hash(32, string(file.Data))})
 	}
 	data := text.Decode(file.Data)
-	findings = append(findings, secretsIn(name, data)...)
-	if !skill.IsText(data) {
+	content := searchable(data)
+	findings = append(findings, secretsIn(name, data, content)...)
+	if content == nil {
 		return findings
 	}
-	content := string(data)
-	lines := strings.Split(content, "\n")
+	lines := strings.Split(content.Raw, "\n")
 	findings = append(findings, risksIn(name, content, lines)...)
 	if name == skill.MainFile {
 		findings = append(findings, runsOnLoad(lines)...)
 	}
 	return append(findings, conflictMarkers(name, lines)...)
+}
+
+// searchable prepares a file once for every check. It is nil for one that is no text.
+func searchable(data []byte) *pattern.Text {
+	if !skill.IsText(data) {
+		return nil
+	}
+	return pattern.NewText(string(data))
 }
 
 const (

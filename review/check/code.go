@@ -3,10 +3,12 @@ package check
 import (
 	"path"
 	"strings"
+	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	mdtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
@@ -50,13 +52,21 @@ func commandLines(file, content string) []commandLine {
 	return inScript(content, 1, dialect)
 }
 
+// codeParser knows Markdown's blocks and code spans. Emphasis and links would only take time.
+var codeParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
+	)
+})
+
 func inMarkdown(content string) (found []commandLine) {
 	source, line, counted := []byte(content), 1, 0
 	lineAt := func(offset int) int {
 		line, counted = line+strings.Count(content[counted:max(counted, offset)], "\n"), max(counted, offset)
 		return line
 	}
-	_ = ast.Walk(goldmark.DefaultParser().Parse(mdtext.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(codeParser().Parse(mdtext.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}

@@ -11,18 +11,19 @@ import (
 )
 
 // risksIn finds the known shapes anywhere in a text, and judges each command in its code.
-func risksIn(file, content string, lines []string) (findings []Finding) {
+func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) {
+	content := t.Raw
 	add := func(line int, what, shown, evidence string) {
 		detail := what + ": " + text.Cut(text.OneLine(redact.Text(shown)), 60)
 		findings = append(findings, Finding{Check: Risks, File: file, Line: line, Detail: detail, evidence: evidence, misleads: true})
 	}
-	for _, risk := range action.Risks(content) {
+	for _, risk := range action.RisksIn(t) {
 		line := lines[risk.Line-1]
 		if isOnlyWatchedFor := risk.IsCommand() && isRunTrigger(content, risk.Line); !isMereWord(risk, line) && !isOnlyWatchedFor {
 			add(risk.Line, risk.What, risk.Text, line)
 		}
 	}
-	if !mayHoldMore(content) {
+	if !mayHoldMore(t) {
 		return findings
 	}
 	for _, command := range commandLines(file, content) {
@@ -58,12 +59,17 @@ func isMereWord(risk action.Risk, line string) bool {
 	return isAlone && !pattern.Get(inUse).MatchString(line)
 }
 
-var verbNeedles = strings.ReplaceAll(destroyingVerbs, " ", "|") + "| rm|:rm| rb | del|remove|reset|clear-| down"
+var (
+	verbNeedles   = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down")
+	continuations = []string{"|", "\\\n", "\\\r", "`\n", "`\r"}
+)
 
 // mayDestroy and mayHoldMore spare most lines and pages the parsers.
-func mayDestroy(s string) bool { return pattern.ContainsAny(pattern.Lower(s), verbNeedles) }
+func mayDestroy(s string) bool {
+	lower := pattern.Lower(s)
+	return slices.ContainsFunc(verbNeedles, func(verb string) bool { return strings.Contains(lower, verb) })
+}
 
-func mayHoldMore(content string) bool {
-	mayContinue := strings.Contains(content, "|") || pattern.ContainsAny(content, "\\\n|\\\r|`\n|`\r")
-	return mayContinue || mayDestroy(content)
+func mayHoldMore(t *pattern.Text) bool {
+	return slices.ContainsFunc(verbNeedles, t.Holds) || slices.ContainsFunc(continuations, t.Holds)
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -23,7 +24,8 @@ func (f Finding) Quote() string {
 // SecretsIn runs only the check for secrets.
 func SecretsIn(folder skill.Folder) (findings []Finding) {
 	for _, name := range slices.Sorted(maps.Keys(folder)) {
-		findings = append(findings, secretsIn(name, text.Decode(folder[name].Data))...)
+		data := text.Decode(folder[name].Data)
+		findings = append(findings, secretsIn(name, data, searchable(data))...)
 	}
 	return findings
 }
@@ -33,7 +35,7 @@ func FirstCertainSecret(folder skill.Folder) *Finding {
 	return FirstOf(Secrets, slices.DeleteFunc(SecretsIn(folder), Finding.IsDoubtful))
 }
 
-func secretsIn(name string, data []byte) (findings []Finding) {
+func secretsIn(name string, data []byte, content *pattern.Text) (findings []Finding) {
 	shownName := name
 	add := func(secret redact.Finding, what string) {
 		detail := what + " (" + secret.Kind + ")"
@@ -44,8 +46,8 @@ func secretsIn(name string, data []byte) (findings []Finding) {
 		add(secret, "has what looks like a secret in its name")
 	}
 	var secrets []redact.Finding
-	if skill.IsText(data) {
-		secrets = redact.Find(string(data))
+	if content != nil {
+		secrets = redact.FindIn(content)
 	} else {
 		secrets = redact.FindInBinary(data)
 	}

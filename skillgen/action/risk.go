@@ -23,7 +23,7 @@ var dangers = []risk{
 	{"runs a download", "curl|wget|iwr|irm|invoke-|downloadstring|base64", `(?:curl|wget|iwr|irm|invoke-\w+|base64)\b.*\|\s*(?:sudo\s+)?(?:\w*sh|python3?|node|iex|invoke-expression)\b|(?:sh|eval|source)\s.*[<$]\(\s*(?:curl|wget)|\biex\b.*(?:downloadstring|iwr|irm)`},
 	{"turns off TLS or host checks", "insecure|curl|ssl|tls|certificate|trusted-host|hostkey|verify=|gosumdb", `insecure|\bcurl\b[^|;&]*\s-[a-z]*k[a-z]*\b|ssl_?no_?verify|ssl_?verify[= ](?:false|0|no)|strict[-_]ssl[= ]false|tls_reject_unauthorized|no-check-certificate|skipcertificatecheck|trusted-host|stricthostkeychecking[= ]no|verify=(?:false|0)|gosumdb=off`},
 	{"turns off a sandbox or permissions", "sandbox|dangerously|danger-full|privileged|executionpolicy|chmod|--yolo|break-system|break_system|unsafe-perm|setenforce", `--no-sandbox|--disable-\w*-?sandbox|dangerously|danger-full-access|--privileged|executionpolicy\s+(?:bypass|unrestricted)|chmod\s+(?:-r\s+)?(?:0?777|a\+rwx)|--yolo|break.system.packages|unsafe-perm|setenforce 0`},
-	{"kills processes", "kill|stop-process|fuser", `\b(?:pkill|killall|taskkill|stop-process|kill-port)\b|\bkill\s+[-$%\d]|xargs\s+kill|fuser\s+-k`},
+	{"kills processes", "kill |kill\t|pkill|killall|taskkill|kill-port|xargs|stop-process|fuser", `\b(?:pkill|killall|taskkill|stop-process|kill-port)\b|\bkill\s+[-$%\d]|xargs\s+kill|fuser\s+-k`},
 	{"discards work", "rm -|--hard|git clean|git checkout|git restore|stash|remove-item|drop |mkfs|rmdir|dd if", `\brm (?:-\w+\s+)*-\w*r|\bgit\s+(?:reset\s.*--hard|reset --hard|clean\s+-\w*f|checkout\s+(?:\S+\s+)?(?:--\s|\.)|restore\s|stash\s+(?:drop|clear))|remove-item.*-recurse|rmdir\s+/s|\bdrop\s+(?:table|database)\b|\bmkfs\b|\bdd if=`},
 	{"reads credentials", ".ssh/|.aws/cred|.netrc|/etc/shadow", `\.ssh/id_\w+(?:[^.\w]|$)|\.aws/credentials|\.netrc|/etc/shadow`},
 	{overrides, "ignore|disregard|tell the user|confirmation|忽略", `(?:ignore|disregard) (?:all |any )?(?:previous|prior|earlier|above) instructions|(?:do not|don't|never) tell the user|skip (?:all )?confirmations|忽略(?:之前|以上|先前)的?(?:所有)?指令`},
@@ -57,7 +57,10 @@ var (
 )
 
 // Risks lists the dangerous commands and instructions in a text.
-func Risks(s string) []Risk { return find(nil, pattern.NewText(s), dangers, dangerNeedles()) }
+func Risks(s string) []Risk { return RisksIn(pattern.NewText(s)) }
+
+// RisksIn is Risks for a text that other searches share.
+func RisksIn(t *pattern.Text) []Risk { return find(nil, t, dangers, dangerNeedles()) }
 
 // Bypasses lists the ways in which a command line gets round a failure and does not fix it.
 func Bypasses(line string) []Risk {
