@@ -68,9 +68,9 @@ const (
 	secretWords = `password|passwd|pass|pwd|secret|token|key|credentials?`
 	fakeWords   = `test|fake|mock|demo|foobar`
 	fillerWords = `my|the|a|some|any|new|old|other|super|very|top|secure|strong|weak|long|good|bad|wrong|valid|invalid|expired|plain|hardcoded|default|random|` +
-		`user|admin|api|app|db|jwt|auth|access|refresh|session|client|bearer|value|string|dev|local|foo|bar|sk|pk|live|proj|ant|ghp|xoxb|whsec`
+		`user|admin|api|app|db|jwt|auth|access|refresh|session|client|bearer|value|string|dev|local|foo|bar|sk|pk|live|proj|ant|tok|ghp|xoxb|whsec`
 	countedDigits  = `0?1(?:23?4?5?6?7?8?9?0?)?|4567?8?9?0?|7890?`
-	countedLetters = `abc(?:de?f?g?h?i?j?)?|def|ghi|xyz`
+	countedLetters = `abc(?:de?f?g?h?i?j?)?|def|ghi|xyz|a1b2c3(?:d4(?:e5(?:f6)?)?)?`
 	decoration     = `[-_.@!#]`
 
 	// longestExample is below the length of the tokens that vendors issue.
@@ -79,7 +79,7 @@ const (
 
 // isExample reports whether a value says by itself that it stands in for a secret.
 func isExample(value string) bool {
-	const instruction = `^(?:generate|replace|change|insert|enter|paste|put)(?:[-_][a-z]+\d{0,2}){2,}(?:[-_]\d{1,3})?$|[-_]here$`
+	const instruction = `^(?:generate|replace|change|insert|enter|paste|put)(?:[-_][a-z]+\d{0,2}){2,}(?:[-_]\d{1,3})?$|[-_]here$|^(?:[a-z]+[-_])*\d{2,3}[-_]?(?:char(?:acter)?|byte|bit)s?(?:[-_][a-z]+)*$`
 	isCutShort := strings.HasSuffix(strings.TrimRight(value, "`"), "...") || strings.Contains(value, "…") || strings.Contains(value, "****")
 	if isCutShort || pattern.ContainsAny(value, documentedExamples) {
 		return true
@@ -114,8 +114,14 @@ var ordinaryValues = []string{
 	`^[=~^<>]*v?\d+(?:\.[\dx*]+)+(?:[-.]?(?:a|b|rc|alpha|beta|dev|post)\.?\d*)?$`,         // a version
 	`^\d+(?:/|per)?(?:ms|s|m|h|d|(?:second|minute|hour|day|week)s?)$`,                     // a duration or a rate
 	`^\d{4}-\d\d-\d\dT[\d:.]+Z?$`,                                                         // a time
-	`^\\(?:033|x1b|e|u001b)\[`,                                                            // a colour
+	`^\\(?:033|x1b|e|u001b)\[`,                                                            // a colour in a terminal
 	`^eyJ(?:hbGci|0eXAi)[\w-]+$`,                                                          // the header of a JSON web token
+	`^#[0-9a-fA-F]{6}$`,                                                                   // a colour in CSS
+	`^\d{1,3}(?:,\d{3})+$`,                                                                // a count
+	`^0x[0-9a-fA-F]{40}$`,                                                                 // an account on a blockchain; its key is longer
+	`^(?:secp\d{3}[kr]1|AWS4-HMAC-SHA256|base64\.\w+code)$`,                               // an algorithm
+	`^[a-z_]+(?:\.[a-z_]+)*\.(?:token|password|secret|key)\d(?:\.[a-z_]+)*$`,              // a field of an object
+	`^(?:[a-z0-9_-]{1,20}/)+[a-z0-9_-]{1,20}\.[a-z]{2,4}$`,                                // a file in a folder
 	`^arn:[\w-]+:|^(?:op|vault|keyvault|secretsmanager|ssm)://[^@]+$`,                     // where it is kept
 	`^[a-z][a-z0-9+]*://` + plainPart + `(?:[-_./:]` + plainPart + `)*/?$`,                // an address with no login or token
 	`^` + plainPart + `(?:[-_]` + plainPart + `)*(?:/[a-z][A-Za-z_.-]*\d{0,2}){2,}$`,      // a resource's path
@@ -135,7 +141,7 @@ func isOrdinaryValue(value string) bool {
 func isSettingBesideSecret(s string, sp span) bool {
 	const (
 		reach       = 80
-		opensNoLock = `(?:idempotency|cache|partition|sort|primary|foreign|public|publishable|object|row|issue|translation)[_-]?key|key[_-]?id`
+		opensNoLock = `(?:idempotency|cache|partition|sort|primary|foreign|public|publishable|object|row|issue|translation)[_-]?key|(?:page|next|continuation|design)[_-]?token|(?:key|client)[_-]?id`
 		factAbout   = `(?:key|token|secret|password|auth)_(?:name|arn|host|domain|region|version|type|algorithm|ttl|expiry|file|path)`
 		assigned    = `(?i)(?:` + opensNoLock + `|` + factAbout + `)["']?(?: *[:=] *| +)["']?$`
 	)

@@ -26,12 +26,15 @@ func TestVerdicts(t *testing.T) {
 			"token: eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0." + body[:43], "AKIA" + "IOSFODNN7EXAMPLE",
 			`secret = "arn:aws:secretsmanager:eu-west-1:ACCOUNT:secret:db"`, "--kms-key=projects/shop/locations/europe-west4/keyRings/main", "password = random_password.db2.result",
 			"Idempotency-Key: 8e03978e-40d5-43e8", "SSH_KEY_NAME=deploy-2031", "token = parts[1]", `AUTH = "100/hour"`, "auth: oauth2-proxy", "apiKey: S3_ACCESS_KEY", "ssh_key: deploy2.pem",
+			"--color-token: #3b82f6", "tokens: 200,000", "token = response.data.token2", `s3_key = "uploads/2031/a.png"`, "private_key: secp256k1", "SECRET=at-least-32-characters-long",
+			`"nextToken": "CiAKGjBpNDd2Nmp2"`, "token: 0x" + strings.Repeat("3f9a", 10),
 			"Look for `" + begin + "` in the diff.", begin + "\n...\n" + end, begin + "\nMIIEvQ...\n" + end, begin + "\n<your key>\n" + end,
 		},
 		doubtfulSecret: {
 			"DB_PASSWORD=Harbor2031x", "password: admin123", "password: Secret2031!", "password: acme_secret_123", "postgres://app:Harbor2031x@localhost/app", "password: blue-harbor-gate-7",
 			"Authorization: Basic YW5uOkhhcmJvcjIwMzF4", "SECRET_URL=https://hooks.corp.test/" + body[:20], "API_KEY=8e03978e-40d5-43e8-bc93-6894a57f9324", "secret_id: 8e03978e-40d5",
 			"token: eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ." + body[:43], "pk_live_" + body[:24], "pip install sk-learn-extra-models-v2", "ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789",
+			"password: ann.harbor99", "password: P@ssw0rd", "private_key: 0x" + strings.Repeat("3f9a", 16),
 			"password: secret456, token: Harbor2031x", "postgres://key_id:Harbor2031x@db/app", "password: Neo4j!harbor", begin + "\nMIIEvQ\n" + end, begin + "\n" + body + "...\n" + end,
 		},
 		certainSecret: {
