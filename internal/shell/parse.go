@@ -27,13 +27,7 @@ type Command struct {
 
 	spans   []span   // of Words in the line
 	streams *streams // only in a line that was read for Runs
-	nesting
-}
-
-// nesting is a command's place in its line.
-type nesting struct {
-	statement      int // which of the line's statements holds it
-	enters, leaves int // how many subshells start before it, and end after it
+	Nesting
 }
 
 // Line is a parsed command line.
@@ -72,7 +66,7 @@ func parse(l *Line) *Line {
 		defer parsers.Put(parser)
 		if file, err := parser.Parse(strings.NewReader(source), ""); err == nil {
 			for i, stmt := range file.Stmts {
-				l.statement(stmt, Command{Checked: i == len(file.Stmts)-1, nesting: nesting{statement: i}})
+				l.statement(stmt, Command{Checked: i == len(file.Stmts)-1, Nesting: Nesting{statement: i}})
 			}
 			if l.inFull {
 				l.listSubstitutions(file)
@@ -121,7 +115,7 @@ func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 	if l.inFull && len(stmt.Redirs) > 0 {
 		context.streams = l.streamsOf(stmt.Redirs)
 		if _, isSimple := stmt.Cmd.(*syntax.CallExpr); !isSimple { // a group's files are opened before any cd in it
-			l.Commands = append(l.Commands, Command{Args: []string{":"}, Words: []string{":"}, streams: context.streams, nesting: context.nesting})
+			l.Commands = append(l.Commands, Command{Args: []string{":"}, Words: []string{":"}, streams: context.streams, Nesting: context.Nesting})
 			context.streams = &streams{heredoc: context.streams.heredoc}
 		}
 	}

@@ -31,7 +31,7 @@ type Run struct {
 
 	Inputs, Outputs []string // the files that it is redirected from and to
 	heredoc         string
-	nesting
+	Nesting
 }
 
 // SharesStatement reports whether two runs are of one pipeline or one chain of && and ||.
@@ -67,11 +67,9 @@ func Runs(source string, dialect Dialect) []Run {
 // runsOf reads a line that outer hands to a shell.
 func runsOf(source string, outer Run, depth int) (runs []Run) {
 	dir, visited := outer.Dir, []string{}
-	var outside []string // the folders that the open subshells return to
+	var subshells Subshells
 	for _, r := range simpleRuns(source, outer.Dialect) {
-		for range r.enters {
-			outside = append(outside, dir)
-		}
+		dir = subshells.FolderOf(r.Nesting, dir)
 		r.Dir, r.Checked = dir, r.Checked && outer.Checked
 		runs = append(runs, withInner(r, depth)...)
 		switch program := r.Program(); {
@@ -85,9 +83,6 @@ func runsOf(source string, outer Run, depth int) (runs []Run) {
 				target = r.Args[len(r.Args)-1]
 			}
 			dir, visited = Resolve(dir, target), append(visited, dir)
-		}
-		if open := len(outside) - r.leaves; r.leaves > 0 && open >= 0 {
-			dir, outside = outside[open], outside[:open]
 		}
 	}
 	return runs
@@ -120,7 +115,7 @@ func simpleRuns(source string, dialect Dialect) (runs []Run) {
 	}
 	values := plainValues(line.Assignments())
 	for _, c := range line.Commands {
-		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked, nesting: c.nesting}
+		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked, Nesting: c.Nesting}
 		if c.streams != nil {
 			r.Inputs, r.Outputs, r.heredoc = c.streams.inputs, c.streams.outputs, c.streams.heredoc
 		}

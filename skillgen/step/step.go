@@ -27,7 +27,9 @@ type Step struct {
 // Split returns the steps of a line that started in dir, in the checkout at top. A cd is no step.
 func Split(line *shell.Line, top, dir string, proof event.Proof) []Step {
 	steps := make([]Step, 0, len(line.Commands))
+	var subshells shell.Subshells
 	for _, c := range line.Commands {
+		dir = subshells.FolderOf(c.Nesting, dir)
 		if target, ok := CdTarget(c); ok {
 			dir = ChangeDir(dir, target, top)
 			continue

@@ -15,6 +15,7 @@ func TestSplitFollowsFoldersAndProof(t *testing.T) {
 		want  string
 	}{
 		{"cd web && X=1 npm test", event.ExitCode, "[web: X=1 npm test true]"},
+		{"(cd web && npm test) && make", event.ExitCode, "[web: npm test true][: make true]"},
 		{"make | tail", event.ExitCode, "[: make false][: tail true]"},
 		{"make | tail", event.Shown, "[: make true][: tail true]"},
 		{"make || just", event.Shown, "[: make false][: just false]"},
