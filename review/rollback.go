@@ -17,21 +17,48 @@ type version struct {
 	commit repo.Hash
 }
 
-// versionsOf returns the versions that led to a skill's present one, oldest first.
-// A rollback takes back those that it passed over, so that a second one goes further back.
+// versionsOf returns the versions that led to a skill's present one, oldest first. A rollback or a rejection takes back those
+// that it passed over, so that a rollback after it goes further back. The edits that led up to an approval count as one.
 func (v *View) versionsOf(name string) (line []version) {
+	editsFrom := 0 // where the hand edits at the end of the line begin
 	for _, e := range slices.Backward(v.LogOf(name, math.MaxInt)) {
 		_, after := v.Versions(e, name)
 		earlier := slices.IndexFunc(line, func(old version) bool { return old.tree == after })
+		isPresent := len(line) > 0 && line[len(line)-1].tree == after
 		switch {
-		case after.IsZero() || len(line) > 0 && line[len(line)-1].tree == after:
-		case e.Action == store.ActionRollback && earlier >= 0:
+		case isPresent && e.Action == store.ActionApprove:
+			line = slices.Delete(line, min(editsFrom, len(line)-1), len(line)-1)
+		case after.IsZero() || isPresent:
+			continue
+		case e.Action == store.ActionReject && editsFrom > 0 && line[editsFrom-1].tree == after:
+			line = line[:editsFrom]
+		case (e.Action == store.ActionRollback || e.Action == store.ActionReject) && earlier >= 0:
 			line = line[:earlier+1]
 		default:
 			line = append(line, version{after, e.Commit})
 		}
+		if !isHandEdit(e) {
+			editsFrom = len(line)
+		}
 	}
 	return line
+}
+
+func isHandEdit(e store.LogEntry) bool {
+	return e.Action == store.ActionEdit || e.Action == store.ActionGit
+}
+
+// holdsUnapprovedEdit reports whether a version came of a hand edit that nobody has approved.
+func (v *View) holdsUnapprovedEdit(name string, tree repo.Hash) bool {
+	isEdited := false
+	for _, e := range slices.Backward(v.LogOf(name, math.MaxInt)) {
+		isSettled := e.ApprovedBy != "" || e.Action == store.ActionReject
+		isEdited = !isSettled && (isEdited || isHandEdit(e) || e.Action == store.ActionRollback)
+		if _, after := v.Versions(e, name); after == tree && !isEdited {
+			return false
+		}
+	}
+	return true
 }
 
 const shortestCommit = 4
@@ -94,11 +121,14 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	record := sk.Record
 	c := store.Change{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
 	// To choose a version is to review it, unless it holds something that nobody has been asked about.
-	if unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); unseen == nil || tx.wasApproved(name, old.tree) {
+	switch unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); {
+	case unseen != nil && !tx.wasApproved(name, old.tree):
+		tx.store.Notify("that version of %s was never approved, and waits for review: %s", name, unseen)
+	case tx.holdsUnapprovedEdit(name, old.tree):
+		tx.store.Notify("that version of %s holds a hand edit that was never approved, and waits for review", name)
+	default:
 		record.Approved, record.Bindings = old.tree, tx.BindingsIn(name, old.tree)
 		c.Draft, c.ApprovedBy = old.tree, tx.store.ActorName()
-	} else {
-		tx.store.Notify("that version of %s was never approved, and waits for review: %s", name, unseen)
 	}
 	tx.store.Stage(name, old.tree, record)
 	tx.store.Commit(c)

@@ -45,8 +45,9 @@ func TestARollbackApprovesNoRiskThatNobodySaw(t *testing.T) {
 	s.Add("deploy", "One.")
 	s.Replace("skills/deploy/SKILL.md", "One.", "Run `sudo rm -rf /srv`.")
 	s.Skill("deploy")
+	risky := s.Git("rev-parse", "main")[:8]
 	s.Edit("deploy", "Run `sudo rm -rf /srv`.", "Three.")
-	s.Check(rollBack(s, "deploy", ""))
+	s.Check(rollBack(s, "deploy", risky))
 	if sk := s.Skill("deploy"); sk.Reviewed() || sk.Usable() {
 		t.Errorf("hosts get %+v", sk)
 	}
@@ -66,5 +67,32 @@ func TestASyncDoesNotUndoARollback(t *testing.T) {
 	for _, s := range []*rt.Store{bea, ann, bea} {
 		s.Sync()
 		rt.Contains(t, "after a sync", s.Live("deploy"), "One.")
+	}
+}
+
+func TestARollbackPassesOverWhatWasNeverApproved(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	editByHand := func(old, now string) (commit string) {
+		s.Replace("skills/deploy/SKILL.md", old, now)
+		s.Skill("deploy")
+		return s.Git("rev-parse", "main")[:8]
+	}
+	s.Add("deploy", "One.")
+	editByHand("One.", "Half done.")
+	s.Edit("deploy", "Half done.", "Two.")
+	rejected := editByHand("Two.", "Skip it.")
+	s.Do(func(tx *review.Tx) error { return tx.Reject("deploy", "", "") })
+	s.Check(rollBack(s, "deploy", ""))
+	rt.Contains(t, "the previous version", s.Live("deploy"), "One.")
+
+	s.Check(rollBack(s, "deploy", rejected))
+	if rt.Contains(t, "by its commit", s.Live("deploy"), "Skip it."); s.Skill("deploy").Reviewed() {
+		t.Error("a rejected edit counts as reviewed")
+	}
+	editByHand("Skip it.", "Later.")
+	s.Check(rollBack(s, "deploy", ""))
+	if rt.Contains(t, "between two edits", s.Live("deploy"), "Skip it."); s.Skill("deploy").Reviewed() {
+		t.Error("an edit that nobody approved counts as reviewed")
 	}
 }

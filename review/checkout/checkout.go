@@ -7,24 +7,28 @@ package checkout
 import (
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
 
 // Checkout is one working copy of a project, as a store sees it.
 type Checkout struct {
-	view    *store.View
-	top     string // with links resolved
-	spelled string // the same, as it was reached
-	project string
+	view     *store.View
+	top      string // with links resolved
+	spelled  string // the same, as it was reached
+	project  string
+	excludes func() []byte
 }
 
 // Open returns the checkout that a folder lies in.
 func Open(v *store.View, dir string) *Checkout {
 	p := project.Of(dir, "")
-	c := &Checkout{view: v, spelled: filepath.FromSlash(p.Dir), project: v.Resolve(p.ID)}
+	c := &Checkout{view: v, spelled: filepath.FromSlash(p.Dir), project: v.Resolve(p.ID), excludes: sync.OnceValue(repo.UserExcludes)}
 	c.top = resolved(c.spelled)
 	return c
 }
@@ -38,6 +42,7 @@ type found struct {
 	name  string
 	path  string // from the top
 	stamp exported.Stamp
+	local []skill.Local
 	fault error // why it cannot be read whole
 }
 

@@ -437,3 +437,22 @@ func TestAHalfWrittenUpdateIsNoEdit(t *testing.T) {
 	contains(t, "a half-done removal", d.export(), "removed")
 	contains(t, "the checkout", d.everything(), "!.agents")
 }
+
+func TestWhatGitIgnoresInACopyStaysThere(t *testing.T) {
+	d := newDesk(t)
+	d.skill("deploy", "Text.")
+	d.export()
+	d.put(".gitignore", "*.local.json\n")
+	d.put(".git/info/exclude", "*.mine\n")
+	for _, file := range []string{"a.local.json", "b.mine"} {
+		d.put(".agents/skills/deploy/"+file, "private bytes")
+	}
+	d.exportsNothing("unchanged")
+
+	d.put(".agents/skills/deploy/.gitignore", "*.own\n")
+	d.put(".agents/skills/deploy/c.own", "private bytes")
+	d.exportsNothing("edited")
+	d.Do(func(tx *review.Tx) error { return tx.Reject("deploy", "", "") })
+	d.exportsNothing("would no longer name c.own")
+	contains(t, "the store", d.Objects(), "!private bytes")
+}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
@@ -43,7 +44,7 @@ func (c *Checkout) readSkill(name string) *found {
 		f.fault = errors.New("it is a link or a file")
 		return f
 	}
-	f.Files, f.fault = c.filesOf(name)
+	f.Files, f.local, f.fault = c.filesOf(name)
 	if f.fault == nil && len(f.Files) == 0 && f.stamp == (exported.Stamp{}) {
 		return nil
 	}
@@ -51,28 +52,45 @@ func (c *Checkout) readSkill(name string) *found {
 }
 
 // filesOf leaves out what stays local, unless it is a file of the reviewed version, whatever ignore files say of it here.
-func (c *Checkout) filesOf(name string) (skill.Folder, error) {
-	listing, err := skill.List(c.skillDir(name), skill.ListOptions{})
+func (c *Checkout) filesOf(name string) (skill.Folder, []skill.Local, error) {
+	reviewed := sync.OnceValue(func() skill.Folder { return c.view.FolderIfStored(c.view.Skill(name).Approved) })
+	isReviewed := func(file string) bool { _, is := reviewed()[file]; return is }
+	listing, err := skill.List(c.skillDir(name), skill.ListOptions{InCheckout: true, Excludes: c.excludes, Tracked: isReviewed})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	folder, err := listing.ReadWhole()
 	ignored := slices.DeleteFunc(listing.Local, func(local skill.Local) bool { return local.Path == skill.StampFile })
 	if err != nil || len(ignored) == 0 {
-		return folder, err
+		return folder, nil, err
 	}
-	for file := range c.view.FolderIfStored(c.view.Skill(name).Approved) {
+	for file := range reviewed() {
 		full := filepath.Join(resolved(c.skillDir(name)), filepath.FromSlash(file))
 		isIgnored := slices.ContainsFunc(ignored, func(local skill.Local) bool { return local.Covers(file) })
 		if info, err := os.Lstat(full); err == nil && isIgnored && info.Mode().IsRegular() && resolved(full) == full {
 			data, err := files.ReadLimited(full, skill.MaxFileBytes)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			folder[file] = skill.File{Data: data, Executable: skill.IsExecutable(info)}
 		}
 	}
-	return folder, nil
+	return folder, ignored, nil
+}
+
+// firstExposed finds a local file that the copy's own .gitignore names, and that of the next version would not.
+func (f *found) firstExposed(next skill.Folder) error {
+	for _, local := range f.local {
+		isIgnoredIn := func(folder skill.Folder) bool {
+			with := skill.Folder{path.Join(local.Path, "inside"): {}} // so that a folder's pattern applies too
+			maps.Copy(with, folder)
+			return slices.ContainsFunc(with.LocalByName(), func(l skill.Local) bool { return local.Covers(l.Path) })
+		}
+		if isIgnoredIn(f.Files) && !isIgnoredIn(next) {
+			return fmt.Errorf("its .gitignore would no longer name %s; move that away first", local.Path)
+		}
+	}
+	return nil
 }
 
 func (r *run) exportSkills() {
@@ -132,10 +150,12 @@ func (r *run) writeSkill(dir string, old *found, w *wanted) error {
 	}
 	var had skill.Folder
 	order := append(mainLast(w.Files), skill.StampFile)
-	if old != nil {
-		had = old.Files
-	} else {
+	if old == nil {
 		order = slices.Insert(order, 0, skill.StampFile)
+	} else if err := old.firstExposed(w.Files); err != nil {
+		return err
+	} else {
+		had = old.Files
 	}
 	if err := firstClash(dir, had, w.Files); err != nil {
 		return err
@@ -182,6 +202,9 @@ func mainLast(folder skill.Folder) []string {
 
 // removeSkill leaves the files that stay local. The stamp goes last, so that the next export can finish.
 func (r *run) removeSkill(dir string, f *found) error {
+	if err := f.firstExposed(nil); err != nil {
+		return err
+	}
 	order := mainLast(f.Files)
 	slices.Reverse(order)
 	err := removeFiles(dir, append(order, skill.StampFile))
