@@ -15,13 +15,13 @@ func Accept(tx *store.Tx, sk *store.Skill, record store.Record, p *store.Proposa
 	link := record.Link(p.SourceName())
 	link.Base, link.Path = p.Theirs, cmp.Or(p.Path, link.Path)
 	joined := joinedState(tx.View, p)
-	isSameSkill := was.link.Joined() && (sk.Live() || !was.link.Base.IsZero())
+	isSameSkill := was.isOneSkill()
 	switch others := was.otherSources(); {
 	case p.Tree == sk.Tree: // to keep one's own skill in a clash of names does not share it
 	case isSameSkill:
 		link.State = joined
 	case sk.Live() && len(others) > 0 && p.Edited:
-		record.Links = sk.LinksApart()
+		record.Links, link.State = sk.LinksApart(), store.Apart
 		tx.Notify("%s may now hold text from both %s and %s, so it is shared with neither; \"retro share %[1]s --to REMOTE\" sends it", sk.Name, listed(others), link.Source)
 	default:
 		record.Links, link.State = sk.LinksApart(), joined

@@ -17,7 +17,7 @@ func MergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) 
 	}
 	// Two different skills are never mixed, and a removal has nothing to merge.
 	bothExist := !conflict.Ours.IsZero() && !conflict.Theirs.IsZero()
-	if areVersionsOfOne := bothExist && link.Joined(); !areVersionsOfOne {
+	if areVersionsOfOne := bothExist && (standing{skill: sk, link: link}).isOneSkill(); !areVersionsOfOne {
 		if winner == repo.Theirs {
 			return theirs.tree, nil
 		}

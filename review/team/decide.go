@@ -47,6 +47,12 @@ func (s standing) otherSources() []string {
 	return slices.DeleteFunc(s.skill.JoinedTo(), func(source string) bool { return source == s.link.Source })
 }
 
+// isOneSkill reports whether the source's content is a version of the skill here. With no base,
+// sharing alone says so only if a mistake could not carry that content on to another source.
+func (s standing) isOneSkill() bool {
+	return s.link.Joined() && (!s.link.Base.IsZero() || s.skill.Live() && len(s.otherSources()) == 0)
+}
+
 // changedThere reports whether the remote has content that must be read.
 func (s standing) changedThere() bool {
 	return s.theirs != s.link.Base && s.link.State != store.Erased

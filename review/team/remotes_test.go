@@ -120,11 +120,22 @@ func TestSettlingAClashSendsNothingAcross(t *testing.T) {
 }
 
 func TestSharingOverAnotherSkillOfThatNameGoesToReview(t *testing.T) {
-	_, company, ann := twoRemotes(t, deployFile, rt.Text("deploy", "COMPANY"))
-	ann.Sync()
-	settle(ann, "deploy", repo.Ours)
-	ann.Check(shareTo(ann, "company", "deploy"))
-	contains(t, "the sync", ann.Sync()+objects(t, company), "conflict deploy", "!three")
+	for _, side := range []repo.Side{repo.Ours, repo.Theirs} {
+		t.Run(string(side), func(t *testing.T) {
+			ours, company, ann := twoRemotes(t, deployFile, rt.Text("deploy", "COMPANY"), "skills/deploy/more.md", "COMPANY")
+			ann.Sync()
+			settle(ann, "deploy", repo.Ours)
+			ann.Check(shareTo(ann, "company", "deploy"))
+			contains(t, "the sync", ann.Sync()+objects(t, company), "conflict deploy", "!three")
+			settle(ann, "deploy", side)
+			ann.Sync()
+			atRest(t, ann)
+			contains(t, "the team's", objects(t, ours), "!COMPANY")
+			if wasSent := strings.Contains(objects(t, company), "three"); wasSent != (side == repo.Ours) {
+				t.Errorf("the company has the team's skill: %v", wasSent)
+			}
+		})
+	}
 }
 
 func TestARemoteThatFailsDoesNotStopTheNext(t *testing.T) {
