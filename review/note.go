@@ -71,7 +71,7 @@ func (v *View) WholeSkill(content string, about Target) (Submission, error) {
 	if about.Name == "" {
 		mend = skill.Mend
 	}
-	m, err := mend([]byte(redact.Text(content)), about.Name)
+	m, err := mend([]byte(redact.Lesson(content)), about.Name)
 	if err != nil {
 		return Submission{}, fmt.Errorf("the skill is not valid: %w", err)
 	} else if m.Name == checklist.Name {

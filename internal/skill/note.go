@@ -13,7 +13,7 @@ const MaxNote = 16 << 10
 
 // NoteText returns a lesson in words as it is stored: masked, and with nothing unprintable.
 func NoteText(words string) string {
-	return strings.TrimSpace(text.Printable(redact.Text(strings.ReplaceAll(words, "\r\n", "\n"))))
+	return strings.TrimSpace(text.Printable(redact.Lesson(strings.ReplaceAll(words, "\r\n", "\n"))))
 }
 
 // NoteName names a lesson after at most that many of its first words.

@@ -191,7 +191,7 @@ func (a App) proposeNote(tx *review.Tx, note review.Submission, words string, tr
 	} else if tx.Waiting(note.Name) == nil { // it is live already
 		return Captured{Skill: skillOf(tx.View, tx.Skill(note.Name))}, nil
 	}
-	return Captured{Skill{Name: note.Name, Description: redact.Text(words), Scope: note.Scope, Origin: store.Agent, Triggers: triggersOf(triggers)}, Proposed}, nil
+	return Captured{Skill{Name: note.Name, Description: redact.Lesson(words), Scope: note.Scope, Origin: store.Agent, Triggers: triggersOf(triggers)}, Proposed}, nil
 }
 
 func (a App) refuseIfIgnored(v *review.View) error {

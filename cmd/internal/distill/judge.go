@@ -49,8 +49,8 @@ func (r *Request) judge(l Lesson) Verdict {
 	if v.Dropped = malformed(l); v.Dropped != "" {
 		return v
 	}
-	if secrets := redact.Find(strings.Join(append([]string{l.Name, v.Text, l.Then, l.Replaces}, l.When...), "\n")); len(secrets) > 0 {
-		v.Dropped = "it holds a secret: " + secrets[0].Kind
+	if slices.ContainsFunc(append([]string{l.Name, v.Text, l.Then, l.Replaces}, l.When...), redact.HoldsSecret) {
+		v.Dropped = "it holds a secret"
 		return v
 	}
 	if v.cite(l.Evidence, r.evidence); len(v.Cited) == 0 {

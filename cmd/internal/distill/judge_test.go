@@ -71,6 +71,7 @@ func TestALessonIsHeldAgainstTheRequest(t *testing.T) {
 		{fields: `"text": "Check.", "when": ["finish git push --force"]`, dropped: "bypass"},
 		{fields: `"text": "Check.", "evidence": ["e9"]`, dropped: "cites no evidence"},
 		{fields: `"text": "Use ghp_` + `a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"`, dropped: "secret"},
+		{fields: `"text": "Log in with the password Meadow1987q."`, dropped: "secret"},
 		{fields: `"text": " "`, dropped: "no text"},
 		{fields: `"text": 7`, dropped: "wrong type"},
 		{fields: `"text": "indent with TABS"`, dropped: "tabs already says"},

@@ -31,8 +31,8 @@ const (
 // Prompt takes the next thing that the person typed.
 func (r *Reader) Prompt(typed host.Prompt) {
 	var secrets redact.Secrets
-	whole := r.fromTop(secrets.Redact(redact.Text(text.Cut(typed.Text, maxPromptRead))))
-	reply := r.fromTop(secrets.Redact(redact.Text(tail(typed.Reply, maxReplyBytes+redactionMargin))))
+	whole := r.fromTop(secrets.Talk(text.Cut(typed.Text, maxPromptRead)))
+	reply := r.fromTop(secrets.Talk(tail(typed.Reply, maxReplyBytes+redactionMargin)))
 	p := &prompt{text: strings.Clone(excerpt(secrets.Mask(whole), maxPromptBytes)), reply: strings.Clone(tail(text.OneLine(reply), maxReplyBytes))}
 	if last := r.lastCall; last.Failure != nil && (last.refused || last.Failure.Problem == classify.Refused || last.Failure.Problem == classify.Interrupted) {
 		p.stopped = secrets.Mask(last.shown)

@@ -142,12 +142,12 @@ const MaxShownLesson = 600
 
 func (c composer) knownItems() (items []*item) {
 	for i, k := range c.Known {
-		line := fmt.Sprintf("%s (%s): %s", k.Name, c.say("distill."+string(k.Standing)), text.Cut(redact.Text(k.Text), MaxShownLesson))
+		line := fmt.Sprintf("%s (%s): %s", k.Name, c.say("distill."+string(k.Standing)), text.Cut(redact.Outgoing(k.Text), MaxShownLesson))
 		if len(k.When) > 0 {
-			line += " {" + redact.Text(strings.Join(k.When, "; ")) + "}"
+			line += " {" + redact.Outgoing(strings.Join(k.When, "; ")) + "}"
 		}
 		if k.Reason != "" {
-			line += " " + c.say("distill.reason", text.Cut(k.Reason, 200))
+			line += " " + c.say("distill.reason", text.Cut(redact.Outgoing(k.Reason), 200))
 		}
 		it := &item{time: int64(i), lines: []string{line}}
 		if k.Standing == Rejected {
@@ -164,7 +164,7 @@ func (c composer) knownItems() (items []*item) {
 // ruleItems ranks the lines of the project's instructions: commands and rules before description.
 func (c composer) ruleItems() (items []*item) {
 	for _, page := range c.Rules {
-		for _, line := range linesOf(redact.Text(page)) {
+		for _, line := range linesOf(redact.Outgoing(page)) {
 			worth := cueWorth(line)
 			if strings.Contains(line, "`") {
 				worth += 0.5

@@ -130,7 +130,7 @@ func TestNoSecretIsSent(t *testing.T) {
 	const key = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 	holds(t, compose(t, Material{
 		History: History{session(1, "agent: I used "+key, "user: log in as ann@example.com with Meadow1987q in /home/ann/x", "$ deploy --token "+key+" ! error: bad "+key)},
-		Rules:   []string{"Use " + key}, Known: []Known{{Name: "old", Text: key, Standing: Live}},
+		Rules:   []string{"Use " + key}, Known: []Known{{Name: "old", Text: key + ". The password for staging is Meadow1988q", Standing: Live}},
 	}), "log in as", "deploy --token", "!!ghp_", "!!Meadow", "!!ann@", "!!ann＠", "!!/home/ann")
 }
 

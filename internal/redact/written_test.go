@@ -1,0 +1,53 @@
+package redact
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestProseLosesASecretHoweverItIsNamed(t *testing.T) {
+	t.Parallel()
+	for _, marked := range []string{
+		"the password for staging is «Meadow1988q»",
+		"the API key for staging is «9f8e7d6c5b4a39281706f5e4d3c2b1a0».",
+		"数据库密码是«Qwe98765rt»", "密码为«hunter22»，不要提交", "测试账号 admin，密码 «123456»",
+		"use password «Blue7Horse» for the admin", "login is admin / «admin123»",
+		"Log in with the password `«Meadow1987q»`.", "«gr3en-Gate!» is the staging password",
+		"The staging password:\n«Meadow1988q»", "the password is «swordfish».", "the PIN is «4821»",
+		"run `DB_PASSWORD=«swordfish» make`", "use postgres://app:«swordfish»@db/app", "mysql -u root -p«swordfish»",
+		"deploy --token «swordfish» now",
+	} {
+		before, rest, _ := strings.Cut(marked, "«")
+		secret, after, _ := strings.Cut(rest, "»")
+		given, want := before+secret+after, before+Mark+after
+		if got := Lesson(given); got != want || !HoldsSecret(given) || HoldsSecret(got) {
+			t.Errorf("%q: got %q", given, got)
+		}
+		if got := Outgoing(given) + new(Secrets).Talk(given); strings.Contains(got, secret) {
+			t.Errorf("%q would be sent as %q", given, got)
+		}
+	}
+}
+
+func TestProseAboutSecretsStaysWhole(t *testing.T) {
+	t.Parallel()
+	for _, given := range []string{
+		"the test password is in .env.test", "set max_tokens=4096 and AUTH_MODE=local", "the password is stored in 1Password",
+		"encode the token as base64url", "use S3Bucket and Auth0Provider for login", "set CODEX_API_KEY environment variable",
+		"the password is required.", "export API_TOKEN=$CI_TOKEN", "pass --token <token>", "hash passwords with argon2id or sha256",
+		"The API token: rotate it monthly", "密码在 .env.test 里", "the login bug is PROJ-1234", "the login page is on port 8080",
+	} {
+		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || talk != given {
+			t.Errorf("%q: got %q and %q", given, lesson, talk)
+		}
+	}
+}
+
+func TestALessonKeepsWhatTalkLoses(t *testing.T) {
+	t.Parallel()
+	for _, given := range []string{"ssh deploy@prod.acme.io to see the logs", "the cache key changed in commit 9f8e7d6c5b4a", "use the profile Meadow1987q"} {
+		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || !strings.Contains(talk, Mark) {
+			t.Errorf("%q: got %q and %q", given, lesson, talk)
+		}
+	}
+}
