@@ -118,7 +118,7 @@ func (r *reader) event(kind string, row gjson.Result) {
 	case "user/message":
 		if isPrunedCopy := row.Get("surfaceOp").IsObject(); data.Get("source.kind").Str == "user" && !isPrunedCopy {
 			id := r.place.Session + "/" + row.Get("seq").Raw
-			r.talk.UserSaid(host.Prompt{Place: r.place, ID: id, Start: r.start}, data.Get("content"))
+			r.talk.UserSaid(host.Prompt{Place: r.place, ID: id, Start: r.start, Cwd: r.cwd}, data.Get("content"))
 		}
 	case "tool/call":
 		r.pending[jsonl.String(data, "callId")] = r.begin(data)

@@ -14,6 +14,7 @@ type Prompt struct {
 	event.Place
 	ID            string // the same in a copy of the session
 	Start, Origin string // as in a call
+	Cwd           string // where the session was, if the host records that
 	Kind          PromptKind
 	Text          string
 	Reply         string // what the agent had said last, if anything since the prompt before

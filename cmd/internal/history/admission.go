@@ -16,6 +16,9 @@ type admission struct {
 	ignored   *ignore.List
 	trails    ignore.Trails
 	observers map[string]*skillgen.Observer // by start folder; nil for a project that is left out
+
+	// An agent that has seen ignored work may quote it in any later reply, and the person's next words answer it.
+	sawIgnored, sawIgnoredThisTurn bool
 }
 
 func newAdmission(o Options, projects *sync.Map) *admission {
@@ -36,9 +39,22 @@ func (a *admission) admit(c host.Call) (observer *skillgen.Observer, admitted bo
 	}
 	// The list must also see the calls that are too old, to know where they left the shell.
 	if observer == nil || a.ignored.HasCall(c, &a.trails) {
+		a.sawIgnored, a.sawIgnoredThisTurn = true, true
 		return nil, false
 	}
 	return observer, a.Since.IsZero() || c.Time >= a.Since.UnixMilli()
+}
+
+// screen returns what may be read of a prompt that was admitted as a call would be.
+func (a *admission) screen(p host.Prompt) (_ host.Prompt, admitted bool) {
+	if a.sawIgnored {
+		p.Reply = ""
+	}
+	admitted = !a.sawIgnoredThisTurn && !a.trails[p.Agent].ShellInside
+	if p.Kind == host.OpensTurn {
+		a.sawIgnoredThisTurn = false
+	}
+	return p, admitted
 }
 
 func (a *admission) projectOf(c host.Call) project.Project {

@@ -101,9 +101,12 @@ func (r *reading) visit(admission *admission, v Visitor) {
 	}}
 	if v.Prompt != nil {
 		sink.Prompt = func(p host.Prompt) {
-			asCall := host.Call{Call: event.Call{Place: p.Place, Start: p.Start, Origin: p.Origin, Output: p.Text + "\n" + p.Reply}}
-			if admit(&asCall) {
-				p.Place = asCall.Place
+			asCall := host.Call{Call: event.Call{Place: p.Place, Start: p.Start, Origin: p.Origin, Cwd: p.Cwd, Output: p.Text + "\n" + p.Reply}}
+			if !admit(&asCall) {
+				return
+			}
+			p.Place = asCall.Place
+			if p, admitted := admission.screen(p); admitted {
 				v.Prompt(p)
 			}
 		}
