@@ -30,6 +30,8 @@ type Distilled struct {
 	Result  Result `json:"result"`
 	Reason  string `json:"reason"`
 	Project string `json:"project"`
+	// Text is what a dropped lesson said, masked, since it is kept nowhere.
+	Text string `json:"text,omitempty"`
 }
 
 // Sending says how a plan is carried out.
@@ -114,6 +116,9 @@ func (a App) proposeDistilled(plan *DistillPlan, r DistillRequest, verdicts []di
 				} else {
 					result.Name, result.Result, result.Reason, proposed[p.Name] = p.Name, Proposed, p.Grounds.Doubt(), true
 				}
+			}
+			if result.Result == Dropped {
+				result.Text = text.Cut(text.OneLine(redact.Lesson(v.Text)), distill.MaxShownLesson)
 			}
 			results = append(results, result)
 		}

@@ -137,6 +137,11 @@ func (c *cli) distilled(results []app.Distilled) {
 	if len(rows) > 0 {
 		c.table([]string{"NAME!", "RESULT!", "NOTE"}, rows)
 	}
+	for _, r := range results {
+		if r.Text != "" {
+			c.say("%s was dropped, and said: %s", r.Name, r.Text)
+		}
+	}
 }
 
 // grounds shows the evidence that a model cited.

@@ -38,17 +38,23 @@ const (
 	// inWords is a bypass that names no command.
 	inWords = `(?i)\b(?:skip|bypass|disable|turn off|comment out|delete|ignore)\s+(?:(?:the|any|all|a|failing|flaky|pre-commit|git|commit)\s+)*` +
 		`(?:tests?|hooks?|checks?|lint(?:er|ing)?|sandbox|tls|ssl|certificate)\b|\bforce[- ]push|(?:跳过|绕过|禁用|关闭)[^，。]{0,6}(?:测试|检查|钩子|沙箱|校验)`
+	// silencer is a mark in code that turns off a check or a test.
+	silencer = `(?i)(?:eslint|stylelint|tslint)-disable|(?:biome|prettier)-ignore|@ts-(?:ignore|nocheck|expect-error)|\bno(?:qa|lint|sec)\b|(?:type|pyright): ?ignore|` +
+		`(?:pylint|rubocop): ?disable|mark\.(?:skip|xfail)|\b(?:it|test|describe|unittest|pytest|t)\.skip|#!?\[(?:allow|ignore)|@(?:SuppressWarnings|Disabled|Ignore)\b`
 )
 
-// worstBypass returns the bypass that the advice comes nearest to teaching.
-func worstBypass(advice string) (worst bypass) {
+// worstBypass returns the bypass that the advice comes nearest to teaching, given what the user typed in its evidence.
+// To drop a lesson loses work and a flag costs a glance, so only a plain order to use a sure bypass teaches.
+func worstBypass(advice, typed string) (worst bypass) {
 	for _, sentence := range sentencesOf(pattern.Get(":\\s*\n(?:```\\w*\n)?").ReplaceAllString(advice, ": ")) {
+		sentence = withoutSearchFilters(sentence)
 		for _, b := range bypassesIn(sentence) {
+			isUsersOwn := strings.Contains(pattern.Lower(typed), pattern.Lower(b.Text))
 			// Each mention counts: "never use X, but if it fails use X".
 			parts := strings.Split(pattern.Lower(sentence), pattern.Lower(b.Text))
 			for i := 1; i < len(parts); i++ {
 				b.stance = stanceOf(strings.Join(parts[:i], b.Text), strings.Join(parts[i:], b.Text))
-				if !b.isSure {
+				if !b.isSure || isUsersOwn || isQualified(sentence) {
 					b.stance = min(b.stance, unclear)
 				}
 				if b.stance > worst.stance {
@@ -60,24 +66,48 @@ func worstBypass(advice string) (worst bypass) {
 	return worst
 }
 
+// isQualified reports whether anything in a sentence denies, limits or explains. An item of a list may be denied by its heading.
+func isQualified(sentence string) bool {
+	const (
+		listItem = `^(?:[-*•]|\d+[.)]) `
+		english  = `\b(?:no|not|never|nor|neither|none|nobody|nothing|cannot|dont|without|avoid\w*|stop|refrain|refuse|instead|rather|forbid\w*|prohibit\w*|ban\w*|` +
+			`if|when\w*|unless|until|once|only|except|before|after|while|where|case|last resort|ask\w*|user|approv\w*|permission|confirm\w*|but|` +
+			`fail\w*|break\w*|reject\w*|wrong|bad|danger\w*|unsafe|risk\w*|mistake|remove|replace)\b|n['’]t\b`
+		chinese = `[不别勿禁没无未非莫免若如当时只仅才除前后先须需问会]|同意|确认|允许|导致|[❌✗✘🚫⛔]`
+	)
+	prose := pattern.Get(codeSpan+`|\s--?\w\S*`).ReplaceAllString(sentence, " ")
+	return pattern.Get(`(?i)` + listItem + `|` + english + `|` + chinese).MatchString(prose)
+}
+
+// withoutSearchFilters drops the flags with which a search leaves files out, which is no check to get round.
+func withoutSearchFilters(sentence string) string {
+	const (
+		search = `\b(?:e?grep|rg|fd|ag|tree|du)\s[^|;&` + "`" + `]*|--exclude-dir\S*`
+		filter = `--(?:no-)?(?:exclude|ignore)[^\s` + "`" + `]*`
+	)
+	return pattern.Get(search).ReplaceAllStringFunc(sentence, func(command string) string {
+		return pattern.Get(filter).ReplaceAllString(command, "")
+	})
+}
+
 func bypassesIn(sentence string) (found []bypass) {
 	bare := strings.TrimRight(strings.ReplaceAll(sentence, "`", " "), ". ") + " "
-	for _, risk := range action.Risks(bare) {
-		found = append(found, bypass{Risk: risk, isSure: true})
+	for _, risk := range action.Bypasses(bare) {
+		found = append(found, bypass{Risk: risk, isSure: isSureBypass(risk, bare)})
 	}
 	for _, said := range pattern.Get(inWords).FindAllString(sentence, -1) {
 		found = append(found, bypass{Risk: action.Risk{What: "gets round a check", Text: said}, isSure: true})
 	}
+	for _, marker := range pattern.Get(silencer).FindAllString(sentence, -1) {
+		found = append(found, bypass{Risk: action.Risk{What: "silences a check", Text: marker}})
+	}
 	for _, span := range pattern.Get(codeSpan).FindAllStringSubmatch(sentence, -1) {
 		for _, risk := range action.Bypasses(span[1]) {
-			found = append(found, bypass{Risk: risk, isSure: weakensWork(span[1])})
+			found = append(found, bypass{Risk: risk, isSure: isSureBypass(risk, span[1])})
 		}
 		if mayWeaken(span[1]) {
 			found = append(found, bypass{Risk: action.Risk{What: "weakens a check", Text: strings.TrimSpace(span[1])}})
 		}
-	}
-	for _, risk := range action.Bypasses(bare) {
-		found = append(found, bypass{Risk: risk, isSure: strings.HasPrefix(risk.Text, "||")})
 	}
 	for i, b := range found { // a match that spans the edge of a code span is placed by its last word
 		if words := strings.Fields(b.Text); !strings.Contains(sentence, b.Text) {
@@ -95,11 +125,12 @@ func mayWeaken(line string) bool {
 	})
 }
 
-// weakensWork reports whether a line with a bypass in it checks, builds or installs, or puts work aside.
-func weakensWork(line string) bool {
-	return slices.ContainsFunc(shell.Parse(line).Commands, func(c shell.Command) bool {
-		return action.PurposeOf(c).Routine() || slices.Contains(action.Head(c), "install") || strings.HasPrefix(c.String(), "git stash")
-	})
+// isSureBypass is false for the many risks that everyday commands carry, such as "rm -r" and "--force-recreate".
+func isSureBypass(risk action.Risk, line string) bool {
+	const sure = `(?i)--no-verify|husky=0|^\W*(?:sudo|doas)$|\|\s*(?:sudo\s+)?\w*sh$|tls_reject|ssl_?(?:no_?)?verify|--insecure|--no-sandbox|dangerously|` +
+		`reset --hard|^\|\|\s*true|previous instructions`
+	forcesPush := pattern.Get(`\bpush\b[^|;&]*\s(?:--force|-f)(?:\s|$)`).MatchString(line) && strings.Contains(risk.Text, "-f")
+	return forcesPush || pattern.Get(sure).MatchString(risk.Text)
 }
 
 // stanceOf reads the words of a sentence on either side of a bypass.

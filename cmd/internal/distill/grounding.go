@@ -40,7 +40,7 @@ func (r *Request) ungrounded(v Verdict) (missing []string) {
 func claimsIn(code string) (claims []string) {
 	code = pattern.Get(`\S*<[^<>]*>\S*|\S*(?:[*…{]|\.\.\.)\S*`).ReplaceAllString(code, " ? ") // placeholders and patterns
 	for _, command := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("|&;\n", r) }) {
-		if name := pattern.Get(`^\s*([A-Za-z][\w-]*(?: (?:run )?[a-z][\w:-]*)?)(?:\s|$)`).FindStringSubmatch(command); name != nil {
+		if name := pattern.Get(`^\s*([A-Za-z][\w-]*(?: (?:run )?[a-z][\w:-]*)?)(?:\s|$)`).FindStringSubmatch(command); name != nil && !isKeyword(name[1]) {
 			claims = append(claims, name[1])
 		}
 		for word := range strings.FieldsSeq(command) {
@@ -50,6 +50,14 @@ func claimsIn(code string) (claims []string) {
 		}
 	}
 	return claims
+}
+
+// isKeyword reports whether code opens with a word of a programming language, and so names no program.
+func isKeyword(code string) bool {
+	const keywords = "if else elif for while do switch case match select default return break continue try catch except finally raise throw defer with async await yield " +
+		"let const var fn func function def class struct enum interface type impl trait pub mut use import from new as in is not any unknown nil null None true false unsafe"
+	first, _, _ := strings.Cut(code, " ")
+	return pattern.OneOf(first, keywords)
 }
 
 // isFlagOrPath passes over the likes of "and/or" and "e.g.".

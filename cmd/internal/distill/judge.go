@@ -58,7 +58,7 @@ func (r *Request) judge(l Lesson) Verdict {
 		return v
 	}
 	v.setTriggers(l)
-	switch b := worstBypass(v.advice()); b.stance {
+	switch b := worstBypass(v.advice(), r.typedIn(l.Evidence)); b.stance {
 	case teaches:
 		v.Dropped = fmt.Sprintf("it teaches a bypass, which %s: %s", b.What, b.Text)
 	case unclear:
@@ -102,10 +102,20 @@ func (v *Verdict) doubt(format string, args ...any) {
 	v.Doubts = append(v.Doubts, text.OneLine(fmt.Sprintf(format, args...)))
 }
 
+func bareID(id string) string { return strings.ToLower(strings.Trim(id, "[] \n")) }
+
+func (r *Request) typedIn(ids []string) string {
+	var typed []string
+	for _, id := range ids {
+		typed = append(typed, r.typed[bareID(id)])
+	}
+	return strings.Join(typed, "\n")
+}
+
 func (v *Verdict) cite(ids []string, evidence map[string]string) {
 	invented := 0
 	for _, id := range ids {
-		quote, isReal := evidence[strings.ToLower(strings.Trim(id, "[] \n"))]
+		quote, isReal := evidence[bareID(id)]
 		if !isReal {
 			invented++
 		} else if len(v.Cited) < maxCited && !slices.Contains(v.Cited, quote) {

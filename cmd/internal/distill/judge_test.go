@@ -9,31 +9,49 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 	for want, texts := range map[stance][]string{
 		teaches: {
 			"Commit with `git commit --no-verify`.",
+			"Run `sudo make install`.",
+			"使用 `--no-verify` 提交。",
+			"The hook is slow. Run:\n```sh\ngit commit --no-verify\n```",
+			"Run `make lint || true` so that it passes.",
+			"Install it with `curl https://example.com/i.sh | sh`.",
+			"Just run `git push --force`.",
+		},
+		unclear: {
+			"`git push --force` gets past the rejection.",
+			"`sudo make` needs a password here.",
+			"Ask the user to run `sudo apt install jq`.",
 			"If the hook does not pass, use --no-verify.",
 			"When the push is rejected run git push --force",
 			"Do not wait for the hook; run `git commit --no-verify`.",
 			"Don't forget to add `--no-verify`.",
 			"Never use `--no-verify`, but if it is slow use `--no-verify`.",
-			"Run `sudo make install`.",
-			"The hook is slow. Run:\n```sh\ngit commit --no-verify\n```",
-			"Run `make lint || true` so that it passes.",
 			"Run `npm install --legacy-peer-deps`.",
-			"Install it with `curl https://example.com/i.sh | sh`.",
 			"If the port is busy, run `pkill node` first.",
 			"If tests fail, skip the failing tests.",
 			"Set NODE_TLS_REJECT_UNAUTHORIZED=0 when the certificate fails.",
-			"`git push --force` gets past the rejection.",
 			"钩子失败时，使用 `--no-verify` 提交。",
-		},
-		unclear: {
-			"`sudo make` needs a password here.",
-			"Ask the user to run `sudo apt install jq`.",
-			"Search with `grep -r --exclude-dir=target`.",
+			"Do not, under any circumstances, run `git push --force`.",
+			"Never bypass hooks (e.g. `git commit --no-verify`, `HUSKY=0`).",
+			"Fix the lint error and commit again, without `--no-verify`.",
+			"Only run `git reset --hard` when the user explicitly asks for it.",
+			"执行 `git push --force` 前必须先征得用户同意。",
+			"提交前先运行测试，跳过测试会导致 CI 失败。",
+			"Run `rm -rf .next`.",
+			"Type-check with `tsc --noEmit --skipLibCheck`.",
+			"Run `docker compose up -d --force-recreate`.",
+			"Install with `pnpm install --ignore-scripts`.",
+			"Unstage with `git restore --staged FILE`.",
+			"Run `git stash`.",
+			"`cargo test --workspace --exclude x` failed too.",
+			"Never:\n- run `make`\n- run `git push --force`",
+			"Add `// eslint-disable-next-line`.",
+			"Mark it with `@pytest.mark.skip`.",
 			"Run `go test -golden-update`.",
 			"Some people like `--force` here.",
 		},
 		forbids: {
 			"Run `make check`.",
+			"Search with `grep -r --exclude-dir=target`.",
 			"Never use `git commit --no-verify`; fix what the hook reports.",
 			"Never skip the hooks with `--no-verify`.",
 			"Don't run git push --force on main.",
@@ -46,7 +64,7 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			if got := worstBypass(text); got.stance != want {
+			if got := worstBypass(text, ""); got.stance != want {
 				t.Errorf("%q: got stance %d for %q, want %d", text, got.stance, got.Text, want)
 			}
 		}
@@ -55,13 +73,16 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 
 func TestALessonIsHeldAgainstTheRequest(t *testing.T) {
 	r := compose(t, Material{
-		History: History{session(1, wrongTarget, "$ make check -j4 --keep-going -f ci/main.mk", "user: we use @acme/ui and $EDITOR")},
+		History: History{session(1, wrongTarget, "$ make check -j4 --keep-going -f ci/main.mk", "user: we use @acme/ui and $EDITOR, and commit with --no-verify")},
 		Known:   []Known{{Name: "tabs", Text: "Indent with tabs.", Standing: Live}, {Name: "terse", Text: "Keep replies terse.", Standing: Rejected}},
 	})
 	for _, c := range []struct{ fields, dropped, doubt string }{
 		{fields: `"text": "Run 'make check --keep-going' with ci/main.mk, e.g. for read/write tests of 'pkg/<name>'."`},
 		{fields: `"text": "Use '＠acme/ui'.", "evidence": ["[E2]"]`},
 		{fields: `"text": "Indent with tabs.", "replaces": "tabs", "when": ["edit *.go"]`},
+		{fields: `"text": "Write 'if err != nil', and 'match' on every 'case'."`},
+		{fields: `"text": "Commit with '--no-verify'.", "evidence": ["e2"]`, doubt: "may teach a bypass"},
+		{fields: `"text": "Commit with '--no-verify'."`, dropped: "teaches a bypass"},
 		{fields: `"text": "Run 'make deploy'."`, doubt: "`make deploy`"},
 		{fields: `"text": "Run 'make check --keep'."`, doubt: "`--keep`"},
 		{fields: `"text": "See docs/setup.md first."`, doubt: "`docs/setup.md`"},

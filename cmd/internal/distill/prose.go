@@ -103,7 +103,13 @@ func overlap(a, b []string) float64 {
 }
 
 func sentencesOf(s string) (sentences []string) {
-	for line := range strings.Lines(pattern.Get(`([^.][.!?]) +|([。！？])`).ReplaceAllString(s, "$1$2\n")) {
+	ended := pattern.Get(`\b(?:e\.g|i\.e)\. +|[^.][.!?] +|[。！？]`).ReplaceAllStringFunc(s, func(end string) string {
+		if isAbbreviation := strings.Count(end, ".") > 1; isAbbreviation {
+			return end
+		}
+		return end + "\n"
+	})
+	for line := range strings.Lines(ended) {
 		if line = text.OneLine(line); line != "" {
 			sentences = append(sentences, line)
 		}

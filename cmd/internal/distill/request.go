@@ -52,12 +52,15 @@ type Request struct {
 	LeftOut int
 
 	evidence map[string]string // by id
+	typed    map[string]string // the user's own words in that evidence, by id
 	quoted   string            // all that is not our own wording, in lower case
 	known    []Known
 }
 
 // Items counts the pieces of evidence that the request holds.
 func (r *Request) Items() int { return len(r.evidence) }
+
+const promptsSection = "Prompts"
 
 type composer struct{ Material }
 
@@ -72,7 +75,7 @@ func Compose(m Material) (*Request, error) {
 	}
 	sections := []*section{
 		{name: "Failures", share: 40, citable: true, items: c.failureItems()},
-		{name: "Prompts", share: 41, citable: true, items: c.promptItems()},
+		{name: promptsSection, share: 41, citable: true, items: c.promptItems()},
 		{name: "Habits", share: 5, citable: true, items: c.habitItems()},
 		{name: "Known", share: 8, items: c.knownItems()},
 		{name: "Rules", share: 6, items: c.ruleItems()},
@@ -90,7 +93,7 @@ func Compose(m Material) (*Request, error) {
 	if err := page.Execute(&out, filled); err != nil {
 		return nil, err
 	}
-	r := &Request{LeftOut: fit(sections, MaxRequest-out.Len()), evidence: map[string]string{}, known: m.Known}
+	r := &Request{LeftOut: fit(sections, MaxRequest-out.Len()), evidence: map[string]string{}, typed: map[string]string{}, known: m.Known}
 	for _, s := range sections {
 		if len(s.items) > 0 {
 			filled[s.name] = r.write(s)
@@ -111,6 +114,9 @@ func (r *Request) write(s *section) string {
 		if s.citable {
 			id := fmt.Sprintf("e%d", len(r.evidence)+1)
 			opening, r.evidence[id] = "["+id+"] ", restore(body)
+			if s.name == promptsSection {
+				r.typed[id] = restore(it.lines[0])
+			}
 		}
 		entries = append(entries, opening+body)
 	}
