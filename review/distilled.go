@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
@@ -91,12 +92,51 @@ func (tx *Tx) distilledFolder(p *store.Proposal, d Distilled) (skill.Folder, err
 		if note.Folder, err = tx.rewritten(tx.Skill(p.Name), docOf(note.Folder[skill.MainFile].Data), d.MaxRewritten); err != nil {
 			return nil, err
 		}
+		var doubts []string
+		d.Triggers, doubts = triggersAfterEdit(tx.Skill(p.Name), d.Triggers)
+		p.Grounds.Doubts = append(p.Grounds.Doubts, doubts...)
 	}
 	note, err = note.WithTriggers(d.Triggers)
 	return note.Folder, err
 }
 
-// rewritten gives a live skill new words, and keeps its other files and keys.
+// triggersAfterEdit adds a model's triggers to a live skill's. One action serves them all, so it changes only if it
+// grows stronger and the model asked that for every call that it would stop.
+func triggersAfterEdit(sk *store.Skill, asked trigger.Spec) (merged trigger.Spec, doubts []string) {
+	if len(asked.When) == 0 {
+		return asked, nil
+	}
+	old := sk.Triggers()
+	merged = trigger.Spec{When: slices.Clone(old.When), Then: cmp.Or(old.Then, trigger.Tell)}
+	if isInDigest := len(old.When) == 0 && !sk.OnlyInCatalog(); isInDigest {
+		merged.When = []trigger.Trigger{{Kind: trigger.Start}}
+	}
+	isUnasked := func(t trigger.Trigger) bool { return t.Kind.Deniable() && !slices.Contains(asked.When, t) }
+	if isStronger := strength(asked.Then) > strength(merged.Then); isStronger && slices.ContainsFunc(old.When, isUnasked) {
+		doubts = append(doubts, fmt.Sprintf("it asked to %s, but not for all of the skill's triggers, so they still %s", asked.Then, merged.Then))
+	} else if isStronger {
+		merged.Then = asked.Then
+	}
+	for _, t := range asked.When {
+		wouldOverreach := t.Kind.Deniable() && strength(merged.Then) > strength(asked.Then)
+		switch {
+		case slices.Contains(merged.When, t):
+		case wouldOverreach:
+			doubts = append(doubts, fmt.Sprintf("the trigger %q was left out, since it would %s like the skill's others", t, merged.Then))
+		case len(merged.When) == trigger.MaxTriggers:
+			doubts = append(doubts, fmt.Sprintf("the trigger %q was left out, since the skill has no room for it", t))
+		default:
+			merged.When = append(merged.When, t)
+		}
+	}
+	return merged, doubts
+}
+
+func strength(a trigger.Action) int {
+	return slices.Index([]trigger.Action{trigger.Tell, trigger.Pause, trigger.Block}, a)
+}
+
+// rewritten gives a live skill new words, and keeps its other files and keys, and a description that a person wrote.
 func (tx *Tx) rewritten(sk *store.Skill, words *skill.Doc, maxRewritten int) (skill.Folder, error) {
 	folder, err := tx.Folder(sk.Tree)
 	if err != nil {
@@ -109,8 +149,10 @@ func (tx *Tx) rewritten(sk *store.Skill, words *skill.Doc, maxRewritten int) (sk
 	if holdsUnseenWork := len(strings.TrimSpace(doc.Body)) > maxRewritten && !sk.AsWritten(); holdsUnseenWork {
 		doc.Body = strings.TrimRight(doc.Body, "\n") + "\n" + words.Body
 	} else {
+		if isHandWritten := !sk.AsWritten() && !doc.IsNote(); !isHandWritten {
+			doc.SetDescription(words.Description)
+		}
 		doc.Body = words.Body
-		doc.SetDescription(words.Description)
 	}
 	folder[skill.MainFile] = skill.File{Data: doc.Bytes()}
 	return folder, nil

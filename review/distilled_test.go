@@ -1,9 +1,11 @@
 package review_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/review"
 	rt "github.com/retro/retro/review/reviewtest"
 )
@@ -54,7 +56,7 @@ func TestAModelsEditKeepsWhatItDidNotSee(t *testing.T) {
 		contains(t, "before the review", s.Live(name), "!New words.")
 		s.Check(s.TryApprove(name))
 	}
-	contains(t, "the short skill", s.Live("short")+s.Read("skills/short/notes.txt"), "New words.", "!Old words.", "kept", "!retro-scope")
+	contains(t, "the short skill", s.Live("short")+s.Read("skills/short/notes.txt"), "New words.", "!Old words.", "kept", "!retro-scope", `!description: "New words.`, "!description: New words.")
 	contains(t, "the long skill", s.Live("long"), runbook, "New words.")
 	contains(t, "the history", s.Git("log", "--format=%an", "main"), "a model")
 }
@@ -78,6 +80,38 @@ func TestAModelRevisesTheRulesDraft(t *testing.T) {
 		s.Play(1, "example.com/app", rt.NewPackage)
 		if got := rt.Get(s, func(v *review.View) int { return len(v.Queue()) }); got != waiting {
 			t.Errorf("approved %t: %d proposals wait", isApproved, got)
+		}
+	}
+}
+
+func TestAModelsEditWeakensNothing(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	spec := func(when, then string) trigger.Spec {
+		parsed, err := trigger.Parse(when, then)
+		s.Check(err)
+		return parsed
+	}
+	for name, c := range map[string]struct{ old, asked, want trigger.Spec }{
+		"weaker":   {spec("run npm install", "block"), spec("run npm test\nerror ENOENT", "tell"), spec("run npm install\nerror ENOENT", "block")},
+		"stronger": {spec("run npm install", "tell"), spec("run npm install", "pause"), spec("run npm install", "pause")},
+		"narrower": {spec("run git", "tell"), spec("run git push", "block"), spec("run git\nrun git push", "tell")},
+		"digest":   {spec("", ""), spec("run make", "pause"), spec("start\nrun make", "pause")},
+		"silent":   {spec("run make", "block"), spec("", ""), spec("run make", "block")},
+	} {
+		s.Do(func(tx *review.Tx) error {
+			note, err := tx.Note("Old words.", review.Target{Name: name, Scope: "example.com/app"})
+			s.Check(err)
+			note, err = note.WithTriggers(c.old)
+			s.Check(err)
+			return tx.SubmitAndApprove(note)
+		})
+		_, err := distil(s, review.Distilled{Name: name, Replaces: name, Text: "New words.", Triggers: c.asked})
+		s.Check(err)
+		s.Check(s.TryApprove(name))
+		contains(t, name, s.Live(name), "!Old words.")
+		if got := rt.Get(s, func(v *review.View) trigger.Spec { return v.Skill(name).Triggers() }); got.Then != c.want.Then || !slices.Equal(got.When, c.want.When) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
 }

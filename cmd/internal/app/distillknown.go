@@ -26,7 +26,7 @@ func knownLessons(v *review.View, projectID string) (known []distill.Known) {
 		}
 		triggers, _ := doc.Triggers() // a faulty one fires on nothing
 		known = append(known, distill.Known{
-			Name: name, Text: gistOf(doc), When: triggers.Lines(), Standing: standing, Reason: reason, Everywhere: scope == skillgen.Global,
+			Name: name, Text: gistOf(doc), When: triggers.Lines(), Then: triggers.Then, Standing: standing, Reason: reason, Everywhere: scope == skillgen.Global,
 		})
 	}
 	for _, sk := range v.Skills() {

@@ -37,7 +37,7 @@ func (r *Request) Judge(lessons []Lesson) (verdicts []Verdict) {
 	for _, l := range lessons {
 		v := r.judge(l)
 		if v.Dropped = cmp.Or(v.Dropped, repeats(v, known)); v.Dropped == "" {
-			known = append(known, Known{Name: v.Name, Text: v.Text, When: v.Triggers.Lines(), Standing: Waiting})
+			known = append(known, Known{Name: v.Name, Text: v.Text, When: v.Triggers.Lines(), Then: v.Triggers.Then, Standing: Waiting})
 		}
 		verdicts = append(verdicts, v)
 	}
@@ -169,7 +169,7 @@ func repeats(v Verdict, known []Known) string {
 		switch {
 		case k.Standing == Rejected && (saysTheSame || k.Name == v.Name):
 			return "a person has rejected or forgotten " + k.Name
-		case isEditOfIt && (k.Text != v.Text || !slices.Equal(k.When, v.Triggers.Lines())):
+		case isEditOfIt && (k.Text != v.Text || !slices.Equal(k.When, v.Triggers.Lines()) || k.Then != v.Triggers.Then):
 		case saysTheSame:
 			return k.Name + " already says this"
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/templates"
 )
@@ -30,6 +31,7 @@ type Material struct {
 type Known struct {
 	Name, Text string
 	When       []string
+	Then       trigger.Action
 	Standing   Standing
 	Reason     string // why it was rejected
 	Everywhere bool   // it is not the project's own
@@ -151,6 +153,9 @@ func (c composer) knownItems() (items []*item) {
 		line := fmt.Sprintf("%s (%s): %s", k.Name, c.say("distill."+string(k.Standing)), text.Cut(redact.Outgoing(k.Text), MaxShownLesson))
 		if len(k.When) > 0 {
 			line += " {" + redact.Outgoing(strings.Join(k.When, "; ")) + "}"
+		}
+		if k.Then.Denies() {
+			line += " then: " + string(k.Then)
 		}
 		if k.Reason != "" {
 			line += " " + c.say("distill.reason", text.Cut(redact.Outgoing(k.Reason), 200))

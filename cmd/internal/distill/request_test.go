@@ -160,3 +160,8 @@ func TestTheArchiveKeepsTheNewestInAnyOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAKnownLessonShowsItsAction(t *testing.T) {
+	known := []Known{{Name: "nopm", Text: "Use pnpm", When: []string{"run npm install"}, Then: "block", Standing: Live}}
+	holds(t, compose(t, Material{Known: known}), "Use pnpm {run npm install} then: block")
+}
