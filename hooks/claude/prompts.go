@@ -57,5 +57,6 @@ func (r *reader) prompt(line string, kind host.PromptKind) host.Prompt {
 	whole := gjson.Parse(line)
 	place := event.Place{Host: name, Session: jsonl.String(whole, "sessionId"), Turn: r.turns[""], Time: jsonl.Millis(whole.Get("timestamp"))}
 	id := cmp.Or(jsonl.String(whole, "uuid"), place.Session+"/"+strconv.FormatInt(place.Time, 10))
-	return host.Prompt{Place: place, ID: id, Start: cmp.Or(r.start, jsonl.String(whole, "cwd")), Cwd: jsonl.String(whole, "cwd"), Kind: kind}
+	isHeadless := whole.Get("entrypoint").Str == "sdk-cli"
+	return host.Prompt{Place: place, ID: id, Start: cmp.Or(r.start, jsonl.String(whole, "cwd")), Cwd: jsonl.String(whole, "cwd"), Kind: kind, Headless: isHeadless}
 }

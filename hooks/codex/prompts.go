@@ -23,6 +23,6 @@ func (r *reader) listen(message gjson.Result) {
 			return
 		}
 		id := cmp.Or(jsonl.String(message, "id"), text.Hash(16, r.place.Session, r.place.Turn, fmt.Sprint(r.place.Time), content.Raw))
-		r.talk.UserSaid(host.Prompt{Place: r.place, ID: id, Start: cmp.Or(r.start, r.cwd), Origin: r.origin, Cwd: r.cwd}, content)
+		r.talk.UserSaid(host.Prompt{Place: r.place, ID: id, Start: cmp.Or(r.start, r.cwd), Origin: r.origin, Cwd: r.cwd, Headless: r.headless}, content)
 	}
 }

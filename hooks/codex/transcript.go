@@ -30,6 +30,7 @@ type reader struct {
 	place         event.Place
 	start, origin string
 	cwd           string
+	headless      bool
 	ownHistoryAt  int64 // a subagent's file opens with a copy of its parent's history
 
 	hasTurnIDs bool
@@ -96,6 +97,7 @@ func (r *reader) header(meta gjson.Result) {
 		r.place.Agent = thread
 	}
 	r.start, r.origin = jsonl.String(meta, "cwd"), jsonl.String(meta, "git.repository_url")
+	r.headless = meta.Get("source").Str == "exec"
 	r.ownHistoryAt, r.hasItems = meta.Get("subagent_history_start_ordinal").Int(), meta.Get("history_mode").Str == "paginated"
 }
 

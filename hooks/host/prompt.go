@@ -16,6 +16,7 @@ type Prompt struct {
 	Start, Origin string // as in a call
 	Cwd           string // where the session was, if the host records that
 	Kind          PromptKind
+	Headless      bool // the host ran with no terminal, as when a script or an agent starts it
 	Text          string
 	Reply         string // what the agent had said last, if anything since the prompt before
 }

@@ -50,7 +50,9 @@ type History []*Transcript
 // ByProject sorts the transcripts into projects. A subagent's goes with its session.
 func (a *Archive) ByProject() map[string]History {
 	projectOf, histories := map[string]string{}, map[string]History{}
+	var launches []launch
 	for _, t := range a.kept {
+		launches = append(launches, t.launches...)
 		if !t.InSubagent {
 			projectOf[t.Session] = t.Project
 		}
@@ -60,7 +62,7 @@ func (a *Archive) ByProject() map[string]History {
 		if t.InSubagent {
 			project = cmp.Or(projectOf[t.Session], project)
 		}
-		histories[project] = append(histories[project], t)
+		histories[project] = append(histories[project], t.withoutAgentsPrompts(launches))
 	}
 	return histories
 }

@@ -18,6 +18,10 @@ type prompt struct {
 	text, reply string
 	stopped     string // the call that they had just refused or interrupted
 	worth       float64
+
+	// These tell whether an agent gave it. The opening is not redacted, and never shown.
+	opening  string
+	headless bool
 }
 
 const (
@@ -38,6 +42,7 @@ func (r *Reader) Prompt(typed host.Prompt) {
 		p.stopped = secrets.Mask(last.shown)
 	}
 	r.lastCall.Failure = nil
+	p.opening, p.headless = openingOf(typed.Text), typed.Headless
 	p.mark, p.worth = r.markOf(typed.Place, typed.ID), worthOf(p, typed.Kind, len(whole))
 	if setsTheTask := len(r.transcript.prompts) == 0; setsTheTask {
 		p.worth -= 0.5

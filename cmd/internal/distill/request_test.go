@@ -165,3 +165,17 @@ func TestAKnownLessonShowsItsAction(t *testing.T) {
 	known := []Known{{Name: "nopm", Text: "Use pnpm", When: []string{"run npm install"}, Then: "block", Standing: Live}}
 	holds(t, compose(t, Material{Known: known}), "Use pnpm {run npm install} then: block")
 }
+
+func TestAPromptThatAnAgentGaveIsNotTheUsers(t *testing.T) {
+	fromFile := session(3, "user: Review the diff strictly")
+	fromFile.prompts[0].headless = true
+	var archive Archive
+	for _, transcript := range []*Transcript{
+		session(1, "user: get a second opinion", `$ claude -p 'You are a reviewer. Don'\''t edit files.'`, `$ codex exec "$(cat task.md)"`),
+		session(2, "user: You are a reviewer. Don't edit files."), fromFile,
+		session(4, "user: always add tests", "user: edit files"),
+	} {
+		archive.Add(transcript)
+	}
+	holds(t, compose(t, Material{History: archive.ByProject()["app"]}), "] get a second opinion", "] always add tests", "] edit files", "!!] You are", "!!strictly")
+}

@@ -31,6 +31,7 @@ type Transcript struct {
 	episodes []*episode
 	prompts  []*prompt
 	uses     []*use
+	launches []launch
 }
 
 // mark says when something happened. Its id is the same in a copy of the session.
@@ -124,6 +125,7 @@ func (r *Reader) Call(raw host.Call) {
 		r.openEpisodes(c)
 	}
 	r.countUses(c)
+	r.noteLaunch(raw.Command, c.mark)
 	r.lastCall = c
 }
 
@@ -184,7 +186,10 @@ func (t *Transcript) size() int {
 		}
 	}
 	for _, p := range t.prompts {
-		bytes += len(p.text) + len(p.reply) + len(p.stopped)
+		bytes += len(p.text) + len(p.reply) + len(p.stopped) + len(p.opening)
+	}
+	for _, l := range t.launches {
+		bytes += perRecord + len(l.words)
 	}
 	return bytes
 }
