@@ -87,8 +87,12 @@ func newsLine(lang text.Lang, arrived []string, waiting int, distill string) str
 	if waiting > 0 {
 		parts = append(parts, words.Say(lang, "hooks.news-waiting", waiting))
 	}
-	if distill != "" {
-		parts = append(parts, words.Say(lang, "distill.news", distill))
+	if distill == "" {
+		return words.Say(lang, "hooks.news", strings.Join(parts, "; "))
 	}
-	return words.Say(lang, "hooks.news", strings.Join(parts, "; "))
+	suggestion := words.Say(lang, "distill.news", distill)
+	if len(parts) == 0 {
+		return "retro: " + suggestion
+	}
+	return words.Say(lang, "hooks.news", strings.Join(parts, "; ")) + "; " + suggestion
 }

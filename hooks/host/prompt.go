@@ -97,6 +97,7 @@ func withoutInjected(said string) string {
 		}
 		said = strings.TrimSpace(said[:m[0]] + strings.TrimLeft(rest, " \t\r\n"))
 	}
+	said = strings.TrimSpace(pattern.Get(`(?s)<system-reminder>.*?</system-reminder>`).ReplaceAllString(said, "")) // it may follow on the same line
 	if pattern.Get(hostsOpenings).MatchString(said) {
 		return ""
 	}

@@ -57,6 +57,9 @@ func ParseAnswer(answer []byte) ([]Lesson, error) {
 		return nil, errors.New("it is empty")
 	}
 	found, err := lastLessons(answer)
+	if bare := bareList(answer); err != nil && bare != nil {
+		found, err = bare, nil
+	}
 	if err != nil {
 		return nil, err
 	} else if len(found) > MaxLessons {
@@ -70,6 +73,15 @@ func ParseAnswer(answer []byte) ([]Lesson, error) {
 		}
 	}
 	return lessons, nil
+}
+
+// bareList reads an answer that is a list of lessons with no object around it.
+func bareList(answer []byte) (found []json.RawMessage) {
+	at := pattern.Get(`(?m)^\s*\[\s*\{`).FindIndex(answer)
+	if at == nil || json.NewDecoder(bytes.NewReader(answer[at[0]:])).Decode(&found) != nil {
+		return nil
+	}
+	return found
 }
 
 func lastLessons(answer []byte) (found []json.RawMessage, err error) {

@@ -14,6 +14,7 @@ func TestAnAnswerMayBeWrapped(t *testing.T) {
 	want := []Lesson{{Name: "a", Text: "Use {braces}.", When: list{"run make"}, Evidence: list{"e1"}}}
 	for _, wrapped := range []string{
 		answer,
+		"Here:\n```json\n" + answer[strings.Index(answer, "["):len(answer)-1] + "```",
 		"\ufeff" + strings.ReplaceAll(answer, "\n", "\r\n"),
 		"Sure {here} it is:\n```json\n" + answer + "\n```\nAnything else?",
 		`<think>The form is {"lessons": [{"name": "…"}]} or {"lessons": [...]}</think>` + answer,

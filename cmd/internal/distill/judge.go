@@ -36,6 +36,17 @@ func (r *Request) Judge(lessons []Lesson) (verdicts []Verdict) {
 	known := slices.Clone(r.known)
 	for _, l := range lessons {
 		v := r.judge(l)
+		isNamesake := func(other Verdict) bool { return other.Name == v.Name && other.Dropped == "" }
+		stands := func(s Standing) bool {
+			return slices.ContainsFunc(known, func(k Known) bool { return k.Name == v.Name && k.Standing == s })
+		}
+		wasRejected := stands(Rejected) && !stands(Live) // else it was an edit that was rejected
+		if wasRejected {
+			v.doubt("a person has rejected or forgotten another lesson called %s", v.Name)
+		}
+		if wasRejected || slices.ContainsFunc(verdicts, isNamesake) {
+			v.Name = skill.WithSuffix(v.Name, v.Text)
+		}
 		if v.Dropped = cmp.Or(v.Dropped, repeats(v, known)); v.Dropped == "" {
 			known = append(known, Known{Name: v.Name, Text: v.Text, When: v.Triggers.Lines(), Then: v.Triggers.Then, Standing: Waiting})
 		}
@@ -53,6 +64,7 @@ func (r *Request) judge(l Lesson) Verdict {
 		v.Dropped = "it holds a secret"
 		return v
 	}
+	l.Evidence = strings.FieldsFunc(strings.ToLower(strings.Join(l.Evidence, ",")), func(r rune) bool { return !isInWord(r) })
 	if v.cite(l.Evidence, r.evidence); len(v.Cited) == 0 {
 		v.Dropped = "it cites no evidence that was in the request"
 		return v
@@ -88,7 +100,7 @@ func malformed(l Lesson) string {
 		return l.fault
 	case strings.TrimSpace(l.Name) == "":
 		return "it has no name"
-	case strings.TrimSpace(l.Text) == "":
+	case !hasWord(l.Text):
 		return "it has no text"
 	case len(l.Text) > maxLessonBytes:
 		return fmt.Sprintf("its text is longer than the limit of %d bytes", maxLessonBytes)
@@ -102,12 +114,10 @@ func (v *Verdict) doubt(format string, args ...any) {
 	v.Doubts = append(v.Doubts, text.OneLine(fmt.Sprintf(format, args...)))
 }
 
-func bareID(id string) string { return strings.ToLower(strings.Trim(id, "[] \n")) }
-
 func (r *Request) typedIn(ids []string) string {
 	var typed []string
 	for _, id := range ids {
-		typed = append(typed, r.typed[bareID(id)])
+		typed = append(typed, r.typed[id])
 	}
 	return strings.Join(typed, "\n")
 }
@@ -115,7 +125,7 @@ func (r *Request) typedIn(ids []string) string {
 func (v *Verdict) cite(ids []string, evidence map[string]string) {
 	invented := 0
 	for _, id := range ids {
-		quote, isReal := evidence[bareID(id)]
+		quote, isReal := evidence[id]
 		if !isReal {
 			invented++
 		} else if len(v.Cited) < maxCited && !slices.Contains(v.Cited, quote) {
@@ -167,7 +177,7 @@ func repeats(v Verdict, known []Known) string {
 		isEditOfIt := k.Standing != Rejected && (k.Name == v.Replaces || k.Name == v.Name)
 		saysTheSame := overlap(terms, termsOf(k.Text)) >= sameLesson
 		switch {
-		case k.Standing == Rejected && (saysTheSame || k.Name == v.Name):
+		case k.Standing == Rejected && saysTheSame:
 			return "a person has rejected or forgotten " + k.Name
 		case isEditOfIt && (k.Text != v.Text || !slices.Equal(k.When, v.Triggers.Lines()) || k.Then != v.Triggers.Then):
 		case saysTheSame:

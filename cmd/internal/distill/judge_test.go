@@ -93,6 +93,8 @@ func TestALessonIsHeldAgainstTheRequest(t *testing.T) {
 		{fields: `"text": "Check.", "evidence": ["e9"]`, dropped: "cites no evidence"},
 		{fields: `"text": "Use ghp_` + `a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"`, dropped: "secret"},
 		{fields: `"text": "Log in with the password Meadow1987q."`, dropped: "secret"},
+		{fields: `"text": "Check.", "evidence": "e1, e2"`},
+		{fields: `"text": "…"`, dropped: "no text"},
 		{fields: `"text": " "`, dropped: "no text"},
 		{fields: `"text": 7`, dropped: "wrong type"},
 		{fields: `"text": "indent with TABS"`, dropped: "tabs already says"},
@@ -107,5 +109,20 @@ func TestALessonIsHeldAgainstTheRequest(t *testing.T) {
 		if !says(v.Dropped, c.dropped) || c.dropped == "" && !says(strings.Join(v.Doubts, ";"), c.doubt) || v.Name != "a-name" || strings.Contains(v.Text, "＠") {
 			t.Errorf("%s: got %+v", c.fields, v)
 		}
+	}
+}
+
+func TestALessonIsNotDroppedForItsName(t *testing.T) {
+	r := compose(t, Material{History: History{session(1, wrongTarget)}, Known: []Known{{Name: "style", Text: "Keep replies terse.", Standing: Rejected}}})
+	names := map[string]bool{"style": true}
+	for _, v := range r.Judge([]Lesson{
+		{Name: "style", Text: "Indent with tabs.", Evidence: list{"e1"}},
+		{Name: "tests", Text: "Add tests.", Evidence: list{"e1"}},
+		{Name: "tests", Text: "Keep fixtures small.", Evidence: list{"e1"}},
+	}) {
+		if v.Dropped != "" || names[v.Name] {
+			t.Errorf("got %+v", v)
+		}
+		names[v.Name] = true
 	}
 }

@@ -99,7 +99,7 @@ const promptsWithContext, fewRequests = 30, 60
 func (c composer) promptItems() (items []*item) {
 	requests, promptOf := c.requests(), map[*item]*prompt{}
 	for _, r := range requests {
-		best := slices.MaxFunc(r.fresh, func(a, b *prompt) int { return cmp.Compare(a.worth, b.worth) })
+		best := r.bestPrompt()
 		it := &item{time: best.time, worth: best.worth, lines: []string{best.text}}
 		if len(r.sessions) > 1 {
 			it.lines[0] = c.say("distill.asked", len(r.sessions), best.text)
@@ -115,6 +115,17 @@ func (c composer) promptItems() (items []*item) {
 		}
 	}
 	return items
+}
+
+// bestPrompt returns the worthiest of those in the commonest wording.
+func (r *request) bestPrompt() *prompt {
+	counts := map[string]int{}
+	for _, p := range r.fresh {
+		counts[p.text]++
+	}
+	return slices.MaxFunc(r.fresh, func(a, b *prompt) int {
+		return cmp.Or(cmp.Compare(counts[a.text], counts[b.text]), cmp.Compare(a.worth, b.worth))
+	})
 }
 
 // contextOf says what a prompt answered.

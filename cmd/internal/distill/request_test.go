@@ -179,3 +179,8 @@ func TestAPromptThatAnAgentGaveIsNotTheUsers(t *testing.T) {
 	}
 	holds(t, compose(t, Material{History: archive.ByProject()["app"]}), "] get a second opinion", "] always add tests", "] edit files", "!!] You are", "!!strictly")
 }
+
+func TestARepeatedRequestShowsItsCommonestWording(t *testing.T) {
+	h := History{session(1, "user: hello", "user: commit a"), session(2, "user: commit"), session(3, "user: commit")}
+	holds(t, compose(t, Material{History: h}), "commit\n", "!!commit a")
+}
