@@ -24,7 +24,10 @@ func Outgoing(s string) string {
 // beside it, and what a pasted log calls a secret. What it finds joins the secrets.
 func (s *Secrets) Talk(text string) string {
 	unnamed := slices.DeleteFunc(opaqueSpans(text), func(sp span) bool { return isNumberedName(text[sp.start:sp.end]) })
-	spans := slices.Concat(secretsInProse(text), beyondSecrets(text, captured), unnamed)
+	mayBePasswords := slices.DeleteFunc(scan(pattern.NewText(text), likely, anyLine), func(sp span) bool {
+		return sp.name != "password" || saysWhereOrHow(strings.TrimRight(text[sp.start:sp.end], "`."))
+	})
+	spans := slices.Concat(secretsInProse(text), beyondSecrets(text, captured), unnamed, mayBePasswords)
 	for _, sp := range spans {
 		s.add(text[sp.start:sp.end])
 	}
@@ -52,7 +55,7 @@ const (
 	// nameReach is how far before a value its name is looked for, in bytes.
 	nameReach = 120
 
-	passwordNoun = `pass(?:word|wd|phrase|code)s?\b|\b(?:pwd?|pin)\b|密码|口令`
+	passwordNoun = `pass(?:word|wd|phrase|code)s?\b|\bpwd?\b|\bpin(?: is| code|:)|密码|口令`
 	keyNoun      = `(?:\b|_|api)(?:key|token|secret|cred(?:ential)?)s?\b|\b(?:log|sign)[ -]?in\b|密钥|秘钥|令牌|凭证|登录|账号`
 )
 
@@ -61,13 +64,13 @@ func leadUpTo(s string, at int) string { return s[max(at-nameReach, 0):at] }
 // isPlainSecret reports whether a value that does not look like a secret stands where nothing else would.
 func isPlainSecret(s string, sp span) bool {
 	const (
-		surelyNamed = `(?i)(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|(?:api|access|secret|private)[_-]?key|` + chineseNames + `)["']?\s*[:=：]\s*["']?$|` +
-			`(?:--[\w-]*(?:password|secret|token|api-key)|identified by|authorization: \w+|cookie:) +["']?$`
-		saidToBe = `(?i)(?:password(?: is|:)|(?:token|secret|key):|with password) +$`
+		surelyNamed = `(?i)(?:pass(?:word|wd|phrase|code)?|pwd|_pw|secret|token|(?:api|access|secret|private)[_-]?key|` + chineseNames + `)["']?\s*[:=：]\s*["']?$|` +
+			`(?:--[\w-]*(?:password|secret|token|api-key)|identified by|password is ["']|authorization: \w+|cookie:) *["']?$`
+		saidToBe = `(?i)(?:password is|(?:token|secret|key):|with password) +$`
 	)
 	value, before := strings.TrimRight(s[sp.start:sp.end], "`."), leadUpTo(s, sp.start)
 	switch {
-	case value == "" || saysWhereOrHow(value):
+	case value == "" || saysWhereOrHow(value), isUnsetOrComputed(before, value):
 		return false
 	case sp.name == passwordInURL || strings.HasPrefix(sp.name, "password in a"):
 		return true
@@ -75,6 +78,12 @@ func isPlainSecret(s string, sp span) bool {
 		return hasDigit(value) || endsClause(s[sp.start+len(value):])
 	}
 	return pattern.Get(surelyNamed).MatchString(before)
+}
+
+// isUnsetOrComputed reports whether a variable is left empty for a command, or given a command's output.
+func isUnsetOrComputed(before, value string) bool {
+	isUnset := strings.HasSuffix(before, "= ") && !strings.HasSuffix(before, " = ")
+	return isUnset || strings.HasSuffix(before, "=") && strings.HasPrefix(value, "`")
 }
 
 func endsClause(after string) bool {
@@ -86,7 +95,8 @@ func saysWhereOrHow(value string) bool {
 	const states = "in on at from under not never the a an empty blank set unset kept wrong incorrect invalid optional secret same there here true false none null yes no"
 	value = strings.TrimLeft(value, "`")
 	isParticiple := consistsOf(value, lowerCase) && strings.HasSuffix(value, "ed")
-	isElsewhere := isReference(value) || IsPath(value) || strings.HasPrefix(value, ".") || pattern.Get(placeholder).MatchString(value)
+	isPlaceholder := pattern.Get(placeholder).MatchString(value) && !pattern.Get(`^\$?[A-Za-z][a-z]+\d{2,}\S?$`).MatchString(value) // "$ummer24" is none
+	isElsewhere := isReference(value) || IsPath(value) || strings.HasPrefix(value, ".") || isPlaceholder
 	isChinese := !strings.ContainsFunc(value, func(r rune) bool { return r <= '~' })
 	return isParticiple || isElsewhere || isChinese || pattern.OneOf(pattern.Lower(value), states) || hasOrdinaryShape(value)
 }
@@ -126,7 +136,7 @@ func valuesIn(s string, start int) (spans []span) {
 		if !looksOpaque && !hasDigit(withoutTerms(value)) || value[0] == '-' || saysWhereOrHow(value) {
 			continue
 		}
-		isGiven := pattern.Get(givenAsValue).MatchString(before) && value != "1Password"
+		isGiven := pattern.Get(givenAsValue).MatchString(before) && !pattern.OneOf(pattern.Lower(value), "1password argon2 argon2id pbkdf2")
 		isOtherThing := isNumberedName(value) || isSettingBesideSecret(s, sp) || pattern.Get(namesNoKey).MatchString(before)
 		if isGiven || looksOpaque && !isOtherThing {
 			spans = append(spans, sp)
@@ -140,8 +150,9 @@ func isNumberedName(word string) bool {
 	const (
 		digitsEndPart = `^[A-Za-z_.-]*(?:\d{1,2}[A-Z][a-z]{2,}[A-Za-z_.-]*){1,2}$`
 		ticket        = `^[A-Z]{2,10}-\d{1,6}$`
+		datedRelease  = `^[a-z]+(?:-(?:[a-z]+|\d{1,2}))+-20\d{6}$`
 	)
-	if pattern.Get(digitsEndPart + `|` + ticket).MatchString(word) {
+	if pattern.Get(digitsEndPart + `|` + ticket + `|` + datedRelease).MatchString(word) {
 		return true
 	}
 	for term := range strings.FieldsSeq(numberedTerms) {

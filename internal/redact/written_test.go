@@ -15,7 +15,8 @@ func TestProseLosesASecretHoweverItIsNamed(t *testing.T) {
 		"Log in with the password `«Meadow1987q»`.", "«gr3en-Gate!» is the staging password",
 		"The staging password:\n«Meadow1988q»", "the password is «swordfish».", "the PIN is «4821»",
 		"run `DB_PASSWORD=«swordfish» make`", "use postgres://app:«swordfish»@db/app", "mysql -u root -p«swordfish»",
-		"deploy --token «swordfish» now",
+		"deploy --token «swordfish» now", "DB_PW=«swordfish»", "the password is '«blue sky»'", "the password is «$ummer2024!»",
+		"The password: «swordfish» opens the door",
 	} {
 		before, rest, _ := strings.Cut(marked, "«")
 		secret, after, _ := strings.Cut(rest, "»")
@@ -36,6 +37,7 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 		"encode the token as base64url", "use S3Bucket and Auth0Provider for login", "set CODEX_API_KEY environment variable",
 		"the password is required.", "export API_TOKEN=$CI_TOKEN", "pass --token <token>", "hash passwords with argon2id or sha256",
 		"The API token: rotate it monthly", "密码在 .env.test 里", "the login bug is PROJ-1234", "the login page is on port 8080",
+		"run GH_TOKEN= gh pr list", "GH_TOKEN=`gh auth token` make", "password hashing is argon2id", "the key is for acme-3-5-large-20241022",
 	} {
 		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || talk != given {
 			t.Errorf("%q: got %q and %q", given, lesson, talk)
@@ -45,7 +47,10 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 
 func TestALessonKeepsWhatTalkLoses(t *testing.T) {
 	t.Parallel()
-	for _, given := range []string{"ssh deploy@prod.acme.io to see the logs", "the cache key changed in commit 9f8e7d6c5b4a", "use the profile Meadow1987q"} {
+	for _, given := range []string{
+		"ssh deploy@prod.acme.io to see the logs", "the cache key changed in commit 9f8e7d6c5b4a", "use the profile Meadow1987q",
+		"pin the action to 8f4b7f84864484a7bf31766a", "the password is swordfish if it asks",
+	} {
 		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || !strings.Contains(talk, Mark) {
 			t.Errorf("%q: got %q and %q", given, lesson, talk)
 		}
