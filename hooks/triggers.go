@@ -18,6 +18,7 @@ import (
 type Agent struct {
 	trigger.State
 	Sequel
+	host.LastingShell
 }
 
 // mainAgent is the id of the agent that the user talks to.
@@ -96,8 +97,9 @@ func (s *session) triggerBeforeCall(e host.Event, reply *host.Reply) error {
 	if len(rules) == 0 {
 		return err
 	}
-	call := e.Starting.ForTriggers(s.checkout(e))
-	firings := s.agent(s.place.Agent).BeforeCall(rules, call)
+	agent := s.agent(s.place.Agent)
+	call := agent.Placed(e.Starting).ForTriggers(s.checkout(e))
+	firings := agent.BeforeCall(rules, call)
 	s.followDenials(call, firings)
 	return s.deliver(firings, reply)
 }
@@ -106,6 +108,7 @@ func (s *session) triggerAfterCalls(e host.Event, calls []finishedCall, reply *h
 	if len(calls) == 0 {
 		return nil
 	}
+	s.followShell(calls)
 	kinds := []trigger.Kind{trigger.Finish}
 	if slices.ContainsFunc(calls, func(c finishedCall) bool { return c.result.Failed() }) {
 		kinds = append(kinds, trigger.Error)
@@ -125,6 +128,21 @@ func (s *session) triggerAfterCalls(e host.Event, calls []finishedCall, reply *h
 	}
 	s.followChecks(rules)
 	return s.deliver(firings, reply)
+}
+
+// followShell gives each call the folder in which it really started. The state never names an ignored one.
+func (s *session) followShell(calls []finishedCall) {
+	const elsewhere = "/"
+	for i, c := range calls {
+		if c.CwdTime != host.AtShellStart {
+			continue
+		}
+		shell := &s.agent(s.place.Agent).LastingShell
+		calls[i].Call = shell.Placed(c.Call)
+		if shell.Follow(calls[i].Call); shell.Dir != "" && (s.inIgnoredProject || s.ignored.HasPath(shell.Dir)) {
+			shell.Dir = elsewhere
+		}
+	}
 }
 
 func (s *session) triggerBeforeFinish(reply *host.Reply) error {

@@ -206,3 +206,32 @@ func TestAWatchedCommandIsACommand(t *testing.T) {
 	watch("PostToolUse", "make lint")
 	m.expect("a check that has only started", m.hook("claude", "Stop", nil), "Lint.")
 }
+
+func TestRulesFollowAShellThatLasts(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "gen", when: "edit gen/**", then: "block", text: "Generated."})
+	for _, c := range []struct{ moved, said, blocked, harmless string }{
+		{"cd web", "", "../gen/a", "gen/a"},
+		{"cd nowhere", "bash: cd: nowhere: No such file or directory", "../gen/a", "gen/a"},
+		{"(cd src) && cd ..", "", "gen/a", "../gen/a"},
+	} {
+		m.plugin("result", object{"name": "bash", "arguments": object{"command": c.moved}, "content": c.said})
+		for file, want := range map[string]string{c.blocked: "Generated.", c.harmless: "!Generated."} {
+			_, denial := m.aboutToRun("dsh", "echo x > "+file)
+			m.expect(c.moved+", then "+file, denial, want)
+		}
+	}
+}
+
+func TestPassesBeforeACutProveNothing(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "test", when: "finish go test", text: "Test."})
+	for filter, want := range map[string]string{"head": "Test.", "tail": "!Test."} {
+		m.hook("claude", "UserPromptSubmit", nil)
+		m.wrote("", "a.go")
+		m.hook("claude", "PostToolUse", object{
+			"tool_name": "Bash", "tool_input": object{"command": "go test ./... | " + filter + " -1"}, "tool_response": object{"stdout": "ok  \texample.com/app\t0.01s"},
+		})
+		m.expect(filter, m.hook("claude", "Stop", nil), want)
+	}
+}

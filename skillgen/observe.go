@@ -105,10 +105,15 @@ func mayHideFailure(line *shell.Line, outcome event.Outcome) bool {
 }
 
 func showsItWorked(line *shell.Line, output *classify.Output) bool {
-	if output.ShowsSuccess() {
+	if output.ShowsSuccess() && !losesItsEnd(line) {
 		return true
 	}
 	return onlyLooks(line) && output.Quiet()
+}
+
+// losesItsEnd reports whether the line shows only the start of an output, where a failure may follow many passes.
+func losesItsEnd(line *shell.Line) bool {
+	return slices.ContainsFunc(line.Commands, func(c shell.Command) bool { return c.Piped && c.Program() == "head" })
 }
 
 func isMasked(c shell.Command) bool {

@@ -58,7 +58,7 @@ func finish(c host.Call, callID string, r result) host.Call {
 		c.Output = jsonl.Text(r.content)
 	}
 	// A failed shell command is no error to DSH: only its value, or the markers in its text, tell.
-	hasExitCode := r.value.Get("kind").Str == "foreground"
+	hasExitCode := showsCommand && r.value.Get("kind").Str == "foreground" // a subagent's value has that kind too
 	switch {
 	case r.isError:
 		c.Outcome = event.Failed

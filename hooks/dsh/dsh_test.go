@@ -61,6 +61,7 @@ func TestAResultsValueOrElseItsTextTells(t *testing.T) {
 		bash + `"content":[{"text":"no\n[exit code: 1]\n(Omitted 9 bytes.)"}]`:                           "failed shell make: no [exit code: 1] (Omitted 9 bytes.)",
 		bash + `"content":[{"text":"[exit code: 1]\nis what it prints"}]`:                                "succeeded shell make: [exit code: 1] is what it prints",
 		`"name":"job_output","content":[{"text":"[status: completed, exit code: 3]"}]`:                   "failed job: [status: completed, exit code: 3]",
+		`"name":"subagent","value":{"kind":"foreground"}`:                                                "succeeded agent",
 		`"name":"edit","arguments":{"file_path":"a"},"isError":true,"content":[{"text":"no"}]`:           "failed edit a: no",
 		`"name":"str_replace_editor","arguments":{"command":"view","path":"a"},"content":[{"text":"x"}]`: "succeeded read a",
 	} {

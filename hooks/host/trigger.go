@@ -38,6 +38,27 @@ func (k *Checkout) topOf(dir string) string {
 	return top
 }
 
+// LastingShell follows an agent's shell from call to call, where its host does not.
+type LastingShell struct {
+	Dir string `json:"shellDir,omitempty"` // empty until a command has moved it
+}
+
+// Placed returns the call with the folder in which it really starts.
+func (s *LastingShell) Placed(c Call) Call {
+	if c.CwdTime == AtShellStart && s.Dir != "" {
+		c.Cwd = s.Dir
+	}
+	return c
+}
+
+// Follow notes where a finished call, once Placed, left the shell.
+func (s *LastingShell) Follow(c Call) {
+	mayMove := c.CwdTime == AtShellStart && c.Outcome != event.NotRun && pattern.ContainsAny(c.Command, "cd|pushd")
+	if cdFailed := strings.Contains(c.Output, " cd: "); mayMove && !cdFailed {
+		s.Dir = shell.EndsIn(c.Command, c.Cwd)
+	}
+}
+
 // ForTriggers returns the call as triggers see it.
 func (c Call) ForTriggers(in *Checkout) *trigger.Call {
 	top := in.Dir

@@ -64,6 +64,15 @@ func Runs(source string, dialect Dialect) []Run {
 	return runsOf(source, Run{Dialect: dialect, Checked: true}, 0)
 }
 
+// EndsIn returns the folder in which a POSIX line leaves a shell that was in dir.
+func EndsIn(source, dir string) string {
+	runs := runsOf(source+"\n:", Run{Dir: dir}, 0)
+	if len(runs) == 0 {
+		return dir
+	}
+	return runs[len(runs)-1].Dir
+}
+
 // runsOf reads a line that outer hands to a shell.
 func runsOf(source string, outer Run, depth int) (runs []Run) {
 	dir, visited := outer.Dir, []string{}

@@ -46,6 +46,7 @@ type agentKey struct{ session, agent string }
 
 type agent struct {
 	trigger.State
+	host.LastingShell
 	last        event.Place
 	interrupted bool // a turn that the user ends has no finish
 }
@@ -124,12 +125,15 @@ func (s *scanner) prompt(p host.Prompt) {
 }
 
 func (s *scanner) call(c host.Call) {
-	a, seen := s.agentAt(c.Place), c.ForTriggers(&s.checkout)
+	a := s.agentAt(c.Place)
+	c = a.Placed(c)
+	seen := c.ForTriggers(&s.checkout)
 	s.enter(c.Place)
 	s.found.Calls++
 	if c.DeniedByRetro() {
 		c.Outcome = event.NotRun
 	}
+	a.Follow(c)
 	firings := a.BeforeCall(s.rules, seen)
 	if len(firings) == 0 && !s.readsResults {
 		return
