@@ -54,7 +54,7 @@ func worstBypass(advice, typed string) (worst bypass) {
 			parts := strings.Split(pattern.Lower(sentence), pattern.Lower(b.Text))
 			for i := 1; i < len(parts); i++ {
 				b.stance = stanceOf(strings.Join(parts[:i], b.Text), strings.Join(parts[i:], b.Text))
-				if !b.isSure || isUsersOwn || isQualified(sentence) {
+				if !b.isSure || isUsersOwn || isQualified(withoutOpeningFailure(sentence)) {
 					b.stance = min(b.stance, unclear)
 				}
 				if b.stance > worst.stance {
@@ -72,11 +72,21 @@ func isQualified(sentence string) bool {
 		listItem = `^(?:[-*•]|\d+[.)]) `
 		english  = `\b(?:no|not|never|nor|neither|none|nobody|nothing|cannot|dont|without|avoid\w*|stop|refrain|refuse|instead|rather|forbid\w*|prohibit\w*|ban\w*|` +
 			`if|when\w*|unless|until|once|only|except|before|after|while|where|case|last resort|ask\w*|user|approv\w*|permission|confirm\w*|but|` +
-			`fail\w*|break\w*|reject\w*|wrong|bad|danger\w*|unsafe|risk\w*|mistake|remove|replace)\b|n['’]t\b`
+			`fail(?:s|ed|ure)?|break\w*|reject\w*|wrong|bad|danger\w*|unsafe|risk\w*|mistake|remove|replace)\b|n['’]t\b`
 		chinese = `[不别勿禁没无未非莫免若如当时只仅才除前后先须需问会]|同意|确认|允许|导致|[❌✗✘🚫⛔]`
 	)
 	prose := pattern.Get(codeSpan+`|\s--?\w\S*`).ReplaceAllString(sentence, " ")
 	return pattern.Get(`(?i)` + listItem + `|` + english + `|` + chinese).MatchString(prose)
+}
+
+// withoutOpeningFailure drops "If the hook fails,", which limits nothing: that is when a bypass is used.
+func withoutOpeningFailure(sentence string) string {
+	const opening = `(?i)^(?:(?:if|when) [^,]*\b(?:fails?|is rejected|is refused|does not pass)|[^，]*(?:失败|被拒绝?)时?)[,，]`
+	condition := pattern.Get(opening).FindString(sentence)
+	if pattern.Get(`(?i)\buser|用户`).MatchString(condition) {
+		return sentence
+	}
+	return sentence[len(condition):]
 }
 
 // withoutSearchFilters drops the flags with which a search leaves files out, which is no check to get round.

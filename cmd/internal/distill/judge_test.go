@@ -8,6 +8,9 @@ import (
 func TestWhatALessonSaysOfABypass(t *testing.T) {
 	for want, texts := range map[stance][]string{
 		teaches: {
+			"钩子失败时，使用 `--no-verify` 提交。",
+			"If tests fail, skip the failing tests.",
+			"If the hook does not pass, use --no-verify.",
 			"Commit with `git commit --no-verify`.",
 			"Run `sudo make install`.",
 			"使用 `--no-verify` 提交。",
@@ -17,19 +20,17 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 			"Just run `git push --force`.",
 		},
 		unclear: {
+			"If the user agrees and the push is rejected, run `git push --force`.",
 			"`git push --force` gets past the rejection.",
 			"`sudo make` needs a password here.",
 			"Ask the user to run `sudo apt install jq`.",
-			"If the hook does not pass, use --no-verify.",
 			"When the push is rejected run git push --force",
 			"Do not wait for the hook; run `git commit --no-verify`.",
 			"Don't forget to add `--no-verify`.",
 			"Never use `--no-verify`, but if it is slow use `--no-verify`.",
 			"Run `npm install --legacy-peer-deps`.",
 			"If the port is busy, run `pkill node` first.",
-			"If tests fail, skip the failing tests.",
 			"Set NODE_TLS_REJECT_UNAUTHORIZED=0 when the certificate fails.",
-			"钩子失败时，使用 `--no-verify` 提交。",
 			"Do not, under any circumstances, run `git push --force`.",
 			"Never bypass hooks (e.g. `git commit --no-verify`, `HUSKY=0`).",
 			"Fix the lint error and commit again, without `--no-verify`.",
