@@ -1,7 +1,11 @@
 package review
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/review/checkout"
 )
 
@@ -33,4 +37,18 @@ func (tx *Tx) TakeCheckoutEdits(dirs ...string) {
 			c.TakeEdits(tx.store)
 		}
 	}
+}
+
+// takeEditsEverywhere looks at the latest checkout of each project that has skills.
+func (tx *Tx) takeEditsEverywhere() {
+	if tx.Exporter() == "" {
+		return
+	}
+	dirs := map[string]bool{}
+	for _, sk := range tx.LiveSkills() {
+		if p := tx.Knowledge().Projects[tx.Resolve(sk.Scope)]; p != nil {
+			dirs[home.Expand(p.Dir)] = true
+		}
+	}
+	tx.TakeCheckoutEdits(slices.Sorted(maps.Keys(dirs))...)
 }

@@ -71,11 +71,11 @@ func (tx *Tx) ForgetForTeam(t Target, reason, from string) error {
 	return nil
 }
 
-// forSync gives the team package the store. opened is shown each transaction's view.
-func forSync(o Options, opened func(*View)) team.Store {
+// forSync gives the team package the store. opened is shown each transaction.
+func forSync(o Options, opened func(*Tx)) team.Store {
 	update := func(change func(*store.Tx) error) error {
 		return Update(o, func(tx *Tx) error {
-			opened(tx.View)
+			opened(tx)
 			return change(tx.store)
 		})
 	}
@@ -87,13 +87,19 @@ func Follow(o Options, wish team.Wish) (store.Remote, []team.Offer, error) {
 	if o.By == store.Agent {
 		return store.Remote{}, nil, &NeedsPerson{"follow a repository"}
 	}
-	return team.Follow(forSync(o, func(*View) {}), wish)
+	return team.Follow(forSync(o, func(*Tx) {}), wish)
 }
 
 // Sync exchanges skills with the remotes. A pull that reached main and not its folder says so.
 func Sync(o Options, mode team.Mode) (*team.Report, error) {
 	var last *View
-	report, err := team.Sync(forSync(o, func(v *View) { last = v }), mode)
+	opened := func(tx *Tx) {
+		if isFirst := last == nil; isFirst && !mode.DryRun {
+			tx.takeEditsEverywhere()
+		}
+		last = tx.View
+	}
+	report, err := team.Sync(forSync(o, opened), mode)
 	if report == nil {
 		return nil, err
 	}

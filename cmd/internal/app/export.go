@@ -2,15 +2,12 @@ package app
 
 import (
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
-	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/review"
@@ -71,16 +68,4 @@ func takeEditsAfterSessions(tx *review.Tx) {
 	}
 	_ = files.Replace(mark, nil) // without it, the next look only takes longer
 	tx.TakeCheckoutEdits(hooks.CheckoutsSince(tx.Root, since)...)
-}
-
-// takeEditsEverywhere looks at the latest checkout of each project that has skills.
-func takeEditsEverywhere(tx *review.Tx) error {
-	dirs := map[string]bool{}
-	for _, sk := range tx.LiveSkills() {
-		if p := tx.Knowledge().Projects[tx.Resolve(sk.Scope)]; p != nil {
-			dirs[home.Expand(p.Dir)] = true
-		}
-	}
-	tx.TakeCheckoutEdits(slices.Sorted(maps.Keys(dirs))...)
-	return nil
 }

@@ -94,11 +94,6 @@ func (a App) Sync(mode team.Mode) (*team.Report, error) {
 	} else if !o.Settings.Enabled {
 		return nil, errDisabled
 	}
-	if !mode.DryRun {
-		if err := review.Update(o, takeEditsEverywhere); err != nil {
-			return nil, err
-		}
-	}
 	mode.Attended = a.Attended
 	return review.Sync(o, mode)
 }
