@@ -56,6 +56,7 @@ func (s *Secrets) readLine(line *shell.Line, depth int) {
 			r.value(assignment)
 		}
 		r.read(c.Args)
+		s.readLabelled(c.Args)
 	}
 }
 

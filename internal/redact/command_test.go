@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,20 @@ func TestAPlainWordIsMaskedForItsPlace(t *testing.T) {
 		"export SMTP_LOGIN=§", "pin=§; tool", "$env:DB_PIN='§'; tool", "$pw = '§'", "ssh box 'tool -P §'", "docker exec db tool -p §", "go run . -p §",
 		"tool user:add ann §", "tool secrets set MAIL=§", "Set-Item Env:DB_PW §", "npm run seed -- -p §", "tool --password § && other §",
 	}, append(plainValues, opaqueValues...))
+}
+
+func TestAValueIsMaskedForTheNameBesideIt(t *testing.T) {
+	mustMask(t, stored, []string{
+		"aws cloudformation create-stack --parameters ParameterKey=DBPassword,ParameterValue=§", "tool ParameterKey=[redacted],ParameterValue=§",
+		"helm install a . --set env[0].name=DB_PASSWORD --set env[0].value=§", "tool --overrides name=DB_PASSWORD,value=§", "tool value=§,name=API_TOKEN",
+		"aws ssm put-parameter --name /app/db --type SecureString --value §", "aws ssm put-parameter --value=§ --type=SecureString",
+		`kubectl patch a -p '{"name":"DB_PASSWORD","value":"§"}'`, "tool env=[{name=DB_PASSWORD,value=§}]", "make NAME=DB_PASSWORD VALUE=§",
+	}, slices.Concat(plainValues, opaqueValues, []string{"kX9/fQ2mZp+Lw7Rt=="}))
+	for _, command := range []string{"helm install a . --set env[0].name=LOG_LEVEL --set env[0].value=verbose", "tool name=DB_PASSWORD,value=$PW"} {
+		if got := stored(command); got != command {
+			t.Errorf("%q became %q", command, got)
+		}
+	}
 }
 
 func TestMessagesThatNameASecretAreMasked(t *testing.T) {
