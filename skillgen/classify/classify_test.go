@@ -37,7 +37,7 @@ func TestOneMistakeHasOneSignature(t *testing.T) {
 		{"usage", [][2]string{{"gh pr diff 1 --stat", "unknown flag: --stat"}, {"cd x && gh pr diff 22 --stat | head", "unknown flag: --stat\nUsage: gh"}}},
 		{"usage", [][2]string{{"gh pr diff 1 --short", "unknown flag: --short"}}},
 		{"usage", [][2]string{{"make test", "make: *** No rule to make target 'test'.  Stop."}, {"make -j4 test", "make: *** 没有规则可制作目标“test”。 停止。"}}},
-		{"missing-dependency", [][2]string{{"python3 a.py", "Traceback\nModuleNotFoundError: No module named 'yaml'"}, {"pytest", "E   ModuleNotFoundError: No module named 'yaml.x'\n1 failed"}}},
+		{"missing-dependency", [][2]string{{"python3 a.py", "Traceback\nModuleNotFoundError: No module named 'yaml'"}, {"pytest", "E   ModuleNotFoundError: No module named 'yaml'\n1 failed"}}},
 		{"missing-dependency", [][2]string{{"make", "a.c:1:10: fatal error: openssl/ssl.h: No such file or directory"}, {"cc b.c", "b.c:9:1: fatal error: 'openssl/ssl.h' file not found"}}},
 		{"missing-dependency", [][2]string{{"cmake .", `CMake Error: Could not find a package configuration file provided by "Qt6"`}}},
 		{"build", [][2]string{{"./gradlew build", "FAILURE: Build failed with an exception.\n\n* What went wrong:\nSDK location not found."}}},

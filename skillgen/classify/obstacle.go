@@ -27,6 +27,8 @@ func (in Input) obstacle(v Verdict, c shell.Command) Verdict {
 	case RefusedConnection:
 		if downloads := pattern.Get(`(?i)\bdownload`).MatchString(v.Line); downloads { // it is no service that could be started here
 			v.Problem, v.Subject = ProblemByID(Offline), ""
+		} else if needsScreen := pattern.Get(`(?i)connect to (?:\w+ ){0,2}(?:display|X server)\b`).MatchString(v.Line); needsScreen {
+			v.Problem, v.Subject = ProblemByID(Unknown), ""
 		}
 	case HTTPRefused:
 		v.Subject = hostAsked(c)
@@ -61,15 +63,44 @@ func (in Input) whySlow(v Verdict, c shell.Command) Verdict {
 	waiting := printed.find("watch|listening|serving|waiting for|press ", `\b(?:watching for|watch mode|listening (?:on|at)|serving http|waiting for (?:file )?changes|press (?:q|h|ctrl))\b`)
 	showsLog := c.Program() == "tail" || printsLogOrPage(c)
 	follows := showsLog && !isFetcher(c) && hasArg(c, "-f -F --follow")
+	watches := hasArg(c, "--watch --watchAll --watch=true")
+	prompt, finished := printed.openPrompt(), printed.endOfTests()
 	switch {
 	case pattern.Get(`(?i)(?:[(\[]y(?:es)?(?:/no?[^ ]*)?[)\]]\W*|pass(?:word|phrase)[^:]*:)$`).MatchString(last):
 		return v.because(AwaitsAnswer, last)
-	case waiting != "" || follows || action.PurposeOf(c) == action.Serve:
+	case waiting != "" || follows || watches || action.PurposeOf(c) == action.Serve:
 		return v.because(NeverEnds, waiting)
+	case prompt != "":
+		return v.because(AwaitsAnswer, prompt)
+	case finished != "":
+		return v.because(NeverEnds, finished)
 	case pattern.OneOf(c.Program(), "grep egrep find"):
 		return v.because(SlowSearch, "")
 	}
 	return v
+}
+
+// openPrompt returns the line at which a program waits for a person: a question, a menu, an editor or a pager.
+func (o *Output) openPrompt() string {
+	const (
+		asks     = `\w ?\?(?: [(\[].*[)\]])?:?$|[›❯»]$|^(?i:(?:please )?(?:enter|choose|select|username)\b.*[:>])$|^[\w ]+: \(\S+\)$`
+		pauses   = `(?i:\b(?:press|hit) (?:enter|return|any key))|^\(END\)$|^--More--`
+		hasMenu  = `^(?:\? |◆ +)\p{Lu}`
+		inEditor = `(?i)waiting for your editor|output is not to a terminal`
+	)
+	if last := strings.TrimSpace(o.lastLine()); pattern.Get(asks + "|" + pauses).MatchString(last) {
+		return last
+	}
+	// A menu's choices and an editor's screen follow the line that tells.
+	return o.only(pattern.Get(hasMenu + "|" + inEditor).MatchString).lastLine()
+}
+
+// endOfTests returns the line in which a runner says that it has run all its tests. One that goes on after it is watching.
+func (o *Output) endOfTests() string {
+	return o.only(func(line string) bool {
+		m := pattern.Get(`\bExecuted ([1-9]\d*) of (\d+)\b`).FindStringSubmatch(line)
+		return m != nil && m[1] == m[2]
+	}).lastLine()
 }
 
 func (in Input) whatIsBlocked(v Verdict, c shell.Command) Verdict {

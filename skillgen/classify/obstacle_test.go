@@ -9,6 +9,17 @@ func TestWhyACommandHangs(t *testing.T) {
 		{"npm test", "PASS\nWaiting for file changes..." + limit, NeverEnds, ""},
 		{"npm run dev", limit, NeverEnds, ""},
 		{"npx make-app", "Ok to proceed? (y)" + limit, AwaitsAnswer, ""},
+		{"git rebase --continue", "hint: Waiting for your editor to close the file..." + limit, AwaitsAnswer, ""},
+		{"npx prisma migrate dev", "? Enter a name for the new migration: ›" + limit, AwaitsAnswer, ""},
+		{"npx make-app", "? Pick a framework\n> React\n  Vue" + limit, AwaitsAnswer, ""},
+		{"git push", "Username for 'https://a.example':" + limit, AwaitsAnswer, ""},
+		{"npm init", "package name: (app)" + limit, AwaitsAnswer, ""},
+		{"./setup", "Press any key to continue" + limit, AwaitsAnswer, ""},
+		{"npx jest", "Press q to quit watch mode.\nPress Enter to trigger a test run." + limit, NeverEnds, ""},
+		{"npx tsc --watch", limit, NeverEnds, ""},
+		{"npx ng test", "Chrome: Executed 12 of 12 SUCCESS\nTOTAL: 12 SUCCESS" + limit, NeverEnds, ""},
+		{"npx ng test", "Chrome: Executed 3 of 12 SUCCESS" + limit, Timeout, ""},
+		{"go test ./...", "?   \tExample.com/a\t[no test files]\nok  \tExample.com/b\t9s" + limit, Timeout, ""},
 		{"grep -R x . | head", limit, SlowSearch, ""},
 		{"ops wait", "context deadline exceeded", GaveUp, ""},
 	})
@@ -30,4 +41,8 @@ func TestWhatTheSandboxBlocks(t *testing.T) {
 		{"kill 1", "bash: kill: (1) - Operation not permitted", Permission, ""},
 		{"npm ci", `npm error EPERM: operation not permitted, unlink 'C:\a\b.node'`, Permission, ""},
 	})
+}
+
+func TestADisplayIsNoService(t *testing.T) {
+	checkFilings(t, []filing{{"pytest", "qt.qpa.xcb: could not connect to display", Unknown, ""}})
 }

@@ -85,6 +85,16 @@ func (p *Problem) NamesCause(subject string) bool {
 	return p.Class == Lesson && !p.Is(vague) && !lacksSubject
 }
 
+// OutlastsAPass reports whether the problem is still there after the same command has worked:
+// it is a rule, lies in the rest of the line or in the call's limits, or comes and goes.
+func (p *Problem) OutlastsAPass() bool {
+	switch p.Category {
+	case "timeout", "sandbox", "resource", CategoryNetwork:
+		return true
+	}
+	return p.Is(Standing | Syntax)
+}
+
 // ByCommand reports whether the same error from another command is another failure.
 func (p *Problem) ByCommand() bool { return p.group&(byHead|byProgram) != 0 }
 

@@ -109,7 +109,8 @@ var shellRules = tableOf([]rule{
 	{TLS, "is not trusted", `(?i)certificate`},
 	{Untrusted, "are not trusted|is not trusted|dubious ownership|.envrc is blocked", ""},
 	{StaleDependencies, "updates to go.mod needed|missing go.sum entry|inconsistent vendoring|outdated_lockfile|lockfile needs to be updated|run `bundle install`|node_modules missing|are in sync|run a nuget package restore|vendor/autoload.php|already activated|changed significantly since poetry.lock", ""},
-	{MissingModule, "module|cannot find package|cannot load such|in @inc", `No module named '?([\w-]+)|Cannot find (?:module|package) ['"](@[\w.-]+/[\w.-]+|\w[\w.-]*)['"/]|no required module provides package ([^\s;:]+)|cannot load such file -- (\w+)|Can't locate (\S+)\.pm in @INC`},
+	// The whole name is the subject: a part may be missing from a package that is there.
+	{MissingModule, "module|cannot find package|cannot load such|in @inc", `No module named '?([\w-]+(?:\.[\w-]+)*)|Cannot find (?:module|package) ['"](@?\w[\w./-]*)['"]|no required module provides package ([^\s;:]+)|cannot load such file -- (\w[\w/-]*)|Can't locate (\S+)\.pm in @INC`},
 	{MissingModule, "fatal error|could not find|cannot open include", `fatal error: '?([\w.+-]+/[\w./+-]+\.h(?:pp)?|(?:Python|zlib|ffi|lzma|jni|sqlite3|libpq-fe|yaml|png|curses)\.h)'?:? (?:No such file|file not found)|configuration file provided by "(\S+)"|Could NOT find (\w+)`},
 	{MissingModule, "find -l|library not found|unable to find library", `(?:cannot find|not found for|find library) -l([\w+-]+)`},
 	{Conflict, "conflict (|合并冲突|unresolved conflict|unmerged files", ""},

@@ -47,3 +47,13 @@ func TestATestsLogLineNamesNoLintRule(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingPartIsNotFiledUnderItsPackage(t *testing.T) {
+	checkFilings(t, []filing{
+		{"pytest", "E   ModuleNotFoundError: No module named 'shop.cart'", MissingModule, "shop.cart"},
+		{"python3 -m yaml", "/usr/bin/python3: No module named yaml.", MissingModule, "yaml"},
+		{"rspec", "LoadError:\n  cannot load such file -- shop/cart", MissingModule, "shop/cart"},
+		{"node a.js", "Error: Cannot find module 'src/cart'", MissingModule, "src/cart"},
+		{"node a.js", "Error: Cannot find module '@shop/ui/cart'", MissingModule, "@shop/ui/cart"},
+	})
+}
