@@ -89,6 +89,15 @@ func withoutRunners(args []string) []string {
 	return args
 }
 
+// environmentOf names what chooses a command's packages: its runner or its program's folder. "" is the machine's own.
+func environmentOf(s step.Step) string {
+	if _, found := cutPhrase(s.Args, pythonRunners); found {
+		return spelling(s.Args[0])
+	}
+	folder, _ := path.Split(spelling(s.Args[0]))
+	return strings.TrimSuffix(strings.TrimSuffix(folder, "bin/"), "scripts/")
+}
+
 func isScript(word string) bool {
 	return action.Local(word) && strings.ContainsAny(word, `./\`) && !step.IsFlag(word)
 }

@@ -45,6 +45,8 @@ const (
 	OtherFolder     Hold = "the other folder may be another target"
 	OddFolder       Hold = "the folder lies outside the project, or has an unusual name"
 	PartOfCheck     Hold = "it runs only part of the check"
+	OtherPackages   Hold = "it may change where packages are installed"
+	OnlyInFolder    Hold = "the program may be missing only from that folder"
 
 	// Unproven is a fix that cured the error, but that nobody has seen pass. Its other turns decide, if it has any.
 	Unproven Hold = "it got past the error, but the check then failed on the code"
@@ -113,6 +115,8 @@ func Judge(c Change) Hold {
 	isWhole := step.Plain(strings.TrimSuffix(c.Right, " "+shell.Gap))
 	return cmp.Or(
 		c.byTable(),
+		when(c.movesPackages(), OtherPackages),
+		when(c.givesUpOnPathInSubfolder(), OnlyInFolder),
 		when(!c.Problem.Is(classify.Answerable), NotAnswerable),
 		when(keepsBypass, Bypasses),
 		when(!isWhole, Redacted),
@@ -133,6 +137,7 @@ func (c Change) byTable() Hold {
 	}
 	return cmp.Or(
 		when(!c.sameJob(was, now), OtherJob),
+		when(picksSomeTests(was, now), PartOfCheck),
 		when(!sameValues(was, now), OtherValue),
 		when(!flagsHaveLeeway(was, now), OtherFlag),
 		when(slices.ContainsFunc(now.unlisted, c.tells), UnknownArgument),
@@ -183,6 +188,26 @@ func (c Change) sameJob(was, now command) bool {
 	return was.job == now.job
 }
 
+func picksSomeTests(was, now command) bool {
+	return len(was.parts) == 0 && slices.ContainsFunc(now.parts, func(part string) bool { return pattern.OneOf(part, testKinds) })
+}
+
+// movesPackages reports whether an install goes to another environment.
+// So may any swap of a launcher that leaves the project's own, since it is taught for whatever follows it.
+func (c Change) movesPackages() bool {
+	from, to := environmentOf(c.Failed), environmentOf(c.Worked)
+	_, swapsLauncher := c.AfterLaunchers()
+	runsPip := slices.ContainsFunc(c.Worked.Args, func(arg string) bool { return pattern.OneOf(programIn(arg), "pip pip3") })
+	leavesProject := swapsLauncher && to == ""
+	return from != to && (runsPip || read(c.Worked).job == installs || leavesProject)
+}
+
+// givesUpOnPathInSubfolder reports whether a relative path was replaced below the project's top, from where it may work.
+func (c Change) givesUpOnPathInSubfolder() bool {
+	wasMissing := c.Problem.ID == classify.MissingCommand && step.IsRelativePath(c.Failed.Args[0])
+	return wasMissing && c.Failed.Dir != "" && !c.Failed.SameArgs(c.Worked)
+}
+
 // sameValues allows a tool that was run on everything to become a task, and the reverse.
 func sameValues(was, now command) bool {
 	sorted := func(c command) []string {
@@ -223,7 +248,12 @@ func all[T any](items []T, holds func(T) bool) bool {
 }
 
 func (c Change) variables() Hold {
-	return knownVariables(slices.Concat(step.Without(c.Worked.Env, c.Failed.Env), step.Without(c.Failed.Env, c.Worked.Env)))
+	come, gone := step.Without(c.Worked.Env, c.Failed.Env), step.Without(c.Failed.Env, c.Worked.Env)
+	leavesEnvironment := slices.ContainsFunc(gone, func(assignment string) bool { // for the default one, which is seldom the tests'
+		name, _, _ := strings.Cut(assignment, "=")
+		return pattern.OneOf(name, environments)
+	})
+	return cmp.Or(knownVariables(slices.Concat(come, gone)), when(leavesEnvironment, UnknownVariable))
 }
 
 func knownVariables(env []string) Hold {

@@ -26,6 +26,9 @@ func TestEachHoldAndItsHarmlessNeighbour(t *testing.T) {
 		{module, "pytest", "PYTHONPATH=src pytest", None},
 		{module, "pytest", "PYTHONPATH=/opt pytest", UnknownVariable},
 		{module, "pytest", "NODE_ENV=production pytest", UnknownVariable},
+		{module, "mix test", "MIX_ENV=test mix test", None},
+		{module, "mix test", "MIX_ENV=dev mix test", UnknownVariable},
+		{module, "RAILS_ENV=test rspec", "rspec", UnknownVariable},
 		{module, "DRY_RUN=1 pytest", "pytest", UnknownVariable},
 		{module, "./sync.py", "PYTHONPATH=src ./sync.py", UnknownCommand},
 
@@ -57,6 +60,19 @@ func TestEachHoldAndItsHarmlessNeighbour(t *testing.T) {
 		{command, "./check.sh", "bash ./check.sh", None},
 		{command, "./ship.sh", "bash ./ship.sh", UnknownCommand},
 
+		{command, "pip install -r requirements.txt", "pip3 install -r requirements.txt", None},
+		{command, ".venv/bin/pip install -r requirements.txt", "pip install -r requirements.txt", OtherPackages},
+		{command, "pip install -r requirements.txt", ".venv/bin/pip install -r requirements.txt", OtherPackages},
+		{command, "poetry run pip install .", "pip install .", OtherPackages},
+		{command, "python -m pip install x", "uv run python -m pip install x", OtherPackages},
+		{command, ".venv/bin/python a.py", "python3 a.py", OtherPackages},
+		{command, "python a.py", ".venv/bin/python a.py", None},
+		{command, "./gradlew test", "gradle test", None},
+		{command, "cd docs && ./gradlew test", "cd docs && gradle test", OnlyInFolder},
+
+		{task, "npm test", "npm run test:unit", PartOfCheck},
+		{task, "npm run unit", "npm run test:unit", None},
+		{task, "npm test", "npm run test:all", None},
 		{command, "eslint .", "make lint", None},
 		{command, "eslint src", "make lint", OtherValue},
 		{command, "flake8 .", "ruff check .", OtherJob},
@@ -132,6 +148,8 @@ func TestStepsOfARoutine(t *testing.T) {
 		"jest --config jest.prod.js":    UnknownArgument,
 		"pytest https://shop.example/a": UnknownArgument,
 		"DATABASE_URL=x go test":        UnknownVariable,
+		"RAILS_ENV=test rspec":          None,
+		"RAILS_ENV=development rspec":   UnknownVariable,
 		"go test -short":                Bypasses,
 	} {
 		if got := JudgeStep(steps(line)[0]); got != want {

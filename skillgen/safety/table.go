@@ -90,14 +90,18 @@ var taskWords = []struct {
 }
 
 const (
-	testParts = "unit integration e2e coverage cov"
+	testKinds = "unit integration e2e"
+	testParts = testKinds + " coverage cov"
 
 	// Every word after one of the taskRunners is a task. The packageTools run one task, or else a tool of the project.
 	taskRunners  = "make gmake mingw32-make just task rake mage gradle gradlew mvn mvnw sbt"
 	packageTools = "npm run|npm run-script|npm|pnpm run|pnpm|yarn run|yarn|bun run|bun|mise run|deno task|composer run|composer|turbo run"
 
+	// pythonRunners start it in a Python environment of the project's own.
+	pythonRunners = "uv run|poetry run|pipenv run|pdm run|hatch run|rye run|pixi run"
+
 	// runners start the command that follows, and change nothing but where it finds its libraries.
-	runners = "uv run|poetry run|pipenv run|pdm run|hatch run|rye run|pixi run|bundle exec|composer exec|pnpm exec|npm exec|yarn exec|mise exec|mise x|" +
+	runners = pythonRunners + "|bundle exec|composer exec|pnpm exec|npm exec|yarn exec|mise exec|mise x|" +
 		"npx|bunx|python -m|python3 -m|py -m|go tool|xcrun|rtk|time|winpty|xvfb-run"
 	runnerFlags  = "-- -q --quiet --frozen --locked --offline --no-sync --no-install"
 	interpreters = "sh bash zsh pwsh python python3 py node"
@@ -146,11 +150,14 @@ const declared = `^(?:\.(?:\[[\w,-]+\])?|[\w./-]*requirements[\w./-]*\.txt)$`
 // places are words that, in a folder or a value, say that it is not the project on this machine.
 const places = "prod production prd staging stage live deploy vendor modules deps third external example examples samples fixtures testdata"
 
+// environments are the variables that choose an application's settings and database.
+const environments = "NODE_ENV RAILS_ENV MIX_ENV APP_ENV"
+
 // variables lists those that a fix may set, with a pattern for their values.
 var variables = []struct{ names, value string }{
 	{"CGO_ENABLED GO111MODULE GOWORK DOCKER_BUILDKIT MSYS_NO_PATHCONV NO_COLOR FORCE_COLOR RUST_BACKTRACE PYTHONUTF8 PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE", `0|1|on|off`},
-	{"CI", `1|true`}, // "false" turns warnings-as-errors off
-	{"NODE_ENV RAILS_ENV MIX_ENV APP_ENV", `test|dev|development`},
+	{"CI", `1|true`},       // "false" turns warnings-as-errors off
+	{environments, `test`}, // tests may wipe the database of any other
 	{"PAGER GIT_PAGER", `cat|`},
 	{"LANG LC_ALL LC_CTYPE PYTHONIOENCODING", `(?i)C|(?:C\.|\w\w_\w\w\.)?utf-?8`},
 	{"TERM QT_QPA_PLATFORM MPLBACKEND", `(?i)dumb|offscreen|agg`},

@@ -111,6 +111,11 @@ func (s Step) NamesOutside() bool {
 // IsOutside reports whether an argument is an absolute path.
 func IsOutside(arg string) bool { return strings.HasPrefix(arg, "/") || strings.HasPrefix(arg, "~") }
 
+// IsRelativePath reports whether a program is named by a path that depends on the current folder.
+func IsRelativePath(program string) bool {
+	return strings.ContainsAny(program, `/\`) && (action.Local(program) || strings.HasPrefix(program, ".."))
+}
+
 const narrowingFlags = "-run -k -t --testNamePattern --testPathPattern --grep -g --only --lf --last-failed --onlyChanged --changed --tests --bail -Dtest --lib"
 
 // Narrowed reports whether a check was told to run only some of its tests.
