@@ -23,6 +23,7 @@ func TestHeadAndPurpose(t *testing.T) {
 		{"make -C api build", "make build", Build},
 		{"make test deploy", "make test", Release},
 		{"make", "make", Build},
+		{"php artisan test --parallel", "php artisan test", Test},
 		{"python manage.py migrate", "python manage.py migrate", Release},
 		{"gh pr view 1", "gh pr view", Inspect},
 		{"git --no-pager branch", "git branch", Inspect},

@@ -110,7 +110,7 @@ func standsAlone(program, flag string) bool {
 
 // isScript reports whether an interpreter's first argument says what it runs.
 func isScript(word string) bool {
-	return path.Ext(word) != "" || word == "--test" || strings.HasSuffix(word, "activate")
+	return path.Ext(word) != "" || pattern.OneOf(word, "--test artisan") || strings.HasSuffix(word, "activate")
 }
 
 func isSubcommand(word string) bool {

@@ -36,6 +36,8 @@ func (a *search) mayStandIn(s step.Step) bool {
 		return false
 	case a.failed.Acts() && !s.Acts() && !purposeIsGuessed: // it only looks
 		return false
+	case s.Program() == "chmod" && a.failed.Program() != "chmod": // it ends in the script's name, as a wrapper does, but does not run it
+		return false
 	case s.Purpose.Routine() && s.Narrowed() && !a.failed.Narrowed():
 		return false
 	}

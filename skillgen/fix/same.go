@@ -68,6 +68,9 @@ func (a *search) newVariables(s step.Step, env []string, wrong string) *candidat
 	return f
 }
 
+// takeNoPatterns leave wildcards to the shell, so to quote one only hides the error.
+const takeNoPatterns = "rm ls cat cp mv touch mkdir chmod"
+
 func (a *search) requoted(s step.Step) *candidate {
 	at := 0
 	for s.Words[at] == a.failed.Words[at] {
@@ -78,6 +81,9 @@ func (a *search) requoted(s step.Step) *candidate {
 	}
 	wrong, right := a.failed.Words[at], s.Words[at]
 	if len(right) > maxValueLength || !step.Plain(wrong, right) { // no example could be shown
+		return nil
+	}
+	if namesNoFile := pattern.OneOf(s.Program(), takeNoPatterns) && strings.Contains(right, "*"); namesNoFile {
 		return nil
 	}
 	before, previous := s.Name+" ", s.Args[at-1]
