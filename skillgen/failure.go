@@ -15,6 +15,7 @@ import (
 func (t *turn) failures(i int) {
 	c := t.calls[i]
 	t.failure(c, following(c.Call, t.calls[i+1:]))
+	t.noteIfOvercome(c, t.calls[i+1:])
 	for _, other := range c.event.Failure.Also {
 		c.Call.Call = c.FailingWith(other)
 		t.failure(c, nil)

@@ -87,6 +87,9 @@ func (p *Project) adopt(r *evidence.Record) *evidence.Record {
 		staysRetry := e.Retry && i > 0 // a pitfall's first episode is never one
 		r.Episodes[i].Retry = staysRetry || met[e.Turn]
 		met[e.Turn] = true
+		if e.Time > r.Overcome && wasOvercome(e) { // earlier releases did not note it
+			r.Overcome = e.Time
+		}
 	}
 	r.Project = p.ID
 	d, pitfall := openDossier(r), &Pitfall{Signature: r.Signature, Project: p.ID, Counts: r.Counts}

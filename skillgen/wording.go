@@ -37,7 +37,7 @@ var bareFacts = []classify.ID{
 	classify.UnknownParameter, classify.MissingParameter, classify.LintRule,
 }
 
-// CanBeTold reports whether the pitfall's Warning names a cause or a remedy. While a fix waits, it must be a bare fact.
+// CanBeTold reports whether the pitfall's Warning names a cause or a remedy, and is still true. While a fix waits, it must be a bare fact.
 func (p *Pitfall) CanBeTold() bool {
 	isBareFact := slices.Contains(bareFacts, p.Problem)
 	aboutThisMachine := p.Kind().Is(classify.Machine)
@@ -46,7 +46,7 @@ func (p *Pitfall) CanBeTold() bool {
 	if nobodyTypedIt := isAboutArgument && p.Trigger.Arg == ""; nobodyTypedIt || action.RunsElsewhere(p.Head) || !p.Kind().CanTell(p.Subject) {
 		return false
 	}
-	return isBareFact || aboutThisMachine || !p.Held()
+	return !p.isContradicted() && (isBareFact || aboutThisMachine || !p.Held())
 }
 
 // Warning is the digest's line for a pitfall with no fix to tell.

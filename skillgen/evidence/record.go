@@ -34,6 +34,8 @@ type Counts struct {
 	OS      string  `json:"os,omitempty"`               // where it was met, if it is about the machine: sorted names, with spaces between
 	Trigger Trigger `json:"trigger,omitzero"`           // the command of the latest failure
 	Worked  Times   `json:"workedWithoutFix,omitempty"` // when it worked since
+	// Overcome is the time of the latest failure whose command worked later in the same turn.
+	Overcome int64 `json:"lastOvercome,omitempty"`
 	// Formerly lists the signatures under which earlier rules counted it.
 	Formerly []string `json:"formerly,omitempty"`
 }
@@ -66,6 +68,11 @@ func (c *Counts) Saw(at int64) {
 	c.Worked = c.Worked[c.Worked.Before(c.Last):]
 }
 
+// WorkedSince reports whether the command has worked since its latest failure, in that turn or another.
+func (c *Counts) WorkedSince() bool {
+	return len(c.Worked) > 0 || (c.Overcome > 0 && c.Overcome >= c.Last)
+}
+
 // MetOn adds to the systems on which the pitfall was met.
 func (c *Counts) MetOn(systems string) {
 	all := strings.Fields(c.OS + " " + systems)
@@ -77,6 +84,7 @@ func (c *Counts) MetOn(systems string) {
 func (c *Counts) Add(other Counts) {
 	c.Count, c.Sessions, c.Used = c.Count+other.Count, c.Sessions+other.Sessions, c.Used+other.Used
 	c.LastHit, c.Stored = max(c.LastHit, other.LastHit), max(c.Stored, other.Stored)
+	c.Overcome = max(c.Overcome, other.Overcome)
 	c.MetOn(other.OS)
 	c.Hits, c.Worked = c.Hits.With(other.Hits...), nil // one command that works says nothing of the other
 	c.Runs = c.Runs.With(other.Runs.Except(c.Runs)...)

@@ -1,0 +1,50 @@
+package skillgen
+
+import (
+	"slices"
+
+	"github.com/retro/retro/skillgen/classify"
+	"github.com/retro/retro/skillgen/evidence"
+	"github.com/retro/retro/skillgen/fix"
+	"github.com/retro/retro/skillgen/step"
+)
+
+// A count shows only that something failed. This file asks whether the evidence still bears out a bare fact.
+
+func (p *Pitfall) isContradicted() bool {
+	return p.OnlyInSubfolders || (p.WorkedSince() && !p.Kind().OutlastsAPass())
+}
+
+// noteIfOvercome reads the whole rest of the turn, since the latest failure's episode is seldom among those that are kept.
+func (t *turn) noteIfOvercome(failed call, rest []call) {
+	p := t.project.Pitfalls[failed.Filed.Signature]
+	if p == nil || failed.event.Time <= p.Overcome {
+		return
+	}
+	trigger, watched := triggerOf(failed.Call)
+	if watched && slices.ContainsFunc(rest, func(c call) bool { return worksIn(trigger, c.Call) }) {
+		p.Overcome = failed.event.Time
+		t.touch(p)
+	}
+}
+
+// wasOvercome asks the same of a stored episode.
+func wasOvercome(e evidence.Episode) bool {
+	trigger, watched := triggerOf(fix.Parse(e.Failed, nil, e.Top))
+	return watched && slices.ContainsFunc(e.Then, func(c evidence.Call) bool { return worksIn(trigger, fix.Parse(c, nil, e.Top)) })
+}
+
+func worksIn(trigger evidence.Trigger, c fix.Call) bool {
+	return slices.ContainsFunc(c.Steps, func(s step.Step) bool { return s.Worked && matches(trigger, s) })
+}
+
+// missedOnlyInSubfolders reports whether a program was sought by a relative path, and never from the project's top.
+func missedOnlyInSubfolders(p *Pitfall, episodes []evidence.Episode) bool {
+	if p.Problem != classify.MissingCommand || !step.IsRelativePath(p.Subject) || len(episodes) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(episodes, func(e evidence.Episode) bool {
+		culprit, blamed := fix.Parse(e.Failed, nil, e.Top).Culprit()
+		return blamed && culprit.Dir == ""
+	})
+}
