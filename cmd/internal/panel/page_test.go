@@ -3,6 +3,7 @@ package panel
 import (
 	"maps"
 	"net/http/httptest"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,6 +47,20 @@ func TestNoTranslationIsMissing(t *testing.T) {
 	for _, setting := range settings.Defaults().Entries() {
 		if !setting.Deployment && fromServer["setting."+setting.Name] == "" {
 			t.Errorf("the setting %s has no Chinese", setting.Name)
+		}
+	}
+}
+
+func TestEveryHoldHasItsChinese(t *testing.T) {
+	source, err := os.ReadFile("../../../skillgen/safety/safety.go") // constants cannot be listed
+	holds := regexp.MustCompile(`Hold = "(.+)"`).FindAllSubmatch(source, -1)
+	if len(holds) == 0 {
+		t.Fatal("found no holds:", err)
+	}
+	fromServer := catalogue(t, "zh", "fromServer")
+	for _, hold := range holds {
+		if fromServer["reason."+string(hold[1])] == "" {
+			t.Errorf("%q has no Chinese", hold[1])
 		}
 	}
 }
