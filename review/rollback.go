@@ -85,6 +85,22 @@ func (v *View) versionAt(name, commit string) (version, error) {
 	return version{tree, matches[0].Commit}, nil
 }
 
+// lacksVersion names a team that shares the skill and whose skill took the name after that version, which so is another skill.
+func (v *View) lacksVersion(sk *store.Skill, tree repo.Hash) (team string) {
+	for _, e := range v.LogOf(sk.Name, math.MaxInt) {
+		before, after := v.Versions(e, sk.Name)
+		if after == tree {
+			break
+		}
+		for _, link := range sk.Links {
+			if link.State == store.Shared && before != after && v.Joins(e, sk.Name, link.Source) {
+				return link.Source
+			}
+		}
+	}
+	return ""
+}
+
 // wasApproved reports whether a person has ever approved that very content.
 func (v *View) wasApproved(name string, tree repo.Hash) bool {
 	return slices.ContainsFunc(v.LogOf(name, math.MaxInt), func(e store.LogEntry) bool {
@@ -108,6 +124,10 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	old, err := tx.versionAt(name, commit)
 	if err != nil || old.tree == sk.Tree {
 		return from, err
+	}
+	if team := tx.lacksVersion(sk, old.tree); team != "" {
+		return from, fmt.Errorf("%s at %s is another skill than the one from %s, and the next sync would send it there\n"+
+			"to have it back on this machine, first run \"retro unshare %[1]s\"", name, old.commit.Short(), team)
 	}
 	folder, err := tx.Folder(old.tree)
 	if err != nil {

@@ -3,6 +3,7 @@ package review_test
 import (
 	"testing"
 
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	rt "github.com/retro/retro/review/reviewtest"
 )
@@ -95,4 +96,21 @@ func TestARollbackPassesOverWhatWasNeverApproved(t *testing.T) {
 	if rt.Contains(t, "between two edits", s.Live("deploy"), "Skip it."); s.Skill("deploy").Reviewed() {
 		t.Error("an edit that nobody approved counts as reviewed")
 	}
+}
+
+func TestARollbackSendsNoOtherSkillToATeam(t *testing.T) {
+	t.Parallel()
+	_, ann, bea := rt.Team(t)
+	ann.Add("deploy", "The team's.")
+	ann.Share("deploy")
+	ann.Sync()
+	bea.Add("deploy", "Private.")
+	bea.Sync()
+	bea.Do(func(tx *review.Tx) error { return tx.Approve("deploy", "", repo.Theirs) })
+	rt.Contains(t, "while it is shared", rollBack(bea, "deploy", ""), "another skill", "retro unshare deploy")
+	bea.Do(func(tx *review.Tx) error { return tx.Unshare([]string{"deploy"}, "") })
+	bea.Check(rollBack(bea, "deploy", ""))
+	bea.Sync()
+	ann.Sync()
+	rt.Contains(t, "bea's and ann's", bea.Live("deploy")+ann.Live("deploy"), "Private.", "The team's.")
 }

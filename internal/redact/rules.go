@@ -57,6 +57,7 @@ var rules = []rule{
 	{"password", "password|securestring|identified by|provided:", `(?i)(?:\b(?:login \S+ password|with password|identified by|password is|(?:key|token) provided:)|ConvertTo-SecureString(?: -String)?)\s+` + value, likely, nil},
 	{"password in a flag", "mysql|mariadb|sshpass|login|redis-cli|mongo|sqlcmd|zip", `(?:\b(?:mysql\w*|mariadb\S*)\b.*?\s-p|\b(?:sshpass|login|mongo\w*)\b.*?\s-p[\s=]*|\bredis-cli\b.*?\s-a\s+|\b(?:sqlcmd|(?:un)?zip)\b.*?\s-P\s*)` + value, likely, nil},
 	{"password in a flag", "twine|nuget|ldap|7z|rar |curl|openssl", `(?:\bopenssl\b.*?\s-k\s+|\btwine\b.*?\s-p\s*|\bnuget\b.*?\s-[kp]\s+|\bldap\w+\b.*?\s-w\s*|\b(?:7z\w?|(?:un)?rar)\b.*?\s-p|\bcurl\b.*?\s(?:-b|--cookie)\s+)` + value, likely, nil},
+	{"password in a call", "auth|login(|credential(", `(?i)(?:auth(?:\s*=\s*)?|login|credential)\(\s*["'][^"']*["']\s*,\s*["']([^"'\s]+)["']`, likely, nil},
 	{"password in a flag", "curl|wget|http", `\s(?:-u|--user|--proxy-user|-a)[\s=]*["']?[^\s:"']*:([^\s"'/][^\s"']*)`, likely, nil},
 	{"account id", "arn:|.dkr.ecr.|account", `(?i:account[_-]?id)\W{1,4}(\d{12})\b|\barn:[\w-]+:[\w-]*:[\w-]*:(\d{12})|\b(\d{12})\.dkr\.ecr\.`, personal, nil},
 	{"e-mail address", "@", `(?:\bgit@[\w.-]+|([\w.%+-]+@[A-Za-z][A-Za-z0-9-]*(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,})|([\w.%+-]+@\d+\.(?:com|net|cn))\b)`, personal, namesDomain},

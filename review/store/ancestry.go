@@ -19,10 +19,8 @@ func (v *View) Ancestry(name string) (versions []repo.Hash) {
 		}
 	}
 	for _, e := range slices.Backward(life) {
-		var record Record
-		v.decode(recordPath(name), v.repo.Lookup(v.repo.Commit(e.Commit).Tree, recordPath(name)), &record)
 		_, after := v.Versions(e, name)
-		for _, version := range []repo.Hash{record.Copied, after} {
+		for _, version := range []repo.Hash{v.recordAt(e.Commit, name).Copied, after} {
 			if !version.IsZero() && !slices.Contains(versions, version) && v.repo.Has(version) {
 				versions = append(versions, version)
 			}

@@ -81,6 +81,16 @@ func (v *View) Versions(e LogEntry, name string) (before, after repo.Hash) {
 	return at(e.parent), at(e.Commit)
 }
 
+// Joins reports whether a change made a skill one with a source's.
+func (v *View) Joins(e LogEntry, name, source string) bool {
+	return !v.recordAt(e.parent, name).Link(source).Joined() && v.recordAt(e.Commit, name).Link(source).Joined()
+}
+
+func (v *View) recordAt(commit repo.Hash, name string) (record Record) {
+	v.decode(recordPath(name), v.repo.Lookup(v.repo.Commit(commit).Tree, recordPath(name)), &record)
+	return record
+}
+
 const touchesFile = "history"
 
 // touches lists the changes to skills, newest first, so that one skill's log needs no walk and no pack's index.

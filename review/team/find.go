@@ -22,6 +22,7 @@ type place struct {
 	through   map[string]string // where each of its files and folders that is a link leads
 	nested    []string          // the paths of the skills within it
 	leftOut   []string          // its links that lead nowhere, and its submodules
+	copies    []*place          // of it, elsewhere in the repository
 	fault     error
 	ownName   string // the name that it asked for, if it got one only now
 }

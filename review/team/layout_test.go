@@ -50,6 +50,11 @@ func TestEditsGoBackToWhereASkillLies(t *testing.T) {
 			}
 			contains(t, "the remote", rt.Git(t, remote, "show", "main:"+main), "ONE", "THREE")
 			atRest(t, ann)
+			if main == "SKILL.md" {
+				refusal := ann.Try(func(tx *review.Tx) error { return tx.ForgetForTeam(review.Target{Name: "deploy"}, "", "") })
+				contains(t, "the whole repository", refusal, "would empty")
+				return
+			}
 			withdraw(ann, "deploy")
 			ann.Sync()
 			contains(t, "withdrawn", rt.Git(t, remote, "ls-tree", "-r", "main"), "!"+main)
@@ -198,4 +203,19 @@ func TestCommitsAreSignedWhenGitSigns(t *testing.T) {
 		contains(t, commit, rt.Git(t, remote, "cat-file", "commit", commit), "BEGIN SSH SIGNATURE", "Add ")
 	}
 	atRest(t, ann)
+}
+
+func TestASkillsCopiesFollowIt(t *testing.T) {
+	const visible, behind = "plugins/p/skills/deploy/SKILL.md", ".claude/skills/deploy/SKILL.md"
+	text := rt.Text("deploy", rt.ThreeParts)
+	remote, ann := joined(t, deployFile, text, visible, text, behind, text+"Older.", "README.md", "Ours.")
+	ann.Sync()
+	ann.Edit("deploy", "one", "ONE")
+	ann.Sync()
+	contains(t, "the edit", changedBy(t, remote, "main~"), "M "+deployFile, "M "+visible, "!"+behind)
+	atRest(t, ann)
+	withdraw(ann, "deploy")
+	ann.Sync()
+	atRest(t, ann)
+	contains(t, "the removal", rt.Git(t, remote, "ls-tree", "-r", "main"), "README.md", "!deploy")
 }

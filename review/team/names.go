@@ -51,6 +51,7 @@ func nameAll(v *store.View, from store.Remote, places []*place) map[string]*plac
 	for _, p := range unnamed {
 		own := ownName(v.Repo(), from, p)
 		if first := named[own]; first != nil && isCopy(v.Repo(), p, first) {
+			first.copies = append(first.copies, p)
 			continue
 		}
 		nearby := cmp.Or(skill.Whereabouts(p.path, own), from.Name)

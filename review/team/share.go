@@ -148,10 +148,13 @@ func Withdrawn(v *store.View, sk *store.Skill, from string) (record store.Record
 	}
 	for _, link := range sk.Links {
 		isThere := (link.IsTeams() || link.State == store.Unshared) && !link.Base.IsZero()
-		if isThere && (from == "" || from == link.Source) {
-			link.State, found = store.Withdrawn, true
-			record.SetLink(link)
+		if !isThere || from != "" && from != link.Source {
+			continue
+		} else if link.Path == repo.Top {
+			return record, false, fmt.Errorf("cannot take %s off %s: %w\nleave out --team to forget it only here", sk.Name, link.Source, errIsWholeRepository)
 		}
+		link.State, found = store.Withdrawn, true
+		record.SetLink(link)
 	}
 	return record, found, nil
 }

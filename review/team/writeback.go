@@ -2,6 +2,7 @@ package team
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -18,18 +19,28 @@ type delivery struct {
 	edits repo.Edits
 }
 
-// deliver makes a remote hold content for a skill, or with zero lose it.
+var errIsWholeRepository = errors.New("it lies at the root of the repository, so to remove it would empty that")
+
+// deliver makes a remote hold content for a skill, or with zero lose it. Its copies follow, or they would come back as skills of their own.
 func (l layout) deliver(v *store.View, name string, link store.Link, content repo.Hash) (delivery, error) {
 	p := l.at(name)
-	d := delivery{p.path, repo.Edits{}}
-	switch {
-	case content.IsZero():
-		l.removeOwn(v.Repo(), p, p.path, d.edits)
-		return d, nil
-	case p.tree.IsZero():
+	if p.tree.IsZero() && !content.IsZero() {
 		return l.add(v.Repo(), name, link, content)
 	}
-	return d, l.edit(v, name, p, content, d.edits)
+	d := delivery{p.path, repo.Edits{}}
+	for _, one := range append([]*place{p}, p.copies...) {
+		switch {
+		case content.IsZero() && one.path == repo.Top:
+			return d, errIsWholeRepository
+		case content.IsZero():
+			l.removeOwn(v.Repo(), one, one.path, d.edits)
+		case one.tree == p.tree:
+			if err := l.edit(v, name, one, content, d.edits); err != nil {
+				return d, err
+			}
+		}
+	}
+	return d, nil
 }
 
 // add puts a skill back where it was, or else with the remote's other new skills.
@@ -61,7 +72,7 @@ func (l layout) isFree(r *repo.Repo, dir string) bool {
 func (l layout) removeOwn(r *repo.Repo, p *place, dir string, edits repo.Edits) {
 	switch {
 	case slices.Contains(p.nested, dir):
-	case dir != repo.Top && !slices.ContainsFunc(p.nested, func(nested string) bool { return within(nested, dir) }):
+	case !slices.ContainsFunc(p.nested, func(nested string) bool { return within(nested, dir) }):
 		edits.Remove(dir)
 	default:
 		_, folder := r.Resolve(l.root, dir)

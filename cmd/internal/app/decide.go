@@ -6,6 +6,7 @@ import (
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/review/team"
 )
 
 // Approval says what to approve, and how.
@@ -62,6 +63,12 @@ func (a App) approve(tx *review.Tx, name string, ap Approval) (Outcome, error) {
 		return Outcome{Name: name, Result: Removed}, nil
 	case !ap.Share:
 		return Outcome{Name: name, Result: Approved}, nil
+	}
+	if sk := tx.Skill(name); ap.All && hasOrHadSource(sk) {
+		remote, _ := team.Destination(tx.View.View, ap.ShareTo) // with several and none named, it stays where it is shared
+		if staysHome := sk.Shared() && remote == "" || sk.Link(remote).State == store.Shared; !staysHome {
+			return Outcome{Name: name, Result: Approved}, errSharedOnlyByName
+		}
 	}
 	if err := tx.Share([]string{name}, ap.ShareTo); err != nil {
 		return Outcome{Name: name, Result: Approved}, err

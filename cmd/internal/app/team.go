@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,6 +60,12 @@ func allAre(result Result, names []string) (outcomes []Outcome) {
 	return outcomes
 }
 
+var errSharedOnlyByName = errors.New("it has another source or was unshared, so share it by name")
+
+func hasOrHadSource(sk *store.Skill) bool {
+	return slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State != store.Apart })
+}
+
 // ShareAll shares each live skill that can be shared, and reports the rest. One that has or had a source goes only by name.
 func (a App) ShareAll(to string) ([]Outcome, error) {
 	return write(a, func(tx *review.Tx) ([]Outcome, error) {
@@ -70,12 +77,11 @@ func (a App) ShareAll(to string) ([]Outcome, error) {
 		left := []Outcome{}
 		for _, name := range tx.Names() {
 			sk := tx.Skill(name)
-			hasSource := slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State != store.Apart })
 			if !sk.Live() || sk.Link(remote).Joined() {
 				continue
 			}
-			if hasSource {
-				left = append(left, Outcome{name, NotShared, "it has another source or was unshared, so share it by name"})
+			if hasOrHadSource(sk) {
+				left = append(left, Outcome{name, NotShared, errSharedOnlyByName.Error()})
 			} else if why := team.CanShare(tx.View.View, sk, remote); why != nil {
 				left = append(left, Outcome{name, NotShared, strings.TrimSpace(why.Reason + "\n" + why.Hint)})
 			} else {
