@@ -172,3 +172,19 @@ func TestAProjectsTextIsPurgedUnderAnyScopeOrName(t *testing.T) {
 	contains(t, "what stays", s.Live("approved")+s.Live("unreviewed"), "Tell someone", "Ask someone")
 	s.Check(s.TryApprove("unreviewed"))
 }
+
+func TestAProjectsTextIsPurgedUnderAFormerName(t *testing.T) {
+	t.Parallel()
+	const client = "git.example.com/client/app"
+	s := rt.New(t)
+	s.Add("deploy", "Ship it.\n\nAsk Zelda.")
+	s.Do(func(tx *review.Tx) error {
+		return errors.Join(tx.Rescope("deploy", client), tx.Rescope("deploy", "global"))
+	})
+	s.Check(os.Rename(s.Path("skills/deploy"), s.Path("skills/ship")))
+	s.Edit("ship", "name: deploy", "name: ship")
+	s.Edit("ship", "Zelda", "someone")
+	purge(s, func(tx *review.Tx) (*review.Purge, error) { return tx.PlanProjectPurge(client) })
+	contains(t, "the root", s.Everything(), "!Zelda")
+	contains(t, "what stays", s.Live("ship"), "Ask someone")
+}

@@ -228,6 +228,13 @@ func (p *purgePlanner) trimProject(name string, texts map[string]bool) {
 	heldItsText := slices.ContainsFunc(p.lives[name].Versions, func(version repo.Hash) bool {
 		return wasProjects(version) || texts[p.body(version)]
 	})
+	isRenamedTo := func(other string) bool {
+		return other != name && len(p.lives[other].Versions) > 0 && p.wasRenamed(name, other)
+	}
+	if heldItsText && !sk.Live() && slices.ContainsFunc(p.names(), isRenamedTo) { // its last version is the past of that one
+		p.erase(name)
+		return
+	}
 	p.trim(name, func(version repo.Hash) bool {
 		isEditedOver := version == sk.Approved && sk.Live() && !sk.Reviewed()
 		isPast := !slices.Contains(inUse, version) || isEditedOver

@@ -28,8 +28,8 @@ func (d *Doc) Triggers() (trigger.Spec, error) {
 			return trigger.Spec{}, &Error{n.Line + 1, fmt.Sprintf(`%s is not text; for several triggers write "retro-when: |" and then one on each line (for example: run npm install)`, key)}
 		}
 	}
-	if n := d.metadataNode(trigger.WhenKey); n != nil && n.Style&yaml.FoldedStyle != 0 {
-		return trigger.Spec{}, &Error{n.Line + 1, `">" joins the triggers into one; write "retro-when: |" and then one on each line (for example: run npm install)`}
+	if n := d.metadataNode(trigger.WhenKey); n != nil && d.joinsLines(n) {
+		return trigger.Spec{}, &Error{n.Line + 1, `YAML joins these lines into one trigger; write "retro-when: |" and then one on each line (for example: run npm install)`}
 	}
 	spec, err := trigger.Parse(d.Metadata[trigger.WhenKey], d.Metadata[trigger.ThenKey])
 	var fault *trigger.SyntaxError
@@ -42,6 +42,14 @@ func (d *Doc) Triggers() (trigger.Spec, error) {
 		line += fault.Line
 	}
 	return spec, &Error{line, fault.Error()}
+}
+
+// joinsLines reports whether a value under metadata follows ">", or stands below its key with no "|".
+func (d *Doc) joinsLines(value *yaml.Node) bool {
+	entries := child(d.header, "metadata").Content
+	at := slices.Index(entries, value)
+	isBareBlock := value.Style == 0 && at > 0 && value.Line > entries[at-1].Line
+	return isBareBlock || value.Style&yaml.FoldedStyle != 0
 }
 
 // DropTriggers takes both keys out of the document.

@@ -35,7 +35,8 @@ func TestABadTriggerIsToldWithItsLine(t *testing.T) {
 		"metadata:\n  retro-when: run a\n  retro-then: forbid": `line 6: the action "forbid"`,
 		"metadata:\n  retro-when: [run a]":                     "line 5: retro-when is not text",
 		"metadata:\n  retro_when: run a":                       "line 5: retro_when is spelt retro-when",
-		"metadata:\n  retro-when: >\n    run a\n    run b":     `line 5: ">" joins the triggers`,
+		"metadata:\n  retro-when: >\n    run a\n    run b":     "line 5: YAML joins",
+		"metadata:\n  retro-when:\n    run a\n    run b":       "line 6: YAML joins",
 		"retro-when: run a":                                    `line 4: retro-when belongs under "metadata"`,
 	} {
 		_, err := Mend([]byte("---\nname: a\ndescription: b\n"+header+"\n---\n"), "a")
