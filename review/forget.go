@@ -161,7 +161,11 @@ func (tx *Tx) revive(sk *store.Skill) {
 	}
 	tx.store.Stage(sk.Name, sk.Last, record)
 	tx.store.Commit(store.Change{Action: store.ActionRestore, Subject: "Restore " + sk.Name, Skills: []string{sk.Name}})
-	if kept := tx.Copies.KeptOf(sk.Name); len(kept) > 0 {
-		tx.store.Notify("the local files of %s are still in %s", sk.Name, strings.Join(kept, " and "))
+	tx.tellOfKeptFiles(sk.Name)
+}
+
+func (tx *Tx) tellOfKeptFiles(name string) {
+	if kept := tx.Copies.KeptOf(name); len(kept) > 0 {
+		tx.store.Notify("the local files of %s are still in %s", name, strings.Join(kept, " and "))
 	}
 }

@@ -17,12 +17,29 @@ type version struct {
 	commit repo.Hash
 }
 
-// versionsOf returns the versions that led to a skill's present one, oldest first. A rollback or a rejection takes back those
+// edition is a change to one skill, with its content on either side.
+type edition struct {
+	store.LogEntry
+	before, after repo.Hash
+}
+
+// past is the changes to a skill that were not undone, newest first.
+type past []edition
+
+func (v *View) pastOf(name string) (p past) {
+	for _, e := range v.StandingLogOf(name) {
+		before, after := v.Versions(e, name)
+		p = append(p, edition{e, before, after})
+	}
+	return p
+}
+
+// versions returns the versions that led to a skill's present one, oldest first. A rollback or a rejection takes back those
 // that it passed over, so that a rollback after it goes further back. The edits that led up to an approval count as one.
-func (v *View) versionsOf(name string) (line []version) {
+func (p past) versions() (line []version) {
 	editsFrom := 0 // where the hand edits at the end of the line begin
-	for _, e := range slices.Backward(v.LogOf(name, math.MaxInt)) {
-		_, after := v.Versions(e, name)
+	for _, e := range slices.Backward(p) {
+		after := e.after
 		earlier := slices.IndexFunc(line, func(old version) bool { return old.tree == after })
 		isPresent := len(line) > 0 && line[len(line)-1].tree == after
 		switch {
@@ -37,24 +54,24 @@ func (v *View) versionsOf(name string) (line []version) {
 		default:
 			line = append(line, version{after, e.Commit})
 		}
-		if !isHandEdit(e) {
+		if !e.isByHand() {
 			editsFrom = len(line)
 		}
 	}
 	return line
 }
 
-func isHandEdit(e store.LogEntry) bool {
+func (e edition) isByHand() bool {
 	return e.Action == store.ActionEdit || e.Action == store.ActionGit
 }
 
 // holdsUnapprovedEdit reports whether a version came of a hand edit that nobody has approved.
-func (v *View) holdsUnapprovedEdit(name string, tree repo.Hash) bool {
+func (p past) holdsUnapprovedEdit(tree repo.Hash) bool {
 	isEdited := false
-	for _, e := range slices.Backward(v.LogOf(name, math.MaxInt)) {
+	for _, e := range slices.Backward(p) {
 		isSettled := e.ApprovedBy != "" || e.Action == store.ActionReject
-		isEdited = !isSettled && (isEdited || isHandEdit(e) || e.Action == store.ActionRollback)
-		if _, after := v.Versions(e, name); after == tree && !isEdited {
+		isEdited = !isSettled && (isEdited || e.isByHand() || e.Action == store.ActionRollback)
+		if e.after == tree && !isEdited {
 			return false
 		}
 	}
@@ -64,10 +81,10 @@ func (v *View) holdsUnapprovedEdit(name string, tree repo.Hash) bool {
 const shortestCommit = 4
 
 // versionAt returns the skill as a commit of main left it or, with none, its previous version.
-func (v *View) versionAt(name, commit string) (version, error) {
+func (v *View) versionAt(name, commit string, p past) (version, error) {
 	const seeLog = "\n\"retro log %[1]s\" lists its versions"
 	if commit == "" {
-		if line := v.versionsOf(name); len(line) > 1 {
+		if line := p.versions(); len(line) > 1 {
 			return line[len(line)-2], nil
 		}
 		return version{}, fmt.Errorf("%s has no earlier version\nto take it away, run \"retro forget %[1]s\"", name)
@@ -86,14 +103,13 @@ func (v *View) versionAt(name, commit string) (version, error) {
 }
 
 // lacksVersion names a team that shares the skill and whose skill took the name after that version, which so is another skill.
-func (v *View) lacksVersion(sk *store.Skill, tree repo.Hash) (team string) {
-	for _, e := range v.LogOf(sk.Name, math.MaxInt) {
-		before, after := v.Versions(e, sk.Name)
-		if after == tree {
+func (v *View) lacksVersion(sk *store.Skill, tree repo.Hash, p past) (team string) {
+	for _, e := range p {
+		if e.after == tree {
 			break
 		}
 		for _, link := range sk.Links {
-			if link.State == store.Shared && before != after && v.Joins(e, sk.Name, link.Source) {
+			if link.State == store.Shared && e.before != e.after && v.Joins(e.LogEntry, sk.Name, link.Source) {
 				return link.Source
 			}
 		}
@@ -102,10 +118,9 @@ func (v *View) lacksVersion(sk *store.Skill, tree repo.Hash) (team string) {
 }
 
 // wasApproved reports whether a person has ever approved that very content.
-func (v *View) wasApproved(name string, tree repo.Hash) bool {
-	return slices.ContainsFunc(v.LogOf(name, math.MaxInt), func(e store.LogEntry) bool {
-		_, after := v.Versions(e, name)
-		return after == tree && e.ApprovedBy != "" && e.ApprovedBy != approvedByNobody
+func (p past) wasApproved(tree repo.Hash) bool {
+	return slices.ContainsFunc(p, func(e edition) bool {
+		return e.after == tree && e.ApprovedBy != "" && e.ApprovedBy != approvedByNobody
 	})
 }
 
@@ -121,11 +136,12 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	} else if !sk.Live() {
 		return from, notFound("live skill", name, tx.Names())
 	}
-	old, err := tx.versionAt(name, commit)
+	past := tx.pastOf(name)
+	old, err := tx.versionAt(name, commit, past)
 	if err != nil || old.tree == sk.Tree {
 		return from, err
 	}
-	if team := tx.lacksVersion(sk, old.tree); team != "" {
+	if team := tx.lacksVersion(sk, old.tree, past); team != "" {
 		return from, fmt.Errorf("%s at %s is another skill than the one from %s, and the next sync would send it there\n"+
 			"to have it back on this machine, first run \"retro unshare %[1]s\"", name, old.commit.Short(), team)
 	}
@@ -142,9 +158,11 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	c := store.Change{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
 	// To choose a version is to review it, unless it holds something that nobody has been asked about.
 	switch unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); {
-	case unseen != nil && !tx.wasApproved(name, old.tree):
+	case !slices.ContainsFunc(past, func(e edition) bool { return e.after == old.tree }):
+		tx.store.Notify("that version of %s was undone, and waits for review", name)
+	case unseen != nil && !past.wasApproved(old.tree):
 		tx.store.Notify("that version of %s was never approved, and waits for review: %s", name, unseen)
-	case tx.holdsUnapprovedEdit(name, old.tree):
+	case past.holdsUnapprovedEdit(old.tree):
 		tx.store.Notify("that version of %s holds a hand edit that was never approved, and waits for review", name)
 	default:
 		record.Approved, record.Bindings = old.tree, tx.BindingsIn(name, old.tree)

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"math"
 	"slices"
 
 	"github.com/retro/retro/repo"
@@ -11,7 +10,7 @@ import (
 // It leaves out another skill that had the name before, and what a purge has erased.
 func (v *View) Ancestry(name string) (versions []repo.Hash) {
 	var life []LogEntry
-	for _, e := range v.LogOf(name, math.MaxInt) {
+	for _, e := range v.StandingLogOf(name) {
 		life = append(life, e)
 		before, after := v.Versions(e, name)
 		if wasCreated := before.IsZero() && !after.IsZero() && e.Action != ActionRestore; wasCreated {

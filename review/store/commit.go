@@ -24,6 +24,7 @@ const (
 	ActionRetire   Action = "retire"
 	ActionRestore  Action = "restore"
 	ActionRollback Action = "rollback"
+	ActionUndo     Action = "undo"
 	ActionShare    Action = "share"
 	ActionUnshare  Action = "unshare"
 	ActionSync     Action = "sync"

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -71,6 +72,24 @@ func (v *View) LogOf(name string, limit int) []LogEntry {
 		}
 	}
 	return entries
+}
+
+// StandingLogOf is one skill's whole log without its undos, and without what they took back.
+// An undo names no commit, since a purge rewrites those: it reaches back to where the skill was last as the undo left it.
+func (v *View) StandingLogOf(name string) (standing []LogEntry) {
+	stateAt := func(commit repo.Hash) [2]repo.Hash {
+		tree := v.repo.Commit(commit).Tree
+		return [2]repo.Hash{v.repo.Lookup(tree, FolderPath(name)).Hash, v.repo.Lookup(tree, recordPath(name)).Hash}
+	}
+	for rest := v.LogOf(name, math.MaxInt); len(rest) > 0; rest = rest[1:] {
+		if rest[0].Action != ActionUndo {
+			standing = append(standing, rest[0])
+			continue
+		}
+		restored := stateAt(rest[0].Commit)
+		rest = rest[max(slices.IndexFunc(rest, func(e LogEntry) bool { return stateAt(e.parent) == restored }), 0):]
+	}
+	return standing
 }
 
 // Versions returns a skill's content before and after one change.

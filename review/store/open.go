@@ -135,6 +135,10 @@ func (tx *Tx) adoptRemovals(vanished []Skill) {
 	slices.SortFunc(vanished, func(a, b Skill) int { return strings.Compare(a.Name, b.Name) })
 	var names []string
 	for _, sk := range vanished {
+		// An undone approval leaves no record either, and a cache may be from before it.
+		if last := tx.LogOf(sk.Name, 1); len(last) > 0 && last[0].Action == ActionUndo {
+			continue
+		}
 		tx.StageRemoval(&sk, Forgotten, sk.Record)
 		names = append(names, sk.Name)
 	}

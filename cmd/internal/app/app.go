@@ -30,6 +30,8 @@ type App struct {
 	By store.Origin
 	// Notify, if set, is told what the caller must know beside the answer.
 	Notify func(notice string)
+
+	journal *journal // set by Undoable
 }
 
 var errDisabled = errors.New("retro is off\nturn it on with \"retro set enabled=true\"")
@@ -58,6 +60,8 @@ func (a App) update(change func(*review.Tx) error) error {
 	o, err := a.options()
 	if err != nil {
 		return err
+	} else if a.journal != nil {
+		return a.journal.update(o, change)
 	}
 	return review.Update(o, change)
 }

@@ -22,6 +22,7 @@ const (
 	Forgotten         Result = "forgotten"
 	Restored          Result = "restored"
 	RolledBack        Result = "rolled back"
+	Undone            Result = "undone"
 	Shared            Result = "shared"
 	Unshared          Result = "unshared"
 	NotShared         Result = "not shared"
