@@ -139,6 +139,11 @@ func (g Git) KeepOwnWork(remote *Remote, branch string, commit Hash) error {
 	return err
 }
 
+// DropOwnWork undoes KeepOwnWork.
+func (g Git) DropOwnWork(remote *Remote, branch string) error {
+	return g.dropRefs(tracking(remote.Name) + branch + ownWork)
+}
+
 // The reasons why a push can fail, other than not reaching the remote.
 var (
 	ErrRaced   = errors.New("the remote branch moved during the push")
@@ -193,6 +198,18 @@ func (g Git) MergeBase(a, b Hash) (base Hash) {
 	out, _, _ := g.run(briefly, "merge-base", a.String(), b.String())
 	_ = base.UnmarshalText([]byte(strings.TrimSpace(out)))
 	return base
+}
+
+// Since lists the commits that tip has and base lacks.
+func (g Git) Since(base, tip Hash) (commits []Hash) {
+	out, _, _ := g.run(briefly, "rev-list", base.String()+".."+tip.String())
+	for _, line := range strings.Fields(out) {
+		var commit Hash
+		if commit.UnmarshalText([]byte(line)) == nil {
+			commits = append(commits, commit)
+		}
+	}
+	return commits
 }
 
 // DropTracking forgets what was fetched from a remote.

@@ -82,7 +82,7 @@ func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill, wasRe
 	}
 	var base version
 	if c.changedThere() || !c.unchangedHere() {
-		base = baseOf(v, sk.Name, link)
+		base = baseOf(v, sk.Name, link.Base)
 		c.base = base.tree
 	}
 	switch c.decide() {

@@ -27,6 +27,6 @@ func MergeWithWinner(v *store.View, conflict *store.Proposal, winner repo.Side) 
 	if err != nil {
 		return repo.Hash{}, err
 	}
-	merged, _, err := check.Merge(v.Git(), sk.Name, merge.Sides{Base: baseOf(v, sk.Name, link).folder, Ours: ours, Theirs: theirs.folder}, winner)
+	merged, _, err := check.Merge(v.Git(), sk.Name, merge.Sides{Base: baseOf(v, sk.Name, link.Base).folder, Ours: ours, Theirs: theirs.folder}, winner)
 	return v.Repo().PutFolder(merged), err
 }

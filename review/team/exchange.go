@@ -19,10 +19,12 @@ type exchange struct {
 	lacksAnchor bool
 	report      *Outcome
 
-	tip, proposed repo.Hash // of the default branch, and of one's own
-	ownWork       repo.Hash // one's own branch as it would be without reviewers' commits
-	outgoing      repo.Hash
-	sent          []*Move // for each push, theirs is the reviewed content that went into it
+	tip             repo.Hash // of the default branch
+	request         request
+	requestIsMerged bool
+	outgoing        repo.Hash
+	ownWork         repo.Hash // what outgoing would be without reviewers' commits, if it is proposed
+	sent            []*Move   // for each push, theirs is the reviewed content that went into it
 }
 
 var errDryRun = errors.New("dry run")
@@ -44,6 +46,11 @@ func (x *exchange) run() error {
 	}
 	if x.report = report; x.DryRun {
 		return nil
+	}
+	if x.requestIsMerged {
+		if err := x.git.DropOwnWork(remote, x.team.Branch); err != nil {
+			return err
+		}
 	}
 	var pushErr error
 	if !x.outgoing.IsZero() {
@@ -71,10 +78,8 @@ func (x *exchange) fetch() (*repo.Remote, error) {
 			return nil, err
 		}
 	}
-	if x.tip, err = x.git.Fetch(remote, remote.Default); err == nil && x.Propose {
-		if x.proposed, err = x.git.Fetch(remote, x.team.Branch); err == nil {
-			x.ownWork, err = x.git.OwnWork(remote, x.team.Branch)
-		}
+	if x.tip, err = x.git.Fetch(remote, remote.Default); err == nil {
+		x.request, err = x.fetchRequest(remote)
 	}
 	switch {
 	case err != nil:
@@ -92,6 +97,11 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 	}
 	if err := checkHistory(tx, x.from, x.tip, x.Winner); err != nil {
 		return err
+	}
+	if x.requestIsMerged = x.wasMerged(tx.Repo()); x.requestIsMerged {
+		if err := x.settleRequest(tx); err != nil {
+			return err
+		}
 	}
 	moves, err := planAgainst(tx.View, x.from, x.tip)
 	if err != nil {
@@ -120,7 +130,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 		return err
 	}
 	if x.ownWork = (repo.Hash{}); x.Propose && !own.IsZero() {
-		x.ownWork = tx.Repo().PutCommit(repo.Commit{Tree: own, Author: x.git.Identity(), Time: tx.Now, Message: "What was proposed"})
+		x.ownWork = tx.Repo().PutCommit(repo.Commit{Tree: own, Parents: []repo.Hash{x.tip}, Author: x.git.Identity(), Time: tx.Now, Message: "What was proposed"})
 		if err := tx.Repo().Store(x.ownWork); err != nil {
 			return err
 		}
@@ -132,7 +142,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 }
 
 func (x *exchange) push(remote *repo.Remote) error {
-	signed, err := x.git.Sign(x.outgoing, x.tip, x.proposed)
+	signed, err := x.git.Sign(x.outgoing, x.tip, x.request.branch())
 	if err == nil {
 		x.report.links, err = x.git.Push(remote, signed, x.report.Branch)
 	}

@@ -99,8 +99,7 @@ func mendedIfPossible(v *store.View, name string, tree repo.Hash) (skill.Folder,
 }
 
 // baseOf returns the version that both sides started from. It has no folder if that is lost.
-func baseOf(v *store.View, name string, link store.Link) version {
-	base := link.Base
+func baseOf(v *store.View, name string, base repo.Hash) version {
 	if base.IsZero() || !v.Repo().Has(base) {
 		return version{tree: base}
 	}

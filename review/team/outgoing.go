@@ -13,8 +13,9 @@ import (
 // build returns the commit to push, or zero if the remote has it all, and its tree without reviewers' changes.
 // Its only ancestors are the remote's own commits, so no local history can travel.
 func (x *exchange) build(v *store.View, pushes []*Move) (head, own repo.Hash, err error) {
-	requestIsOpen := !x.proposed.IsZero() && !x.git.Contains(x.tip, x.proposed)
-	requestIsCurrent := requestIsOpen && x.git.Contains(x.proposed, x.tip)
+	branch := x.request.branch()
+	requestIsOpen := !branch.IsZero() && !x.git.Contains(x.tip, branch)
+	requestIsCurrent := requestIsOpen && x.git.Contains(branch, x.tip)
 	if len(pushes) == 0 && !requestIsCurrent {
 		return head, own, nil
 	}
@@ -40,7 +41,7 @@ func (x *exchange) build(v *store.View, pushes []*Move) (head, own repo.Hash, er
 				pending[file] = r.Lookup(reviewers.own, file)
 			}
 		}
-		if head, own = x.proposed, r.Apply(own, pending); requestIsCurrent {
+		if head, own = branch, r.Apply(own, pending); requestIsCurrent {
 			commit("Drop changes that are no longer proposed", head)
 		} else {
 			commit("Merge the default branch", head, x.tip)
@@ -52,7 +53,7 @@ func (x *exchange) build(v *store.View, pushes []*Move) (head, own repo.Hash, er
 			commit(text.Capital(string(m.Change))+" "+m.Name+"\n\n"+descriptionIn(v, m.tree), head)
 		}
 	}
-	if err != nil || head == x.proposed {
+	if err != nil || head == branch {
 		head = repo.Hash{}
 	}
 	return head, own, err

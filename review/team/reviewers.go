@@ -16,22 +16,17 @@ type reviewersWork struct {
 	lines       merge.Lines
 	own, branch repo.Hash // trees: what was last proposed from here, and what the branch holds now
 	forkedFrom  repo.Hash // the tree of the default branch that the request last took in
-	files       []string
+	changes     []fileChange
 }
 
 func (x *exchange) reviewersWork(r *repo.Repo) *reviewersWork {
-	w := &reviewersWork{repo: r, lines: x.git, branch: r.Commit(x.proposed).Tree}
-	if w.own = w.branch; !x.ownWork.IsZero() {
-		w.own = r.Commit(x.ownWork).Tree
+	w := &reviewersWork{repo: r, lines: x.git, branch: r.Commit(x.request.head).Tree}
+	if w.own = w.branch; !x.request.own.IsZero() && !x.requestIsMerged {
+		w.own = r.Commit(x.request.own).Tree
 	}
-	r.Diff(w.own, w.branch, func(path string, old, now repo.Entry) bool {
-		if !old.IsDir() && !now.IsDir() {
-			w.files = append(w.files, path)
-		}
-		return true
-	})
-	if len(w.files) > 0 {
-		w.forkedFrom = r.Commit(x.git.MergeBase(x.tip, x.proposed)).Tree
+	w.changes = fileChanges(r, w.own, w.branch)
+	if len(w.changes) > 0 {
+		w.forkedFrom = r.Commit(x.git.MergeBase(x.tip, x.request.head)).Tree
 	}
 	return w
 }
@@ -39,9 +34,10 @@ func (x *exchange) reviewersWork(r *repo.Repo) *reviewersWork {
 // onTopOf adds the work to a tree that is about to be proposed against the default branch's.
 func (w *reviewersWork) onTopOf(tree, defaultTree repo.Hash) (merged repo.Hash, err error) {
 	edits, conflicts := repo.Edits{}, []string{}
-	for _, path := range w.files {
+	for _, change := range w.changes {
+		path := change.path
 		at := func(tree repo.Hash) repo.Entry { return w.repo.Lookup(tree, path) }
-		base, ours, theirs := at(w.own), at(tree), at(w.branch)
+		base, ours, theirs := change.old, at(tree), change.now
 		cameFromDefault := theirs == at(w.forkedFrom) && ours == at(defaultTree)
 		switch {
 		case ours == theirs || cameFromDefault:

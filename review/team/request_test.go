@@ -1,0 +1,117 @@
+package team_test
+
+import (
+	"strings"
+	"testing"
+
+	rt "github.com/retro/retro/review/reviewtest"
+	"github.com/retro/retro/review/team"
+)
+
+// pullRequest is a forge's side of a proposal that changes two lines of deploy and adds the skill extra.
+type pullRequest struct {
+	*testing.T
+	remote, branch string
+	ann, bea       *rt.Store
+}
+
+func openPullRequest(t *testing.T) pullRequest {
+	t.Helper()
+	remote, ann, bea := rt.Team(t)
+	ann.Add("deploy", "One.\n\nTwo.\n\nThree.\n\nFour.\n\nFive.")
+	ann.Share("deploy")
+	ann.Sync()
+	ann.Edit("deploy", "One.", "First.")
+	ann.Edit("deploy", "Five.", "Last.")
+	ann.Add("extra", "More.")
+	ann.Share("extra")
+	_, err := ann.TrySync(team.Mode{Propose: true})
+	ann.Check(err)
+	return pullRequest{t, remote, strings.TrimSpace(rt.Git(t, remote, "for-each-ref", "--format=%(refname:short)", "refs/heads/retro")), ann, bea}
+}
+
+func (p pullRequest) git(args ...string) string {
+	return strings.TrimSpace(rt.Git(p.T, p.remote, args...))
+}
+
+func (p pullRequest) change(branch, old, now string) {
+	rt.CommitWithGit(p.T, p.remote, branch, deployFile, strings.Replace(p.git("show", branch+":"+deployFile), old, now, 1)+"\n")
+}
+
+func (p pullRequest) merge(squash, deleteBranch bool) {
+	args := []string{"-c", "user.name=forge", "-c", "user.email=forge@example.com", "commit-tree", "-m", "Merge", "-p", "main"}
+	if !squash {
+		args = append(args, "-p", p.branch)
+	}
+	p.git("update-ref", "refs/heads/main", p.git(append(args, p.git("merge-tree", "--write-tree", "main", p.branch))...))
+	if deleteBranch {
+		p.git("update-ref", "-d", "refs/heads/"+p.branch)
+	}
+}
+
+// syncsWithoutPushing syncs twice, since a base that moved wrongly shows only the second time.
+func (p pullRequest) syncsWithoutPushing() {
+	p.Helper()
+	before := p.git("rev-parse", "main")
+	if changes := p.ann.Sync() + p.ann.Sync(); p.git("rev-parse", "main") != before {
+		p.Errorf("the sync pushed: %s", changes)
+	}
+}
+
+func TestWhatTheTeamTookOutOfAMergedRequestIsNotSentAgain(t *testing.T) {
+	t.Parallel()
+	for name, style := range map[string]struct{ squash, deleteBranch bool }{
+		"merge": {}, "merge and delete": {false, true}, "squash": {true, false}, "squash and delete": {true, true},
+	} {
+		t.Run(name+", reverted", func(t *testing.T) {
+			t.Parallel()
+			p := openPullRequest(t)
+			p.change("main", "Three.", "Third.")
+			_, err := p.ann.TrySync(team.Mode{PullOnly: true})
+			p.ann.Check(err)
+			p.merge(style.squash, style.deleteBranch)
+			p.change("main", "First.", "One.")
+			p.change("main", "Third.", "Three.")
+			p.syncsWithoutPushing()
+			contains(t, "the author's", p.ann.Live("deploy"), "One.", "Three.", "Last.")
+		})
+		t.Run(name+", cut by a reviewer", func(t *testing.T) {
+			t.Parallel()
+			p := openPullRequest(t)
+			p.change(p.branch, "Last.", "Five.")
+			rt.CommitWithGit(t, p.remote, p.branch, "skills/extra/SKILL.md", "")
+			p.merge(style.squash, style.deleteBranch)
+			p.syncsWithoutPushing()
+			contains(t, "the author's", p.ann.Live("deploy")+p.ann.Live("extra"), "First.", "Five.", "More.")
+
+			p.ann.Edit("deploy", "Five.", "Last.")
+			p.ann.Sync()
+			contains(t, "when she insists", p.git("show", "main:"+deployFile), "Last.")
+		})
+	}
+}
+
+func TestAnEditMadeSinceARequestOutlivesItsMerge(t *testing.T) {
+	t.Parallel()
+	p := openPullRequest(t)
+	p.ann.Edit("deploy", "First.", "Foremost.")
+	p.merge(true, true)
+	p.ann.Sync()
+	p.bea.Sync()
+	contains(t, "the teammate's", p.bea.Live("deploy")+p.bea.Live("extra"), "Foremost.", "Last.", "More.")
+}
+
+func TestARequestThatWasNotMergedStaysPending(t *testing.T) {
+	t.Parallel()
+	for _, isClosed := range []bool{false, true} {
+		p := openPullRequest(t)
+		p.change("main", "Three.", "Third.")
+		if isClosed {
+			p.git("update-ref", "-d", "refs/heads/"+p.branch)
+		}
+		_, err := p.ann.TrySync(team.Mode{PullOnly: true})
+		p.ann.Check(err)
+		contains(t, "the author's", p.ann.Live("deploy"), "First.", "Third.", "Last.")
+		contains(t, "the next sync", p.ann.Sync(), "push deploy", "push extra")
+	}
+}
