@@ -43,7 +43,11 @@ func Folders(lines Lines, sides Sides, winner repo.Side) (merged skill.Folder, c
 	maps.Copy(all, sides.Theirs)
 	for path := range all {
 		base, ours, theirs := versionIn(sides.Base, path), versionIn(sides.Ours, path), versionIn(sides.Theirs, path)
-		result, agreed, err := file(lines, base, ours, theirs, winner)
+		byLine := lines
+		if path == skill.MainFile {
+			byLine = aroundScope{lines}
+		}
+		result, agreed, err := file(byLine, base, ours, theirs, winner)
 		if err != nil {
 			return nil, nil, err
 		}

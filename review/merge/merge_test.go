@@ -71,3 +71,24 @@ func TestFilesThatCannotLieTogetherConflict(t *testing.T) {
 		}
 	}
 }
+
+func TestAScopeOutlivesANewDescription(t *testing.T) {
+	t.Setenv("GIT_CONFIG_GLOBAL", "")
+	const scope = "metadata:\n  retro-scope: \"example.com/a/b\"\n"
+	folder := func(description, more string) skill.Folder {
+		return skill.Folder{skill.MainFile: {Data: []byte("---\nname: x\ndescription: " + description + "\n" + more + "---\nText.\n")}}
+	}
+	for _, c := range []struct {
+		ours, theirs skill.Folder
+		winner       repo.Side
+	}{
+		{folder("old", scope), folder("new", ""), repo.Markers},
+		{folder("new", ""), folder("old", scope), repo.Markers},
+		{folder("mine", scope), folder("new", ""), repo.Theirs},
+	} {
+		got, conflicts, err := Folders(repo.Git{Dir: t.TempDir()}, Sides{folder("old", ""), c.ours, c.theirs}, c.winner)
+		if merged := string(got[skill.MainFile].Data); merged != string(folder("new", scope)[skill.MainFile].Data) || conflicts != nil || err != nil {
+			t.Errorf("got %s with %v, %v", merged, conflicts, err)
+		}
+	}
+}
