@@ -27,6 +27,8 @@ type Git struct {
 	Dir string
 	// Attended lets git and ssh ask for credentials on the terminal.
 	Attended bool
+	// RemoteURL makes the user's settings for that remote apply, as in a clone of it (includeIf hasconfig).
+	RemoteURL string
 	// stopIf, if set, is asked again and again while git runs, and ends it.
 	stopIf func() bool
 }
@@ -80,6 +82,9 @@ func (g Git) run(limit time.Duration, args ...string) (stdout, stderr string, er
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
+	if g.RemoteURL != "" {
+		args = append([]string{"-c", "remote.retro.url=" + g.RemoteURL}, args...)
+	}
 	cmd, err := g.Command(ctx, slices.Concat(overrides, args)...)
 	if err != nil {
 		return "", "", err

@@ -37,10 +37,14 @@ const (
 // passedOver reports whether the skill was forgotten, purged or unshared here alone, which never travels.
 func (s standing) passedOver() bool {
 	staysPurged := s.purged && !s.skill.Live()
-	onlyTakesItsName := s.followed && s.link.State == ""
-	staysForgotten := s.skill.Forgotten() && s.skill.RemovedBy == "" && !onlyTakesItsName
+	staysForgotten := s.wasForgottenHere() && s.link.Joined()
 	return s.unwanted || s.link.State == store.Unshared || (staysForgotten || staysPurged) && !s.link.Leaving()
 }
+
+func (s standing) wasForgottenHere() bool { return s.skill.Forgotten() && s.skill.RemovedBy == "" }
+
+// takesForgottenName reports whether the source's skill is another than the one that was forgotten here.
+func (s standing) takesForgottenName() bool { return s.wasForgottenHere() && !s.link.Joined() }
 
 // otherSources names those besides this one that the skill is one with.
 func (s standing) otherSources() []string {
@@ -81,6 +85,8 @@ func (s standing) decide() step {
 		return moveBase
 	case s.link.Leaving() && !s.link.Base.IsZero():
 		return removedHere
+	case s.takesForgottenName() && !s.followed && s.incoming == s.skill.Last:
+		return leave
 	}
 	return pull
 }

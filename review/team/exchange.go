@@ -173,6 +173,12 @@ func (x *exchange) landAfterPush(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
+	for _, m := range moves {
+		isReported := slices.ContainsFunc(x.report.changes, func(earlier *Move) bool { return earlier.Name == m.Name && earlier.Direction == m.Direction })
+		if m.Direction != Push && m.Direction != agree && !isReported {
+			x.report.changes = append(x.report.changes, m)
+		}
+	}
 	return land(tx, x.from, moves, x.tip)
 }
 

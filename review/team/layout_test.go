@@ -219,3 +219,25 @@ func TestASkillsCopiesFollowIt(t *testing.T) {
 	atRest(t, ann)
 	contains(t, "the removal", rt.Git(t, remote, "ls-tree", "-r", "main"), "README.md", "!deploy")
 }
+
+func TestAnEditGoesOutWithoutWhatWasMendedHere(t *testing.T) {
+	saved := "\ufeff" + strings.ReplaceAll("---\nname: Deploy It\ndescription: Use when: deploying\n---\n"+rt.ThreeParts+"\n", "\n", "\r\n")
+	remote, ann := joined(t, deployFile, saved)
+	ann.Sync()
+	ann.Edit("deploy", "three", "THREE")
+	ann.Sync()
+	if got, want := rt.Git(t, remote, "show", "main:"+deployFile), strings.Replace(saved, "three", "THREE", 1); strings.TrimSpace(got) != strings.TrimSpace(want) {
+		t.Errorf("the remote has %q, not %q", got, want)
+	}
+	atRest(t, ann)
+}
+
+func TestGitSettingsForOneRemoteApply(t *testing.T) {
+	remote, ann := joined(t)
+	ann.Write("work.gitconfig", "[user]\nname = At Work\nemail = work@example.com\n")
+	ann.Git("config", "includeIf.hasconfig:remote.*.url:"+filepath.ToSlash(remote)+".path", ann.Path("work.gitconfig"))
+	ann.Add("one", "Text.")
+	ann.Share("one")
+	ann.Sync()
+	contains(t, "the author", rt.Git(t, remote, "log", "--format=%ae", "main"), "work@example.com")
+}

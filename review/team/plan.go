@@ -157,6 +157,9 @@ func (c *comparison) pull(change Change, content version, approved repo.Hash) []
 		return []*Move{m}
 	case change == Remove:
 		return []*Move{m}
+	case c.takesForgottenName():
+		m.Direction, m.Reason = Hold, "you forgot another skill of this name"
+		return []*Move{m}
 	}
 	if finding := check.FirstNew(m.Name, content.folder, c.live); finding != nil {
 		m.Direction, m.Reason = Hold, finding.String()
@@ -251,4 +254,4 @@ func withoutOverlaps(moves []*Move) []*Move {
 	return moves
 }
 
-const overRejected = `your edit cannot go out over the team's change that you rejected; reopen that with "retro restore %s", then edit or approve it`
+const overRejected = `your edit cannot go out over the change that you rejected; reopen that with "retro restore %s", then edit or approve it`

@@ -209,3 +209,19 @@ func TestAStoreFromWhenThereWasOneRemoteGoesOn(t *testing.T) {
 	ann.Join("company", repository(t))
 	contains(t, "the sync", ann.Sync()+ann.Live("deploy"), "pull deploy update", "ONE")
 }
+
+func TestAForgottenSkillHidesNoOtherOfItsName(t *testing.T) {
+	t.Parallel()
+	ann, forgotten := rt.New(t), rt.Text("deploy", "The team's.")
+	ann.Join("", repository(t, deployFile, forgotten))
+	ann.Sync()
+	ann.Forget("deploy")
+	ann.Join("mirror", repository(t, deployFile, forgotten))
+	atRest(t, ann)
+	ann.Check(leave(ann, "mirror"))
+	ann.Join("company", repository(t, deployFile, rt.Text("deploy", "The company's.")))
+	contains(t, "the sync", ann.Sync(), "review deploy add you forgot another skill of this name")
+	ann.Check(ann.TryApprove("deploy"))
+	contains(t, "the skill", ann.Live("deploy"), "The company's.")
+	atRest(t, ann)
+}

@@ -90,8 +90,8 @@ func exchangesFor(v *store.View, s Store, mode Mode) (exchanges []exchange, err 
 			return nil, err
 		}
 	}
-	git := repo.Git{Dir: s.Root.Repo(), Attended: mode.Attended}
 	for _, from := range remotes {
+		git := repo.Git{Dir: s.Root.Repo(), Attended: mode.Attended, RemoteURL: from.URL}
 		exchanges = append(exchanges, exchange{Store: s, Mode: mode, git: git, team: v.Team(), from: from, lacksAnchor: lacksAnchor(v, from.Name)})
 	}
 	return exchanges, nil

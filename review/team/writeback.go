@@ -107,8 +107,8 @@ func (l layout) edit(v *store.View, name string, p *place, content repo.Hash, ed
 		}
 		return false
 	})
-	if main := p.realPath(skill.MainFile); written[main].IsFile() {
-		keepTheirName(v, name, p, written, main)
+	if main := p.realPath(skill.MainFile); written[main].IsFile() && was != p.tree {
+		r.PutFile(written, main, withoutMends(v, name, p, was, r.Blob(written[main].Hash)))
 	}
 	maps.DeleteFunc(edits, func(removed string, _ repo.Entry) bool { // a file has taken its folder's place
 		return slices.ContainsFunc(slices.Collect(maps.Keys(written)), func(file string) bool { return within(removed, file) })
@@ -123,15 +123,4 @@ func (l layout) isInTheWay(r *repo.Repo, p *place, file string) bool {
 	return !r.Lookup(l.root, real).Hash.IsZero() || isMain(path.Base(file)) && !p.isStandard() ||
 		slices.ContainsFunc(p.nested, func(nested string) bool { return within(real, nested) }) ||
 		slices.ContainsFunc(p.leftOut, func(link string) bool { return within(file, link) })
-}
-
-// keepTheirName undoes, in the SKILL.md that goes out, a renaming that only this store needed.
-func keepTheirName(v *store.View, name string, p *place, written repo.Edits, main string) {
-	theirs := headerOf(v.Repo(), p).Name
-	if theirs == name || !skill.ValidName(theirs) {
-		return
-	}
-	if renamed, err := skill.MendAs(v.Repo().Blob(written[main].Hash), theirs); err == nil {
-		v.Repo().PutFile(written, main, renamed.Data)
-	}
 }

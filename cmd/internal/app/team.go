@@ -60,10 +60,10 @@ func allAre(result Result, names []string) (outcomes []Outcome) {
 	return outcomes
 }
 
-var errSharedOnlyByName = errors.New("it has another source or was unshared, so share it by name")
+var errSharedOnlyByName = errors.New("it came from another source or was unshared, so share it by name")
 
 func hasOrHadSource(sk *store.Skill) bool {
-	return slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State != store.Apart })
+	return sk.Origin == store.Team || slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State != store.Apart })
 }
 
 // ShareAll shares each live skill that can be shared, and reports the rest. One that has or had a source goes only by name.
