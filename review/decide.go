@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -211,8 +212,9 @@ func (tx *Tx) Rewrite(name, token string, changed map[string]string) error {
 		}
 		folder[file] = skill.File{Data: []byte(changed[file]), Executable: folder[file].Executable}
 	}
-	if _, err := check.Mend(name, folder); err != nil {
-		return fmt.Errorf("cannot save %s: %s", name, check.FindingOf(err))
+	mends, err := mendEdit(name, folder, changed)
+	if err != nil {
+		return fmt.Errorf("cannot save %s: %w", name, err)
 	}
 	if err := tx.CheckSecrets(name, folder, old.Tree, old.Theirs, tx.Skill(name).Tree); err != nil {
 		return fmt.Errorf("cannot save %s: %w", name, err)
@@ -224,5 +226,21 @@ func (tx *Tx) Rewrite(name, token string, changed map[string]string) error {
 	if p.Tree, p.Edited = tx.Repo().PutFolder(folder), true; p.Tree != old.Tree || p.Kind == store.Conflict {
 		tx.store.Propose(&p)
 	}
+	for _, mend := range mends {
+		tx.store.Notify("%s: %s", name, mend)
+	}
 	return nil
+}
+
+// mendEdit mends a skill as it was saved, and says how. It refuses where that would replace what a person wrote or lost.
+func mendEdit(name string, folder skill.Folder, changed map[string]string) (mends []string, err error) {
+	if written, isEdited := changed[skill.MainFile]; isEdited && name != checklist.Name {
+		if asWritten, err := skill.Mend([]byte(written), ""); err == nil && asWritten.Name != name {
+			return nil, fmt.Errorf("%s must start with front matter, between two lines of ---, that says \"name: %s\"; an edit cannot rename a skill", skill.MainFile, name)
+		}
+	}
+	if mends, err = check.Mend(name, folder); err != nil {
+		return nil, errors.New(check.FindingOf(err).String())
+	}
+	return mends, nil
 }

@@ -60,7 +60,7 @@ func (tx *Tx) draftLesson(l *skillgen.Lesson) (string, error) {
 	name := tx.freeName(l, func(string) bool { return false })
 	if p := tx.Waiting(name); p == nil || p.Basis != l.Basis() {
 		tree := tx.Repo().PutFolder(skill.Folder{skill.MainFile: {Data: l.Skill(name, tx.Settings.Lang())}})
-		tx.store.Propose(&store.Proposal{Name: name, Kind: store.NewSkill, Origin: store.Machine, Tree: tree, Lesson: l.ID, Scope: l.Scope, Basis: l.Basis()})
+		tx.store.Propose(&store.Proposal{Name: name, Kind: store.NewSkill, Origin: store.Machine, Tree: tree, Lesson: l.ID, Scope: l.Scope, Basis: l.Basis(), Asked: true})
 	}
 	return name, nil
 }

@@ -72,9 +72,9 @@ func (v *View) Token(p *store.Proposal) string {
 	return text.Hash(12, p.Tree.String(), v.Base(p).String())
 }
 
-// contentOf is what an edit of the proposal starts from. A removal has no content of its own.
+// contentOf is what an edit of the proposal starts from.
 func (v *View) contentOf(p *store.Proposal) (skill.Folder, error) {
-	return v.Folder(cmp.Or(p.Tree, p.Theirs, v.Skill(p.Name).Tree))
+	return v.Folder(v.Version(p))
 }
 
 // Editable returns the files of a proposal that need a person's hand: those in conflict, else the main one.

@@ -79,7 +79,7 @@ func Reconcile(v *View, lessons skillgen.Lessons, changed store.Changes) []Actio
 		}
 	}
 	for _, p := range v.Queue() {
-		if p.Automatic() && p.Kind != store.Alias && looked(p.Scope) && !r.wanted[p.Name] {
+		if isWanted := p.Asked || r.wanted[p.Name]; p.Automatic() && p.Kind != store.Alias && looked(p.Scope) && !isWanted {
 			r.do(Action{Verb: Withdraw, Proposal: p})
 		}
 	}

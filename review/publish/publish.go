@@ -207,7 +207,7 @@ func overview(v *store.View) snapshot.Overview {
 		if cameFromTeam := sk.Live() && sk.Origin == store.Team; sk.Untouched() || cameFromTeam {
 			o.Live = append(o.Live, snapshot.Arrival{Name: sk.Name, Time: sk.Promoted})
 		}
-		if (sk.Danger != "" || sk.WaitsToBind()) && v.Waiting(sk.Name) == nil { // it waits for review as a proposal does
+		if (sk.Withheld() != "" || sk.WaitsToBind()) && v.Waiting(sk.Name) == nil { // it waits for review as a proposal does
 			o.Waiting++
 			for _, edit := range v.LogOf(sk.Name, 1) {
 				o.Opened = max(o.Opened, edit.Time.UnixMilli())

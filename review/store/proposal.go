@@ -44,6 +44,7 @@ type Proposal struct {
 	Note     bool      `json:"note,omitempty"`
 	Said     int64     `json:"said,omitempty"`    // see Record.Said
 	Edited   bool      `json:"edited,omitempty"`  // by a person
+	Asked    bool      `json:"asked,omitempty"`   // for by a person, so it waits however rare its lesson is
 	Blocked  bool      `json:"blocked,omitempty"` // it failed a check
 	Ours     repo.Hash `json:"ours,omitzero"`     // what was live when it was made
 	Theirs   repo.Hash `json:"theirs,omitzero"`

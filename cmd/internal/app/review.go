@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/export"
@@ -122,11 +123,13 @@ type Review struct {
 	Triggers
 	Activity                  // of the live skill
 	Backtest *backtest.Result `json:"backtest,omitempty"`
+
+	version repo.Hash
 }
 
 func reviewOf(v *review.View, p *store.Proposal) (r Review, err error) {
 	name := p.Name
-	r = Review{Proposal: proposalOf(v, p), Evidence: []PitfallDetail{}, Grounds: p.Grounds, Local: v.Copies.LocalIn(name)}
+	r = Review{Proposal: proposalOf(v, p), Evidence: []PitfallDetail{}, Grounds: p.Grounds, Local: v.Copies.LocalIn(name), version: v.Version(p)}
 	r.Checks, r.Triggers, r.Activity = v.Checks(p), triggersOf(trigger.Spec{}), recentSessions(v).activityOf(v.Skill(name))
 	if p.Kind == store.Alias {
 		r.Description, r.Files = fmt.Sprintf("Count %s as %s.", strings.Join(p.Clones, ", "), p.Scope), map[string]string{}

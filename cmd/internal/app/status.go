@@ -1,8 +1,6 @@
 package app
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -10,13 +8,10 @@ import (
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/home"
-	"github.com/retro/retro/internal/settings"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/export"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
-	"github.com/retro/retro/skillgen"
 )
 
 // Step is the command that a person would best run next.
@@ -123,70 +118,4 @@ func (a App) Status(project string) (Status, error) {
 		st.Next = nextAdopt
 	}
 	return st, err
-}
-
-// Snapshot is all that the panel's pages list.
-type Snapshot struct {
-	Status     Status           `json:"status"`
-	Language   string           `json:"language"`
-	Projects   []Count          `json:"projects"` // with their sessions
-	Categories []Count          `json:"categories"`
-	Trend      []Count          `json:"trend"` // failures by day
-	Top        []Pitfall        `json:"topPitfalls"`
-	Recent     []Pitfall        `json:"recentPitfalls"`
-	Flows      []Flow           `json:"flows"`
-	Digest     Digest           `json:"digest"`
-	Queue      []Proposal       `json:"queue"`
-	Skills     []Skill          `json:"skills"`
-	Restorable []string         `json:"restorable"`
-	Audit      []AuditRow       `json:"audit"`
-	Settings   []settings.Entry `json:"settings"`
-}
-
-const panelRows = 8
-
-// Snapshot returns the panel's data. lang words what the language setting leaves open.
-func (a App) Snapshot(project, lang string) (Snapshot, error) {
-	return read(a, func(v *review.View) (Snapshot, error) {
-		id := a.filter(v, project)
-		sessions, days := map[string]int{}, map[string]int{}
-		for _, p := range v.Knowledge().Projects {
-			sessions[p.ID] = p.Sessions
-		}
-		for _, p := range projectsOf(v, id) {
-			for day, n := range p.Days {
-				days[day] += n
-			}
-		}
-		snap := Snapshot{
-			Status: statusOf(v, id), Language: v.Settings.Language, Projects: sortedCounts(sessions), Categories: categoriesOf(v, id), Trend: sortedCounts(days),
-			Queue: queueOf(v, id, WithUnreviewed), Skills: skillsOf(v, id), Restorable: append([]string{}, v.Restorable()...),
-			Audit: first(auditRows(v.Root, time.Now().Add(-week)), 200), Settings: v.Settings.Entries(),
-		}
-		slices.SortFunc(snap.Trend, func(a, b Count) int { return strings.Compare(a.Name, b.Name) })
-		snap.Flows = first(slices.DeleteFunc(flowsOf(v, id), func(f Flow) bool {
-			worthShowing := len(f.Commands) > 0 || f.Count >= v.Settings.FlowThreshold
-			return f.Skeleton == "" || !worthShowing
-		}), 200)
-		slices.SortStableFunc(snap.Flows, func(a, b Flow) int { return min(len(b.Commands), 1) - min(len(a.Commands), 1) })
-		snap.Flows = first(snap.Flows, panelRows)
-		policy, lessons := v.Policy(), ranked(v, id, teaching(v), math.MaxInt)
-		if v.Settings.Language == "auto" {
-			policy.Lang = text.Lang(cmp.Or(lang, string(policy.Lang)))
-		}
-		snap.Top, snap.Recent = []Pitfall{}, []Pitfall{}
-		for _, p := range first(lessons, panelRows) {
-			snap.Top = append(snap.Top, pitfallOf(p, policy))
-		}
-		slices.SortStableFunc(lessons, func(a, b *skillgen.Pitfall) int { return cmp.Compare(b.Last, a.Last) })
-		for _, p := range first(lessons, panelRows) {
-			snap.Recent = append(snap.Recent, pitfallOf(p, policy))
-		}
-		if id = a.project(v, project); project == "" && sessions[id] == 0 && len(snap.Projects) > 0 {
-			id = snap.Projects[0].Name
-		}
-		var err error
-		snap.Digest, err = a.digestOf(v, id)
-		return snap, err
-	})
 }

@@ -1,0 +1,28 @@
+package app
+
+import (
+	"fmt"
+
+	"github.com/retro/retro/review"
+)
+
+// Shown is a proposal as a person saw it.
+type Shown struct{ Name, Token string }
+
+// ApproveSelection approves each proposal that is still as it was shown, and reports those that it leaves.
+func (a App) ApproveSelection(selection []Shown) ([]Outcome, error) {
+	return write(a, func(tx *review.Tx) ([]Outcome, error) {
+		outcomes := []Outcome{}
+		for _, shown := range selection {
+			if shown.Token == "" {
+				return nil, fmt.Errorf("%s comes without the token of what was shown", shown.Name)
+			}
+			outcome, err := a.approve(tx, shown.Name, Approval{Token: shown.Token})
+			if err != nil {
+				outcome.Detail = err.Error()
+			}
+			outcomes = append(outcomes, outcome)
+		}
+		return outcomes, nil
+	})
+}
