@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"net"
@@ -83,6 +84,16 @@ func (h *Host) Shell(command string) Step {
 		return Step{Tool: "exec_command", Args: object{"cmd": command}}
 	}
 	return Step{Tool: "exec", Input: "text(await tools.exec_command(" + line(object{"cmd": command}) + "))"}
+}
+
+// Impatient is a step that runs a command, and waits only a second for it.
+func (h *Host) Impatient(command string) Step {
+	step := h.Shell(command)
+	if step.Input != "" {
+		return Step{Tool: "exec", Input: "text(await tools.exec_command(" + line(object{"cmd": command, "yield_time_ms": 1000}) + "))"}
+	}
+	step.Args[cmp.Or(map[string]string{"dsh": "timeoutMs", "codex": "yield_time_ms"}[h.Name], "timeout")] = 1000
+	return step
 }
 
 // ReadFile is a step that reads a file in the host's usual way.

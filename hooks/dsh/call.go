@@ -57,27 +57,63 @@ func finish(c host.Call, callID string, r result) host.Call {
 	if r.isError || showsCommand {
 		c.Output = jsonl.Text(r.content)
 	}
-	// A failed shell command is no error to DSH: only its value, or the markers in its text, tell.
-	hasExitCode := showsCommand && r.value.Get("kind").Str == "foreground" // a subagent's value has that kind too
 	switch {
 	case r.isError:
 		c.Outcome = event.Failed
-	case hasExitCode && r.value.Get("aborted").Bool():
-		c.Outcome, c.Output = event.NotRun, "tool call aborted"
-	case hasExitCode && r.value.Get("exitCode").Raw != "0":
-		c.Outcome = event.Failed
-	case !hasExitCode && showsCommand && endsInFailure(c.Output):
-		c.Outcome = event.Failed
+	case showsCommand && c.Outcome != event.Unfinished:
+		c.Outcome = r.outcome(c.Output)
+	}
+	if c.Outcome == event.NotRun {
+		c.Output = "tool call aborted"
 	}
 	return c
 }
 
-func endsInFailure(output string) bool {
+// outcome is what became of a command. One that failed is no error to DSH: only its value, or else the markers in its text, tell.
+func (r result) outcome(output string) event.Outcome {
+	switch kind := r.value.Get("kind").Str; {
+	case kind == "":
+		return markedOutcome(output)
+	case kind != "foreground": // it goes on as a job
+		return event.Unfinished
+	case r.value.Get("aborted").Bool() || r.value.Get("stopped").Exists():
+		return event.NotRun
+	case r.value.Get("timedOut").Bool() || r.value.Get("exitCode").Raw != "0": // it may exit with 0 when it is told to end
+		return event.Failed
+	}
+	return event.Succeeded
+}
+
+// markers are the ways in which a command's text can end. The first that matches decides.
+var markers = []struct {
+	outcome event.Outcome
+	ending  string
+}{
+	{event.Unfinished, `\[still running after .*\](?:\n.*)?|\[status: (?:running|stopping).*\]`},
+	{event.NotRun, `\[stopped: .*\](?:\n\[.*\])?|\[status: .*cancelled by the user.*\]`},
+	{event.Failed, `\[(?:(?:status: \w+, )?exit code: -?[1-9]|timed out after|killed by signal|sandbox: ).*`},
+	{event.Failed, `\[shell (?:killed by signal|exited: code -?[1-9]).*\]\n.*`}, // the lasting shell, and that it was reset
+	{event.Untold, `\[shell exited\]\n.*`},
+}
+
+func markedOutcome(output string) event.Outcome {
+	const longestEnding = 1000
+	if strings.HasPrefix(output, "Your command timed out after ") { // in the lasting shell
+		return event.Failed
+	}
 	// A notice about omitted output may follow the marker.
-	if at := strings.LastIndex(output, "(Omitted "); at >= 0 && len(output)-at < 1000 {
+	if at := strings.LastIndex(output, "(Omitted "); at >= 0 && len(output)-at < longestEnding {
 		output = output[:at]
 	}
-	output = strings.TrimSpace(output)
-	last := output[strings.LastIndexByte(output, '\n')+1:]
-	return strings.HasPrefix(last, "[") && pattern.Get(`^\[(?:(?:status: \w+, )?exit code: -?[1-9]|timed out after|killed by signal|sandbox: )`).MatchString(last)
+	ending := "\n" + strings.TrimSpace(output)
+	ending = ending[max(len(ending)-longestEnding, 0):]
+	if !strings.Contains(ending, "\n[") {
+		return event.Succeeded
+	}
+	for _, marker := range markers {
+		if pattern.Get(`\n(?:` + marker.ending + `)$`).MatchString(ending) {
+			return marker.outcome
+		}
+	}
+	return event.Succeeded
 }

@@ -69,6 +69,34 @@ func TestAResultsValueOrElseItsTextTells(t *testing.T) {
 	}
 }
 
+func TestACommandThatDidNotEndByItselfHasNotPassed(t *testing.T) {
+	const reset = "\nThe persistent bash shell was reset; the next bash call starts from the workspace."
+	for _, c := range []struct {
+		tool, value, text string
+		want              event.Outcome
+	}{
+		{"bash", `{"kind":"promoted"}`, "ok\n[still running after 60000ms; moved to background job bash-1]\nThe command keeps running in the background.", event.Unfinished},
+		{"bash", `{"kind":"foreground","exitCode":0,"timedOut":true}`, "ok\n[timed out after 300ms]", event.Failed},
+		{"bash", `{"kind":"foreground","exitCode":null,"stopped":"cancelled by the user"}`, "[stopped: cancelled by the user]\n[killed by signal: SIGTERM]", event.NotRun},
+		{"bash", `{"kind":"foreground","exitCode":0,"stopped":""}`, "ok\n[stopped: ]", event.NotRun},
+		{"bash", `{"kind":"foreground","exitCode":0}`, "[stopped: one]\n[still running after 1ms]\nare\nwhat it prints", event.Succeeded},
+		{"bash", `{}`, "Your command timed out after 300 seconds or experienced an OOM error. Below is partial output:\nok" + reset, event.Failed},
+		{"bash", `{}`, "ok\n[shell killed by signal: SIGKILL]" + reset, event.Failed},
+		{"bash", `{}`, "[shell exited: code 2]" + reset, event.Failed},
+		{"bash", `{}`, "[shell exited: code 0]" + reset, event.Succeeded},
+		{"bash", `{}`, "[shell exited]" + reset, event.Untold},
+		{"job_output", `{}`, "(no new output)\n[status: running]", event.Unfinished},
+		{"job_output", `{}`, "[status: completed, exit code: 143; cancelled by the user]", event.NotRun},
+	} {
+		for source, value := range map[string]string{"the plugin": c.value, "a log": ""} {
+			r := result{content: gjson.Result{Type: gjson.String, Str: c.text}, value: gjson.Parse(value)}
+			if got := finish(begin(c.tool, gjson.Parse(`{"command":"make"}`), ""), "c", r).Outcome; got != c.want {
+				t.Errorf("%q from %s: got %v, want %v", c.text, source, got, c.want)
+			}
+		}
+	}
+}
+
 func TestOnlyTheShellWithNoDescriptionKeepsItsFolder(t *testing.T) {
 	lasting, usual := begin("bash", gjson.Parse(`{"command":"ls"}`), ""), begin("bash", gjson.Parse(`"{\"command\":\"ls\",\"description\":\"List\"}"`), "")
 	if lasting.CwdTime != host.AtShellStart || usual.CwdTime != host.BeforeCommand {

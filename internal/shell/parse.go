@@ -36,6 +36,8 @@ type Line struct {
 	// Opaque is true when the line has loops or conditions, or is not POSIX
 	// shell at all, so that Commands is only a guess.
 	Opaque bool
+	// LeavesRunning is true when the line puts a command in the background, and does not wait for it.
+	LeavesRunning bool
 
 	source  string
 	exports []string
@@ -105,6 +107,11 @@ func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 		return
 	}
 	context.Checked = context.Checked && !stmt.Background && !stmt.Negated
+	if stmt.Background {
+		defer func() { l.LeavesRunning = true }() // a "wait" inside it is not for it
+	} else if call, isCall := stmt.Cmd.(*syntax.CallExpr); isCall && len(call.Args) == 1 && call.Args[0].Lit() == "wait" {
+		l.LeavesRunning = false
+	}
 	for _, r := range stmt.Redirs {
 		isOutput := r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrAll
 		ofStdout := r.N == nil || r.N.Value == "1"

@@ -62,3 +62,18 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatALineLeavesRunning(t *testing.T) {
+	for line, want := range map[string]bool{
+		"make check > log & sleep 1; cat log": true,
+		"(make a & make b) | tail":            true,
+		"make a & make b & wait $!":           true,
+		"(make a; wait) &":                    true,
+		"make a & make b & wait":              false,
+		"make check 2>&1 && echo '&'":         false,
+	} {
+		if got := Parse(line).LeavesRunning; got != want {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
+}

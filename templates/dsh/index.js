@@ -38,7 +38,7 @@ function resultOf({ isError, content, value }) {
   return {
     isError,
     content: content?.filter((/** @type {any} */ block) => block.type === 'text').map((/** @type {any} */ block) => ({ text: ends(block.text) })),
-    value: { kind: value?.kind, exitCode: value?.exitCode, aborted: value?.aborted },
+    value: { kind: value?.kind, exitCode: value?.exitCode, aborted: value?.aborted, timedOut: value?.timedOut, stopped: value?.stopped },
   };
 }
 
@@ -48,7 +48,7 @@ function resultOf({ isError, content, value }) {
  * @param {any} result
  */
 function plainlyWorked({ name, arguments: args }, { isError, value }) {
-  return !isError && name !== 'job_output' && (!args?.command || (value?.exitCode === 0 && !/[|;&\n]/.test(args.command)));
+  return !isError && name !== 'job_output' && (!args?.command || (value?.exitCode === 0 && !value.timedOut && !/[|;&\n]/.test(args.command)));
 }
 
 /**
@@ -82,8 +82,6 @@ export async function apply(ctx, config) {
   const turns = new Map();
   /** @type {Map<string, string>} */
   const digests = new Map();
-  /** @type {Map<string, string>} Where each session works that has left the folder it started in. */
-  const workdirs = new Map();
   /** @type {Map<string, {guarded?: boolean, checksFinish?: boolean}>} At which moments each agent must wait for retro. */
   const waits = new Map();
   /** @type {Map<string, string[]>} What retro said before a call. DSH takes context only after one. */
@@ -107,9 +105,21 @@ export async function apply(ctx, config) {
   });
   ctx.effect(() => () => child.stop());
 
+  /**
+   * From DSH 0.2 on, a session can leave the folder that it started in.
+   * @param {any} session
+   */
+  function workdirOf(session) {
+    try {
+      return ctx.get('workingDirectory')?.get(session);
+    } catch {
+      return undefined;
+    }
+  }
+
   /** @param {any} session */
   const describe = (session, id = session?.id ?? session?.header?.id) => ({
-    id, turn: turns.get(id), cwd: session?.header?.cwd, workdir: workdirs.get(id), parent: session?.header?.parentSession, origin: session?.header?.origin,
+    id, turn: turns.get(id), cwd: session?.header?.cwd, workdir: workdirOf(session), parent: session?.header?.parentSession, origin: session?.header?.origin,
   });
 
   /**
@@ -255,8 +265,6 @@ export async function apply(ctx, config) {
     if (type === 'turn/start' || type === 'tool/call') {
       register();
       remember(turns, describe(session).id, data.turn);
-    } else if (type === 'working-directory/change') {
-      remember(workdirs, describe(session).id, data?.cwd);
     } else if (type === 'turn/end' || type === 'compaction/summary' || data?.source?.kind === 'skill-invocation') {
       child.tell({ op: 'event', type, source: data?.source, session: describe(session) });
     }

@@ -1,4 +1,4 @@
-// Passes requests for /api/retro/* to the handler that "retro ui" uses, which checks Host and Origin.
+// Passes requests for /api/retro/* to the handler that "retro ui" uses, which checks Host and Origin unless DSH has.
 const MAX_BODY = 4 << 20;
 const DEADLINE_MS = 600_000; // distilling waits for a model
 
@@ -18,8 +18,12 @@ export async function relayHttp(child, connection, request, response) {
     response.end(JSON.stringify({ error }));
   };
   try {
-    const rejection = await connection?.requestRejection?.(request);
-    if (rejection) return refuse(rejection.status ?? rejection, 'sign in to DSH first');
+    const judged = typeof connection?.requestRejection === 'function';
+    const rejection = judged && await connection.requestRejection(request);
+    if (rejection) {
+      const status = rejection.status ?? rejection;
+      return refuse(status, status === 401 ? 'sign in to DSH first' : 'DSH does not trust this host name or site');
+    }
     const chunks = [];
     let size = 0;
     for await (const chunk of request) {
@@ -28,7 +32,7 @@ export async function relayHttp(child, connection, request, response) {
       size += chunk.length;
     }
     const { method, url, headers } = request;
-    const reply = await child.ask({ op: 'http', method, url, headers, body: Buffer.concat(chunks).toString() }, DEADLINE_MS, false);
+    const reply = await child.ask({ op: 'http', admitted: judged, method, url, headers, body: Buffer.concat(chunks).toString() }, DEADLINE_MS, false);
     response.writeHead(reply.status, reply.headers).end(reply.body);
   } catch (error) {
     refuse(503, error instanceof Error ? error.message : String(error));

@@ -61,13 +61,22 @@ func (r *refusal) Error() string { return r.reason }
 
 // Handler serves the page and the API. With no token it relies on Host and Origin alone, as DSH's own API does.
 func Handler(a app.App, token string) http.Handler {
+	return handler(a, func(r *http.Request) error { return admit(r, token) })
+}
+
+// Admitted is Handler for requests whose host name, origin and login a host's own server has accepted.
+func Admitted(a app.App) http.Handler {
+	return handler(a, func(*http.Request) error { return nil })
+}
+
+func handler(a app.App, admit func(*http.Request) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Cache-Control", "no-store")
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
-		if err := admit(r, token); err != nil {
+		if err := admit(r); err != nil {
 			respond(w, nil, err)
 			return
 		}

@@ -32,6 +32,10 @@ func relay(a app.App, r host.Message) (any, error) {
 	}
 	in.Host = in.Header.Get("Host")
 	out := &recorder{headers: http.Header{}}
-	panel.Handler(a, "").ServeHTTP(out, in)
+	handler := panel.Handler(a, "")
+	if r["admitted"].Bool() {
+		handler = panel.Admitted(a)
+	}
+	handler.ServeHTTP(out, in)
 	return map[string]any{"status": cmp.Or(out.status, http.StatusOK), "headers": out.headers, "body": out.String()}, nil
 }
