@@ -62,10 +62,12 @@ func TestATranscriptsOutcomes(t *testing.T) {
 		call("d", "")+result("d", `"is_error":true,"content":"no rule"`, `,"version":"1.0.51"`)+
 		call("e", "")+result("e", `"is_error":true,"content":"no"`, `,"toolDenialKind":"user-rejected"`)+
 		call("f", "")+result("f", `"content":"Command running in background with ID: 1"`, "")+
+		call("g", "")+result("g", `"content":"ok\nCommand was moved to the background (ID: 2)."`, "")+
 		call("unanswered", "")+result("unasked", `"content":"x"`, ""))
 	hosttest.Expect(t, calls,
 		"b succeeded shell make: ok", "a failed shell make: Exit code 2", "c unexplained shell make: not now",
-		"d failed shell make: no rule", "e not-run shell make: no", "f unfinished shell make: Command running in background with ID: 1")
+		"d failed shell make: no rule", "e not-run shell make: no", "f unfinished shell make: Command running in background with ID: 1",
+		"g unfinished shell make: ok Command was moved to the background (ID: 2).")
 	if c := calls[0]; c.Host != "claude" || c.Session != "s" || c.Start != "/app" || c.Time != 1767225601000 {
 		t.Errorf("got %+v", c)
 	}

@@ -219,6 +219,9 @@ func lacksExitCode(c host.Call, version string) bool {
 	return c.Command != "" && version >= "2" && !strings.HasPrefix(c.Output, "Exit code")
 }
 
+// wentToBackground looks for the host's notice, which follows whatever the command had printed by then.
 func wentToBackground(output string) bool {
-	return strings.HasPrefix(output, "Command ") && strings.Contains(output[:min(len(output), 200)], "background")
+	const longestNotice = 2000
+	ending := output[max(len(output)-longestNotice, 0):]
+	return strings.Contains(ending, "ID: ") && pattern.Get(`(?m)^Command .*background.*\bID: `).MatchString(ending)
 }
