@@ -18,7 +18,7 @@ func (v Version) IsZero() bool { return v.Hash.IsZero() }
 
 // VersionOf names a file's content without storing it.
 func VersionOf(file skill.File) Version {
-	return Version{Hash(plumbing.ComputeHash(plumbing.BlobObject, file.Data)), file.Executable}
+	return Version{contents{plumbing.BlobObject, file.Data}.hash(), file.Executable}
 }
 
 // Versions is a folder's files by slash-separated path.

@@ -70,14 +70,19 @@ func (c contents) packed() []byte {
 		header[0] |= 0x80
 		header = binary.AppendUvarint(header, rest)
 	}
+	return appendDeflated(header, nil, c.data)
+}
+
+func appendDeflated(to, header, data []byte) []byte {
 	pool := compressing
-	if len(c.data) < minCompressed {
+	if len(data) < minCompressed {
 		pool = storing
 	}
-	out, deflate := bytes.NewBuffer(header), pool.Get().(*zlib.Writer)
+	out, deflate := bytes.NewBuffer(to), pool.Get().(*zlib.Writer)
 	defer pool.Put(deflate)
 	deflate.Reset(out)
-	_, _ = deflate.Write(c.data) // into memory
+	_, _ = deflate.Write(header) // into memory
+	_, _ = deflate.Write(data)
 	_ = deflate.Close()
 	return out.Bytes()
 }

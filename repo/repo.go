@@ -83,7 +83,7 @@ func (r *Repo) Reopen() {
 // Close releases the open packs.
 func (r *Repo) Close() { r.packs.close() }
 
-func (r *Repo) gitDir() *dotgit.DotGit { return dotgit.New(durableFS{osfs.New(r.dir)}) }
+func (r *Repo) gitDir() *dotgit.DotGit { return dotgit.New(osfs.New(r.dir)) }
 
 // Create builds a repository aside, lets fill give it its branches, and moves it to dir.
 func Create(dir string, fill func(*Repo) error) error {
@@ -121,7 +121,7 @@ func (r *Repo) fail(h Hash, err error) {
 }
 
 func (r *Repo) put(kind plumbing.ObjectType, data []byte, refers []Hash) Hash {
-	h := Hash(plumbing.ComputeHash(kind, data))
+	h := contents{kind, data}.hash()
 	r.pending[h] = &pendingObject{contents{kind, data}, refers}
 	return h
 }

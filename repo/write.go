@@ -8,34 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-billy/v5"
-	"github.com/go-git/go-git/v5/storage/filesystem"
-	"golang.org/x/sync/errgroup"
-
 	"github.com/retro/retro/internal/files"
 )
-
-// durableFS flushes what go-git renames into place. go-git never syncs, and
-// never rewrites an object file that exists, even an empty one.
-type durableFS struct{ billy.Filesystem }
-
-func (fs durableFS) Rename(from, to string) error {
-	if err := files.Sync(filepath.Join(fs.Root(), from)); err != nil {
-		return err
-	}
-	// "git gc" removes a folder the moment it is empty: before the rename, or after it if a pack has the object too.
-	err := fs.Filesystem.Rename(from, to)
-	for try := 0; errors.Is(err, os.ErrNotExist) && try < 5; try++ {
-		err = fs.Filesystem.Rename(from, to)
-	}
-	if err != nil {
-		return err
-	}
-	if err := files.Sync(filepath.Dir(filepath.Join(fs.Root(), to))); !errors.Is(err, os.ErrNotExist) {
-		return err
-	}
-	return nil
-}
 
 // maxLoose is the largest batch that is written as loose objects; a larger one is quicker as one pack.
 const maxLoose = 48
@@ -67,20 +41,6 @@ func (r *Repo) Store(tips ...Hash) error {
 		delete(r.pending, h)
 	}
 	return nil
-}
-
-// writeLoose writes side by side, so that the filesystem can serve many syncs with one flush.
-func (r *Repo) writeLoose(batch []Hash) error {
-	var group errgroup.Group
-	group.SetLimit(16)
-	for _, h := range batch {
-		group.Go(func() error {
-			own := filesystem.NewObjectStorage(r.gitDir(), nil) // one cannot be shared
-			_, err := own.SetEncodedObject(r.pending[h].encoded(h))
-			return err
-		})
-	}
-	return group.Wait()
 }
 
 // ErrMoved means that someone else moved a ref first.
