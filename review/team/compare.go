@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/retro/retro/internal/parallel"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
@@ -56,30 +57,46 @@ func (l layout) plan(v *store.View, from store.Remote) (moves []*Move, err error
 		rejected[p.Name] = true
 	}
 	for i, name := range names {
-		if skills[i], err = l.compare(v, from, v.Skill(name), rejected[name]); err != nil {
+		skills[i] = l.read(v, from, v.Skill(name), rejected[name])
+	}
+	parallel.Each(len(skills), func(i int) {
+		if c := &skills[i]; c.arriving != nil && c.refused == nil {
+			c.refused = c.admit()
+		}
+	})
+	for i := range skills {
+		if err := skills[i].compare(v, l); err != nil {
 			return nil, err
 		}
 	}
 	return plan(skills, v.Declined()), v.Repo().Err()
 }
 
-// compare reads no more than the skill's standing calls for, so a skill that has not changed costs nothing.
-func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill, wasRejected bool) (c comparison, err error) {
+// read reads no more than the skill's standing calls for, so a skill that has not changed costs nothing.
+func (l layout) read(v *store.View, from store.Remote, sk *store.Skill, wasRejected bool) (c comparison) {
 	link := sk.Link(from.Name)
 	c.place = l.at(sk.Name)
 	c.standing = standing{skill: sk, link: link, purged: v.Purged(sk.Name), theirs: c.place.tree, incoming: c.place.tree, base: link.Base}
 	c.followed, c.unwanted = from.Followed, from.Followed && wasRejected && !sk.Live()
-	if c.changedThere() && !c.passedOver() {
-		if p := v.Waiting(sk.Name); c.isProposedBy(p) {
-			c.waiting = p
-			return c, nil
-		}
-		var admitted version
-		if admitted, c.refused = admit(v, from, sk.Name, c.place); c.refused != nil {
-			return c, nil
-		}
-		c.incoming, c.arriving, c.leftOut, c.mends = admitted.tree, admitted.folder, admitted.leftOut, admitted.mends
+	switch p := v.Waiting(sk.Name); {
+	case !c.changedThere() || c.passedOver():
+	case c.isProposedBy(p):
+		c.waiting = p
+	default:
+		c.arriving, c.refused = readArriving(v, sk.Name, c.place)
 	}
+	return c
+}
+
+// compare reads and merges what the skill's next step needs.
+func (c *comparison) compare(v *store.View, l layout) (err error) {
+	if c.waiting != nil || c.refused != nil {
+		return nil
+	}
+	if wasMended := c.incoming != c.theirs; wasMended {
+		c.incoming = v.Repo().PutFolder(c.arriving)
+	}
+	sk, link := c.skill, c.link
 	var base version
 	if c.changedThere() || !c.unchangedHere() {
 		base = baseOf(v, sk.Name, link.Base)
@@ -100,7 +117,7 @@ func (l layout) compare(v *store.View, from store.Remote, sk *store.Skill, wasRe
 			c.prepareToSend(v, l, c.mergedReviewed.tree)
 		}
 	}
-	return c, err
+	return err
 }
 
 // isProposedBy reports whether a proposal, which may be nil, already offers just what the source has now.

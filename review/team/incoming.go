@@ -23,34 +23,41 @@ type version struct {
 	mends   []string
 }
 
-// admit returns the remote's version as it would be stored here, or why it is refused.
-func admit(v *store.View, from store.Remote, name string, remote *place) (version, error) {
+// readArriving returns the remote's version as it lies there, or why it is refused.
+func readArriving(v *store.View, name string, remote *place) (skill.Folder, error) {
 	switch {
 	case remote.tree.IsZero():
-		return version{}, nil
+		return nil, nil
 	case remote.fault != nil:
-		return version{}, remote.fault
+		return nil, remote.fault
 	case !skill.ValidName(name):
-		return version{}, errors.New("its name " + skill.NameFault(name))
+		return nil, errors.New("its name " + skill.NameFault(name))
 	}
-	incoming, err := mended(v, name, remote.tree)
+	return v.Folder(remote.tree)
+}
+
+// admit makes the arriving version what would be stored here, or says why it is refused. It does not touch the repository.
+func (c *comparison) admit() error {
+	name, main := c.skill.Name, c.arriving[skill.MainFile].Data
+	arrived, err := mend(name, version{tree: c.theirs, folder: c.arriving})
 	if err != nil {
-		return version{}, err
+		return err
 	}
-	for _, file := range slices.Sorted(maps.Keys(incoming.folder)) {
+	for _, file := range slices.Sorted(maps.Keys(arrived.folder)) {
 		if err := skill.Portable(file); err != nil {
-			return version{}, err
+			return err
 		}
 	}
 	// Mending would make a description up, and nobody would have read it.
-	wasMended := incoming.tree != remote.tree && name != checklist.Name
-	if wasMended && !from.Followed && !bytes.Contains(bytes.ToLower(text.Decode(v.MainText(remote.tree))), []byte("description")) {
-		return version{}, errors.New("its SKILL.md has no description")
+	wasMended := arrived.tree.IsZero() && name != checklist.Name
+	if wasMended && !c.followed && !bytes.Contains(bytes.ToLower(text.Decode(main)), []byte("description")) {
+		return errors.New("its SKILL.md has no description")
 	}
-	for _, file := range remote.leftOut {
-		incoming.leftOut = append(incoming.leftOut, deadEnd{file}.Error())
+	c.incoming, c.leftOut, c.mends = arrived.tree, arrived.leftOut, arrived.mends
+	for _, file := range c.place.leftOut {
+		c.leftOut = append(c.leftOut, deadEnd{file}.Error())
 	}
-	return incoming, nil
+	return nil
 }
 
 // mended returns a version without litter and Git LFS pointers, and with small slips in its SKILL.md put right.
@@ -59,7 +66,18 @@ func mended(v *store.View, name string, tree repo.Hash) (version, error) {
 	if err != nil || tree.IsZero() {
 		return version{tree: tree, folder: folder}, err
 	}
-	files := len(folder)
+	m, err := mend(name, version{tree: tree, folder: folder})
+	if err != nil {
+		return version{tree: tree}, err
+	} else if m.tree.IsZero() {
+		m.tree = v.Repo().PutFolder(folder)
+	}
+	return m, nil
+}
+
+// mend changes the folder in place. If it had to, the result has no tree yet.
+func mend(name string, saved version) (version, error) {
+	tree, folder, files := saved.tree, saved.folder, len(saved.folder)
 	maps.DeleteFunc(folder, func(file string, _ skill.File) bool {
 		return slices.ContainsFunc(strings.Split(file, "/"), skill.Litter)
 	})
@@ -70,17 +88,17 @@ func mended(v *store.View, name string, tree repo.Hash) (version, error) {
 		}
 		why := file + " is a Git LFS pointer, and retro does not fetch what it points to"
 		if file == check.MainFile(name) {
-			return version{tree: tree}, errors.New(why)
+			return version{}, errors.New(why)
 		}
 		delete(folder, file)
 		leftOut = append(leftOut, why)
 	}
 	notes, err := check.Mend(name, folder)
 	if err != nil {
-		return version{tree: tree}, errors.New(check.FindingOf(err).String())
+		return version{}, errors.New(check.FindingOf(err).String())
 	}
 	if len(folder) < files || notes != nil {
-		tree = v.Repo().PutFolder(folder)
+		tree = repo.Hash{}
 	}
 	return version{tree, folder, leftOut, notes}, nil
 }
