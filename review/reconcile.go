@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/review/check"
@@ -231,45 +230,6 @@ func (r *reconciler) create(l *skillgen.Lesson) bool {
 	return r.offer(l, p)
 }
 
-// nameFor returns the name under which the lesson waits already, or else a free one.
-func (r *reconciler) nameFor(l *skillgen.Lesson) string {
-	for _, p := range r.drafted[store.LessonKey(l.ID)] {
-		isCurrent := p.Edited || p.Origin == store.Model || p.Origin == store.Machine && p.Basis == l.Basis()
-		if isCurrent && r.Resolve(p.Scope) == l.Scope && skillgen.SameLesson(p.Lesson, l.ID) {
-			return p.Name
-		}
-	}
-	return r.freeName(l, func(name string) bool { return r.wanted[name] || r.stillWanted(name) })
-}
-
-// freeName returns the lesson's own name if it is free, else that name with a stable suffix.
-func (v *View) freeName(l *skillgen.Lesson, taken func(string) bool) string {
-	name := l.Name()
-	for n := 0; taken(name) || !v.isFreeFor(name, l); n++ {
-		name = skill.WithSuffix(l.Name(), l.ID, l.Scope, fmt.Sprint(n))
-	}
-	return name
-}
-
-// isFreeFor reports whether a name holds nothing but the machine's own work on that lesson.
-func (v *View) isFreeFor(name string, l *skillgen.Lesson) bool {
-	isThisLesson := func(lesson, scope string) bool {
-		return skillgen.SameLesson(lesson, l.ID) && (v.Covers(scope, l.Scope) || l.Scope == skillgen.Global)
-	}
-	if p := v.Waiting(name); p != nil {
-		if isItsProposal := p.Automatic() && isThisLesson(p.Lesson, p.Scope); !isItsProposal {
-			return false
-		}
-	}
-	sk := v.Skill(name)
-	if !sk.Live() && sk.State == "" {
-		return !v.Copies.Occupied(name)
-	}
-	mayReturn := !sk.Live() && !sk.Forgotten() && !sk.KnownToSource()
-	isLearners := sk.Automatic() || mayReturn
-	return isLearners && isThisLesson(sk.Learned.Lesson, sk.Learned.Scope) && !v.Copies.Occupied(name)
-}
-
 // offer proposes p unless it waits already, and promotes it if nothing holds it back.
 // It reports whether the lesson now has a skill or a proposal.
 func (r *reconciler) offer(l *skillgen.Lesson, p *store.Proposal) bool {
@@ -319,62 +279,4 @@ func (r *reconciler) promote(l *skillgen.Lesson, p *store.Proposal, content []by
 	others := slices.DeleteFunc(r.holders[key], func(h holder) bool { return h.name == p.Name })
 	r.holders[key] = append(others, holder{name: p.Name, lesson: l.ID, scope: l.Scope, learnedIn: l.Scope, basis: p.Basis, automatic: true, asWritten: true})
 	r.promoted = append(r.promoted, &store.Skill{Name: p.Name, Lesson: l.ID, Scope: l.Scope, Record: store.Record{Learned: store.Learned{Says: p.Says()}}})
-}
-
-// healedAt returns when the skill's pitfall was last seen to work by itself, if it no longer bites anywhere.
-func (r *reconciler) healedAt(sk *store.Skill) (at int64, healed bool) {
-	pitfalls := r.Pitfalls(sk.Lesson, sk.Scope)
-	for _, p := range pitfalls {
-		if !p.Healed() {
-			return 0, false
-		}
-		at = max(at, p.Worked[len(p.Worked)-1])
-	}
-	return at, len(pitfalls) > 0
-}
-
-func (r *reconciler) retireIfDone(sk *store.Skill) {
-	if sk.Lesson == "" || r.stillWanted(sk.Name) || r.recalled[sk.Name] {
-		return
-	}
-	at, healed := r.healedAt(sk)
-	switch {
-	case sk.Automatic() && healed:
-		r.do(Action{Verb: Retire, Skill: sk.Name, Reason: reasonHealed})
-	case sk.Automatic():
-		r.do(Action{Verb: Retire, Skill: sk.Name, Reason: reasonSuperseded})
-	case healed && r.Settings.AutoDraft && (sk.Reviewed() || sk.Untouched()):
-		r.offerRetirement(sk, at)
-	}
-}
-
-func (r *reconciler) offerRetirement(sk *store.Skill, healedAt int64) {
-	p := &store.Proposal{Name: sk.Name, Kind: store.Retirement, Origin: store.Machine, Lesson: sk.Lesson, Scope: sk.Scope, Basis: fmt.Sprint(healedAt), Why: whyHealed}
-	if r.declined[p.Key()] {
-		return
-	}
-	r.wanted[sk.Name] = true
-	old := r.Waiting(sk.Name)
-	if givesWay := old != nil && old.Automatic() && old.Kind != store.Retirement; old == nil || givesWay {
-		r.do(Action{Verb: Propose, Proposal: p})
-	}
-}
-
-// applyCap retires the automatic skills that have gone longest without a hit.
-func (r *reconciler) applyCap() {
-	limit := r.Settings.MaxAutoSkills
-	if limit == 0 || len(r.lastHit) <= limit {
-		return
-	}
-	for name := range r.lastHit {
-		if use := r.Knowledge().Uses[name]; use != nil {
-			r.lastHit[name] = max(r.lastHit[name], use.Last)
-		}
-	}
-	names := slices.SortedFunc(maps.Keys(r.lastHit), func(a, b string) int {
-		return cmp.Or(cmp.Compare(r.lastHit[a], r.lastHit[b]), strings.Compare(a, b))
-	})
-	for _, name := range names[:len(names)-limit] {
-		r.do(Action{Verb: Retire, Skill: name, Reason: reasonCapped, CappedAfter: r.lastHit[name]})
-	}
 }

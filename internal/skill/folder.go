@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -109,4 +111,13 @@ func (f File) Write(dir, path string) error {
 		_ = os.Remove(full)
 	}
 	return err
+}
+
+// InWritingOrder lists a skill's files with the main one last, so that no host finds it before those that it names.
+func InWritingOrder[File any](folder map[string]File, main string) []string {
+	paths := slices.Sorted(maps.Keys(folder))
+	if at := slices.Index(paths, main); at >= 0 {
+		return append(slices.Delete(paths, at, at+1), main)
+	}
+	return paths
 }

@@ -149,7 +149,7 @@ func (r *run) writeSkill(dir string, old *found, w *wanted) error {
 		return r.putInPlace(dir, whole.Write)
 	}
 	var had skill.Folder
-	order := append(mainLast(w.Files), skill.StampFile)
+	order := append(skill.InWritingOrder(w.Files, skill.MainFile), skill.StampFile)
 	if old == nil {
 		order = slices.Insert(order, 0, skill.StampFile)
 	} else if err := old.firstExposed(w.Files); err != nil {
@@ -160,7 +160,7 @@ func (r *run) writeSkill(dir string, old *found, w *wanted) error {
 	if err := firstClash(dir, had, w.Files); err != nil {
 		return err
 	}
-	if err := removeFiles(dir, slices.DeleteFunc(mainLast(had), func(file string) bool { _, stays := w.Files[file]; return stays })); err != nil {
+	if err := removeFiles(dir, slices.DeleteFunc(skill.InWritingOrder(had, skill.MainFile), func(file string) bool { _, stays := w.Files[file]; return stays })); err != nil {
 		return err
 	}
 	for _, name := range order {
@@ -180,7 +180,7 @@ func (r *run) writeSkill(dir string, old *found, w *wanted) error {
 
 // firstClash finds a file that stays local, or a link, where one of the skill's files belongs.
 func firstClash(dir string, had, wanted skill.Folder) error {
-	for _, file := range mainLast(wanted) {
+	for _, file := range skill.InWritingOrder(wanted, skill.MainFile) {
 		for at := file; at != "."; at = path.Dir(at) {
 			_, isOwn := had[at]
 			if info, err := os.Lstat(filepath.Join(dir, at)); err == nil && !info.IsDir() && !isOwn {
@@ -191,21 +191,12 @@ func firstClash(dir string, had, wanted skill.Folder) error {
 	return nil
 }
 
-// mainLast lists a skill's files in the order of writing, so that no host finds SKILL.md before the rest.
-func mainLast(folder skill.Folder) []string {
-	names := slices.Sorted(maps.Keys(folder))
-	if at := slices.Index(names, skill.MainFile); at >= 0 {
-		names = append(slices.Delete(names, at, at+1), skill.MainFile)
-	}
-	return names
-}
-
 // removeSkill leaves the files that stay local. The stamp goes last, so that the next export can finish.
 func (r *run) removeSkill(dir string, f *found) error {
 	if err := f.firstExposed(nil); err != nil {
 		return err
 	}
-	order := mainLast(f.Files)
+	order := skill.InWritingOrder(f.Files, skill.MainFile)
 	slices.Reverse(order)
 	err := removeFiles(dir, append(order, skill.StampFile))
 	removeIfEmpty(dir, r.top)

@@ -213,7 +213,7 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 		delete(base, file)
 		w.Stamp = 0
 	}
-	for _, file := range mainFileLast(pathsIn(wanted), sk.Name) {
+	for _, file := range skill.InWritingOrder(wanted, check.MainFile(sk.Name)) {
 		if base[file] == wanted[file] {
 			continue
 		}
@@ -267,13 +267,4 @@ func keepLocal(dir, added string) error {
 	listed, _ := os.ReadFile(list)
 	lines := slices.Sorted(strings.Lines(added + string(text.Decode(listed))))
 	return files.Save(list, []byte(strings.Join(slices.Compact(lines), "")))
-}
-
-// mainFileLast orders paths so that the file that names the others finds them there.
-func mainFileLast(paths []string, name string) []string {
-	main := check.MainFile(name)
-	if at := slices.Index(paths, main); at >= 0 {
-		return append(slices.Delete(paths, at, at+1), main)
-	}
-	return paths
 }
