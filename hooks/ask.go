@@ -15,7 +15,7 @@ import (
 
 // askForCause asks the agent to propose why a failure recurs that retro has no fix for. So that it
 // cannot nag, it asks about each of a project's failures once on this machine, and once in a session.
-func (s *session) askForCause(e host.Event, calls []finishedCall, reply *host.Reply) error {
+func (s *session) askForCause(calls []finishedCall, reply *host.Reply) error {
 	// A subagent may lack retro's tools, and would use up the one asking.
 	if s.AskedForCause || s.inIgnoredProject || s.place.Agent != mainAgent {
 		return nil
@@ -26,7 +26,7 @@ func (s *session) askForCause(e host.Event, calls []finishedCall, reply *host.Re
 		}
 		overview, err := snapshot.ReadOverview(s.root)
 		id := overview.Resolve(s.Project.ID)
-		if err != nil || !snapshot.IsUnsolved(s.root, id, c.unhinted) || s.hasLessonFor(e, c) {
+		if err != nil || !snapshot.IsUnsolved(s.root, id, c.unhinted) || s.hasLessonFor(c) {
 			continue // hintFor reports the fault
 		}
 		if s.AskedForCause, err = s.claimAsking(id, c.unhinted); s.AskedForCause {
@@ -40,9 +40,9 @@ func (s *session) askForCause(e host.Event, calls []finishedCall, reply *host.Re
 }
 
 // hasLessonFor reports whether a skill's error trigger answers the failure.
-func (s *session) hasLessonFor(e host.Event, c finishedCall) bool {
+func (s *session) hasLessonFor(c finishedCall) bool {
 	rules, _ := s.rules(trigger.Error) // triggerAfterCalls reports the fault
-	return len(new(trigger.State).AfterCall(rules, c.ForTriggers(s.checkout(e)), c.result)) > 0
+	return len(new(trigger.State).AfterCall(rules, c.ForTriggers(s.projects()), c.result)) > 0
 }
 
 // claimAsking is true for only one of all the sessions that ever try.

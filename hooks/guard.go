@@ -93,15 +93,13 @@ func readsIndex(c event.Call, folder *checklist.Folder) bool {
 const printers = "cat bat head tail sed less more nl awk grep rg type get-content gc"
 
 func printsIndex(c event.Call, folder *checklist.Folder) bool {
-	dir := c.Cwd
+	dir, walk := c.Cwd, shell.NewWalk(c.Cwd, resolve)
 	namesIndex := func(arg string) bool {
 		unescaped := strings.ReplaceAll(arg, `\ `, " ")
 		return folder.IsIndex(resolve(dir, arg)) || folder.IsIndex(resolve(dir, unescaped))
 	}
 	for _, command := range shell.Parse(c.Command).Commands {
-		if command.Args[0] == "cd" && len(command.Args) > 1 {
-			dir = resolve(dir, command.Args[1])
-		}
+		dir, _ = walk.Step(command.Args, command.Nesting)
 		prints := pattern.OneOf(pattern.Lower(command.Program()), printers) && !command.Writes
 		if prints && slices.ContainsFunc(command.Args[1:], namesIndex) {
 			return true

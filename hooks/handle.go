@@ -35,6 +35,7 @@ type session struct {
 	start    string // the folder where it started, or works now
 	ignored  *ignore.List
 
+	overview       *snapshot.Overview         // read with the first rule
 	outsideLessons map[string]snapshot.Lesson // of checklists outside the store, by rule
 	justHinted     []string                   // the signatures whose hints this event gives
 
@@ -147,7 +148,7 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 		}
 	case host.CallsFinished:
 		reply.Context = hints
-		err = errors.Join(s.triggerAfterCalls(e, calls, &reply), s.askForCause(e, calls, &reply))
+		err = errors.Join(s.triggerAfterCalls(calls, &reply), s.askForCause(calls, &reply))
 	case host.TurnEnding:
 		if err = s.triggerBeforeFinish(&reply); reply.SendBack == "" {
 			err = errors.Join(err, s.endTurn())

@@ -56,6 +56,8 @@ func (s *session) count(f trigger.Firing) {
 	}
 }
 
+var anyEdit = trigger.Rule{Trigger: trigger.Trigger{Kind: trigger.Edit, Text: "*"}}
+
 // followDenials counts the first command after a denied command, or the first edit after a denied edit.
 func (s *session) followDenials(next *trigger.Call, firings []trigger.Firing) {
 	agent := s.agent(s.place.Agent)
@@ -63,7 +65,7 @@ func (s *session) followDenials(next *trigger.Call, firings []trigger.Firing) {
 		switch {
 		case slices.ContainsFunc(firings, func(f trigger.Firing) bool { return f.Name == name && f.Then.Denies() }):
 			s.tally(name, Tally{Repeated: 1})
-		case kind == trigger.Run && next.Command != "", kind == trigger.Edit && next.Matches(trigger.Trigger{Kind: trigger.Edit, Text: "*"}):
+		case kind == trigger.Run && next.Command != "", kind == trigger.Edit && next.Matches(anyEdit):
 			s.tally(name, Tally{Changed: 1})
 		default:
 			continue

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -18,7 +19,6 @@ import (
 type Agent struct {
 	trigger.State
 	Sequel
-	host.LastingShell
 }
 
 // mainAgent is the id of the agent that the user talks to.
@@ -34,9 +34,16 @@ func (s *session) agent(id string) *Agent {
 	return s.Agents[id]
 }
 
-// rules returns the rules of those kinds that apply in the session.
+// rules returns the rules of those kinds in every project.
 func (s *session) rules(kinds ...trigger.Kind) ([]trigger.Rule, error) {
-	rules, err := snapshot.ReadRules(s.root, s.Project, kinds...)
+	rules, err := snapshot.ReadRules(s.root, kinds...)
+	if len(rules) > 0 && s.overview == nil {
+		overview, err := snapshot.ReadOverview(s.root)
+		if err != nil {
+			return nil, err
+		}
+		s.overview = &overview
+	}
 	outside := checklist.Outside(s.settings.ChecklistDir)
 	if outside == nil {
 		return rules, err
@@ -59,12 +66,10 @@ func (s *session) rules(kinds ...trigger.Kind) ([]trigger.Rule, error) {
 	return rules, err
 }
 
-// checkout returns the one that an event's paths are seen from. An agent may work in another worktree of its project.
-func (s *session) checkout(e host.Event) *host.Checkout {
-	if here := project.Of(e.Cwd, ""); here.ID == s.Project.ID {
-		return &host.Checkout{Project: here}
-	}
-	return &host.Checkout{Project: project.Project{ID: s.Project.ID, Dir: filepath.ToSlash(home.Expand(s.Project.Dir))}}
+// projects serves the rules that have been read.
+func (s *session) projects() *host.Projects {
+	own := project.Project{ID: s.Project.ID, Dir: filepath.ToSlash(home.Expand(s.Project.Dir))}
+	return &host.Projects{Own: own, ScopesOf: cmp.Or(s.overview, &snapshot.Overview{}).ScopeKeys}
 }
 
 // announce tells a plugin at which moments it must wait for retro. A command hook is run at all of them.
@@ -89,6 +94,11 @@ func (s *session) triggerOnPrompt(e host.Event, reply *host.Reply) error {
 	if len(rules) == 0 || e.Automatic {
 		return err
 	}
+	projects := s.projects()
+	own := trigger.Project{Scopes: projects.ScopesOf(projects.Own)}
+	if rules = slices.DeleteFunc(rules, func(rule trigger.Rule) bool { return !rule.HoldsIn(own) }); len(rules) == 0 {
+		return nil
+	}
 	return s.deliver(s.agent(s.place.Agent).Prompt(rules, e.Prompt), reply)
 }
 
@@ -98,17 +108,17 @@ func (s *session) triggerBeforeCall(e host.Event, reply *host.Reply) error {
 		return err
 	}
 	agent := s.agent(s.place.Agent)
-	call := agent.Placed(e.Starting).ForTriggers(s.checkout(e))
+	e.Starting.Agent = s.place.Agent
+	call := s.Trails.Placed(e.Starting).ForTriggers(s.projects())
 	firings := agent.BeforeCall(rules, call)
 	s.followDenials(call, firings)
 	return s.deliver(firings, reply)
 }
 
-func (s *session) triggerAfterCalls(e host.Event, calls []finishedCall, reply *host.Reply) error {
+func (s *session) triggerAfterCalls(calls []finishedCall, reply *host.Reply) error {
 	if len(calls) == 0 {
 		return nil
 	}
-	s.followShell(calls)
 	kinds := []trigger.Kind{trigger.Finish}
 	if slices.ContainsFunc(calls, func(c finishedCall) bool { return c.result.Failed() }) {
 		kinds = append(kinds, trigger.Error)
@@ -118,9 +128,9 @@ func (s *session) triggerAfterCalls(e host.Event, calls []finishedCall, reply *h
 		return err
 	}
 	var firings []trigger.Firing
-	checkout := s.checkout(e)
+	projects := s.projects()
 	for _, c := range calls {
-		call := c.ForTriggers(checkout)
+		call := c.ForTriggers(projects)
 		firings = append(firings, s.agent(s.place.Agent).AfterCall(rules, call, c.result)...)
 		if s.place.Agent != mainAgent { // what a subagent changes and checks is part of the user's turn too
 			s.agent(mainAgent).Track(rules, call, c.result)
@@ -128,21 +138,6 @@ func (s *session) triggerAfterCalls(e host.Event, calls []finishedCall, reply *h
 	}
 	s.followChecks(rules)
 	return s.deliver(firings, reply)
-}
-
-// followShell gives each call the folder in which it really started. The state never names an ignored one.
-func (s *session) followShell(calls []finishedCall) {
-	const elsewhere = "/"
-	for i, c := range calls {
-		if c.CwdTime != host.AtShellStart {
-			continue
-		}
-		shell := &s.agent(s.place.Agent).LastingShell
-		calls[i].Call = shell.Placed(c.Call)
-		if shell.Follow(calls[i].Call); shell.Dir != "" && (s.inIgnoredProject || s.ignored.HasPath(shell.Dir)) {
-			shell.Dir = elsewhere
-		}
-	}
 }
 
 func (s *session) triggerBeforeFinish(reply *host.Reply) error {

@@ -235,3 +235,62 @@ func TestPassesBeforeACutProveNothing(t *testing.T) {
 		m.expect(filter, m.hook("claude", "Stop", nil), want)
 	}
 }
+
+func (m *machine) checkout(name string) string {
+	dir := filepath.Join(m.home, name)
+	m.write(filepath.Join(dir, ".git", "config"), "[remote \"origin\"]\nurl = git@example.com:"+name)
+	return dir
+}
+
+func TestRulesHoldWhereTheCallActs(t *testing.T) {
+	m := newMachine(t)
+	app, other := m.checkout("app"), m.checkout("other")
+	m.checkout("app/vendor/lib")
+	m.knowRules(rule{"ours", "run npm install\nrun git push\nedit gen/**\nedit vendor/**", "block", "OURS", "example.com/app"},
+		rule{"plain", "run make\nedit /a.md", "block", "OURS", "~/notes"})
+	for i, c := range []struct{ start, cwd, command, want string }{
+		{app, app, "cd ../other && npm install", "!OURS"},
+		{app, other, "npm install", "!OURS"},
+		{app, app, "git -C ../other push; npm --prefix=/tmp install", "!OURS"},
+		{app, app, "cd vendor/lib && npm install", "!OURS"},
+		{app, app, "echo > vendor/lib/a", "OURS"},
+		{app, app, "(cd ../other && ls); npm install", "OURS"},
+		{app, app, `cd "$(git rev-parse --show-toplevel)" && npm install`, "OURS"},
+		{app, app, "mkdir new && cd new && npm install", "OURS"},
+		{other, other, "cd ../app && npm install", "OURS"},
+		{other, other, "cd $HOME/app; npm install", "OURS"},
+		{other, app, "npm install", "OURS"},
+		{other, other, "git -C ~/app push", "OURS"},
+		{other, other, "echo > gen/a", "!OURS"},
+		{other, other, "echo > ../app/gen/a", "OURS"},
+		{m.home, m.home, "cd app && npm install", "OURS"},
+		{m.home, m.home, "npm install; make", "!OURS"},
+		{m.home, m.home, "cd notes/old && make", "OURS"},
+		{app, app, "echo > ~/notes/a.md", "OURS"},
+	} {
+		m.Setenv("CLAUDE_PROJECT_DIR", c.start)
+		printed := m.hook("claude", "PreToolUse", object{"session_id": fmt.Sprint(i), "cwd": c.cwd, "tool_name": "Bash", "tool_input": object{"command": c.command}})
+		m.expect(fmt.Sprintf("%+v", c), printed, c.want)
+	}
+}
+
+func TestErrorsAndChecksBelongToTheProjectOfTheCall(t *testing.T) {
+	m := newMachine(t)
+	app, other := m.checkout("app"), m.checkout("other")
+	m.knowRules(rule{"lint", "finish make lint", "", "Lint.", "example.com/other"}, rule{"locked", "error is locked", "", "Wait.", "example.com/other"})
+	m.expect("a failure here", m.failIn("claude", app, "make", "db is locked"), "!Wait.")
+	m.expect("a failure there", m.failIn("claude", app, "cd ../other && make", "db is locked"), "Wait.")
+	for _, c := range []struct{ file, cwd, check, want string }{
+		{"a.go", app, "ls", "!Lint."},
+		{"../other/a.go", app, "make lint", "Lint."},
+		{"../other/a.go", app, "cd ../other && make lint", "!Lint."},
+		{"../other/a.go", app, "make -C ../other lint", "!Lint."},
+		{"../other/a.go", other, "cd .. && make lint", "!Lint."}, // from a subfolder
+		{"../other/a.go", filepath.Join(other, "lib"), "cd ../../lib && make lint", "!Lint."},
+	} {
+		m.hook("claude", "UserPromptSubmit", nil)
+		m.wrote("", c.file)
+		m.hook("claude", "PostToolUse", object{"cwd": c.cwd, "tool_name": "Bash", "tool_input": object{"command": c.check}})
+		m.expect(fmt.Sprintf("%+v", c), m.hook("claude", "Stop", nil), c.want)
+	}
+}

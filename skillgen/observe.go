@@ -8,7 +8,6 @@ package skillgen
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -141,8 +140,9 @@ func (o *Observer) command(e *event.Event, c event.Call) removals {
 	}
 	// Claude Code reports the folder that the line ended in.
 	if len(line.Commands) > 0 {
-		if target, ok := step.CdTarget(line.Commands[0]); ok && strings.HasSuffix("/"+e.Dir, "/"+path.Clean(target)) {
-			e.Dir = strings.TrimSuffix(strings.TrimSuffix(e.Dir, path.Clean(target)), "/")
+		target, moves := shell.CdTarget(line.Commands[0].Args)
+		if target = shell.Resolve("", target); moves && strings.HasSuffix("/"+e.Dir, "/"+target) {
+			e.Dir = strings.TrimSuffix(strings.TrimSuffix(e.Dir, target), "/")
 		}
 	}
 	return removed

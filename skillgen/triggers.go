@@ -54,7 +54,7 @@ func (l *Lesson) fixMoments() []string {
 	wrong := patternOf(l.Fix.Wrong)
 	runs := func(command string) bool {
 		call := trigger.Call{Command: strings.ReplaceAll(patternOf(command), "*", "x")}
-		return call.Matches(trigger.Trigger{Kind: trigger.Run, Text: wrong})
+		return call.Matches(trigger.Rule{Trigger: trigger.Trigger{Kind: trigger.Run, Text: wrong}})
 	}
 	namesCommand := strings.Contains(l.Fix.Wrong, l.Pitfall.Program())
 	switch {

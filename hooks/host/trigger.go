@@ -7,62 +7,71 @@ import (
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/trigger"
 )
 
-// Checkout is where a session works. An agent may also reach into its project's other worktrees, or into this one through a link.
-type Checkout struct {
-	project.Project
-	tops map[string]string // by folder
+// Projects finds the projects in which a session's calls act. It remembers, so it serves one event or transcript.
+type Projects struct {
+	Own project.Project // where the session began
+	// ScopesOf returns what rules call a project.
+	ScopesOf func(project.Project) []string
+
+	holders map[string][]trigger.Project // by folder
 }
 
-func (k *Checkout) topOf(dir string) string {
-	top, known := k.tops[dir]
-	switch {
-	case known:
-		return top
-	case dir == k.Dir:
-		top = dir
-	case files.Exists(dir+"/.git") && project.Of(filepath.FromSlash(dir), "").ID == k.ID:
-		top = dir
-	case dir != path.Dir(dir):
-		top = k.topOf(path.Dir(dir))
+// at returns the projects that hold a folder, which need not exist, innermost first.
+func (p *Projects) at(dir string) []trigger.Project {
+	holders, known := p.holders[dir]
+	if !known {
+		if p.holders == nil {
+			p.holders = map[string][]trigger.Project{}
+		}
+		holders = p.find(dir)
+		p.holders[dir] = holders
 	}
-	if k.tops == nil {
-		k.tops = map[string]string{}
-	}
-	k.tops[dir] = top
-	return top
+	return holders
 }
 
-// LastingShell follows an agent's shell from call to call, where its host does not.
-type LastingShell struct {
-	Dir string `json:"shellDir,omitempty"` // empty until a command has moved it
+func (p *Projects) find(dir string) (holders []trigger.Project) {
+	homeDir := filepath.ToSlash(home.Expand("~"))
+	var plain []string // the folders on the way up, while no checkout was met
+	isInCheckout := false
+	for at, below := dir, ""; at != below; at, below = path.Dir(at), at {
+		isOwn := at == p.Own.Dir || shell.HasDrive(at) && strings.EqualFold(at, p.Own.Dir)
+		isTooWide := strings.HasPrefix(homeDir+"/", at+"/") || at == path.Dir(at)
+		isCheckout := files.Exists(at+"/.git") && (isOwn || at != homeDir || at == dir) // a home folder kept in git swallows nothing
+		switch {
+		case isOwn:
+			isCheckout = isCheckout || !project.IsPath(p.Own.ID) // it may be gone
+			holders = append(holders, trigger.Project{Scopes: p.ScopesOf(p.Own), Top: at, OnlyEncloses: isInCheckout && isCheckout})
+		case isCheckout:
+			holders = append(holders, trigger.Project{Scopes: p.scopesAt(at), Top: at, OnlyEncloses: isInCheckout})
+		case !isTooWide:
+			plain = append(plain, at)
+		}
+		isInCheckout = isInCheckout || isCheckout
+	}
+	if isInCheckout {
+		return holders
+	}
+	for _, at := range plain {
+		holders = append(holders, trigger.Project{Scopes: p.scopesAt(at), Top: at, IsGuess: true})
+	}
+	return holders
 }
 
-// Placed returns the call with the folder in which it really starts.
-func (s *LastingShell) Placed(c Call) Call {
-	if c.CwdTime == AtShellStart && s.Dir != "" {
-		c.Cwd = s.Dir
-	}
-	return c
-}
-
-// Follow notes where a finished call, once Placed, left the shell.
-func (s *LastingShell) Follow(c Call) {
-	mayMove := c.CwdTime == AtShellStart && c.Outcome != event.NotRun && pattern.ContainsAny(c.Command, "cd|pushd")
-	if cdFailed := strings.Contains(c.Output, " cd: "); mayMove && !cdFailed {
-		s.Dir = shell.EndsIn(c.Command, c.Cwd)
-	}
+func (p *Projects) scopesAt(dir string) []string {
+	return p.ScopesOf(project.Of(filepath.FromSlash(dir), ""))
 }
 
 // ForTriggers returns the call as triggers see it.
-func (c Call) ForTriggers(in *Checkout) *trigger.Call {
-	top := in.Dir
-	seen := &trigger.Call{Command: c.Command, Top: top, TopOf: in.topOf, Cwd: c.Cwd, CwdIsAfter: c.CwdTime == AfterCommand}
+func (c Call) ForTriggers(in *Projects) *trigger.Call {
+	top := in.Own.Dir
+	seen := &trigger.Call{Command: c.Command, Top: top, ProjectsAt: in.at, Cwd: c.Cwd, CwdIsAfter: c.CwdTime == AfterCommand}
 	switch event.Neutral(c.Tool) {
 	case event.Read:
 		seen.Reads = c.Paths

@@ -12,8 +12,8 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/project"
-	"github.com/retro/retro/internal/redact"
 )
 
 // List is the ignored projects. It remembers its verdicts, so it serves one goroutine for one event or transcript.
@@ -77,32 +77,16 @@ func (l *List) hasOnDisk(path string) bool {
 	return l.hasName(path) || l.hasProject(project.Of(path, ""))
 }
 
-// Trail is what one agent's earlier calls mean for its next. It never names an ignored folder.
-type Trail struct {
-	ShellInside bool   `json:"shellInside,omitempty"` // its shell was left in an ignored folder
-	ShellDir    string `json:"shellDir,omitempty"`    // or else in this one, if the host does not follow the shell
-	JobInside   bool   `json:"jobInside,omitempty"`   // it started a background job in an ignored folder
-}
-
-// Trails holds a session's trails, by agent.
-type Trails map[string]Trail
-
 // HasCall reports whether a call touches an ignored project. It must see each call of a session, in order.
 func (l *List) HasCall(c host.Call, trails *Trails) bool {
-	if len(l.patterns) == 0 {
+	mayMoveLastingShell := c.CwdTime == host.AtShellStart && pattern.ContainsAny(c.Command, "cd|pushd|popd")
+	if len(l.patterns) == 0 && !mayMoveLastingShell {
 		return false
 	}
 	trail := (*trails)[c.Agent]
 	ignored := l.follow(c, &trail)
-	switch {
-	case trail == Trail{}:
-		delete(*trails, c.Agent)
-	case *trails == nil:
-		*trails = Trails{c.Agent: trail}
-	default:
-		(*trails)[c.Agent] = trail
-	}
-	return ignored
+	trails.set(c.Agent, trail)
+	return ignored && len(l.patterns) > 0
 }
 
 func (l *List) follow(c host.Call, trail *Trail) (ignored bool) {
@@ -119,32 +103,6 @@ func (l *List) follow(c host.Call, trail *Trail) (ignored bool) {
 		return true
 	}
 	return l.isMentioned(cwd, c.Output)
-}
-
-// followShell judges a command line, and notes where it leaves the shell.
-func (l *List) followShell(c host.Call, cwd string, trail *Trail) (ignored bool) {
-	start := cwd
-	if c.CwdTime == host.AtShellStart && trail.ShellDir != "" {
-		start = resolve(cwd, trail.ShellDir)
-	}
-	r := routeOf(c.Command, start)
-	ignored = r.isLost() || l.isOnRoute(r, c.Command)
-	wasInside := trail.ShellInside
-	switch c.CwdTime {
-	case host.AfterCommand:
-		trail.ShellInside = l.HasPath(cwd)
-		leftIt := wasInside && r.moves // it may have worked there first
-		return ignored || leftIt
-	case host.AtShellStart:
-		// The ignored folder is not remembered, so only an absolute cd is known to lead out of it.
-		staysInside := wasInside && !r.jumps
-		trail.ShellInside, trail.ShellDir = staysInside || l.HasPath(r.end), ""
-		if !trail.ShellInside && r.end != slashed(cwd) {
-			trail.ShellDir = redact.Home(r.end)
-		}
-		return ignored || wasInside
-	}
-	return ignored
 }
 
 func (l *List) isOnRoute(r route, line string) bool {

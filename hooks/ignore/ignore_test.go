@@ -215,3 +215,18 @@ func TestAPatternMeansWhatItsAuthorMeant(t *testing.T) {
 		t.Error("a folder that is gone was kept")
 	}
 }
+
+func TestOnlyACdThatLastsLeadsOut(t *testing.T) {
+	_, app := newHome(t)
+	in := func(command string) step { return step{Call: run(app, command), ignored: true} }
+	out := func(command string) step { return step{Call: run(app, command)} }
+	failedCd := in("cd /nowhere")
+	failedCd.Output = "bash: cd: /nowhere: No such file or directory"
+
+	play(t, host.BeforeCommand, in("(cd src && make); cd vault && make"), in("(cd /tmp); ls vault"), out("(cd .. && make); ls clients"),
+		in("pushd src; pushd /tmp; popd; popd; ls vault"))
+	play(t, host.AtShellStart, in("cd ../clients"), in("(cd /tmp && ls)"), in("make"), failedCd, in("make"), in("cd ~/app"), out("make"),
+		in("cd -"), in("make"))
+	play(t, host.AtShellStart, in("(cd ../clients && make)"), out("make"))
+	play(t, host.AtShellStart, out("cd src"), out("cd -"), out("make"), in("ls vault"))
+}

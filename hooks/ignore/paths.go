@@ -17,9 +17,8 @@ import (
 type route struct {
 	dirs  []string // the folders that its commands run in
 	paths []string // the files and folders that their arguments name
-	end   string   // where it leaves the shell
+	end   string   // where it leaves the shell, which may be shell.Unknown
 	moves bool     // it has a cd
-	jumps bool     // and one of them does not depend on where the shell was
 }
 
 // maxDirs bounds the work on one line, whose every word is looked for in every folder.
@@ -27,40 +26,28 @@ const maxDirs = 50
 
 func (r *route) isLost() bool { return len(r.dirs) > maxDirs }
 
-const folderChangers = "cd chdir pushd set-location push-location sl"
-
 func routeOf(line, start string) route {
 	start = slashed(start)
-	r := route{dirs: []string{start}, end: start}
-	previous := start
+	r := route{dirs: []string{start}}
+	walk := shell.NewWalk(start, func(dir, target string) string {
+		r.visit(resolve(dir, target)) // even if no command runs there
+		return resolve(dir, target)
+	})
 	for _, c := range shell.Parse(line).Commands {
 		if r.isLost() {
 			break
 		}
-		program, args := pattern.Lower(c.Program()), c.Args[1:]
-		isCdBack := program == "cd" && slices.Equal(args, []string{"-"})
-		switch {
-		case program == "popd" || isCdBack:
-			r.end, previous, r.moves = previous, r.end, true
-		case pattern.OneOf(program, folderChangers):
-			target := cdTarget(args)
-			r.end, previous, r.moves = resolve(r.end, target), r.end, true
-			r.jumps = r.jumps || host.IsAbsolute(expandHome(target))
-			r.visit(r.end)
-		default:
-			r.addArguments(args)
+		dir, moves := walk.Step(c.Args, c.Nesting)
+		if r.visit(dir); dir == shell.Unknown {
+			dir = start
+		}
+		if r.moves = r.moves || moves; !moves {
+			r.addArguments(dir, c.Args[1:])
 		}
 	}
+	r.end = walk.Dir()
+	r.visit(r.end)
 	return r
-}
-
-func cdTarget(args []string) string {
-	for _, arg := range slices.Backward(args) {
-		if !strings.HasPrefix(arg, "-") {
-			return arg
-		}
-	}
-	return "~"
 }
 
 func (r *route) visit(dir string) {
@@ -69,8 +56,7 @@ func (r *route) visit(dir string) {
 	}
 }
 
-func (r *route) addArguments(args []string) {
-	dir := r.end
+func (r *route) addArguments(dir string, args []string) {
 	for i, arg := range args {
 		if i > 0 && args[i-1] == "-C" && mayBeFile(dir, arg) { // git, make, go and tar all move there
 			dir = resolve(dir, arg)

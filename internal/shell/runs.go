@@ -28,14 +28,12 @@ type Run struct {
 	Dialect Dialect
 	Dir     string // where the line's cd commands have led, from where it started
 	Checked bool   // the line cannot exit 0 unless this does
+	Moves   bool   // it is there to change folders
 
 	Inputs, Outputs []string // the files that it is redirected from and to
 	heredoc         string
 	Nesting
 }
-
-// SharesStatement reports whether two runs are of one pipeline or one chain of && and ||.
-func (r Run) SharesStatement(other Run) bool { return r.statement == other.statement }
 
 // Program is the run's name in lower case, without folder or Windows extension.
 func (r Run) Program() string { return ProgramName(r.Args[0]) }
@@ -64,35 +62,22 @@ func Runs(source string, dialect Dialect) []Run {
 	return runsOf(source, Run{Dialect: dialect, Checked: true}, 0)
 }
 
-// EndsIn returns the folder in which a POSIX line leaves a shell that was in dir.
-func EndsIn(source, dir string) string {
-	runs := runsOf(source+"\n:", Run{Dir: dir}, 0)
-	if len(runs) == 0 {
-		return dir
+// EndsIn returns where a line leaves its shell, from where it started.
+func EndsIn(source string, dialect Dialect) string {
+	walk := NewWalk("", Resolve)
+	for _, r := range simpleRuns(source, dialect) {
+		walk.Step(r.Args, r.Nesting)
 	}
-	return runs[len(runs)-1].Dir
+	return walk.Dir()
 }
 
 // runsOf reads a line that outer hands to a shell.
 func runsOf(source string, outer Run, depth int) (runs []Run) {
-	dir, visited := outer.Dir, []string{}
-	var subshells Subshells
+	walk := NewWalk(outer.Dir, Resolve)
 	for _, r := range simpleRuns(source, outer.Dialect) {
-		dir = subshells.FolderOf(r.Nesting, dir)
-		r.Dir, r.Checked = dir, r.Checked && outer.Checked
+		r.Dir, r.Moves = walk.Step(r.Args, r.Nesting)
+		r.Checked = r.Checked && outer.Checked
 		runs = append(runs, withInner(r, depth)...)
-		switch program := r.Program(); {
-		case pattern.OneOf(program, "popd pop-location") || slices.Equal(r.Args, []string{"cd", "-"}):
-			if last := len(visited) - 1; last >= 0 {
-				dir, visited = visited[last], visited[:last]
-			}
-		case pattern.OneOf(program, "cd chdir pushd set-location push-location sl"):
-			target := "~"
-			if len(r.Args) > 1 && len(dir)+len(r.Args[len(r.Args)-1]) < maxDir {
-				target = r.Args[len(r.Args)-1]
-			}
-			dir, visited = Resolve(dir, target), append(visited, dir)
-		}
 	}
 	return runs
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
 )
@@ -55,12 +56,12 @@ type TriggerFiles map[string][]byte
 func (f TriggerFiles) Add(lesson Lesson, rules []trigger.Rule, scope string, except []string) {
 	var excepted []string
 	for _, id := range except {
-		excepted = append(excepted, scopeKey(id))
+		excepted = append(excepted, ScopeKey(id))
 	}
 	worded := map[string]bool{}
 	for _, rule := range rules {
 		file := rulesFile(rule.Kind)
-		f[file] = fmt.Appendf(f[file], "%s\t%s\t%s\t%s\t%s\n", scopeKey(scope), strings.Join(excepted, " "), rule.Name, rule.Then, rule.Text)
+		f[file] = fmt.Appendf(f[file], "%s\t%s\t%s\t%s\t%s\n", ScopeKey(scope), strings.Join(excepted, " "), rule.Name, rule.Then, rule.Text)
 		if key := lessonKey(rule); !worded[key] {
 			encoded, _ := json.Marshal(lesson) // plain data
 			f[lessonsFile], worded[key] = append(append(f[lessonsFile], key...), encoded...), true
@@ -68,25 +69,23 @@ func (f TriggerFiles) Add(lesson Lesson, rules []trigger.Rule, scope string, exc
 	}
 }
 
-func scopeKey(scope string) string { return text.Hash(12, scope) }
+// ScopeKey is what a scope is called in rules.
+func ScopeKey(scope string) string { return text.Hash(12, scope) }
 
-// ReadRules returns the rules of those kinds that apply in a project.
-// Those of its folder do too, which was the project until it got an origin.
-func ReadRules(root home.Root, p project.Project, kinds ...trigger.Kind) (rules []trigger.Rule, err error) {
-	var here, folder, everywhere string
+// ScopeKeys returns the scopes whose rules hold in a project: its own, and that of its folder, which was the project until it got an origin.
+func (o Overview) ScopeKeys(p project.Project) []string {
+	return []string{ScopeKey(o.Resolve(p.ID)), ScopeKey(project.MainCheckout(redact.Home(p.Dir)))}
+}
+
+// ReadRules returns every project's rules of those kinds, since a call may act in any.
+func ReadRules(root home.Root, kinds ...trigger.Kind) (rules []trigger.Rule, err error) {
+	everywhere := ScopeKey(Global)
 	for _, kind := range kinds {
 		data, err := os.ReadFile(root.State("snapshot", rulesFile(kind)))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
 			return nil, err
-		}
-		if here == "" {
-			overview, err := ReadOverview(root)
-			if err != nil {
-				return nil, err
-			}
-			here, folder, everywhere = scopeKey(overview.Resolve(p.ID)), scopeKey(project.MainCheckout(p.Dir)), scopeKey(Global)
 		}
 		for line := range strings.Lines(string(data)) {
 			scope, line, _ := strings.Cut(line, "\t")
@@ -97,9 +96,10 @@ func ReadRules(root home.Root, p project.Project, kinds ...trigger.Kind) (rules 
 			if !isWhole {
 				return nil, fmt.Errorf("the snapshot's %s is spoilt", rulesFile(kind))
 			}
-			if scope == here || scope == folder || scope == everywhere && !strings.Contains(except, here) {
-				rules = append(rules, trigger.Rule{Name: name, Trigger: trigger.Trigger{Kind: kind, Text: wanted}, Then: trigger.Action(then)})
+			if scope == everywhere {
+				scope = ""
 			}
+			rules = append(rules, trigger.Rule{Name: name, Trigger: trigger.Trigger{Kind: kind, Text: wanted}, Then: trigger.Action(then), Scope: scope, Except: except})
 		}
 	}
 	return rules, nil

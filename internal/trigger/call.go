@@ -3,7 +3,6 @@ package trigger
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/pattern"
@@ -15,13 +14,14 @@ type Call struct {
 	Command      string
 	Dialect      shell.Dialect
 	Reads, Edits []string // the files that the tool itself was given
-	Top          string   // the top of the checkout
-	// TopOf, if set, returns the top of the project's checkout that holds a folder, such as another worktree, or "".
-	TopOf      func(dir string) string
+	Top          string   // the top of the session's own checkout
+	// ProjectsAt returns the projects that hold a folder, innermost first. If it is nil, there is only the one at Top.
+	ProjectsAt func(dir string) []Project
 	Cwd        string // where relative paths start; Top if it is empty
 	CwdIsAfter bool   // Cwd is where the command left the shell
 
 	prepared     bool
+	start        string
 	commands     []*command
 	reads, edits []projectFile // of the tool itself
 }
@@ -30,38 +30,40 @@ func (c *Call) prepare() {
 	if c.prepared {
 		return
 	}
-	c.prepared = true
-	cwd := shell.Resolve("", cmp.Or(c.Cwd, c.Top))
-	c.reads, c.edits = c.projectFiles(cwd, c.Reads), c.projectFiles(cwd, c.Edits)
+	c.prepared, c.start = true, resolve("", cmp.Or(c.Cwd, c.Top))
+	c.reads, c.edits = c.projectFiles(c.start, c.Reads), c.projectFiles(c.start, c.Edits)
 	if c.Command == "" {
 		return
 	}
-	runs := shell.Runs(c.Command, c.Dialect)
-	if c.CwdIsAfter && len(runs) > 0 {
-		cwd = strings.TrimSuffix(cwd, "/"+runs[len(runs)-1].Dir)
+	runs, start := shell.Runs(c.Command, c.Dialect), c.start
+	if c.CwdIsAfter && slices.ContainsFunc(runs, func(r shell.Run) bool { return r.Moves }) {
+		start = c.startOf(start)
 	}
 	for _, r := range runs {
-		r.Dir = shell.Resolve(cwd, r.Dir)
-		c.commands = append(c.commands, &command{
+		r.Dir = resolve(start, r.Dir)
+		cmd := &command{
 			Run: r, program: r.Program(), cmdlet: r.Cmdlet(),
 			reads: c.projectFiles(r.Dir, filesRead(r)), edits: c.projectFiles(r.Dir, filesWritten(r)),
-		})
+		}
+		cmd.worksIn = resolve(r.Dir, cmd.givenFolder())
+		c.commands = append(c.commands, cmd)
 	}
 }
 
-// Matches reports whether a run, read or edit trigger is about the call.
-func (c *Call) Matches(t Trigger) bool {
-	if t.Kind != Run && t.Kind != Read && t.Kind != Edit {
+// Matches reports whether a run, read or edit rule is about the call.
+func (c *Call) Matches(rule Rule) bool {
+	if rule.Kind != Run && rule.Kind != Read && rule.Kind != Edit {
 		return false
 	}
 	c.prepare()
-	switch t.Kind {
+	covers := func(files []projectFile) bool { return matchesFile(rule, rule.Text, files) }
+	switch rule.Kind {
 	case Read:
-		return matchesFile(t.Text, c.reads) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return matchesFile(t.Text, cmd.reads) })
+		return covers(c.reads) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return covers(cmd.reads) })
 	case Edit:
-		return matchesFile(t.Text, c.edits) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return matchesFile(t.Text, cmd.edits) })
+		return covers(c.edits) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return covers(cmd.edits) })
 	default:
-		return slices.ContainsFunc(c.commands, func(cmd *command) bool { return cmd.matches(t.Text) })
+		return slices.ContainsFunc(c.commands, func(cmd *command) bool { return cmd.matches(rule.Text) && c.holdsAt(rule, cmd.worksIn) })
 	}
 }
 
@@ -91,7 +93,7 @@ func (r Result) Failed() bool {
 func (c *Call) passed(cmd *command, r Result) bool {
 	exitedZero := r.Outcome == event.Succeeded && cmd.Checked
 	mayHavePrintedIt := func(other *command) bool {
-		return !other.SharesStatement(cmd.Run) && !pattern.OneOf(other.program, "cd echo printf pwd set source . : true")
+		return !other.SharesStatement(cmd.Nesting) && !pattern.OneOf(other.program, "cd echo printf pwd set source . : true")
 	}
 	return !cmd.onlyPretends() && (exitedZero || r.ShownToWork && !slices.ContainsFunc(c.commands, mayHavePrintedIt))
 }

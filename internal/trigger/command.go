@@ -13,6 +13,7 @@ import (
 type command struct {
 	shell.Run
 	program, cmdlet string
+	worksIn         string // Dir, or the folder that a flag gives it
 	reads, edits    []projectFile
 }
 

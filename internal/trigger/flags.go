@@ -72,3 +72,31 @@ func (c *command) ownFlags() (bare, value string) {
 	}
 	return "", ""
 }
+
+// folderFlags move a program to another folder.
+var folderFlags = []struct{ programs, flags string }{
+	{"git make gmake go ninja cargo", "-C --directory"},
+	{"npm pnpm yarn bun", "-C --prefix --dir --cwd"},
+	{"uv poetry", "-C --directory --project"},
+}
+
+// givenFolder returns the folder in which a flag tells the command to work, as in "git -C app push", or "".
+func (c *command) givenFolder() string {
+	for _, row := range folderFlags {
+		if !pattern.OneOf(c.program, row.programs) {
+			continue
+		}
+		for i := 1; i < len(c.Args) && c.Args[i] != "--"; i++ {
+			flag, folder, isJoined := strings.Cut(c.Args[i], "=")
+			switch isFolderFlag := pattern.OneOf(flag, row.flags); {
+			case isFolderFlag && isJoined:
+				return folder
+			case isFolderFlag && i+1 < len(c.Args):
+				return c.Args[i+1]
+			case c.program == "git" && c.roleOf(i) == operand: // its subcommands have a -C of their own
+				return ""
+			}
+		}
+	}
+	return ""
+}

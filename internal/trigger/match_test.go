@@ -113,7 +113,7 @@ func TestPathsAreSeenFromTheTop(t *testing.T) {
 		{Call{Top: "C:/Shop", Command: "echo > /c/Shop/db/migrations/1.sql"}, true},
 		{Call{Edits: []string{"/db/migrations/1.sql"}}, false},
 	} {
-		if fired := c.call.Matches(Trigger{Edit, "db/migrations/**"}); fired != c.fires {
+		if fired := c.call.Matches(Rule{Trigger: Trigger{Edit, "db/migrations/**"}}); fired != c.fires {
 			t.Errorf("fired = %v for %+v", fired, c.call)
 		}
 	}
@@ -129,7 +129,7 @@ func TestAHugeLineIsBounded(t *testing.T) {
 	for _, part := range []string{"a|", "A=1;$A;", "cd a;", "export A=1;b;", "# a\n", "("} {
 		for _, dialect := range []shell.Dialect{shell.POSIX, shell.PowerShell} {
 			call := Call{Command: "git push;" + strings.Repeat(part, 30000) + "a", Dialect: dialect, Top: top}
-			if !call.Matches(Trigger{Run, "git push"}) || len(call.commands) > 1000 {
+			if !call.Matches(Rule{Trigger: Trigger{Run, "git push"}}) || len(call.commands) > 1000 {
 				t.Errorf("%q gave %d commands", part, len(call.commands))
 			}
 		}

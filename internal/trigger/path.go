@@ -1,46 +1,45 @@
 package trigger
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/shell"
 )
 
-// projectFile is a path inside the project, as its names from the top.
+// projectFile is a path inside a project, as its names from the top.
 type projectFile struct {
+	in        Project
 	names     []string
 	foldsCase bool // as Windows does
 }
 
-// projectFiles returns those of the paths that lie in a checkout of the project. Relative ones start at dir.
+func (f projectFile) isUnder(rule Rule) bool {
+	return rule.HoldsIn(f.in) && (rule.Scope != "" || !f.in.IsGuess)
+}
+
+// projectFiles returns each of the paths as each project that holds it sees it. Relative ones start at dir.
 func (c *Call) projectFiles(dir string, paths []string) (files []projectFile) {
 	for _, name := range paths {
-		full := shell.Resolve(dir, strings.TrimPrefix(name, "$PWD/"))
-		if strings.HasPrefix(full, "~/") {
-			full = shell.Resolve("", home.Expand(full))
-		}
-		top := c.Top
-		if c.TopOf != nil {
-			top = cmp.Or(c.TopOf(path.Dir(full)), top)
-		}
-		if file, isInside := fileUnder(shell.Resolve("", top), full); isInside && top != "" && name != "" {
-			files = append(files, file)
+		full := resolve(dir, name)
+		for _, p := range c.projectsAt(path.Dir(full)) {
+			if file, isInside := fileUnder(p, full); isInside && p.Top != "" && name != "" {
+				files = append(files, file)
+			}
 		}
 	}
 	return files
 }
 
-func fileUnder(top, full string) (file projectFile, isInside bool) {
+func fileUnder(p Project, full string) (file projectFile, isInside bool) {
+	top := shell.Resolve("", p.Top)
 	prefix, foldsCase := strings.TrimSuffix(top, "/")+"/", shell.HasDrive(top)
 	if foldsCase {
 		full, prefix = strings.ToLower(withDrive(full)), strings.ToLower(prefix)
 	}
 	inside, isInside := strings.CutPrefix(full, prefix)
-	return projectFile{strings.Split(inside, "/"), foldsCase}, isInside
+	return projectFile{p, strings.Split(inside, "/"), foldsCase}, isInside
 }
 
 // withDrive respells Git Bash's /c/work as c:/work.
@@ -51,9 +50,9 @@ func withDrive(name string) string {
 	return name
 }
 
-// matchesFile reports whether a .gitignore pattern covers one of the files.
-func matchesFile(glob string, files []projectFile) bool {
-	if len(files) == 0 {
+// matchesFile reports whether a .gitignore pattern covers one of the files, where the rule holds.
+func matchesFile(rule Rule, glob string, files []projectFile) bool {
+	if !slices.ContainsFunc(files, func(f projectFile) bool { return f.isUnder(rule) }) {
 		return false
 	}
 	if glob = unquoted(glob); strings.HasPrefix(glob, "./") {
@@ -70,7 +69,7 @@ func matchesFile(glob string, files []projectFile) bool {
 		glob += "/*"
 	}
 	parts := strings.Split(strings.TrimPrefix(glob, "/"), "/")
-	return slices.ContainsFunc(files, func(f projectFile) bool { return covers(parts, f.names) })
+	return slices.ContainsFunc(files, func(f projectFile) bool { return f.isUnder(rule) && covers(parts, f.names) })
 }
 
 // covers reports whether the parts of a pattern match a file, or a folder above it.

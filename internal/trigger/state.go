@@ -42,9 +42,9 @@ func (s *State) Compact() { s.Told = nil }
 // Untell notes that a lesson did not reach the agent after all.
 func (s *State) Untell(name string) { s.Told = without(s.Told, name) }
 
-// Prompt returns what fires on a prompt that a person typed.
+// Prompt returns what fires on a prompt that a person typed. The rules are those of the session's project.
 func (s *State) Prompt(rules []Rule, prompt string) []Firing {
-	return s.fireOnText(rules, Prompt, prompt, matchesPrompt)
+	return s.fire(rules, onText(Prompt, prompt, matchesPrompt))
 }
 
 // BeforeCall returns what fires on a call that is about to run. It must not run if a firing is Denied.
@@ -56,7 +56,8 @@ func (s *State) AfterCall(rules []Rule, c *Call, result Result) []Firing {
 	if !result.Failed() {
 		return nil
 	}
-	return s.fireOnText(rules, Error, result.Output, matchesOutput)
+	isInOutput := onText(Error, result.Output, matchesOutput)
+	return s.fire(rules, func(rule Rule) bool { return isInOutput(rule) && c.ActsWhere(rule) })
 }
 
 // Track is the noting that AfterCall does, for a call that another agent made on this one's behalf.
@@ -93,10 +94,10 @@ func (s *State) track(rule Rule, c *Call, result Result) {
 		glob = "*"
 	}
 	owed := s.Owes(rule)
-	owes := owed || !result.Failed() && matchesFile(glob, c.edits)
+	owes := owed || !result.Failed() && matchesFile(rule, glob, c.edits)
 	for _, cmd := range c.commands { // a line that failed may have written first
-		owes = owes || matchesFile(glob, cmd.edits)
-		if owes && cmd.matches(check) && c.passed(cmd, result) {
+		owes = owes || matchesFile(rule, glob, cmd.edits)
+		if owes && cmd.matches(check) && c.holdsAt(rule, cmd.worksIn) && c.passed(cmd, result) {
 			owes = false
 		}
 	}
@@ -107,19 +108,20 @@ func (s *State) track(rule Rule, c *Call, result Result) {
 	}
 }
 
-func (s *State) fireOnText(rules []Rule, kind Kind, said string, matches func(string, *pattern.Text) bool) []Firing {
+// onText returns the test of whether a rule of that kind matches what was said.
+func onText(kind Kind, said string, matches func(string, *pattern.Text) bool) func(Rule) bool {
 	var prepared *pattern.Text
-	return s.fire(rules, func(t Trigger) bool {
-		if t.Kind == kind && prepared == nil {
+	return func(rule Rule) bool {
+		if rule.Kind == kind && prepared == nil {
 			prepared = pattern.NewText(folded(said))
 		}
-		return t.Kind == kind && matches(t.Text, prepared)
-	})
+		return rule.Kind == kind && matches(rule.Text, prepared)
+	}
 }
 
-func (s *State) fire(rules []Rule, matches func(Trigger) bool) (firings []Firing) {
+func (s *State) fire(rules []Rule, matches func(Rule) bool) (firings []Firing) {
 	for _, rule := range rules {
-		if !matches(rule.Trigger) {
+		if !matches(rule) {
 			continue
 		}
 		if at := slices.IndexFunc(firings, func(f Firing) bool { return f.Name == rule.Name }); at < 0 {

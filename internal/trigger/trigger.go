@@ -5,6 +5,8 @@ package trigger
 import (
 	"slices"
 	"strings"
+
+	"github.com/retro/retro/internal/pattern"
 )
 
 // Kind is the moment that a trigger waits for.
@@ -93,6 +95,16 @@ type Rule struct {
 	Name string
 	Trigger
 	Then Action
+	// Scope names the project in which it holds. If it is empty, it holds in all but those in Except, which spaces divide.
+	Scope, Except string
+}
+
+// HoldsIn reports whether the rule is one of that project's.
+func (r Rule) HoldsIn(p Project) bool {
+	if r.Scope != "" {
+		return slices.Contains(p.Scopes, r.Scope)
+	}
+	return !slices.ContainsFunc(p.Scopes, func(scope string) bool { return pattern.OneOf(scope, r.Except) })
 }
 
 // Binds reports whether the rule can deny a call or send the agent back.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/review"
@@ -29,7 +28,7 @@ func triggeredNote(s *rt.Store, name, words, when, then string) {
 func wantRules(t *testing.T, s *rt.Store, what string, want ...string) {
 	t.Helper()
 	s.Skill("")
-	rules, err := snapshot.ReadRules(s.Root, project.Project{ID: "app"}, trigger.Run, trigger.Finish)
+	rules, err := snapshot.ReadRules(s.Root, trigger.Run, trigger.Finish)
 	s.Check(err)
 	var got []string
 	for _, rule := range rules {

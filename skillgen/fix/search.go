@@ -152,7 +152,7 @@ func Find(failed Call, later []Call, top string) Result {
 
 func (a *search) followCd(c Call, top string) {
 	if c.Line != nil && len(c.Line.Commands) == 1 && !c.Failed() {
-		target, _ := step.CdTarget(c.Line.Commands[0])
+		target, _ := shell.CdTarget(c.Line.Commands[0].Args)
 		a.movedTo = step.ChangeDir(a.failed.Dir, target, top)
 	}
 }

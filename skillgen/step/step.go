@@ -27,11 +27,10 @@ type Step struct {
 // Split returns the steps of a line that started in dir, in the checkout at top. A cd is no step.
 func Split(line *shell.Line, top, dir string, proof event.Proof) []Step {
 	steps := make([]Step, 0, len(line.Commands))
-	var subshells shell.Subshells
+	walk := shell.NewWalk(dir, func(from, target string) string { return ChangeDir(from, target, top) })
 	for _, c := range line.Commands {
-		dir = subshells.FolderOf(c.Nesting, dir)
-		if target, ok := CdTarget(c); ok {
-			dir = ChangeDir(dir, target, top)
+		dir, moves := walk.Step(c.Args, c.Nesting)
+		if moves {
 			continue
 		}
 		s := Step{Command: c, Head: action.Head(c), Purpose: action.PurposeOf(c), Dir: dir}
@@ -47,16 +46,6 @@ func Split(line *shell.Line, top, dir string, proof event.Proof) []Step {
 		steps = append(steps, s)
 	}
 	return steps
-}
-
-// CdTarget returns the folder that a command changes to, if it is a cd.
-func CdTarget(c shell.Command) (string, bool) {
-	if !pattern.OneOf(pattern.Lower(c.Args[0]), "cd pushd set-location") {
-		return "", false
-	} else if len(c.Args) == 1 {
-		return "~", true
-	}
-	return strings.ReplaceAll(c.Args[len(c.Args)-1], `\`, "/"), true
 }
 
 // ChangeDir follows a cd. Folders inside the project are named from its top.

@@ -21,9 +21,9 @@ type Test struct {
 	Scope string         // a project, or snapshot.Global for all
 }
 
-// key is equal for two tests that fire alike, wherever they apply.
+// key is equal for two tests that fire alike.
 func (t Test) key() string {
-	var parts []string
+	parts := []string{t.Scope}
 	for _, spec := range t.Specs {
 		parts = append(append(parts, spec.Lines()...), string(spec.Then))
 	}
@@ -38,22 +38,30 @@ func (t Test) denies() bool {
 	return slices.ContainsFunc(t.Specs, func(spec trigger.Spec) bool { return spec.Then.Denies() })
 }
 
-// place is where a transcript's session worked, as hashes of the scopes that cover it.
+// followsCalls reports whether the test can fire in a session that began in another project.
+func (t Test) followsCalls() bool {
+	return slices.ContainsFunc([]trigger.Kind{trigger.Run, trigger.Read, trigger.Edit, trigger.Error, trigger.Finish}, t.has)
+}
+
+// place is where a transcript's session began, as the keys of the scopes that cover it.
 type place []string
 
 func placeOf(s history.Session) place {
-	p := place{text.Hash(8, s.Project)}
+	p := place{snapshot.ScopeKey(s.Project)}
 	// A subagent's folder may be gone, and with it the sign that it lay in a checkout.
 	for dir := s.Project; s.InSubagent && project.IsPath(dir) && strings.Contains(dir, "/"); {
 		dir = dir[:strings.LastIndex(dir, "/")]
-		p = append(p, text.Hash(8, dir))
+		p = append(p, snapshot.ScopeKey(dir))
 	}
 	return p
 }
 
 func (p place) isIn(scope string) bool {
-	return len(p) > 0 && (scope == snapshot.Global || slices.Contains(p, text.Hash(8, scope)))
+	return scope == snapshot.Global || slices.Contains(p, snapshot.ScopeKey(scope))
 }
+
+// concerns reports whether a test could fire in a session that began here.
+func (p place) concerns(t Test) bool { return len(p) > 0 && (t.followsCalls() || p.isIn(t.Scope)) }
 
 // History is the transcripts to test on.
 type History struct {
@@ -80,7 +88,7 @@ func (h *History) Run(tests []Test) []Result {
 	var storing sync.Mutex
 	fresh := map[*history.File]*findings{}
 	history.Visit(h.Files, h.Options, isKnown, func(f *history.File) history.Visitor {
-		s := newScanner(tests, nil)
+		s := newScanner(tests, h.Options.Aliases, nil)
 		return s.visitor(func() {
 			storing.Lock()
 			defer storing.Unlock()
@@ -109,19 +117,15 @@ func (h *History) sum(t Test, key string) Result {
 	sessions, firedSessions, seen := map[id]bool{}, map[id]bool{}, map[id]bool{}
 	for _, f := range h.Files {
 		found := h.cache.current(f)
-		if found == nil || !found.Place.isIn(t.Scope) {
+		if found == nil || found.Trials[key] == nil {
 			continue
 		}
-		for _, session := range found.Sessions {
+		trial := found.Trials[key]
+		for _, session := range trial.Sessions {
 			sessions[session] = true
 		}
-		for _, session := range found.Prompted {
-			if t.has(trigger.Prompt) {
-				sessions[session] = true
-			}
-		}
-		r.Calls += found.Calls
-		for _, one := range found.Hits[key] {
+		r.Calls += trial.Calls
+		for _, one := range trial.Hits {
 			if !seen[one.Moment] {
 				seen[one.Moment], firedSessions[one.Session] = true, true
 				r.count(located{one, f})
@@ -164,7 +168,7 @@ func (h *History) Illustrate(r *Result) {
 	quiet.Progress = nil
 	var filling sync.Mutex
 	history.Visit(h.Files, quiet, func(f *history.File) bool { return !wanted[f] }, func(*history.File) history.Visitor {
-		return newScanner([]Test{r.test}, func(moment id, describe func() Sample) {
+		return newScanner([]Test{r.test}, h.Options.Aliases, func(moment id, describe func() Sample) {
 			if sample := samples[moment]; sample != nil {
 				filling.Lock()
 				defer filling.Unlock()

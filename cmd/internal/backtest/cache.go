@@ -19,16 +19,20 @@ type findings struct {
 	Stamp string
 	Used  int64 // the day on which it was last needed
 	Place place // empty if it holds nothing, or only what is ignored
-	// The rest is known only if some test applied there.
-	Sessions []id // with a call
-	Prompted []id // with a prompt
-	Calls    int
-	Hits     map[string][]hit // with an entry for each test that was run on it
+	// Trials has an entry for each test that was run on it.
+	Trials map[string]*trial
+}
+
+// trial is what one test found in one transcript.
+type trial struct {
+	Sessions []id // those that gave it something to fire on
+	Calls    int  // in its scope
+	Hits     []hit
 }
 
 func (f *findings) answers(tests []Test, keys []string) bool {
 	for i, t := range tests {
-		if _, wasRun := f.Hits[keys[i]]; !wasRun && f.Place.isIn(t.Scope) {
+		if f.Trials[keys[i]] == nil && f.Place.concerns(t) {
 			return false
 		}
 	}
@@ -90,11 +94,7 @@ func (c *cache) update(fresh map[*history.File]*findings, keys []string) {
 	}
 	for f, found := range fresh {
 		if old := c.current(f); old != nil {
-			for key, hits := range old.Hits {
-				if _, wasRun := found.Hits[key]; !wasRun {
-					found.Hits[key] = hits
-				}
-			}
+			maps.Copy(found.Trials, old.Trials)
 		}
 		found.Stamp, found.Used, c.Files[f.Key] = f.Stamp, c.today, found
 	}
@@ -103,7 +103,7 @@ func (c *cache) update(fresh map[*history.File]*findings, keys []string) {
 	c.Tests = c.Tests[len(dropped):]
 	maps.DeleteFunc(c.Files, func(_ string, found *findings) bool {
 		for _, key := range dropped {
-			delete(found.Hits, key)
+			delete(found.Trials, key)
 		}
 		return c.today-found.Used > maxUnusedDays
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/skillgen/evidence"
@@ -33,26 +34,40 @@ type scanner struct {
 	onHit func(moment id, describe func() Sample)
 	found *findings
 
-	session   history.Session
-	checkout  host.Checkout
-	rules     []trigger.Rule // each named by its test's key
-	startOnly []string       // the keys of the tests that have no other trigger
-	agents    map[agentKey]*agent
-	// readsResults is true if a call's outcome matters though no trigger is about the call itself.
-	readsResults bool
+	session  history.Session
+	projects host.Projects
+	running  []running
+	rules    []trigger.Rule // each named by its test's key
+	agents   map[agentKey]*agent
+}
+
+// running is a test that could fire in the transcript.
+type running struct {
+	Test
+	*trial
+	key, scope string
+	beganThere bool // the session began in its scope
+}
+
+func (r running) countSession(at event.Place) (isNew bool) {
+	if isNew = !slices.Contains(r.Sessions, sessionOf(at)); isNew {
+		r.Sessions = append(r.Sessions, sessionOf(at))
+	}
+	return isNew
 }
 
 type agentKey struct{ session, agent string }
 
 type agent struct {
 	trigger.State
-	host.LastingShell
 	last        event.Place
 	interrupted bool // a turn that the user ends has no finish
 }
 
-func newScanner(tests []Test, onHit func(id, func() Sample)) *scanner {
-	return &scanner{tests: tests, onHit: onHit, found: &findings{Hits: map[string][]hit{}}, agents: map[agentKey]*agent{}}
+func newScanner(tests []Test, aliases map[string]string, onHit func(id, func() Sample)) *scanner {
+	s := &scanner{tests: tests, onHit: onHit, found: &findings{Trials: map[string]*trial{}}, agents: map[agentKey]*agent{}}
+	s.projects.ScopesOf = snapshot.Overview{Aliases: aliases}.ScopeKeys
+	return s
 }
 
 func (s *scanner) visitor(done func()) history.Visitor {
@@ -65,23 +80,25 @@ func (s *scanner) visitor(done func()) history.Visitor {
 }
 
 func (s *scanner) begin(session history.Session) (readOn bool) {
-	s.session, s.checkout.Project, s.found.Place = session, session.Observer.Project, placeOf(session)
+	s.session, s.projects.Own, s.found.Place = session, session.Observer.Project, placeOf(session)
 	for _, t := range s.tests {
-		key := t.key()
-		if _, isTwin := s.found.Hits[key]; isTwin || !s.found.Place.isIn(t.Scope) {
+		r := running{Test: t, trial: &trial{}, key: t.key(), beganThere: s.found.Place.isIn(t.Scope)}
+		if isTwin := s.found.Trials[r.key] != nil; isTwin || !s.found.Place.concerns(t) {
 			continue
 		}
-		s.found.Hits[key] = nil
-		before := len(s.rules)
+		if t.Scope != snapshot.Global {
+			r.scope = snapshot.ScopeKey(t.Scope)
+		}
+		s.found.Trials[r.key], s.running = r.trial, append(s.running, r)
 		for _, spec := range t.Specs {
-			s.rules = append(s.rules, spec.Rules(key)...)
+			for _, rule := range spec.Rules(r.key) {
+				if rule.Scope = r.scope; r.beganThere || rule.Kind != trigger.Prompt {
+					s.rules = append(s.rules, rule)
+				}
+			}
 		}
-		if len(s.rules) == before {
-			s.startOnly = append(s.startOnly, key)
-		}
-		s.readsResults = s.readsResults || t.has(trigger.Error) || t.has(trigger.Finish)
 	}
-	return len(s.found.Hits) > 0
+	return len(s.running) > 0
 }
 
 func sessionOf(at event.Place) id { return evidence.IDOf(at.Host, at.Session) }
@@ -101,22 +118,32 @@ func (s *scanner) agentAt(at event.Place) *agent {
 	return a
 }
 
-// enter counts a session from its first call, as an import does.
-func (s *scanner) enter(at event.Place) {
-	if slices.Contains(s.found.Sessions, sessionOf(at)) {
-		return
+// enter counts a call for the tests in whose scope it acts, or its session began. A session counts from its first call, as in an import.
+func (s *scanner) enter(at event.Place, call *trigger.Call) (readsResult bool) {
+	for _, r := range s.running {
+		if !r.beganThere && !call.ActsWhere(trigger.Rule{Scope: r.scope}) {
+			continue
+		}
+		r.Calls++
+		switch {
+		case r.followsCalls():
+			r.countSession(at)
+			readsResult = readsResult || r.has(trigger.Error) || r.has(trigger.Finish)
+		case r.has(trigger.Prompt): // a transcript with no prompts says nothing of it
+		case r.countSession(at):
+			start := trigger.Rule{Name: r.key, Trigger: trigger.Trigger{Kind: trigger.Start}}
+			s.record([]trigger.Firing{{Rule: start}}, at, sessionOf(at), Started, nil)
+		}
 	}
-	s.found.Sessions = append(s.found.Sessions, sessionOf(at))
-	for _, key := range s.startOnly {
-		start := trigger.Rule{Name: key, Trigger: trigger.Trigger{Kind: trigger.Start}}
-		s.record([]trigger.Firing{{Rule: start}}, at, sessionOf(at), Started, nil)
-	}
+	return readsResult
 }
 
 func (s *scanner) prompt(p host.Prompt) {
 	a := s.agentAt(p.Place)
-	if session := sessionOf(p.Place); !slices.Contains(s.found.Prompted, session) {
-		s.found.Prompted = append(s.found.Prompted, session)
+	for _, r := range s.running {
+		if r.beganThere && r.has(trigger.Prompt) {
+			r.countSession(p.Place)
+		}
 	}
 	if p.Kind == host.WithRefusal { // no hook sees it as a prompt
 		return
@@ -126,16 +153,13 @@ func (s *scanner) prompt(p host.Prompt) {
 
 func (s *scanner) call(c host.Call) {
 	a := s.agentAt(c.Place)
-	c = a.Placed(c)
-	seen := c.ForTriggers(&s.checkout)
-	s.enter(c.Place)
-	s.found.Calls++
+	seen := c.ForTriggers(&s.projects)
+	readsResult := s.enter(c.Place, seen) // though no trigger is about the call itself
 	if c.DeniedByRetro() {
 		c.Outcome = event.NotRun
 	}
-	a.Follow(c)
 	firings := a.BeforeCall(s.rules, seen)
-	if len(firings) == 0 && !s.readsResults {
+	if len(firings) == 0 && !readsResult {
 		return
 	}
 	observed := s.session.Observer.Observe(c.Call)
@@ -167,7 +191,7 @@ func outcomeOf(r trigger.Result) Outcome {
 func (s *scanner) toolAndFiles(c host.Call) string {
 	words := []string{event.Neutral(c.Tool)}
 	for _, file := range c.Paths {
-		words = append(words, strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), s.checkout.Dir+"/"))
+		words = append(words, strings.TrimPrefix(strings.ReplaceAll(file, `\`, "/"), s.projects.Own.Dir+"/"))
 	}
 	return redact.Text(strings.Join(words, " "))
 }
@@ -184,7 +208,8 @@ const maxShown = 200
 // record notes one hit for each test among the firings. say may be nil.
 func (s *scanner) record(firings []trigger.Firing, at event.Place, moment id, outcome Outcome, say func() (what, cause string)) {
 	for _, f := range firings {
-		s.found.Hits[f.Name] = append(s.found.Hits[f.Name], hit{moment, sessionOf(at), at.Time, outcome, f.Then == trigger.Block})
+		trial := s.found.Trials[f.Name]
+		trial.Hits = append(trial.Hits, hit{moment, sessionOf(at), at.Time, outcome, f.Then == trigger.Block})
 		if s.onHit == nil {
 			continue
 		}

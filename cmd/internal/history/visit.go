@@ -95,7 +95,8 @@ func (r *reading) visit(admission *admission, v Visitor) {
 		return admitted && ctx.Err() == nil
 	}
 	sink := host.Sink{Call: func(c host.Call) {
-		if admit(&c) {
+		if start := admission.trails.Placed(c).Cwd; admit(&c) {
+			c.Cwd = start
 			v.Call(c)
 		}
 	}}
