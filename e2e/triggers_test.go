@@ -99,9 +99,28 @@ func TestPauseAndBlock(t *testing.T) {
 		wantActivity(t, h, activity{Name: "no-touch", Fired: 2, Denied: 2, Repeated: 1, Changed: 1})
 		wantActivity(t, h, activity{Name: "think", Fired: 2, Denied: 1, Repeated: 1})
 
+		for name, denied := range map[string]int{"no-touch": 2, "no-lock": 1} {
+			if got := harness.JSON[struct{ Fired, Failed int }](h.Home, "backtest", name); got.Fired != denied || got.Failed != 0 {
+				t.Errorf("the backtest of %s: %+v", name, got)
+			}
+		}
+
 		h.Retro("import")
 		if learned := harness.JSON[[]pitfall](h.Home, "pitfalls"); len(learned) > 0 {
 			t.Errorf("retro learned from its own denials: %+v", learned)
+		}
+	})
+}
+
+func TestAProjectsRuleFollowsTheCall(t *testing.T) {
+	t.Parallel()
+	inEachHost(t, func(t *testing.T, h *harness.Host) {
+		h.Run("git", "init", "-q", "lib")
+		h.Retro("capture", "Touch nothing in lib", "--name", "lib", "--project", "./lib", "--when", "run touch", "--then", "block")
+		h.Turn("", "Do it", h.Shell("touch here"), h.Shell("(cd lib && touch one)"), h.ShellIn("lib", "touch two"))
+		contains(t, "the folders", h.Run("ls", ".", "lib"), "here", "!one", "!two")
+		if got := harness.JSON[struct{ Fired int }](h.Home, "backtest", "lib"); got.Fired != 2 {
+			t.Errorf("the backtest: %+v", got)
 		}
 	})
 }

@@ -142,7 +142,7 @@ func (s *session) triggerAfterCalls(calls []finishedCall, reply *host.Reply) err
 
 func (s *session) triggerBeforeFinish(reply *host.Reply) error {
 	agent := s.Agents[s.place.Agent]
-	if agent == nil || len(agent.Owed) == 0 {
+	if agent == nil || len(agent.Checks) == 0 {
 		return nil
 	}
 	rules, err := s.rules(trigger.Finish)

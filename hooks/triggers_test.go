@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -223,17 +225,48 @@ func TestRulesFollowAShellThatLasts(t *testing.T) {
 	}
 }
 
-func TestPassesBeforeACutProveNothing(t *testing.T) {
+func TestOnlyOutputThatWouldShowAFailureProvesAPass(t *testing.T) {
 	m := newMachine(t)
 	m.knowRules(rule{name: "test", when: "finish go test", text: "Test."})
-	for filter, want := range map[string]string{"head": "Test.", "tail": "!Test."} {
+	const passes = "ok  \texample.com/app\t0.01s"
+	for _, c := range []struct{ rest, said, want string }{
+		{"| tail -1", passes, "!Test."},
+		{"| grep -E 'ok|FAIL'", passes, "!Test."},
+		{"| grep -v 'no test files'", passes, "!Test."},
+		{"; echo done", passes + "\ndone", "!Test."},
+		{">/dev/null && echo ok || echo no", "ok", "!Test."},
+		{"| head -1", passes, "Test."},
+		{"| grep ok", passes, "Test."},
+		{"| grep -v FAIL", passes, "Test."},
+		{"| sed -n 1p", passes, "Test."},
+		{"| awk /ok/", passes, "Test."},
+		{">/dev/null; echo done", "done", "Test."},
+		{"| tail -0 && echo ok", "ok", "Test."},
+	} {
 		m.hook("claude", "UserPromptSubmit", nil)
 		m.wrote("", "a.go")
-		m.hook("claude", "PostToolUse", object{
-			"tool_name": "Bash", "tool_input": object{"command": "go test ./... | " + filter + " -1"}, "tool_response": object{"stdout": "ok  \texample.com/app\t0.01s"},
-		})
-		m.expect(filter, m.hook("claude", "Stop", nil), want)
+		m.hook("claude", "PostToolUse", object{"tool_name": "Bash", "tool_input": object{"command": "go test ./... " + c.rest}, "tool_response": object{"stdout": c.said}})
+		m.expect(c.rest, m.hook("claude", "Stop", nil), c.want)
 	}
+}
+
+func TestOneOfManyParallelCallsIsPaused(t *testing.T) {
+	inEveryHost(t, func(m *machine, hostName string) {
+		m.knowRules(rule{name: "think", when: "run git push", then: "pause", text: "Think."})
+		var denied atomic.Int32
+		var calls sync.WaitGroup
+		for range 16 {
+			own := *m
+			calls.Go(func() {
+				if _, denial := own.aboutToRun(hostName, "git push"); denial != "" {
+					denied.Add(1)
+				}
+			})
+		}
+		if calls.Wait(); denied.Load() != 1 {
+			m.Errorf("%d calls were denied", denied.Load())
+		}
+	})
 }
 
 func (m *machine) checkout(name string) string {

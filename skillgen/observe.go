@@ -77,7 +77,7 @@ func (o *Observer) Observe(c event.Call) event.Event {
 	wasCut := len(e.Command) >= maxCommand-len(shell.Gap)
 	switch {
 	case e.Line == nil || c.Escalated || wasCut:
-	case masked && showsItWorked(e.Line, in.Output):
+	case masked && showsItWorked(c.Command, e.Line, in.Output):
 		e.Proof = event.Shown
 	case c.Outcome == event.Succeeded:
 		e.Proof = event.ExitCode
@@ -101,18 +101,6 @@ func (o *Observer) file(c event.Call) string {
 // mayHideFailure reports whether a command of the line could have failed with no exit code to show it.
 func mayHideFailure(line *shell.Line, outcome event.Outcome) bool {
 	return outcome == event.Untold || slices.ContainsFunc(line.Commands, isMasked)
-}
-
-func showsItWorked(line *shell.Line, output *classify.Output) bool {
-	if output.ShowsSuccess() && !losesItsEnd(line) {
-		return true
-	}
-	return onlyLooks(line) && output.Quiet()
-}
-
-// losesItsEnd reports whether the line shows only the start of an output, where a failure may follow many passes.
-func losesItsEnd(line *shell.Line) bool {
-	return slices.ContainsFunc(line.Commands, func(c shell.Command) bool { return c.Piped && c.Program() == "head" })
 }
 
 func isMasked(c shell.Command) bool {

@@ -31,7 +31,7 @@ func (l *Lesson) Triggers() trigger.Spec {
 func (r *Routine) moments() (moments []string, prevents bool) {
 	read := func(files []Step) (moments []string) {
 		for _, s := range files {
-			moments = append(moments, "read /"+s.General)
+			moments = append(moments, "read /"+strings.ReplaceAll(s.General, " ", `\ `))
 		}
 		return moments
 	}

@@ -96,6 +96,20 @@ func (h *Host) Impatient(command string) Step {
 	return step
 }
 
+// ShellIn is a step that runs a command in another folder, in the host's own way.
+func (h *Host) ShellIn(dir, command string) Step {
+	switch args := (object{"cmd": command, "workdir": h.path(dir)}); {
+	case h.Name == "dsh":
+		return Step{Tool: "bash", Args: object{"command": command, "description": "Run it", "workdir": h.path(dir)}}
+	case h.Name == "claude":
+		return h.Shell("cd " + dir + " && " + command)
+	case h.direct:
+		return Step{Tool: "exec_command", Args: args}
+	default:
+		return Step{Tool: "exec", Input: "text(await tools.exec_command(" + line(args) + "))"}
+	}
+}
+
 // ReadFile is a step that reads a file in the host's usual way.
 func (h *Host) ReadFile(path string) Step {
 	if h.Name == "codex" {

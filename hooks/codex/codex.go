@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
 )
@@ -65,6 +66,9 @@ func decode(m host.Message) (host.Event, error) {
 	switch m.HookName() {
 	case "PreToolUse":
 		e.Starting = tools.Call(toolOf(m), m["tool_input"], e.Cwd)
+		if event.Neutral(e.Starting.Tool) == event.Shell && e.Starting.Cwd == e.Cwd {
+			e.Starting.Cwd = log.folderOf(m["tool_use_id"].Str, e.Starting.Command)
+		}
 		// Its namespace comes first. A subagent's own events do not hold its task.
 		if strings.HasSuffix(m["tool_name"].Str, "spawn_agent") {
 			e.Messages = []string{m["tool_input"].Get("message").Str}

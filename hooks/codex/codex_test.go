@@ -139,3 +139,26 @@ func TestASweepFindsOnlyNewFailures(t *testing.T) {
 	hosttest.Expect(t, live(t, bookmarks, log+late[:40], `"Stop"`), "new failed shell make")
 	hosttest.Expect(t, live(t, bookmarks, log+late, `"UserPromptSubmit"`), "late failed shell make")
 }
+
+const twoCommands = `await tools.exec_command({cmd:"make"}); await tools.exec_command({workdir:"/lib", cmd:"git push"})`
+
+func TestADeniedCommandOfAScriptIsNamed(t *testing.T) {
+	calls := read(t, header+custom("a", "exec", twoCommands)+execution("exec-1", "completed", "")+
+		output("a", "Script failed\nOutput:\nScript error:\nCommand blocked by PreToolUse hook: [retro] No."))
+	if c := calls[1]; c.Command != "git push" || c.Cwd != "/lib" || !c.DeniedByRetro() {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestAStartingCommandGetsItsWorkdir(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "rollout.jsonl")
+	if err := files.Replace(path, []byte(custom("a", "exec", twoCommands)+function("b", "exec_command", `{"cmd":"ls","workdir":"/web"}`))); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range [][3]string{{"exec-1", "make", "/app"}, {"exec-2", "git push", "/lib"}, {"b", "ls", "/web"}, {"unlogged", "ls", "/app"}} {
+		payload := `{"session_id":"s","cwd":"/app","transcript_path":%q,"hook_event_name":"PreToolUse","tool_name":"Bash","tool_use_id":%q,"tool_input":{"command":%q}}`
+		if got := hosttest.Decode(t, &Host, fmt.Sprintf(payload, path, c[0], c[1])).Starting.Cwd; got != c[2] {
+			t.Errorf("%q: got %s", c, got)
+		}
+	}
+}

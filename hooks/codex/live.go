@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -66,6 +67,28 @@ func (l liveLog) complete(c host.Call) host.Call {
 		c.ID, c.Outcome = cmp.Or(raw.ID, c.ID), event.Failed
 	}
 	return c
+}
+
+// folderOf returns where a command is about to run. The payload leaves out its workdir, which the model's call has.
+func (l liveLog) folderOf(id, command string) string {
+	recent, _ := l.tail(0, 16<<10)
+	if !strings.Contains(recent, "workdir") {
+		return l.cwd
+	}
+	raw, _ := l.findRawCall(recent, id)
+	if raw.ID == id {
+		return cmp.Or(raw.Cwd, l.cwd)
+	}
+	var dirs []string
+	for _, one := range raw.commands {
+		if one.command == command {
+			dirs = append(dirs, one.cwd)
+		}
+	}
+	if dirs = slices.Compact(dirs); len(dirs) == 1 {
+		return dirs[0]
+	}
+	return l.cwd
 }
 
 // shapeOf returns the call as the model made it, since the payload names every shell tool "Bash".

@@ -118,8 +118,8 @@ func stringsAt(key, source string) (values []string) {
 }
 
 // scriptFailure returns the failure that a script's output shows and none of its items does.
-func scriptFailure(script host.Call, said string, items scriptItems) (c host.Call, found bool) {
-	c = script
+func scriptFailure(script rawCall, said string, items scriptItems) (c host.Call, found bool) {
+	c = script.Call
 	c.Outcome = event.Failed
 	_, body, _ := strings.Cut(said, "Output:\n")
 	if _, thrown, threw := strings.Cut(body, "Script error:\n"); threw && items.failed == 0 {
@@ -127,10 +127,34 @@ func scriptFailure(script host.Call, said string, items scriptItems) (c host.Cal
 			c.Tool = patchTool
 		}
 		c.Command, c.Output = "", thrown
+		// A denial does not name its command, which is the first that has no item.
+		wasDenied := strings.HasPrefix(thrown, "Command blocked by") && !script.patches
+		if wasDenied && items.commands < len(script.commands) && script.commands[items.commands].command != "" {
+			denied := script.commands[items.commands]
+			c.Tool, c.Command, c.Cwd = event.Shell, denied.command, denied.cwd
+		}
 		return c, true
 	}
 	// A quick refusal by the sandbox has no item.
 	result := gjson.Parse(body)
 	c.Tool, c.Output, c.Exit = event.Shell, result.Get("output").Str, result.Get("exit_code").Int()
 	return c, items.all == 0 && c.Exit != 0
+}
+
+// scripted is a command that a script spells out.
+type scripted struct{ command, cwd string }
+
+// commandsIn returns those of a script that runs in cwd, in order.
+func commandsIn(source, cwd string) (commands []scripted) {
+	for _, call := range strings.Split(source, "exec_command(")[1:] {
+		one := scripted{cwd: cwd}
+		if lines := stringsAt("cmd", call); len(lines) > 0 {
+			one.command = lines[0]
+		}
+		if dirs := stringsAt("workdir", call); len(dirs) > 0 {
+			one.cwd = host.Within(cwd, dirs[0])
+		}
+		commands = append(commands, one)
+	}
+	return commands
 }

@@ -47,10 +47,13 @@ type reader struct {
 type rawCall struct {
 	host.Call
 	process string // the one that it polls
+
+	commands []scripted // of a script
+	patches  bool       // the script also holds a patch
 }
 
 // scriptItems counts the items since the last script began.
-type scriptItems struct{ all, failed int }
+type scriptItems struct{ all, failed, commands int }
 
 func newReader(sink host.Sink) *reader {
 	return &reader{emit: sink.Call, talk: host.ConversationFor(sink), place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
@@ -129,6 +132,9 @@ func (r *reader) completed(c host.Call) {
 	}
 	if r.inScript.all++; c.Outcome != event.Succeeded {
 		r.inScript.failed++
+	}
+	if c.Command != "" {
+		r.inScript.commands++
 	}
 	c.Shape = cmp.Or(r.pending[c.ID].Shape, c.Shape)
 	c.Escalated, r.hasItems = r.pending[c.ID].Escalated, true
@@ -222,7 +228,9 @@ func readRawCall(item gjson.Result, cwd string) rawCall {
 	c := rawCall{Call: tools.Call(tool, arguments, cwd)}
 	switch c.ID = jsonl.String(item, "call_id"); tool {
 	case scriptTool:
-		c.Command, c.Paths = readScript(item.Get("input").Str)
+		source := item.Get("input").Str
+		c.Command, c.Paths = readScript(source)
+		c.commands, c.patches = commandsIn(source, cwd), strings.Contains(source, patchTool)
 	case patchTool:
 		c.Paths = append(c.Paths, host.PatchedFiles(item.Get("input").Str)...)
 	case pollTool:
@@ -233,7 +241,7 @@ func readRawCall(item gjson.Result, cwd string) rawCall {
 
 func (r *reader) output(c rawCall, said string) {
 	if c.Tool == scriptTool {
-		if failure, found := scriptFailure(c.Call, said, r.inScript); found {
+		if failure, found := scriptFailure(c, said, r.inScript); found {
 			r.send(failure)
 		}
 		return

@@ -57,7 +57,7 @@ func (t *Tools) Call(tool string, arguments gjson.Result, cwd string) Call {
 		case neutral == event.Shell && slices.Contains(t.Command, name):
 			c.Command = CommandOf(value)
 		case slices.Contains(t.Workdir, name):
-			c.Cwd = within(cwd, strings.Clone(value.Str))
+			c.Cwd = Within(cwd, strings.Clone(value.Str))
 		case slices.Contains(t.File, name) || name == "path":
 			path := strings.Clone(value.Str)
 			c.Target, c.Paths = cmp.Or(c.Target, path), append(c.Paths, path)
@@ -133,8 +133,8 @@ func IsAbsolute(path string) bool {
 	return hasDrive || strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\\`)
 }
 
-// within returns the folder that dir names, seen from cwd.
-func within(cwd, dir string) string {
+// Within returns the folder that dir names, seen from cwd.
+func Within(cwd, dir string) string {
 	if IsAbsolute(dir) {
 		return dir
 	}

@@ -29,6 +29,8 @@ type Run struct {
 	Dir     string // where the line's cd commands have led, from where it started
 	Checked bool   // the line cannot exit 0 unless this does
 	Moves   bool   // it is there to change folders
+	Piped   bool   // it reads the output of the run before it
+	Wraps   bool   // the runs that it starts follow it
 
 	Inputs, Outputs []string // the files that it is redirected from and to
 	heredoc         string
@@ -109,7 +111,7 @@ func simpleRuns(source string, dialect Dialect) (runs []Run) {
 	}
 	values := plainValues(line.Assignments())
 	for _, c := range line.Commands {
-		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked, Nesting: c.Nesting}
+		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked, Piped: c.Piped, Nesting: c.Nesting}
 		if c.streams != nil {
 			r.Inputs, r.Outputs, r.heredoc = c.streams.inputs, c.streams.outputs, c.streams.heredoc
 		}

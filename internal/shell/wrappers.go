@@ -78,7 +78,7 @@ func withInner(r Run, depth int) []Run {
 		return runs
 	}
 	if script, dialect := r.script(); script != "" {
-		r.Dialect = dialect
+		r.Dialect, runs[0].Wraps = dialect, true
 		return append(runs, runsOf(script, r, depth+1)...)
 	}
 	if at := r.innerStart(); at > 0 {
@@ -86,6 +86,7 @@ func withInner(r Run, depth int) []Run {
 		if version := strings.LastIndexByte(inner.Args[0], '@'); version > 0 && !strings.Contains(inner.Args[0][version:], "/") {
 			inner.Args = slices.Concat([]string{inner.Args[0][:version]}, inner.Args[1:])
 		}
+		runs[0].Wraps = true
 		return append(runs, withInner(inner, depth+1)...)
 	}
 	return runs
@@ -108,7 +109,20 @@ func (r Run) innerStart() int {
 			return at
 		}
 	}
-	return 0
+	return r.afterDashes()
+}
+
+// takeDataAfterDashes are the programs for which "--" comes before files, a script's arguments, or a command that runs elsewhere.
+const takeDataAfterDashes = ": echo printf set cd ls cat head tail rm rmdir cp mv mkdir touch chmod chown grep rg sed git gh " +
+	"npm pnpm yarn bun cargo go dotnet bazel ssh docker podman kubectl oc gcloud vagrant multipass lxc incus"
+
+// afterDashes finds the command in "aws-vault exec dev -- npm install", which is how most wrappers take one.
+func (r Run) afterDashes() int {
+	at := slices.Index(r.Args, "--") + 1
+	if at == 0 || at == len(r.Args) || strings.HasPrefix(r.Args[at], "-") || pattern.OneOf(r.Program(), takeDataAfterDashes) {
+		return 0
+	}
+	return at
 }
 
 // script returns the command line that r is given to run, if it is given one.

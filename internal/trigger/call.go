@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/retro/retro/internal/event"
-	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 )
 
@@ -87,19 +86,4 @@ func ResultOf(c event.Call, observed event.Event) Result {
 // Failed reports whether the call ran and went wrong.
 func (r Result) Failed() bool {
 	return r.Outcome == event.Failed || r.Outcome == event.Unexplained || r.HiddenFailure
-}
-
-// passed reports whether one command of the call is known to have worked.
-func (c *Call) passed(cmd *command, r Result) bool {
-	exitedZero := r.Outcome == event.Succeeded && cmd.Checked
-	mayHavePrintedIt := func(other *command) bool {
-		return !other.SharesStatement(cmd.Nesting) && !pattern.OneOf(other.program, "cd echo printf pwd set source . : true")
-	}
-	return !cmd.onlyPretends() && (exitedZero || r.ShownToWork && !slices.ContainsFunc(c.commands, mayHavePrintedIt))
-}
-
-func (c *command) onlyPretends() bool {
-	return slices.ContainsFunc(c.Args, func(arg string) bool {
-		return pattern.OneOf(arg, "--help --version") || c.program == "make" && pattern.OneOf(arg, "-n --dry-run")
-	})
 }

@@ -43,6 +43,7 @@ func (c *command) matches(text string) bool {
 		switch word := words[i]; {
 		case !c.isFlag(word):
 			plain = append(plain, word)
+		case c.namesNewBranch(slices.Index(c.Args, word)): // its value is an operand
 		case i+1 < len(words) && !c.isFlag(words[i+1]) && c.givesValue(word, words[i+1]):
 			i++
 		case !c.hasFlag(word):

@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
@@ -46,12 +47,20 @@ func (c *command) roleOf(i int) role {
 	isToolchain := i == 1 && strings.HasPrefix(arg, "+") // cargo +nightly
 	followsFlag := i > 1 && c.isFlag(before) && !strings.Contains(before, "=")
 	switch {
+	case followsFlag && c.namesNewBranch(i-1):
+		return operand
 	case c.isFlag(arg), followsFlag && c.takesValue(before):
 		return noOperand
 	case isToolchain, pattern.OneOf(c.program, taskPrograms), followsFlag && !c.standsAlone(before):
 		return maybeOperand
 	}
 	return operand
+}
+
+// namesNewBranch reports whether flag i makes its value what the command is about, as in "git checkout -b topic main".
+func (c *command) namesNewBranch(i int) bool {
+	return c.program == "git" && i > 0 && pattern.OneOf(c.Args[i], "-b -B -c -C --orphan --create") &&
+		slices.ContainsFunc(c.Args[:i], func(arg string) bool { return pattern.OneOf(arg, "checkout switch") })
 }
 
 func (c *command) takesValue(flag string) bool {

@@ -168,6 +168,7 @@ func checkCommand(command string) error {
 }
 
 func checkGlob(glob string) error {
+	hasBareSpace := glob == unquoted(glob) && strings.Contains(strings.ReplaceAll(glob, `\ `, ""), " ")
 	glob = unquoted(glob)
 	_, err := path.Match(glob, "")
 	switch {
@@ -179,6 +180,8 @@ func checkGlob(glob string) error {
 		return errors.New("starts with !, which leaves nothing out here")
 	case strings.Contains(glob, ", ") || strings.Contains(glob, " *") || pattern.Get(`\{.*,.*\}`).MatchString(glob):
 		return errors.New("holds several patterns; give each its own line")
+	case hasBareSpace:
+		return errors.New("holds several patterns; give each its own line, or put quotes around a path with a space")
 	case pattern.Get(`\\[\pL\d]`).MatchString(glob):
 		return errors.New(`has \ between folders, where every system takes /`)
 	case shell.HasDrive(glob) || strings.HasPrefix(glob, "~/") || strings.HasPrefix(glob, "../"):

@@ -33,6 +33,7 @@ func TestFaultsNameTheLineAndGiveAnExampleThatParses(t *testing.T) {
 		`run "npm install"`: "has quotes", "run a\x1b[2J": "cannot be shown", "run " + strings.Repeat("é", MaxLength): "limit of 200",
 		"run `yarn add`": "backticks", "run npm ci # use pnpm": "a comment",
 		"edit": "names no files", "edit [a": "not a valid pattern", "edit !a": "with !", "edit *.{js,ts}": "several patterns",
+		"edit a.go b.go": "several patterns", "finish make if a.go b.go": "quotes around a path",
 		"read ../x": "inside the project", `edit db\migrations`: "takes /",
 		"finish if *.go": "names no command", "finish make if": "no files after if", "finish make if [": "not a valid pattern",
 		tooMany + "run more": "limit of 20",

@@ -5,7 +5,6 @@ import (
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/pattern"
-	"github.com/retro/retro/internal/text"
 )
 
 // Effect is what a rule's match comes to.
@@ -27,14 +26,14 @@ type Firing struct {
 
 // State is what one agent has been told and still owes. A subagent has its own. It holds nothing of the session's text.
 type State struct {
-	Told     []string `json:"told,omitempty"`     // the skills that its context holds
-	Paused   []string `json:"paused,omitempty"`   // the skills that have denied their one call
-	Owed     []string `json:"owed,omitempty"`     // the finish rules whose files this turn changed after their command last passed
-	SentBack bool     `json:"sentBack,omitempty"` // in this turn
+	Told     []string         `json:"told,omitempty"`     // the skills that its context holds
+	Paused   []string         `json:"paused,omitempty"`   // the skills that have denied their one call
+	Checks   map[string]Check `json:"checks,omitempty"`   // of this turn, by a hash of the rule
+	SentBack bool             `json:"sentBack,omitempty"` // in this turn
 }
 
 // BeginTurn starts a turn, whether a person typed its prompt or not.
-func (s *State) BeginTurn() { s.Owed, s.SentBack = nil, false }
+func (s *State) BeginTurn() { s.Checks, s.SentBack = nil, false }
 
 // Compact notes that the agent's context was summarised.
 func (s *State) Compact() { s.Told = nil }
@@ -75,37 +74,11 @@ func (s *State) BeforeFinish(rules []Rule) (firings []Firing) {
 		return nil
 	}
 	for _, rule := range rules {
-		if rule.Kind == Finish && s.Owes(rule) {
+		if s.Owes(rule) {
 			firings, s.SentBack = append(firings, Firing{rule, SentBack}), true
 		}
 	}
 	return firings
-}
-
-// Owes reports whether a finish rule's command has yet to pass in this turn.
-func (s *State) Owes(rule Rule) bool { return len(s.Owed) > 0 && slices.Contains(s.Owed, debt(rule)) }
-
-func debt(rule Rule) string { return text.Hash(12, rule.Name, rule.Text) }
-
-func (s *State) track(rule Rule, c *Call, result Result) {
-	c.prepare()
-	check, glob := rule.Check()
-	if glob == "" {
-		glob = "*"
-	}
-	owed := s.Owes(rule)
-	owes := owed || !result.Failed() && matchesFile(rule, glob, c.edits)
-	for _, cmd := range c.commands { // a line that failed may have written first
-		owes = owes || matchesFile(rule, glob, cmd.edits)
-		if owes && cmd.matches(check) && c.holdsAt(rule, cmd.worksIn) && c.passed(cmd, result) {
-			owes = false
-		}
-	}
-	if owes && !owed {
-		s.Owed = append(s.Owed, debt(rule))
-	} else if owed && !owes {
-		s.Owed = without(s.Owed, debt(rule))
-	}
 }
 
 // onText returns the test of whether a rule of that kind matches what was said.

@@ -53,24 +53,29 @@ func TestFinish(t *testing.T) {
 		steps    []step
 		sentBack bool
 	}{
-		"no change":          {[]step{run("ls")}, false},
-		"a change":           {[]step{edit("a.go")}, true},
-		"another file":       {[]step{edit("a.md"), edit("/tmp/a.go")}, false},
-		"a failed edit":      {[]step{ending(edit("a.go"), Result{Outcome: event.Failed})}, false},
-		"a denied write":     {[]step{ending(run("echo > a.go"), Result{Outcome: event.NotRun})}, false},
-		"checked":            {[]step{edit("a.go"), run("cd . && make -s lint 2>&1")}, false},
-		"checked too early":  {[]step{edit("a.go"), run("make lint"), edit("b.go")}, true},
-		"the check failed":   {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Failed})}, true},
-		"still running":      {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Unfinished})}, true},
-		"swallowed":          {[]step{edit("a.go"), run("make lint || true"), run("bash -c 'make lint' | tail")}, true},
-		"shown to work":      {[]step{edit("a.go"), ending(run("make lint | tail"), Result{ShownToWork: true})}, false},
-		"another's success":  {[]step{edit("a.go"), ending(run("make lint; make test"), Result{ShownToWork: true})}, true},
-		"pipefail":           {[]step{edit("a.go"), run("set -o pipefail; make lint | tail")}, false},
-		"a dry run":          {[]step{edit("a.go"), run("make -n lint"), run("make lint --help")}, true},
-		"write, then check":  {[]step{run("sed -i s/a/b/ a.go && make lint")}, false},
-		"check, then write":  {[]step{run("make lint && sed -i s/a/b/ a.go")}, true},
-		"PowerShell":         {[]step{edit("a.go"), pwsh("cd .; make lint\n")}, false},
-		"PowerShell goes on": {[]step{edit("a.go"), pwsh("make lint; echo done")}, true},
+		"no change":             {[]step{run("ls")}, false},
+		"a change":              {[]step{edit("a.go")}, true},
+		"another file":          {[]step{edit("a.md"), edit("/tmp/a.go")}, false},
+		"a failed edit":         {[]step{ending(edit("a.go"), Result{Outcome: event.Failed})}, false},
+		"a denied write":        {[]step{ending(run("echo > a.go"), Result{Outcome: event.NotRun})}, false},
+		"checked":               {[]step{edit("a.go"), run("cd . && make -s lint 2>&1")}, false},
+		"checked too early":     {[]step{edit("a.go"), run("make lint"), edit("b.go")}, true},
+		"the check failed":      {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Failed})}, true},
+		"still running":         {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Unfinished})}, true},
+		"swallowed":             {[]step{edit("a.go"), run("make lint || true"), run("bash -c 'make lint' | tail")}, true},
+		"shown to work":         {[]step{edit("a.go"), ending(run("make lint | tail"), Result{ShownToWork: true})}, false},
+		"another's success":     {[]step{edit("a.go"), ending(run("make lint; make test"), Result{ShownToWork: true})}, true},
+		"pipefail":              {[]step{edit("a.go"), run("set -o pipefail; make lint | tail")}, false},
+		"a dry run":             {[]step{edit("a.go"), run("make -n lint"), run("make lint --help")}, true},
+		"only collected":        {[]step{edit("a.go"), run("make lint --collect-only")}, true},
+		"passed, then failed":   {[]step{edit("a.go"), run("make lint"), ending(run("cd . && timeout 9 make lint"), Result{Outcome: event.Failed})}, true},
+		"then failed in a pipe": {[]step{edit("a.go"), run("make lint"), ending(run("make lint | tail"), Result{HiddenFailure: true})}, true},
+		"then another failed":   {[]step{edit("a.go"), run("make lint"), ending(run("make lint && git commit"), Result{Outcome: event.Failed})}, false},
+		"failed with no change": {[]step{ending(run("make lint"), Result{Outcome: event.Failed})}, false},
+		"write, then check":     {[]step{run("sed -i s/a/b/ a.go && make lint")}, false},
+		"check, then write":     {[]step{run("make lint && sed -i s/a/b/ a.go")}, true},
+		"PowerShell":            {[]step{edit("a.go"), pwsh("cd .; make lint\n")}, false},
+		"PowerShell goes on":    {[]step{edit("a.go"), pwsh("make lint; echo done")}, true},
 	} {
 		rules := rulesOf(t, "lint", "finish make lint if *.go", "")
 		var s State
@@ -97,5 +102,27 @@ func TestFinishSendsBackOnceInATurn(t *testing.T) {
 	s.BeginTurn()
 	if idle, working := len(s.BeforeFinish(rules)), changeAndFinish(); idle != 0 || working != 1 {
 		t.Errorf("in the next turn, sent back %d times before a change and %d after", idle, working)
+	}
+}
+
+func TestAPartOfACheckDoesNotMakeUpForTheWhole(t *testing.T) {
+	for _, c := range []struct {
+		failed, passed string
+		sentBack       bool
+	}{
+		{"ls", "pytest tests/test_b.py", false},
+		{"pytest", "pytest -x tests/test_b.py", true},
+		{"pytest .", "pytest -k login", true},
+		{"pytest", "pytest -q", false},
+		{"pytest tests/test_b.py", "pytest tests/test_b.py", false},
+		{"pytest tests/test_b.py", "pytest", false},
+	} {
+		rules := rulesOf(t, "test", "finish pytest", "")
+		var s State
+		s.AfterCall(rules, &Call{Top: top, Command: c.failed}, Result{Outcome: event.Failed})
+		s.AfterCall(rules, &Call{Top: top, Command: "echo > a.py && " + c.passed}, Result{})
+		if fired := s.BeforeFinish(rules); (len(fired) == 1) != c.sentBack {
+			t.Errorf("%+v: got %v", c, fired)
+		}
 	}
 }

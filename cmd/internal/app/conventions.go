@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/retro/retro/hooks"
@@ -77,7 +78,10 @@ type AuditRow struct {
 	Last      time.Time `json:"last"`
 	// Triggers sums up what the triggers of all skills did in it.
 	Triggers hooks.Tally `json:"triggers"`
+	// Skills has the same for each live skill and checklist that fired. Only Audit fills it in.
+	Skills map[string]hooks.Tally `json:"skills,omitempty"`
 
+	byRule        map[string]hooks.Tally
 	metChecklists bool
 }
 
@@ -90,7 +94,7 @@ func auditRows(root home.Root, since time.Time) []AuditRow {
 			triggers.Add(tally)
 		}
 		if last := time.UnixMilli(s.Last); last.After(since) && (metChecklists || triggers.Fired > 0) {
-			rows = append(rows, AuditRow{s.ID, s.Host, s.Project.ID, s.Rings, s.Reads, s.Denials, s.Missed(), s.StoodDown, last, triggers, metChecklists})
+			rows = append(rows, AuditRow{s.ID, s.Host, s.Project.ID, s.Rings, s.Reads, s.Denials, s.Missed(), s.StoodDown, last, triggers, nil, s.Tallies, metChecklists})
 		}
 	}
 	return rows
@@ -103,7 +107,28 @@ func (a App) Audit(since time.Time) (rows []AuditRow, inUse bool, err error) {
 		return nil, false, err
 	}
 	folder, _ := checklist.Find(a.Root, set.ChecklistDir)
-	return auditRows(a.Root, cmp.Or(since, time.Now().Add(-week))), folder != nil, files.Replace(a.Root.State(auditedFile), []byte(time.Now().UTC().Format(time.RFC3339)+"\n"))
+	rows = auditRows(a.Root, cmp.Or(since, time.Now().Add(-week)))
+	if err := a.nameTallies(rows); err != nil {
+		return nil, false, err
+	}
+	return rows, folder != nil, files.Replace(a.Root.State(auditedFile), []byte(time.Now().UTC().Format(time.RFC3339)+"\n"))
+}
+
+// nameTallies opens the store only if a trigger fired.
+func (a App) nameTallies(rows []AuditRow) error {
+	if !slices.ContainsFunc(rows, func(row AuditRow) bool { return row.Triggers.Fired > 0 }) {
+		return nil
+	}
+	names, err := read(a, func(v *review.View) (map[string]string, error) { return ruleNames(v), nil })
+	for i, row := range rows {
+		rows[i].Skills = map[string]hooks.Tally{}
+		for rule, tally := range row.byRule {
+			if name := names[rule]; name != "" {
+				rows[i].Skills[name] = tally
+			}
+		}
+	}
+	return err
 }
 
 // InitConventions puts checklists on main: the examples in a language, or a copy of a person's own folder.

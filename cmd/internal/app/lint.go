@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -46,6 +47,9 @@ func (a App) Lint(paths []string) (findings []Lint, skills int, err error) {
 }
 
 func (src source) lint() (name string, findings []check.Finding) {
+	if src.isChecklist() {
+		return "", src.lintChecklist()
+	}
 	f, err := src.read()
 	if err != nil {
 		return "", []check.Finding{check.FindingOf(err)}
@@ -56,8 +60,32 @@ func (src source) lint() (name string, findings []check.Finding) {
 	if !src.flat {
 		wanted = filepath.Base(dir)
 	}
-	exists := func(path string) bool { return files.Exists(filepath.Join(dir, path)) }
-	return f.Name, slices.Concat(check.Inspect(wanted, f.Folder), check.BrokenLinks(f.Folder, exists), check.Advice(f.Folder))
+	return f.Name, slices.Concat(check.Inspect(wanted, f.Folder), check.BrokenLinks(f.Folder, src.hasBeside), check.Advice(f.Folder))
+}
+
+func (src source) hasBeside(path string) bool {
+	return files.Exists(filepath.Join(filepath.Dir(src.main), path))
+}
+
+// isChecklist tells a checklist from a flat skill that lies beside an index of skills.
+func (src source) isChecklist() bool {
+	if !src.flat || !src.hasBeside(checklist.IndexFile) {
+		return false
+	}
+	saved, _ := files.ReadLimited(src.main, skill.MaxFileBytes)
+	doc, err := skill.Parse(text.Decode(saved))
+	return err != nil || doc.Name == "" || filepath.Base(filepath.Dir(src.main)) == checklist.Name
+}
+
+func (src source) lintChecklist() []check.Finding {
+	folder, _, err := src.files()
+	if err != nil {
+		return []check.Finding{check.FindingOf(err)}
+	}
+	if _, isIndex := folder[checklist.IndexFile]; !isIndex {
+		folder[checklist.IndexFile] = skill.File{} // which is checked in its own turn
+	}
+	return slices.Concat(check.Inspect(checklist.Name, folder), check.BrokenLinks(folder, src.hasBeside))
 }
 
 // located names a finding's file as the caller would.

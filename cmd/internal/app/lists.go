@@ -237,7 +237,7 @@ func skillsOf(v *review.View, projectID string) []Skill {
 func (a App) Skills(project string) (skills []Skill, routines []Flow, err error) {
 	skills, err = read(a, func(v *review.View) ([]Skill, error) {
 		routines = routinesOf(v, a.filter(v, project))
-		return skillsOf(v, a.filter(v, project)), nil
+		return append(skillsOf(v, a.filter(v, project)), checklistsRow(v)...), nil
 	})
 	return skills, routines, err
 }

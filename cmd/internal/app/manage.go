@@ -167,6 +167,7 @@ func (a App) Capture(n Note) (Captured, error) {
 		}
 		note, err := tx.Note(n.Words, about)
 		if err == nil {
+			triggers = withKeptAction(triggers, n.Then, tx.Skill(note.Name))
 			note, err = note.WithTriggers(triggers)
 		}
 		switch {

@@ -153,7 +153,7 @@ func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 	}
 	submission, err := compose(content, about)
 	if err == nil {
-		submission, err = submission.WithTriggers(triggers)
+		submission, err = submission.WithTriggers(withKeptAction(triggers, args.Then, tx.Skill(submission.Name)))
 	}
 	if err == nil {
 		err = tx.Attach(submission, args.Files)

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
@@ -28,6 +30,15 @@ func parseTriggers(when []string, then string) (trigger.Spec, error) {
 		return trigger.Spec{}, errors.New("a trigger holds what looks like a secret; put a * in its place")
 	}
 	return trigger.Parse(all, then)
+}
+
+// withKeptAction lets a live skill pause or block on its new triggers too, unless an action was given with them.
+func withKeptAction(spec trigger.Spec, given string, sk *store.Skill) trigger.Spec {
+	canDeny := spec.Has(trigger.Run) || spec.Has(trigger.Edit)
+	if given == "" && canDeny && sk.Live() {
+		spec.Then = cmp.Or(sk.Triggers().Then, spec.Then)
+	}
+	return spec
 }
 
 // Retrigger saves other triggers, or none, as a person's edit of a proposal or a live skill.
@@ -172,4 +183,41 @@ func (s sessions) activityOf(sk *store.Skill) (a Activity) {
 	ends := f.ends[s.view.Resolve(sk.Scope)]
 	a.Idle = sk.Triggers().LeavesDigest() && len(ends) >= idleSessions && ends[idleSessions-1] > lastActive
 	return a
+}
+
+// triggeredChecklists returns the checklists in use that have triggers.
+func triggeredChecklists(v *review.View) []*skill.Triggered {
+	if outside := checklist.Outside(v.Settings.ChecklistDir); outside != nil {
+		triggered, _ := outside.Triggered() // doctor tells of faults
+		return triggered
+	}
+	return v.Skill(checklist.Name).Triggered
+}
+
+// checklistsRow stands among the skills for the checklists that have triggers, if there are any.
+func checklistsRow(v *review.View) (rows []Skill) {
+	sk := *v.Skill(checklist.Name)
+	if sk.Name, sk.Scope, sk.Triggered = checklist.Name, snapshot.Global, triggeredChecklists(v); len(sk.Triggered) == 0 {
+		return nil
+	}
+	var names []string
+	for _, t := range sk.Triggered {
+		names = append(names, path.Base(t.Name))
+	}
+	row := skillOf(v, &sk)
+	row.Description, row.Triggers = "with triggers: "+strings.Join(names, ", "), triggersOf(trigger.Spec{})
+	row.Tally = recentSessions(v).activityOf(&sk).Tally
+	return []Skill{row}
+}
+
+// ruleNames returns the name of each skill and checklist that has triggers, by what its rules are called.
+func ruleNames(v *review.View) map[string]string {
+	names, triggered := map[string]string{}, slices.Clone(triggeredChecklists(v))
+	for _, sk := range v.LiveSkills() {
+		triggered = append(triggered, sk.Triggered...)
+	}
+	for _, t := range triggered {
+		names[snapshot.RuleName(t.Name)] = t.Name
+	}
+	return names
 }

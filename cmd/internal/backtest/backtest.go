@@ -126,10 +126,15 @@ func (h *History) sum(t Test, key string) Result {
 		}
 		r.Calls += trial.Calls
 		for _, one := range trial.Hits {
-			if !seen[one.Moment] {
-				seen[one.Moment], firedSessions[one.Session] = true, true
+			switch {
+			case seen[one.Moment]:
+			case one.Outcome == checked:
+				r.Checked++
+			default:
+				firedSessions[one.Session] = true
 				r.count(located{one, f})
 			}
+			seen[one.Moment] = true
 		}
 	}
 	r.Sessions, r.FiredSessions = len(sessions), len(firedSessions)

@@ -20,6 +20,9 @@ const (
 	Prompted Outcome = "prompt"
 	SentBack Outcome = "sent back"
 	Started  Outcome = "start"
+
+	// checked is no firing, but a turn that would have been sent back had its check not passed.
+	checked Outcome = "checked"
 )
 
 func (o Outcome) isOfCall() bool { return o == Failed || o == Worked || o == NotRun }
@@ -54,6 +57,7 @@ type Result struct {
 	Calls         int       `json:"calls"`          // all of those sessions' calls
 	FiredCalls    int       `json:"firedCalls"`     // the firings that were on a call
 	BlockedWork   int       `json:"blockedWorking"` // the calls that worked, and would have been blocked
+	Checked       int       `json:"checked"`        // the turns that a finish trigger let end, because its check had passed
 	Warnings      []Warning `json:"warnings"`
 	Samples       []Sample  `json:"samples"`
 
@@ -82,7 +86,7 @@ const (
 
 func (r *Result) conclude() {
 	r.Warnings = []Warning{}
-	if r.Sessions > 0 && r.Fired == 0 {
+	if r.Sessions > 0 && r.Fired+r.Checked == 0 {
 		r.Warnings = append(r.Warnings, NeverFires)
 	}
 	onlyReminds := r.test.has(trigger.Start) && !r.test.denies() // of a line in the digest, once
@@ -96,12 +100,17 @@ func (r *Result) conclude() {
 
 // Summary is the result in one line, without its warnings.
 func (r *Result) Summary() string {
-	if r.Sessions == 0 {
+	if r.Sessions == 0 && r.Calls > 0 {
+		return "there is no history to test it on, since the transcripts hold no typed prompt"
+	} else if r.Sessions == 0 {
 		return "there is no history to test it on"
 	}
 	summary := fmt.Sprintf("would have fired %s in %d of %s", text.Count(r.Fired, "time"), r.FiredSessions, text.Count(r.Sessions, "session"))
 	if r.FiredCalls > 0 {
 		summary += fmt.Sprintf("; %d of those calls failed", r.Failed)
+	}
+	if r.Checked > 0 {
+		summary += "; its check had passed in " + text.Count(r.Checked, "turn") + " that needed it"
 	}
 	return summary
 }

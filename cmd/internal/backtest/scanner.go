@@ -198,7 +198,13 @@ func (s *scanner) toolAndFiles(c host.Call) string {
 
 func (s *scanner) finish(a *agent) {
 	if at := a.last; !a.interrupted {
-		s.record(a.BeforeFinish(s.rules), at, evidence.IDOf(at.Host, at.Session, at.Agent, at.Turn), SentBack, nil)
+		turn := evidence.IDOf(at.Host, at.Session, at.Agent, at.Turn)
+		s.record(a.BeforeFinish(s.rules), at, turn, SentBack, nil)
+		for _, rule := range s.rules { // a turn's first hit is the one that counts
+			if trial := s.found.Trials[rule.Name]; a.CheckOf(rule).Passed {
+				trial.Hits = append(trial.Hits, hit{Moment: turn, Outcome: checked})
+			}
+		}
 	}
 	a.BeginTurn()
 }
