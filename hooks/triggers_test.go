@@ -143,8 +143,8 @@ func TestPathsAreSeenFromTheWorktreeThatTheAgentIsIn(t *testing.T) {
 	worktree := filepath.Join(m.project, ".claude", "worktrees", "a")
 	m.write(filepath.Join(m.project, ".git", "worktrees", "a", "commondir"), "../..")
 	m.write(filepath.Join(worktree, ".git"), "gitdir: "+filepath.Join(m.project, ".git", "worktrees", "a"))
-	m.knowRules(rule{name: "rollback", when: "edit db/**", text: "Add a rollback."})
-	m.expect("an edit there", m.hook("claude", "PreToolUse", object{"cwd": worktree, "tool_name": "Edit", "tool_input": object{"file_path": filepath.Join(worktree, "db", "1.sql")}}), "Add a rollback.")
+	m.knowRules(rule{name: "rollback", when: "edit db/**", text: "Add a rollback."}, rule{name: "settings", when: "edit .claude/**", text: "Settings."})
+	m.expect("an edit there", m.hook("claude", "PreToolUse", object{"cwd": worktree, "tool_name": "Edit", "tool_input": object{"file_path": filepath.Join(worktree, "db", "1.sql")}}), "Add a rollback.", "!Settings.")
 }
 
 func TestChecklistsOutsideTheStoreOnlyTell(t *testing.T) {

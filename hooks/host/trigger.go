@@ -3,6 +3,7 @@ package host
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/event"
@@ -17,7 +18,7 @@ import (
 // Projects finds the projects in which a session's calls act. It remembers, so it serves one event or transcript.
 type Projects struct {
 	Own project.Project // where the session began
-	// ScopesOf returns what rules call a project.
+	// ScopesOf returns what rules call a project, its id first.
 	ScopesOf func(project.Project) []string
 
 	holders map[string][]trigger.Project // by folder
@@ -55,8 +56,8 @@ func (p *Projects) find(dir string) (holders []trigger.Project) {
 		}
 		isInCheckout = isInCheckout || isCheckout
 	}
-	if isInCheckout {
-		return holders
+	if isInCheckout { // a worktree inside its main checkout has a top of its own
+		return slices.CompactFunc(holders, func(a, b trigger.Project) bool { return a.Scopes[0] == b.Scopes[0] })
 	}
 	for _, at := range plain {
 		holders = append(holders, trigger.Project{Scopes: p.scopesAt(at), Top: at, IsGuess: true})
