@@ -19,12 +19,12 @@ type exchange struct {
 	lacksAnchor bool
 	report      *Outcome
 
-	tip             repo.Hash // of the default branch
-	request         request
-	requestIsMerged bool
-	outgoing        repo.Hash
-	ownWork         repo.Hash // what outgoing would be without reviewers' commits, if it is proposed
-	sent            []*Move   // for each push, theirs is the reviewed content that went into it
+	tip           repo.Hash // of the default branch
+	request       request
+	requestIsOver bool
+	outgoing      repo.Hash
+	ownWork       repo.Hash // what outgoing would be without reviewers' commits, if it is proposed
+	sent          []*Move   // for each push, theirs is the reviewed content that went into it
 }
 
 var errDryRun = errors.New("dry run")
@@ -47,7 +47,7 @@ func (x *exchange) run() error {
 	if x.report = report; x.DryRun {
 		return nil
 	}
-	if x.requestIsMerged {
+	if x.requestIsOver {
 		if err := x.git.DropOwnWork(remote, x.team.Branch); err != nil {
 			return err
 		}
@@ -98,12 +98,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 	if err := checkHistory(tx, x.from, x.tip, x.Winner); err != nil {
 		return err
 	}
-	if x.requestIsMerged = x.wasMerged(tx.Repo()); x.requestIsMerged {
-		if err := x.settleRequest(tx); err != nil {
-			return err
-		}
-	}
-	moves, err := planAgainst(tx.View, x.from, x.tip)
+	moves, err := x.planAfterRequest(tx)
 	if err != nil {
 		return err
 	}

@@ -59,8 +59,9 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 	}
 	var differing, inUse []string
 	for _, name := range slices.Sorted(maps.Keys(tx.Skills())) {
-		if sk := tx.Skill(name); wouldBeUndone(sk, sk.Link(from.Name), theirs.at(name).tree) {
-			if differing = append(differing, name); sk.Live() || sk.Link(from.Name).Leaving() {
+		sk := tx.Skill(name)
+		if link := sk.Link(from.Name); wouldBeUndone(sk, link, theirs.at(name).tree) {
+			if differing = append(differing, name); sk.Live() && link.State != store.Unshared || link.Leaving() {
 				inUse = append(inUse, name)
 			}
 		}
@@ -69,7 +70,7 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 		return &BrokenHistory{from.URL, inUse, argumentFor(tx.Team(), from)}
 	}
 	for _, name := range differing {
-		if sk := tx.Skill(name); winner != repo.Theirs {
+		if sk := tx.Skill(name); winner != repo.Theirs || sk.Link(from.Name).State == store.Unshared {
 			there := theirs.at(name)
 			base := baseToResendFrom(tx.View, sk, there.tree)
 			stageBase(tx, from.Name, &Move{Name: name, Path: there.path, theirs: base, keepsTheirs: there.assembled && !base.IsZero()})
@@ -90,7 +91,8 @@ func wouldBeUndone(sk *store.Skill, link store.Link, theirs repo.Hash) bool {
 	case link.State == store.Withdrawn:
 		return !theirs.IsZero()
 	}
-	return link.State == store.Shared && !link.Base.IsZero() && theirs != sk.Approved
+	isOrMayBeShared := link.State == store.Shared || link.State == store.Unshared
+	return isOrMayBeShared && !link.Base.IsZero() && theirs != sk.Approved
 }
 
 // baseToResendFrom returns theirs if this machine has moved on from that version, so that

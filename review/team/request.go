@@ -2,6 +2,7 @@ package team
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -39,26 +40,63 @@ func (q request) branch() repo.Hash {
 	return q.head
 }
 
-// wasMerged looks for the request in the default branch. A squash or a rebase shows only in content,
-// and if the branch went before its reviewers' commits were seen, only in some of that.
-func (x *exchange) wasMerged(r *repo.Repo) bool {
+// fate is what has become of a request.
+type fate int
+
+const (
+	isPending fate = iota // it is open or was closed, or there is none
+	wasMerged
+	// Its branch is gone, and the default branch has some of it. A reviewer may have
+	// dropped the rest before a squash, or a teammate made the same change by chance.
+	isUnclear
+)
+
+// fateOfRequest looks for the request in the default branch, where a squash or a rebase shows only in content.
+func (x *exchange) fateOfRequest(r *repo.Repo) fate {
 	q := x.request
 	if q.own.IsZero() || q.head.IsZero() || x.tip.IsZero() {
-		return false
+		return isPending
 	}
 	fork := x.git.MergeBase(x.tip, q.head)
-	if fork == q.head || fork.IsZero() {
-		return fork == q.head
+	if fork == q.head {
+		return wasMerged
+	} else if fork.IsZero() {
+		return isPending
 	}
-	changes := fileChanges(r, r.Commit(fork).Tree, r.Commit(q.head).Tree)
-	return len(changes) > 0 && slices.ContainsFunc(x.git.Since(fork, x.tip), func(commit repo.Hash) bool {
-		hasAll, hasSome := true, false
+	changes, found := fileChanges(r, r.Commit(fork).Tree, r.Commit(q.head).Tree), isPending
+	for _, commit := range x.git.Since(fork, x.tip) {
+		hasAll := len(changes) > 0
 		for _, change := range changes {
 			all, some := change.isIn(r, r.Commit(commit).Tree)
-			hasAll, hasSome = hasAll && all, hasSome || some
+			if hasAll = hasAll && all; some && q.isDeleted {
+				found = isUnclear
+			}
 		}
-		return hasAll || hasSome && q.isDeleted
-	})
+		if hasAll {
+			return wasMerged
+		}
+	}
+	return found
+}
+
+// holdBack turns into refusals the pushes that would send again what an unclear request proposed.
+func (x *exchange) holdBack(v *store.View, moves []*Move) (heldAny bool, err error) {
+	before, proposed, err := x.layoutsOfRequest(v)
+	for _, m := range moves {
+		if err == nil && m.Direction == Push && before.at(m.Name).tree != proposed.at(m.Name).tree {
+			*m, heldAny = *refusal(m.Name, fmt.Sprintf(endedInPart, argumentFor(x.team, x.from)))[0], true
+		}
+	}
+	return heldAny, err
+}
+
+const endedInPart = `your pull request has ended, and the team has only part of it; "retro sync --ours%s" sends the rest, and "retro sync --theirs%[1]s" drops it`
+
+func (x *exchange) layoutsOfRequest(v *store.View) (before, proposed layout, err error) {
+	if before, err = layoutOf(v, x.from, v.Repo().Commit(x.request.own).Parent()); err == nil {
+		proposed, err = layoutOf(v, x.from, x.request.own)
+	}
+	return before, proposed, err
 }
 
 type fileChange struct {
@@ -107,16 +145,34 @@ func lineCounts(r *repo.Repo, file repo.Entry) map[string]int {
 	return counts
 }
 
-// settleRequest makes what a merged request proposed the base of each of its skills, as a push would have.
-func (x *exchange) settleRequest(tx *store.Tx) error {
-	var layouts [3]layout
-	for i, commit := range []repo.Hash{tx.Repo().Commit(x.request.own).Parent(), x.request.own, x.tip} {
-		var err error
-		if layouts[i], err = layoutOf(tx.View, x.from, commit); err != nil {
-			return err
+// planAfterRequest plans the sync, once it has dealt with a request that has ended.
+func (x *exchange) planAfterRequest(tx *store.Tx) (moves []*Move, err error) {
+	ending := x.fateOfRequest(tx.Repo())
+	if x.requestIsOver = ending != isPending; ending == wasMerged || ending == isUnclear && x.Winner == repo.Theirs {
+		if err := x.settleRequest(tx); err != nil {
+			return nil, err
 		}
 	}
-	before, proposed, now := layouts[0], layouts[1], layouts[2]
+	moves, err = planAgainst(tx.View, x.from, x.tip)
+	// To propose the rest again does no harm, since reviewers see it.
+	if needsAChoice := ending == isUnclear && x.Winner == repo.Markers && !x.Propose; err != nil || !needsAChoice {
+		return moves, err
+	}
+	heldAny, err := x.holdBack(tx.View, moves)
+	x.requestIsOver = !heldAny
+	return moves, err
+}
+
+// settleRequest makes what a merged request proposed the base of each of its skills, as a push would have.
+func (x *exchange) settleRequest(tx *store.Tx) error {
+	before, proposed, err := x.layoutsOfRequest(tx.View)
+	if err != nil {
+		return err
+	}
+	now, err := layoutOf(tx.View, x.from, x.tip)
+	if err != nil {
+		return err
+	}
 	for _, name := range slices.Sorted(maps.Keys(tx.Skills())) {
 		sk, was, sent := tx.Skill(name), before.at(name).tree, proposed.at(name)
 		link := sk.Link(x.from.Name)
@@ -127,7 +183,7 @@ func (x *exchange) settleRequest(tx *store.Tx) error {
 			record := sk.Record
 			record.SetLink(store.Link{Source: x.from.Name})
 			tx.Stage(name, sk.Tree, record)
-			tx.Notify("your pull request was merged, but %s does not have %s; it stays here, and is no longer shared", x.from.Name, name)
+			tx.Notify("%s is not among what %s took from your pull request; it stays here, and is no longer shared", name, x.from.Name)
 			continue
 		}
 		base, err := withPulled(tx.View, name, was, sent.tree, link.Base)

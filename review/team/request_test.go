@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review"
 	rt "github.com/retro/retro/review/reviewtest"
 	"github.com/retro/retro/review/team"
 )
@@ -82,6 +84,12 @@ func TestWhatTheTeamTookOutOfAMergedRequestIsNotSentAgain(t *testing.T) {
 			rt.CommitWithGit(t, p.remote, p.branch, "skills/extra/SKILL.md", "")
 			p.merge(style.squash, style.deleteBranch)
 			p.syncsWithoutPushing()
+			if style.squash && style.deleteBranch {
+				contains(t, "with no trace of the reviewer", p.ann.Sync()+p.ann.Live("deploy"), "refused deploy your pull request has ended", "Last.")
+				_, err := p.ann.TrySync(team.Mode{Winner: repo.Theirs})
+				p.ann.Check(err)
+				atRest(t, p.ann)
+			}
 			contains(t, "the author's", p.ann.Live("deploy")+p.ann.Live("extra"), "First.", "Five.", "More.")
 
 			p.ann.Edit("deploy", "Five.", "Last.")
@@ -114,4 +122,32 @@ func TestARequestThatWasNotMergedStaysPending(t *testing.T) {
 		contains(t, "the author's", p.ann.Live("deploy"), "First.", "Third.", "Last.")
 		contains(t, "the next sync", p.ann.Sync(), "push deploy", "push extra")
 	}
+}
+
+func TestAClosedRequestIsNotTakenForMergedByALineThatATeammateAlsoChanged(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []team.Mode{{Propose: true}, {Winner: repo.Ours}} {
+		p := openPullRequest(t)
+		p.git("update-ref", "-d", "refs/heads/"+p.branch)
+		p.change("main", "One.", "First.")
+		p.syncsWithoutPushing()
+		changes, err := p.ann.TrySync(mode)
+		p.ann.Check(err)
+		contains(t, "the sync", changes+p.ann.Live("deploy"), "push deploy", "push extra", "Last.")
+	}
+}
+
+func TestAForcePushUndoesNoEditOfASkillThatIsSharedAgain(t *testing.T) {
+	t.Parallel()
+	remote, ann, _ := rt.Team(t)
+	ann.Add("deploy", "One.")
+	ann.Share("deploy")
+	ann.Sync()
+	ann.Edit("deploy", "One.", "First.")
+	ann.Sync()
+	ann.Do(func(tx *review.Tx) error { return tx.Unshare([]string{"deploy"}, "") })
+	rt.Git(t, remote, "update-ref", "refs/heads/main", "main~")
+	atRest(t, ann)
+	ann.Share("deploy")
+	contains(t, "the sync", ann.Sync()+ann.Live("deploy"), "push deploy", "First.")
 }

@@ -21,7 +21,7 @@ type reviewersWork struct {
 
 func (x *exchange) reviewersWork(r *repo.Repo) *reviewersWork {
 	w := &reviewersWork{repo: r, lines: x.git, branch: r.Commit(x.request.head).Tree}
-	if w.own = w.branch; !x.request.own.IsZero() && !x.requestIsMerged {
+	if w.own = w.branch; !x.request.own.IsZero() && !x.requestIsOver {
 		w.own = r.Commit(x.request.own).Tree
 	}
 	w.changes = fileChanges(r, w.own, w.branch)

@@ -92,7 +92,7 @@ func (c *cli) syncCommand() *cobra.Command {
 		}
 		return errors.Join(err, c.report(report, func() { c.printSync(report) }))
 	})
-	winner.addTo(cmd, "if the remote was re-created or force-pushed, send your versions again", "if the remote was re-created or force-pushed, take it as it is")
+	winner.addTo(cmd, "when sync asks, as after a force-push, send your versions again", "when sync asks, as after a force-push, take the remote as it is")
 	cmd.Flags().BoolVar(&mode.DryRun, "dry-run", false, "show what would come and go")
 	cmd.Flags().BoolVar(&mode.Propose, "propose", false, "push to a branch of your own, for a protected default branch")
 	return cmd
