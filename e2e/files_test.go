@@ -100,3 +100,25 @@ func TestEveryByteAPersonWroteIsOnDiskOrInGit(t *testing.T) {
 		})
 	}
 }
+
+func TestAlikeSkillsStayApart(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t, "ann")
+	add := func(dir, target string) string {
+		h.Write(dir+"/deploy/SKILL.md", harness.Skill("deploy", "Run the tests first.\n\nRun `make "+target+"`.\n\nWatch the dashboard for five minutes."))
+		defer h.Retro("review", "approve", "--all")
+		return h.Retro("add", dir)
+	}
+	for _, project := range []string{"shop", "billing"} {
+		h.Run("git", "init", "-q", project)
+		contains(t, project, add(project+"/.claude/skills", project), "!edit")
+		h.Run("rm", "-r", project+"/.claude")
+	}
+	contains(t, "each project's", h.Live("deploy")+"|"+h.Live("deploy-billing"), "make shop", "make billing")
+
+	h.Retro("forget", "deploy")
+	add("a", "one")
+	contains(t, "side by side", add("b", "two"), "deploy-b: proposed")
+	h.Run("rm", "-r", "a")
+	contains(t, "in the first one's stead", add("c", "three"), "deploy: edit proposed")
+}

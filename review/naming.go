@@ -4,10 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
+	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/skillgen"
 )
 
 // Arrival is a skill that is being copied in from a folder.
@@ -15,6 +19,8 @@ type Arrival struct {
 	Submission
 	// Place is a word for where it lies, to tell it from another of its name.
 	Place string
+	// Beside holds, by From, the path of each skill that was added before and still lies there.
+	Beside map[string]string
 }
 
 // NamesFor returns a name for each arrival, so that different skills never share one.
@@ -45,7 +51,7 @@ func (v *View) NamesFor(arrivals []Arrival) []string {
 			if other := given[name]; other != nil {
 				return v.Repo().PutFolder(other.Folder) == v.Repo().PutFolder(a.Folder)
 			}
-			return name != checklist.Name && v.mayTakeName(name, a.Folder)
+			return name != checklist.Name && v.mayTakeName(name, a)
 		}
 		name := a.Name
 		if !fits(name) {
@@ -60,15 +66,20 @@ func (v *View) NamesFor(arrivals []Arrival) []string {
 }
 
 // mayTakeName reports whether a name holds nothing, or only an earlier version of the folder. The name itself is no evidence.
-func (v *View) mayTakeName(name string, folder skill.Folder) bool {
-	switch p := v.Waiting(name); {
-	case v.Skill(name).Live():
-		return v.descendsFrom(folder, v.Skill(name))
-	case p == nil:
-		return true
-	default: // with no live version, there is no base to merge the two against
-		return isSameButForName(name, folder, v.FolderIfStored(p.Tree))
+func (v *View) mayTakeName(name string, a Arrival) bool {
+	isSameAs := func(version repo.Hash) bool { return isSameButForName(name, a.Folder, v.FolderIfStored(version)) }
+	sk := v.Skill(name)
+	if !sk.Live() { // then there is no base to merge the two against
+		p := v.Waiting(name)
+		return p == nil || isSameAs(p.Tree)
 	}
+	scope := v.Resolve(store.ScopeIn(docOf(a.Folder[skill.MainFile].Data)))
+	if isAnotherProjects := scope != skillgen.Global && !v.Covers(sk.Scope, scope); isAnotherProjects {
+		return false
+	} else if a.Beside[sk.From] != "" { // two that are kept side by side are two, however alike
+		return slices.ContainsFunc(v.Ancestry(name), isSameAs)
+	}
+	return v.descendsFrom(a.Folder, sk)
 }
 
 func isSameButForName(name string, folder, waiting skill.Folder) bool {

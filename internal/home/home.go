@@ -92,6 +92,9 @@ func (r Root) Skills() string { return r.Path("skills") }
 // Checklists holds main's checklists as plain files.
 func (r Root) Checklists() string { return r.Path("checklists") }
 
+// AddedFrom is the file that says where added skills lie.
+func (r Root) AddedFrom() string { return r.State("added-from.json") }
+
 // Kept holds the files that git did not have when their skill went.
 func (r Root) Kept() string { return r.Path("kept") }
 

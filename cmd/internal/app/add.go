@@ -10,6 +10,7 @@ import (
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/review"
@@ -143,7 +144,7 @@ func submit(tx *review.Tx, sources []source, replace string, accepted []string) 
 	var arrivals []review.Arrival
 	var theirResults []*Added
 	var leftOut [][]skill.Local
-	scoping := newProjectScoping(tx.View)
+	scoping, paths := newProjectScoping(tx.View), stillWhereAdded(tx.Root)
 	for i, src := range sources {
 		f, err := src.read()
 		if err == nil {
@@ -154,9 +155,13 @@ func submit(tx *review.Tx, sources []source, replace string, accepted []string) 
 		} else if err != nil {
 			results[i].Result, results[i].Error = Refused, err.Error()
 		} else {
+			paths[f.From], f.Beside = src.main, paths
 			arrivals, theirResults = append(arrivals, f.Arrival), append(theirResults, &results[i])
 			leftOut = append(leftOut, f.leftOut)
 		}
+	}
+	if err := paths.save(tx.Root); err != nil {
+		tx.Root.Log(home.Fault, "%v", err)
 	}
 	for i, name := range tx.NamesFor(arrivals) {
 		result := theirResults[i]
