@@ -327,3 +327,10 @@ func TestErrorsAndChecksBelongToTheProjectOfTheCall(t *testing.T) {
 		m.expect(fmt.Sprintf("%+v", c), m.hook("claude", "Stop", nil), c.want)
 	}
 }
+
+func TestAMachineWideErrorFiresOutsideEveryProject(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "gone", when: "error does not exist", text: "Look first."})
+	read := object{"tool_name": "Read", "tool_input": object{"file_path": filepath.Join(m.home, "notes", "a")}, "error": "File does not exist."}
+	m.expect("a failed read", m.hook("claude", "PostToolUseFailure", read), "Look first.")
+}

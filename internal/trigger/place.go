@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -66,21 +67,21 @@ func (c *Call) holdsAt(rule Rule, dir string) bool {
 // ActsWhere reports whether the call runs a command, or touches a file, where the rule holds.
 func (c *Call) ActsWhere(rule Rule) bool {
 	c.prepare()
-	isThere := func(f projectFile) bool { return f.isUnder(rule) }
-	isPlaced := slices.ContainsFunc(slices.Concat(c.Reads, c.Edits), func(name string) bool { return name != "" })
+	var dirs []string
+	touched := slices.Concat(c.reads, c.edits)
+	for _, name := range slices.Concat(c.Reads, c.Edits) {
+		dirs = append(dirs, path.Dir(resolve(c.start, name)))
+	}
 	for _, cmd := range c.commands {
-		if cmd.Moves {
-			continue
-		}
-		if isPlaced = true; c.holdsAt(rule, cmd.worksIn) || slices.ContainsFunc(slices.Concat(cmd.reads, cmd.edits), isThere) {
-			return true
+		if !cmd.Moves {
+			dirs, touched = append(dirs, cmd.worksIn), append(append(touched, cmd.reads...), cmd.edits...)
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(c.reads, c.edits), isThere) {
-		return true
+	if len(dirs) == 0 {
+		dirs = []string{c.start}
 	}
-	isInNoProject := rule.Scope == "" && c.Command == "" && len(c.reads)+len(c.edits) == 0
-	return (!isPlaced || isInNoProject) && c.holdsAt(rule, c.start)
+	return slices.ContainsFunc(dirs, func(dir string) bool { return c.holdsAt(rule, dir) }) ||
+		slices.ContainsFunc(touched, func(f projectFile) bool { return f.isUnder(rule) })
 }
 
 // startOf returns where a line began, given the folder in which its host saw the shell afterwards.

@@ -31,6 +31,7 @@ type Lint struct {
 // Lint checks skills where they lie, as they are saved. It stores nothing.
 func (a App) Lint(paths []string) (findings []Lint, skills int, err error) {
 	sources, err := a.sources(paths)
+	sources = withIndexes(sources)
 	findings, firstNamed := []Lint{}, map[string]string{}
 	for _, src := range sources {
 		name, found := src.lint()
@@ -65,6 +66,17 @@ func (src source) lint() (name string, findings []check.Finding) {
 
 func (src source) hasBeside(path string) bool {
 	return files.Exists(filepath.Join(filepath.Dir(src.main), path))
+}
+
+// withIndexes adds the index of each folder of checklists, which a search for skills passes over.
+func withIndexes(sources []source) []source {
+	for _, src := range sources {
+		index := source{main: filepath.Join(filepath.Dir(src.main), checklist.IndexFile), flat: true}
+		if src.isChecklist() && !slices.ContainsFunc(sources, func(other source) bool { return other.main == index.main }) {
+			sources = append(sources, index)
+		}
+	}
+	return sources
 }
 
 // isChecklist tells a checklist from a flat skill that lies beside an index of skills.
