@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -198,7 +199,8 @@ func (v *View) PlanProjectPurge(project string) (*Purge, error) {
 		}
 	}
 	if v.Knowledge().Projects[p.Project] == nil && len(p.Purge.Names)+len(p.Trimmed) == 0 {
-		return nil, notFound("project", p.Project, slices.Collect(maps.Keys(v.Knowledge().Projects)))
+		unknown := notFound("project", p.Project, slices.Collect(maps.Keys(v.Knowledge().Projects)))
+		return nil, fmt.Errorf("%w\n\"retro project\" lists them; a checkout that is gone goes by its origin", unknown)
 	}
 	return p.Purge, nil
 }

@@ -115,3 +115,15 @@ func FuzzSalvage(f *testing.F) {
 		}
 	})
 }
+
+func TestRepairDoesNotSwitchCaptureOn(t *testing.T) {
+	for _, content := range []string{`{"enabled": False}`, `{"enabled": "no"}`} {
+		root := newRoot(t)
+		spoil(t, root, Personal, content)
+		notes, err := Repair(root)
+		must(t, err)
+		if loaded(t, root).Enabled || !strings.Contains(strings.Join(notes, "\n"), "stays off") {
+			t.Errorf("%s became %s, with the notes %q", content, read(t, Personal.file(root)), notes)
+		}
+	}
+}

@@ -52,6 +52,9 @@ func salvage(data []byte, source Source) salvaged {
 	unread := slices.Clone(data)
 	for _, m := range members {
 		if err := found.take(m, source); err != nil {
+			if m.name == "enabled" { // it is on by default, so whoever wrote the key most likely meant off
+				found.layer[m.name], err = Value("false"), fmt.Errorf(`%w; retro stays off until "retro set enabled=true"`, err)
+			}
 			found.dropped = append(found.dropped, fmt.Sprintf("line %d: %v", lineAt(m.start), err))
 		} else {
 			blank(unread[m.start:m.end])
