@@ -212,13 +212,18 @@ func skillOf(v *review.View, sk *store.Skill) Skill {
 		Origin: cmp.Or(sk.Origin, store.Person), Promoted: time.UnixMilli(sk.Promoted), Fault: sk.Fault, Withheld: sk.Withheld(),
 		Triggers: triggersOf(sk.Triggers()), Source: sourceOf(v, sk),
 	}
+	row.Effect, row.Uses = effectAndUses(v, sk)
+	return row
+}
+
+func effectAndUses(v *review.View, sk *store.Skill) (effect *skillgen.Effect, uses int) {
 	if sk.Lesson != "" {
-		row.Effect, row.Uses = v.Knowledge().Effect(sk.Lesson, row.Scope, sk.Promoted)
+		effect, uses = v.Knowledge().Effect(sk.Lesson, v.Resolve(sk.Scope), sk.Promoted)
 	}
 	if use := v.Knowledge().Uses[sk.Name]; use != nil {
-		row.Uses += use.Count
+		uses += use.Count
 	}
-	return row
+	return effect, uses
 }
 
 func skillsOf(v *review.View, projectID string) []Skill {

@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -75,13 +76,33 @@ func categoriesOf(v *review.View, projectID string) []Count {
 
 func summarise(v *review.View, projectID string) Summary {
 	n := v.Settings.SummaryTopN
-	skills := best(skillsOf(v, projectID), n, func(a, b Skill) int { return cmp.Or(b.Uses-a.Uses, strings.Compare(a.Name, b.Name)) })
 	sum := Summary{
 		Totals: totalsOf(v, projectID), Categories: categoriesOf(v, projectID), Top: rows(v, ranked(v, projectID, teaching(v), n)),
-		Routines: first(routinesOf(v, projectID), n), Skills: skills, Waiting: len(v.Queue()),
+		Routines: first(routinesOf(v, projectID), n), Skills: mostUsed(v, projectID, n), Waiting: len(v.Queue()),
 	}
 	sum.Markdown = sum.render(v.Settings.Lang(), n)
 	return sum
+}
+
+func mostUsed(v *review.View, projectID string, n int) []Skill {
+	type counted struct {
+		*store.Skill
+		uses int
+	}
+	var all []counted
+	for _, sk := range v.LiveSkills() {
+		if appliesIn(v, sk.Scope, projectID) {
+			_, uses := effectAndUses(v, sk)
+			all = append(all, counted{sk, uses})
+		}
+	}
+	skills, sessions := []Skill{}, recentSessions(v)
+	for _, top := range best(all, n, func(a, b counted) int { return cmp.Or(b.uses-a.uses, strings.Compare(a.Name, b.Name)) }) {
+		row := skillOf(v, top.Skill)
+		row.Activity = sessions.activityOf(top.Skill)
+		skills = append(skills, row)
+	}
+	return skills
 }
 
 func (sum Summary) render(lang text.Lang, n int) string {
