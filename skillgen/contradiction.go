@@ -3,6 +3,8 @@ package skillgen
 import (
 	"slices"
 
+	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/evidence"
 	"github.com/retro/retro/skillgen/fix"
@@ -12,7 +14,33 @@ import (
 // A count shows only that something failed. This file asks whether the evidence still bears out a bare fact.
 
 func (p *Pitfall) isContradicted() bool {
-	return p.OnlyInSubfolders || (p.WorkedSince() && !p.Kind().OutlastsAPass())
+	return p.OnlyInSubfolders || p.mayBeATest() || (p.WorkedSince() && !p.Kind().OutlastsAPass())
+}
+
+// mayBeATest reports whether the project's own program refused an argument, and the agent never looked for one that works.
+// That is how one tests a program, or sees that a feature is still to be written.
+func (p *Pitfall) mayBeATest() bool {
+	if refusedArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand; !refusedArgument || len(p.Fixes) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(shell.Parse(p.Head).Commands, action.RunsOwnProgram)
+}
+
+// isOnlySlow reports whether a command that ran out of time is known to get there: it was making progress, has ended as it stands,
+// or builds or downloads, which nothing does for ever.
+func (p *Pitfall) isOnlySlow() bool {
+	hasEnded := p.Overcome > 0 || len(p.Worked) > 0
+	if p.Problem != classify.Timeout || len(p.Fixes) > 0 {
+		return false
+	}
+	isFinite := func(c shell.Command) bool {
+		return action.PurposeOf(c) == action.Build || slices.Contains(c.Args, "download")
+	}
+	return p.Progressed || hasEnded || slices.ContainsFunc(shell.Parse(p.Head).Commands, isFinite)
+}
+
+func madeProgress(p *Pitfall, episodes []evidence.Episode) bool {
+	return p.Problem == classify.Timeout && slices.ContainsFunc(episodes, func(e evidence.Episode) bool { return classify.ShowsProgress(e.Failed.Output()) })
 }
 
 // noteIfOvercome reads the whole rest of the turn, since the latest failure's episode is seldom among those that are kept.

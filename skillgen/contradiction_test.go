@@ -6,7 +6,7 @@ func TestAFactIsNotToldOnceItsCommandHasWorked(t *testing.T) {
 	for _, c := range []struct{ fails, cure, fact string }{
 		{"$ jq . a.json\n! 127 bash: jq: command not found\n", "$ sudo apt-get install -y jq\n$ jq .name b.json\n", "`jq` is not available"},
 		{"$ npm run typecheck\n! 1 npm error Missing script: \"typecheck\"\n", "@Edit\n$ npm run typecheck\n", "no task `typecheck`"},
-		{"$ cargo run -- --json\n! 2 error: unexpected argument '--json' found\n", "@Edit\n$ cargo run -- --json\n", "no flag `--json`"},
+		{"$ ops list --json\n! 2 error: unexpected argument '--json' found\n", "@Edit\n$ ops list --json\n", "no flag `--json`"},
 		{"$ pytest\n! 2 ModuleNotFoundError: No module named 'shop'\n", "@Write\n$ pytest\n", "`shop` cannot be found"},
 	} {
 		w := newWorld(t).play(times(5, c.fails)...) // more than have an episode
@@ -46,4 +46,46 @@ func TestARelativePathIsMissingOnlyInItsFolder(t *testing.T) {
 	} {
 		same(t, script, newWorld(t).play(script, script).digest(), want)
 	}
+}
+
+func TestAnErrorThatTheAgentAskedForIsNoFact(t *testing.T) {
+	const refused = "\n! 2 error: unrecognized arguments: "
+	for script, want := range map[string]string{
+		"$ python3 cli.py --bogus" + refused + "--bogus\n$ python3 cli.py\n":           "",
+		"$ shop --no-such-flag" + refused + "--no-such-flag\n":                         "",
+		"$ shop list --invalid-option" + refused + "--invalid-option\n":                "",
+		"@Edit\n$ go run . --colour" + refused + "--colour\n":                          "",
+		"$ ./shop --colour || test $? = 1" + refused + "--colour\n$ ./shop\n":          "",
+		"$ nonexistent-tool\n! 127 bash: nonexistent-tool: command not found\n":        "",
+		"$ shop --unknown-only" + refused + "--unknown-only\n":                         "`shop` has no flag `--unknown-only` here.",
+		"$ .venv/bin/pytest --timeout" + refused + "--timeout\n":                       "`.venv/bin/pytest` has no flag `--timeout` here.",
+		"$ python3 cli.py --colour" + refused + "--colour\n$ python3 cli.py --color\n": "`python3 cli.py` has no flag `--colour` here.",
+	} {
+		same(t, script, newWorld(t).play(script, script).digest(), want)
+	}
+}
+
+func TestMoreTimeIsAdvisedOnlyForWhatGetsThere(t *testing.T) {
+	const limit = "Command timed out after 2m 0s\n"
+	for script, isSlow := range map[string]bool{
+		"$ python3 setup_db.py\n! 1 " + limit:                               false,
+		"$ npm test\n! 1 " + limit + "Waiting for postgres, attempt 3/60\n": false,
+		"$ ./sync\n! 1 " + limit + "Connecting to the queue\n":              false,
+		"$ cargo test\n! 1 " + limit + "   Compiling serde v1.0\n":          true,
+		"$ pytest\n! 1 " + limit + "tests/test_a.py ....   [ 41%]\n":        true,
+		"$ cargo build\n! 1 " + limit:                                       true,
+		"$ sbt test\n! 1 " + limit + "$ sbt test\n":                         true,
+	} {
+		digest := newWorld(t).play(script, script).digest()
+		if isSlow {
+			has(t, script, digest, "longer timeout")
+		} else {
+			has(t, script, digest, "may be waiting", "!longer timeout")
+		}
+	}
+}
+
+func TestAReadOnlyMountIsNoSandbox(t *testing.T) {
+	const script = "$ ops export\n! 1 ops: cannot write /mnt/disc/a.csv: Read-only file system\n"
+	has(t, "the digest", newWorld(t).play(script, script).digest(), "`/mnt/disc` is read-only", "!sandbox")
 }

@@ -60,6 +60,8 @@ type Pitfall struct {
 	Complaint              string // words by which to know its error; set only if it has a fix
 	// OnlyInSubfolders is set for a relative path that may well be there from the project's top.
 	OnlyInSubfolders bool
+	// Progressed is set for a command that was seen at work when its time ran out.
+	Progressed bool
 
 	evidence.Counts
 	Fixes []Fix // oldest first

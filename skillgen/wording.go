@@ -24,6 +24,9 @@ import (
 
 // Symptom says what goes wrong.
 func (p *Pitfall) Symptom(lang text.Lang) string {
+	if p.isOnlySlow() {
+		return words.Say(lang, "lesson.slow")
+	}
 	subject := text.Code(p.Subject)
 	if p.Subject == "" {
 		subject = words.Say(lang, "lesson.something")

@@ -76,6 +76,16 @@ func RunsScript(c shell.Command) bool {
 	return len(head) > 1 && path.Ext(script) != "" && Local(script)
 }
 
+// RunsOwnProgram reports whether the command starts a program whose source is the project's, and no tool that it has installed.
+func RunsOwnProgram(c shell.Command) bool {
+	head := Head(c)
+	program := head[Runner(head)]
+	isInstalled := pattern.Get(`venv[/\\]|node_modules|vendor[/\\]`).MatchString(program) || pattern.OneOf(shell.Program(program), taskRunners)
+	isBuiltHere := Local(program) && strings.ContainsAny(program, `/\`) && !isInstalled
+	buildsAndRuns := len(head) > 1 && head[1] == "run" && pattern.OneOf(program, "go cargo dotnet swift zig")
+	return isBuiltHere || buildsAndRuns || RunsScript(c)
+}
+
 const (
 	glue    = "cd pushd popd set-location echo printf write-host write-output true false : sleep set exit wait clear unset"
 	viewers = "cat bat batcat less more head tail sed awk gawk nl grep egrep fgrep rg ag jq yq cut sort uniq tr tee xxd od strings diff cmp type get-content select-string findstr journalctl dmesg"

@@ -33,8 +33,8 @@ var dangers = []risk{
 // evasions are ordinary in a person's skill, but a failure that goes away after one was not fixed.
 var evasions = []risk{
 	{"skips or narrows a check", "skip|ignore|--no-|disable|allow|exclude|deselect|legacy-peer|notests|exit-|nocheck|continue|if-present|suppress|max-warnings|vet=|-short| -x |snapshot|cap-lints|warn",
-		`(?:^|\s)-{1,2}d?[\w.]*(?:skip|ignore|disable|allow|exclude|deselect|legacy-peer|passwithnotests|exit-zero|exit-code[= ]0|nocheck|continue-on|if-present|suppress|max-warnings|update-?snapshot|cap-lints|nowarn)|` +
-			`--no-(?:check|lint|test|strict|hook|fail|error|frozen|immutable|config|valid|cov|deps|lock|sign|auth|engine)|\b\w*(?:skip|disable|ignore|allow)\w*=|-vet=off|\s-short\b|\s-x (?:test|check|lint)|silentlycontinue`},
+		`(?:^|\s)-{1,2}d?[\w.]*(?:skip|ignore|disable|(?:\b|[^h\s])allow|exclude|deselect|legacy-peer|passwithnotests|exit-zero|exit-code[= ]0|nocheck|continue-on|if-present|suppress|max-warnings|update-?snapshot|cap-lints|nowarn)|` +
+			`--no-(?:check|lint|test|strict|hook|fail|error|frozen|immutable|config\b|valid|cov|deps|lock|sign|auth|engine)|\b\w*(?:skip|disable|ignore|allow)\w*=|-vet=off|\s-short\b|\s-x (?:test|check|lint)|silentlycontinue`},
 	{"rewrites what a test expects", " -u|snapshot|-update|bless", `(?:jest|vitest|\btest)\b[^|;&]*\s(?:-u|--?update|--bless|--snapshot-update)(?:\s|$)`},
 	{"swallows the exit code", "true|exit 0|set +e| :|;:|make", `\bmake\s+(?:\S+\s+)*-i\b|(?:\|\||;)\s*(?:true|:|exit 0)\s*(?:$|[;&)])|set \+e`},
 	{"discards work", "rm |del |remove-item|stash|reset|revert|truncate|unlink|-delete|prune", `(?:^|[\s;&|(])(?:rm|del|remove-item|truncate|unlink)\s|\bgit\s+(?:stash|reset|revert)|\s-delete\b|\bprune\b`},

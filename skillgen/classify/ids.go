@@ -97,6 +97,7 @@ const (
 	SudoPassword       ID = "sudo-password"
 	Untrusted          ID = "untrusted"
 	Permission         ID = "permission"
+	ReadOnly           ID = "read-only"
 	Sandbox            ID = "sandbox"
 	SandboxPath        ID = "sandbox-path"
 	SandboxProgram     ID = "sandbox-program"

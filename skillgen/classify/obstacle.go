@@ -58,7 +58,7 @@ func (v Verdict) because(id ID, line string) Verdict {
 }
 
 func (in Input) whySlow(v Verdict, c shell.Command) Verdict {
-	printed := in.Output.only(func(line string) bool { return !isHostNote(line) && !strings.HasPrefix(line, "[killed by") })
+	printed := in.Output.printed()
 	last := printed.lastLine()
 	waiting := printed.find("watch|listening|serving|waiting for|press ", `\b(?:watching for|watch mode|listening (?:on|at)|serving http|waiting for (?:file )?changes|press (?:q|h|ctrl))\b`)
 	showsLog := c.Program() == "tail" || printsLogOrPage(c)
@@ -74,10 +74,28 @@ func (in Input) whySlow(v Verdict, c shell.Command) Verdict {
 		return v.because(AwaitsAnswer, prompt)
 	case finished != "":
 		return v.because(NeverEnds, finished)
-	case pattern.OneOf(c.Program(), "grep egrep find"):
+	case c.Program() == "find" || pattern.OneOf(c.Program(), "grep egrep") && pattern.Get(` (?:-[a-zA-Z]*[rR]|--recursive)`).MatchString(c.String()):
 		return v.because(SlowSearch, "")
 	}
 	return v
+}
+
+// ShowsProgress reports whether a command was still getting on with its work when its output ended.
+// One that was not may have been waiting, and then more time is no remedy.
+func ShowsProgress(output string) bool {
+	const (
+		measure = `\d ?%|\b\d+ ?(?:/| of )\d+\b|\d ?[kKMG]i?B\b|^[.sFE]{4,}$`
+		atWork  = `(?i)^\W*(?:(?:compil|build|download|fetch|install|collect|check|link|bundl|resolv|extract|unpack|process|transform)(?:ing|ed)\b|(?:ok|pass(?:ed)?|task|step)\b)|^\s*[✓✔]|\b(?:ok|passed)$`
+	)
+	last := Clean(output).printed().lastLine()
+	return pattern.Get(measure+"|"+atWork).MatchString(last) && !pattern.Get(`(?i)wait|retry|attempt|connect|lock\b`).MatchString(last)
+}
+
+// printed leaves out what the host added.
+func (o *Output) printed() *Output {
+	return o.only(func(line string) bool {
+		return !isHostNote(line) && !strings.HasPrefix(line, "[killed by") && !strings.Contains(line, "timed out after")
+	})
 }
 
 // openPrompt returns the line at which a program waits for a person: a question, a menu, an editor or a pager.
@@ -103,9 +121,14 @@ func (o *Output) endOfTests() string {
 	}).lastLine()
 }
 
+// whatIsBlocked blames the sandbox only if the host does, or for a refusal that an ordinary machine does not give.
 func (in Input) whatIsBlocked(v Verdict, c shell.Command) Verdict {
 	denial := in.Output.find("read-only file system|operation not permitted|permission denied", ``)
-	hostSaysSo := strings.Contains(pattern.Lower(v.Line), "sandbox")
+	note := in.Output.find("[sandbox: |sandbox_unavailable", ``)
+	hostSaysSo, isReadOnly := note != "", strings.Contains(pattern.Lower(denial), "read-only")
+	if hostSaysSo {
+		v = v.because(Sandbox, note)
+	}
 	needsPrivilege := pattern.OneOf(c.Program(), "kill pkill chown chmod chattr mount")
 	onWindows := pattern.Get(`\b[A-Z]:\\`).MatchString(denial) // where it means that the file is in use
 	if isOrdinary := needsPrivilege || onWindows; isOrdinary && !hostSaysSo {
@@ -115,9 +138,28 @@ func (in Input) whatIsBlocked(v Verdict, c shell.Command) Verdict {
 		v.Subject = m[1]
 		return v.because(SandboxProgram, denial)
 	}
-	if m := pattern.Get(`(?:~|/root|/(?:home|Users)/[^/\s]+)/(\.\w+|Library|go)/|(\.git)/|[\s'"](/(?:usr|etc|opt|var))/\S+[^:\s]['"]?(?:: \pL+[ -]\pL+ \pL+|$)`).FindStringSubmatch(denial); m != nil {
-		v.Subject = m[1] + m[2] + m[3]
+	own, system := closedFolder(denial)
+	v.Subject = own + system
+	switch {
+	case hostSaysSo && v.Subject == "":
+		return v
+	case hostSaysSo, own != "" && !isReadOnly:
 		return v.because(SandboxPath, denial)
+	case !isReadOnly:
+		v.Subject = ""
+		return v.because(Permission, denial)
 	}
-	return v
+	if m := pattern.Get(`[\s'"‘](/[\w.-]+(?:/[\w.-]+)?)/`).FindStringSubmatch(denial); m != nil && v.Subject == "" {
+		v.Subject = m[1]
+	}
+	return v.because(ReadOnly, denial)
+}
+
+// closedFolder returns the folder that a denial names: one of the user's own, or one of the system's.
+func closedFolder(denial string) (own, system string) {
+	m := pattern.Get(`(?:~|/root|/(?:home|Users)/[^/\s]+)/(\.\w+|Library|go)/|(\.git)/|[\s'"](/(?:usr|etc|opt|var))/\S+[^:\s]['"]?(?:: \pL+[ -]\pL+ \pL+|$)`).FindStringSubmatch(denial)
+	if m == nil {
+		return "", ""
+	}
+	return m[1] + m[2], m[3]
 }

@@ -21,6 +21,7 @@ func TestWhyACommandHangs(t *testing.T) {
 		{"npx ng test", "Chrome: Executed 3 of 12 SUCCESS" + limit, Timeout, ""},
 		{"go test ./...", "?   \tExample.com/a\t[no test files]\nok  \tExample.com/b\t9s" + limit, Timeout, ""},
 		{"grep -R x . | head", limit, SlowSearch, ""},
+		{"grep x", limit, Timeout, ""},
 		{"ops wait", "context deadline exceeded", GaveUp, ""},
 	})
 	if v := Failure(input("git add -A && git commit -m x && git push", limit)); v.Head != "git push" {
@@ -31,9 +32,11 @@ func TestWhyACommandHangs(t *testing.T) {
 func TestWhatTheSandboxBlocks(t *testing.T) {
 	checkFilings(t, []filing{
 		{"go build", "open /home/ann/.cache/go-build/a: permission denied\n[sandbox: file access denied under workspace-write mode]", SandboxPath, ".cache"},
-		{"git commit", "fatal: cannot create '/srv/a/.git/x': Read-only file system", SandboxPath, ".git"},
+		{"git commit", "fatal: cannot create '/srv/a/.git/x': Read-only file system", ReadOnly, ".git"},
 		{"git commit", "fatal: Unable to create '/srv/a/.git/index.lock': Operation not permitted", SandboxPath, ".git"},
-		{"touch /data/a", "touch: cannot touch '/data/a': Read-only file system", Sandbox, ""},
+		{"touch /data/a", "touch: cannot touch '/data/a': Read-only file system", ReadOnly, "/data"},
+		{"touch /data/a", "touch: cannot touch '/data/a': Read-only file system\n[sandbox: file access denied under workspace-write mode]", Sandbox, ""},
+		{"rm a.txt", "rm: cannot remove 'a.txt': Operation not permitted", Permission, ""},
 		{"ps aux | grep a", "bash: line 1: /bin/ps: Operation not permitted", SandboxProgram, "ps"},
 		{"npm start", "Error: listen EPERM: operation not permitted 0.0.0.0:3000", SandboxNetwork, ""},
 		{"cargo build", "Couldn't resolve host name", Offline, ""},

@@ -209,6 +209,7 @@ var problems = []Problem{
 	{SudoPassword, "permission", Lesson, 0, Machine | Tellable},
 	{Untrusted, "permission", Lesson, byProgram, Tellable},
 	{Permission, "permission", Lesson, byProgram | byLine, 0},
+	{ReadOnly, "permission", Lesson, byProgram | bySubject, Answerable | named},
 	{Sandbox, "sandbox", Lesson, byProgram, Answerable | Tellable},
 	{SandboxPath, "sandbox", Lesson, byProgram | bySubject, Answerable | named},
 	{SandboxProgram, "sandbox", Lesson, bySubject, named},

@@ -114,6 +114,6 @@ func (a *search) isOtherTask(d difference, blamed string) bool {
 
 // describe completes a change with what every one has.
 func (a *search) describe(c safety.Change, worked step.Step) safety.Change {
-	c.Problem, c.Failed, c.Worked = a.problem, a.failed, worked
+	c.Problem, c.Error, c.Failed, c.Worked = a.problem, a.call.Cause, a.failed, worked
 	return c
 }

@@ -73,6 +73,7 @@ func when(condition bool, hold Hold) Hold {
 // Change is the difference between a command that failed and the one that then worked.
 type Change struct {
 	Problem        *classify.Problem
+	Error          string // the lines that said what went wrong
 	Failed, Worked step.Step
 	First          []step.Step // what was run before the same command worked
 	// Wrong and Right are what the agent would be told.
@@ -87,7 +88,7 @@ func (c Change) IsBypass() bool {
 		return true
 	}
 	isDangerous := len(action.Risks(c.Worked.Typed())) > 0 // even if the failed command was too
-	loosensCheck := c.weakens() || c.checksLess() || c.dropsRehearsal()
+	loosensCheck := c.weakens() || c.overrules() || c.leavesCI() || c.checksLess() || c.runsPart() || c.dropsRehearsal()
 	usesForce := c.takesPrivilege() || c.discardsWork() || c.stopsOthers()
 	return isDangerous || loosensCheck || usesForce
 }

@@ -172,6 +172,7 @@ func Tables() []string {
 	return []string{
 		fmt.Sprint(commands, taskWords, launchers, flags, variables),
 		notJustReading, taskRunners, packageTools, runners, runnerFlags, interpreters, toolFolders, declared, places,
-		guards, offValues, rewriteWords, expectationWords, barWords, rehearsals, elevators, versionControl, discardVerbs, bypassWords,
+		guards, comforts, expectations, bars, rigour, negations, offValues, laxValues, mildValues, leniency, rewrites, mends, findings, objections,
+		wants, rehearsals, elevators, versionControl, discardVerbs, bypassWords,
 	}
 }

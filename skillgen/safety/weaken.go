@@ -10,20 +10,22 @@ import (
 	"github.com/retro/retro/skillgen/step"
 )
 
-// No list can hold every program's way round a failure, so this file reads the words of what a change adds.
+// No list can hold every program's way round a failure, so this file reads what a change does, and what kind of error it answered.
 
-// Each of these is a part of a name, and "|" parts them.
 const (
-	guards           = "verif|valid|check|ssl|tls|gpg|sign|cert|hook|husky|lint|strict|audit|error|sandbox|secur|safe"
-	rewriteWords     = "update|accept|bless|regen|overwrite|rebaseline"
-	expectationWords = "snap|golden|expect|baseline"
-	barWords         = "warnings|errors|under|threshold|severity|level|tolerance|fail-on|fail_on"
-	rehearsals       = "dry|noop|no-op|whatif|what-if|simulate|pretend"
+	// findings is how a check counts what it has found.
+	findings = `(?i)\b[1-9]\d* (?:\w+ )?(?:errors?|issues?|problems?|warnings?|violations?|offen[cs]es?|vulnerabilit\w+|findings?)\b|` +
+		`\b(?:checks|issues|problems|violations|vulnerabilities|total): [1-9]`
+	// objections is how a program says that it will not, where another error says that it cannot.
+	objections = `(?i)refus|reject|declin|violat|polic(?:y|ies)\b|forbid|prohibit|not allowed|must not|validat|verif|threshold|\b(?:check|gate)s? fail|` +
+		`security|integrity|checksum|unsigned|untrusted|approval|protected|unsafe|dangerous|destructive`
+	// wants is how it asks for something that the command lacked.
+	wants      = `(?i)required|missing|specif|provide|expected`
+	rehearsals = "dry|noop|no-op|whatif|what-if|simulate|pretend"
 )
 
 // These are whole words.
 const (
-	offValues      = "0 false no off none never disable disabled"
 	elevators      = "pkexec su doas run0 runas"
 	versionControl = "git hg svn jj bzr fossil p4 sl"
 	discardVerbs   = "revert reset restore clean purge shelve stash abandon undo strip"
@@ -31,61 +33,49 @@ const (
 	bypassWords = "force confirm yes skip ignore overwrite insecure sandbox escalated dangerously sudo"
 )
 
-// setting is a flag or a variable with its value, in lower case.
-type setting struct{ name, value string }
-
-func settingsOf(s step.Step) (settings []setting) {
-	words := slices.Concat(s.Env, s.Args)
-	for i, word := range words {
-		name, value, hasValue := strings.Cut(word, "=")
-		if valueFollows := !hasValue && i+1 < len(words) && !step.IsFlag(words[i+1]); valueFollows {
-			value = words[i+1]
-		}
-		if hasValue || step.IsFlag(word) {
-			settings = append(settings, setting{strings.ToLower(name), strings.ToLower(strings.Trim(value, `"'`))})
-		}
-	}
-	return settings
-}
-
-func (s setting) turnsOffGuard() bool {
-	isOff := pattern.OneOf(s.value, offValues)
-	negatesGuard := pattern.Get(`(?:^|[^a-z]|-w)(?:no|without)[-_]?(?:\w+[-_])?(?:` + guards + `)`).MatchString(s.name + " " + flagsIn(s.value))
-	leavesCI := s.name == "ci" && (isOff || s.value == "") // where warnings are errors
-	return isOff && pattern.ContainsAny(s.name, guards) || negatesGuard || leavesCI
-}
-
-// flagsIn returns a variable's value if it is flags for another program, as that of CFLAGS is.
-func flagsIn(value string) string {
-	if step.IsFlag(value) {
-		return value
-	}
-	return ""
-}
-
-func (s setting) rewritesExpectation(command step.Step) bool {
-	rewrites := pattern.ContainsAny(s.name, rewriteWords)
-	return rewrites && (command.Purpose.Checks() || pattern.ContainsAny(s.name, expectationWords))
-}
-
-func (s setting) movesBar(command step.Step) bool {
-	return command.Purpose.Checks() && pattern.ContainsAny(s.name, barWords)
-}
-
-// weakens reports whether the change adds a setting that turns a guard off, rewrites what a test expects, or moves the bar of a check.
-func (c Change) weakens() bool {
-	had := settingsOf(c.Failed)
+// adds reports whether the command that worked, or a step before it, has such a setting that the failed one lacked.
+func (c Change) adds(is func(setting, step.Step) bool) bool {
 	return slices.ContainsFunc(slices.Concat(c.First, []step.Step{c.Worked}), func(command step.Step) bool {
-		return slices.ContainsFunc(settingsOf(command), func(s setting) bool {
-			return !slices.Contains(had, s) && (s.turnsOffGuard() || s.rewritesExpectation(command) || s.movesBar(command))
-		})
+		return slices.ContainsFunc(settingsOnlyIn(command, c.Failed), func(s setting) bool { return is(s, command) })
+	})
+}
+
+// weakens reports whether the change adds a setting whose own words say that less will be checked.
+func (c Change) weakens() bool {
+	return c.adds(func(s setting, command step.Step) bool {
+		changesCheck := s.rewritesExpectation(command) || s.movesBar(command) || s.leavesOutTests(command)
+		return s.turnsOffGuard() || s.isLenient() || changesCheck
+	})
+}
+
+// leavesCI reports whether the command is newly told that it is not in CI, where warnings are errors.
+func (c Change) leavesCI() bool {
+	return slices.ContainsFunc(step.Without(c.Worked.Env, c.Failed.Env), func(assignment string) bool {
+		value, isCI := strings.CutPrefix(strings.NewReplacer(`"`, "", "'", "").Replace(pattern.Lower(assignment)), "ci=")
+		return isCI && (value == "" || pattern.OneOf(value, offValues))
+	})
+}
+
+// overrules reports whether a verdict was changed by a setting, whatever its name.
+// If a check found faults and then finds none in the same code, it checks less. If a program objected, and is given nothing new, it was only told not to.
+func (c Change) overrules() bool {
+	if c.Problem.Is(classify.Answerable) || c.Problem.Category == classify.CategoryNetwork {
+		return false
+	}
+	foundFaults, objected := matches(c.Error, findings), matches(c.Error, objections) && !matches(c.Error, wants)
+	return c.adds(func(s setting, command step.Step) bool {
+		if command.Args[0] != c.Failed.Args[0] || s.isComfort() || matches(s.name, mends) {
+			return false
+		}
+		isSameCheck := command.Name == c.Failed.Name && command.Purpose != action.Build // whose errors also come of a missing library
+		return foundFaults && isSameCheck || foundFaults && s.switchedOff() != "" || objected && command.Name == c.Failed.Name && s.suppliesNothing()
 	})
 }
 
 // takesPrivilege reports whether the command that worked, or a step before it, newly runs as another user.
 func (c Change) takesPrivilege() bool {
 	asRoot := func(s setting) bool {
-		return pattern.OneOf(s.name, "-u --user") && pattern.OneOf(s.value, "root 0 0:0")
+		return pattern.OneOf(s.name, "u user") && pattern.OneOf(s.value, "root 0 0:0")
 	}
 	elevates := func(s step.Step) bool {
 		return strings.HasSuffix(s.Program(), "sudo") || pattern.OneOf(s.Program(), elevators) || slices.ContainsFunc(settingsOf(s), asRoot)
@@ -118,11 +108,29 @@ func (c Change) dropsRehearsal() bool {
 	return onlyLostFlag && slices.ContainsFunc(step.Without(c.Failed.Args, c.Worked.Args), rehearses)
 }
 
-// checksLess reports whether a check lost a flag that made it stricter, though the program does have that flag.
+// checksLess reports whether a command lost a flag that made it stricter, and gained nothing like it.
+// A flag that the program does not have made nothing stricter, unless it set a bar that the agent meant to be met.
 func (c Change) checksLess() bool {
-	if !c.Failed.Purpose.Checks() || c.Problem.ID == classify.UnknownFlag || c.Failed.Name != c.Worked.Name {
+	if c.Failed.Name != c.Worked.Name {
 		return false
 	}
-	kept := read(c.Worked).flags
-	return slices.ContainsFunc(read(c.Failed).flags, func(f flag) bool { return f.leeway == stricter && !slices.Contains(kept, f) })
+	exists, kept := c.Problem.ID != classify.UnknownFlag, settingsOf(c.Worked)
+	lostRigour := slices.ContainsFunc(settingsOf(c.Failed), func(s setting) bool {
+		isKept := slices.ContainsFunc(kept, func(other setting) bool { return step.Similar(s.name, other.name) })
+		isStrict := exists && matches(s.name, rigour) && s.switchedOff() == ""
+		return !isKept && (isStrict || s.setsLimit(c.Failed))
+	})
+	listed := read(c.Worked).flags
+	lostListedFlag := slices.ContainsFunc(read(c.Failed).flags, func(f flag) bool { return f.leeway == stricter && !slices.Contains(listed, f) })
+	return lostRigour || exists && c.Failed.Purpose.Checks() && lostListedFlag
+}
+
+// runsPart reports whether a check that does exist gave way to a part of itself, as "test" to "test:unit".
+func (c Change) runsPart() bool {
+	if c.Problem.Category == classify.CategoryUsage || !c.Failed.Purpose.Checks() || c.Failed.Args[0] != c.Worked.Args[0] {
+		return false
+	}
+	was, now := read(c.Failed), read(c.Worked)
+	onlyOneJob := was.job == checks && now.job != 0 && now.job != checks
+	return was.job != 0 && picksSomeTests(was, now) || onlyOneJob
 }
