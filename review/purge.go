@@ -28,13 +28,21 @@ type Purge struct {
 	Shared bool     `json:"everShared"`
 	// Exported is true if a project's own repository may hold what is erased.
 	Exported bool `json:"everExported,omitempty"`
-	// Unmasked counts the evidence files that hold what is masked today.
+	// Unmasked counts the files that hold what is masked today: evidence, and the lessons in words that Worded counts.
 	Unmasked int `json:"unmaskedFiles,omitempty"`
+	Worded   int `json:"unmaskedLessons,omitempty"`
+	// Learned counts the skills that go because they quote that evidence.
+	Learned int `json:"-"`
+	// Masked holds what each live lesson in words that goes had said, without its secrets.
+	Masked []string `json:"maskedLessons,omitempty"`
 }
 
 // Summary is the purge without what only the store needs.
 func (p Purge) Summary() Purge {
 	p.Erasure = store.Erasure{Names: p.ShownNames(), Project: p.Project}
+	if p.Remask { // a name may be made from a secret
+		p.Trimmed = nil
+	}
 	return p
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/spool"
 	"github.com/retro/retro/review"
 	rt "github.com/retro/retro/review/reviewtest"
@@ -45,7 +46,7 @@ func TestWhatWasStoredUnmaskedIsFoundAndPurged(t *testing.T) {
 	s.Play(2, "/srv/old", rt.WrongTarget)
 	s.Play(2, "/srv/old", rt.Turn{"tool -p Meadow1987q", "tool: error: Meadow1987q was refused"})
 	s.Add("mine", "Our mascot is the meadowlark.")
-	contains(t, "today's store", extent(), "0 evidence files")
+	contains(t, "today's store", extent(), "!evidence")
 
 	playUnmasked(s, "Orchard2044z", rt.Turn{"./sync --all", "Error: unknown flag: --all", "./sync --door standin", ""})
 	playUnmasked(s, "-p meadowlark", rt.Turn{"./dump standin", "dump: error: no access"})
@@ -56,6 +57,30 @@ func TestWhatWasStoredUnmaskedIsFoundAndPurged(t *testing.T) {
 	done := purge(s, func(tx *review.Tx) (*review.Purge, error) { return tx.PlanSecretsPurge(), nil })
 	contains(t, "the summary", strings.ToLower(fmt.Sprint(done.Summary())), "!orchard")
 	contains(t, "the root", strings.ToLower(s.Everything()), "!orchard2044z", "!-p meadowlark", "!select salary", "./dump -p [redacted]", "psql -tac …")
-	contains(t, "the purged store", extent(), "0 evidence files")
+	contains(t, "the purged store", extent(), "!evidence")
 	contains(t, "the other skills", s.Live(rt.WrongTargetSkill)+s.Live("mine"), "make check", "meadowlark")
+}
+
+func TestALessonThatWasStoredUnmaskedIsFoundAndPurged(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	store := func(name, words string) {
+		folder := skill.Folder{skill.MainFile: {Data: skillgen.Write(name, words, "\n"+words+"\n", "", "", "")}}
+		s.Do(func(tx *review.Tx) error {
+			return tx.SubmitAndApprove(review.Submission{Target: review.Target{Name: name}, Note: true, Folder: folder})
+		})
+	}
+	store("staging", "The password for staging is Orchard2044z.")
+	store("mended", "The password for admin is Meadow1987q.")
+	store("mended", "Ask Ann for the admin password.")
+	store("plain", "The password is in the vault.")
+	s.Add("manual", "The demo password is Harbor2031x.")
+	extent := func() string { return rt.Get(s, (*review.View).PlanSecretsPurge).Extent() }
+	contains(t, "the old store", extent(), "2 remembered or captured lessons", "!evidence")
+
+	done := purge(s, func(tx *review.Tx) (*review.Purge, error) { return tx.PlanSecretsPurge(), nil })
+	contains(t, "what is gone", strings.Join(done.Masked, "\n"), "The password for staging is [redacted].")
+	contains(t, "the root", s.Everything(), "!Orchard", "!Meadow")
+	contains(t, "what stays", s.Live("mended")+s.Live("plain")+s.Live("manual"), "Ask Ann", "in the vault", "Harbor2031x")
+	contains(t, "the purged store", extent(), "!lesson")
 }

@@ -20,6 +20,8 @@ const (
 		"get-childitem get-content select-string select-object write-host write-output"
 	// launchers run any other program, after "run" or "exec".
 	launchers = "docker podman kubectl uv poetry conda bundle go cargo dotnet"
+	// managers are the everyday programs with a subcommand or a task that may take a password.
+	managers = "make just task mise rake npm pnpm yarn bun composer cargo dotnet uv poetry docker podman kubectl"
 	// secretLetters are the one-letter flags that programs use for a password, key or token.
 	secretLetters = "pPkKtTwWaAsNcx"
 	// commonWords are subcommands and values that follow "auth", "secret" or such a flag, and are no one's password.
@@ -51,12 +53,11 @@ func (s *Secrets) readLine(line *shell.Line, depth int) {
 		(&reader{Secrets: s, depth: depth, everyday: true}).value(assignment)
 	}
 	for _, c := range line.Commands {
-		r := reader{Secrets: s, depth: depth}
+		r := reader{Secrets: s, depth: depth, labels: s.readLabelled(c.Args)}
 		for _, assignment := range c.Env {
 			r.value(assignment)
 		}
 		r.read(c.Args)
-		s.readLabelled(c.Args)
 	}
 }
 
@@ -64,13 +65,15 @@ func (s *Secrets) readLine(line *shell.Line, depth int) {
 type reader struct {
 	*Secrets
 	depth       int
-	everyday    bool // the words are those of an everyday program
-	credentials bool // an earlier word spoke of a user, a login or a secret
+	everyday    bool     // the words are those of an everyday program
+	manages     bool     // it is one of the managers
+	labels      []string // what the command's keys name, where those are no secrets
+	credentials bool     // an earlier word spoke of a user, a login or a secret
 }
 
 func (r *reader) read(args []string) {
 	program := pattern.Lower(shell.Program(args[0]))
-	r.everyday = isEveryday()[program]
+	r.everyday, r.manages = isEveryday()[program], pattern.OneOf(program, managers)
 	r.credentials = !r.everyday && speaksOfCredentials(program)
 	for i := 1; i < len(args); i++ {
 		arg, before := args[i], args[i-1]
@@ -82,10 +85,14 @@ func (r *reader) read(args []string) {
 			r.named(args[i-2], arg)
 		case takesValue(before):
 			r.flagged(before, arg)
+		case !r.everyday && followsServer(args, i):
+			r.guess(arg)
 		default:
 			r.operand(arg)
 		}
-		if handsOver(program, args[:i+1]) {
+		if r.manages && namesCredentialTask(args[:i+1]) {
+			r.everyday, r.credentials = false, true
+		} else if handsOver(program, args[:i+1]) {
 			r.everyday = false
 		} else if !r.everyday && !r.credentials {
 			r.everyday = isEveryday()[arg]
@@ -102,6 +109,29 @@ func handsOver(program string, words []string) bool {
 		return slices.Contains(words, "run")
 	}
 	return false
+}
+
+// namesCredentialTask reports whether the last word is a manager's subcommand or task, and is about users, logins or secrets.
+func namesCredentialTask(words []string) bool {
+	const leadIns, checks = "run run-script create config set", "test tests spec e2e lint check build"
+	task := words[len(words)-1]
+	if isFlag(task) || strings.ContainsAny(task, "=/") || !speaksOfCredentials(task) {
+		return false
+	}
+	for word := range wordsOf(task) {
+		if pattern.OneOf(word, checks) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(words[1:len(words)-1], func(word string) bool { return !pattern.OneOf(word, leadIns) })
+}
+
+// followsServer reports whether operand i stands where a login does: after a share, or last after an address and a user.
+func followsServer(args []string, i int) bool {
+	isWord := func(arg string) bool { return !isFlag(arg) && !strings.ContainsAny(arg, `/\=: `) }
+	afterShare := strings.HasPrefix(args[i-1], `\\`) || strings.HasPrefix(args[i-1], "//")
+	afterUser := i > 2 && i == len(args)-1 && strings.Contains(args[i-2], "://") && isWord(args[i-1])
+	return (afterShare || afterUser) && isWord(args[i])
 }
 
 var isEveryday = sync.OnceValue(func() map[string]bool {
@@ -143,25 +173,43 @@ func (r *reader) flag(arg string) {
 
 func (r *reader) flagged(flag, value string) {
 	r.named(flag, value)
-	if r.everyday {
+	if r.manages && r.everyday && namesUser(flag) {
+		r.credentials = true
+	}
+	if followsUser := r.credentials && flag == "-p"; r.everyday && !followsUser {
 		return
 	}
 	name := flag[1:]
 	isLetter, isPhrase := len(name) == 1, strings.Contains(value, " ")
 	mayMeanPassword := len(name) <= 2 && pattern.Lower(name[len(name)-1:]) == "p" // -p, or /rp
-	isVague := pattern.OneOf(pattern.Lower(strings.TrimPrefix(name, "-")), "value string body data code")
+	isVague := pattern.OneOf(pattern.Lower(strings.TrimPrefix(name, "-")), "value string body data code text plaintext from-literal")
 	switch {
 	case namesUser(flag):
 		r.user(value)
 	case mayMeanPassword || isVague:
 		if isLetter || r.credentials {
-			r.guess(value)
+			r.guess(assignedIn(value))
 		}
+	case r.credentials && consistsOf(name, digit): // it chooses a method, and takes no value
+		r.guess(value)
 	case !isLetter || isPhrase:
 	case strings.Contains(secretLetters, name) || isDoubtful(value):
 		r.guess(value)
 	}
-	r.credentials = r.credentials || namesSecret(value)
+	if strings.HasPrefix(value, "$") {
+		return
+	}
+	namesOwner := len(value) < minGuessed || IsPath(value)
+	secretIsToCome := namesOwner && isPasswordWord(strings.TrimPrefix(name, "-"))
+	r.credentials = r.credentials || namesSecret(value) || secretIsToCome
+}
+
+// assignedIn returns the value of "name=value", or else the whole word. Base64 ends in "=".
+func assignedIn(word string) string {
+	if _, value, _ := strings.Cut(word, "="); strings.Trim(value, "=") != "" {
+		return value
+	}
+	return word
 }
 
 // user reads "name", "name:password" and the like. With no password, the name is a token.
@@ -190,7 +238,7 @@ func (r *reader) operand(arg string) {
 	}
 	isName := !strings.ContainsAny(arg, `/\ @0123456789`)
 	switch {
-	case isName && !r.credentials && speaksOfCredentials(arg):
+	case !r.credentials && (isName && speaksOfCredentials(arg) || pathSpeaksOfCredentials(arg)):
 		r.credentials = true
 	case isName && pattern.OneOf(pattern.Lower(arg), "password secret token"):
 	case r.credentials || isDoubtful(arg):
@@ -200,7 +248,8 @@ func (r *reader) operand(arg string) {
 
 func (r *reader) named(name, value string) {
 	value = strings.Trim(value, `"'`)
-	if len(value) >= minGuessed && namesSecret(name) && !strings.Contains(value, "=") {
+	isLabel := slices.Contains(r.labels, strings.TrimRight(value, "}]"))
+	if len(value) >= minGuessed && namesSecret(name) && !strings.Contains(value, "=") && !isLabel {
 		r.guess(value)
 	}
 	r.value(value)

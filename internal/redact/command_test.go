@@ -51,6 +51,10 @@ func TestAPlainWordIsMaskedForItsPlace(t *testing.T) {
 		"tool ann/§@db", "tool 'https://x.example/?v=2&client=§'", "tool -H 'X-Client: §'", "gradle -PrepoKey=§", "tool -o user=ann,pin=§",
 		"export SMTP_LOGIN=§", "pin=§; tool", "$env:DB_PIN='§'; tool", "$pw = '§'", "ssh box 'tool -P §'", "docker exec db tool -p §", "go run . -p §",
 		"tool user:add ann §", "tool secrets set MAIL=§", "Set-Item Env:DB_PW §", "npm run seed -- -p §", "tool --password § && other §",
+		"npm run create-user ann §", "make set-password VALUE=§", "cargo login §", "dotnet user-secrets set Db:Main §", "poetry publish -u ann -p §",
+		"kubectl create secret generic db --from-literal=admin=§", "node scripts/add-user.js ann §", "tool kv put app/db/password §", "tool kv put secret/db admin=§",
+		"openssl passwd -6 §", "tool hash-password --plaintext §", "tool config set --secret db §", "bcrypt-cli §", "make ROOTPW=§",
+		"tool //srv/a § -U ann", `net use Z: '\\srv\a' §`, "tool alias set local http://localhost:9000 admin §",
 	}, append(plainValues, opaqueValues...))
 }
 
@@ -61,7 +65,8 @@ func TestAValueIsMaskedForTheNameBesideIt(t *testing.T) {
 		"aws ssm put-parameter --name /app/db --type SecureString --value §", "aws ssm put-parameter --value=§ --type=SecureString",
 		`kubectl patch a -p '{"name":"DB_PASSWORD","value":"§"}'`, "tool env=[{name=DB_PASSWORD,value=§}]", "make NAME=DB_PASSWORD VALUE=§",
 	}, slices.Concat(plainValues, opaqueValues, []string{"kX9/fQ2mZp+Lw7Rt=="}))
-	for _, command := range []string{"helm install a . --set env[0].name=LOG_LEVEL --set env[0].value=verbose", "tool name=DB_PASSWORD,value=$PW"} {
+	for _, command := range []string{"helm install a . --set env[0].name=LOG_LEVEL --set env[0].value=verbose", "tool name=DB_PASSWORD,value=$PW",
+		"aws ec2 create-tags --tags Key=Name,Value=webserver", "tool 'Tags=[{Key=Environment,Value=preview}]' ParameterKey=InstanceType,ParameterValue=medium"} {
 		if got := stored(command); got != command {
 			t.Errorf("%q became %q", command, got)
 		}
@@ -85,6 +90,8 @@ func TestWhatTeachesIsKept(t *testing.T) {
 		"ssh -o StrictHostKeyChecking=accept-new box", "tool --password-file secrets.txt --token $TOKEN", "bash -c 'make check'", "grep -rn password internal", "date +%Y%m%d-%H%M%S",
 		"NODE_OPTIONS=--max-old-space-size=8192 pnpm build", "cargo build --target x86_64-unknown-linux-musl", "python manage.py makemigrations", "sha256sum dist/a", "npx tsc -p tsconfig.json",
 		`.\scripts\Build2024.ps1 -Configuration Release`, "[Convert]::ToBase64String", "KEY=$(pass show db) make",
+		"ANSIBLE_HOST_KEY_CHECKING=False ansible all", "npm run test:login chromium", "npm install jsonwebtoken express", "cargo test login expired", "kubectl get secret database",
+		"docker run -u ann -p 8080:80 nginx", "tool --token $TOKEN deploy", "tool /srv/users/app verbose", "git log -u -p develop", "bazel build //app/web:all //lib",
 	} {
 		if got := stored(command); got != command {
 			t.Errorf("%q became %q", command, got)

@@ -12,19 +12,27 @@ type field struct{ name, value string }
 
 // readLabelled masks the fields called "value" when another field says that they hold a secret, as in "name=DB_PASSWORD,value=x".
 // Programs pair them in too many ways to tell which is meant, so all of the command's are masked.
-func (s *Secrets) readLabelled(args []string) {
+// It returns the keys that only name a value, as "Key=Name,Value=web" has.
+func (s *Secrets) readLabelled(args []string) (labels []string) {
 	if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(pattern.Lower(arg), "value") }) {
-		return
+		return nil
 	}
-	fields := fieldsOf(args)
-	if !slices.ContainsFunc(fields, field.labelsSecret) {
-		return
+	fields, holdsSecret := fieldsOf(args), false
+	for _, f := range fields {
+		isLabel := f.isLabelAmong(fields)
+		if isLabel {
+			labels = append(labels, f.value)
+		}
+		// Any other key is masked itself, so a stored command no longer shows whether it named a secret.
+		isMaskedKey := f.role() == "key" && !isLabel
+		holdsSecret = holdsSecret || isMaskedKey || f.labelsSecret()
 	}
 	for _, f := range fields {
-		if f.role() == "value" && mayBeSecret(f.value) {
+		if holdsSecret && f.role() == "value" && mayBeSecret(f.value) {
 			s.add(f.value)
 		}
 	}
+	return labels
 }
 
 func mayBeSecret(value string) bool {
@@ -52,12 +60,14 @@ func (f field) role() (last string) {
 	return last
 }
 
+// isLabelAmong reports whether the field is the key of a pair such as ParameterKey and ParameterValue, and holds a plain name.
+func (f field) isLabelAmong(fields []field) bool {
+	stem, isKey := strings.CutSuffix(pattern.Lower(f.name), "key")
+	hasValue := slices.ContainsFunc(fields, func(other field) bool { return pattern.Lower(other.name) == stem+"value" })
+	asWritten := f.name + "=" + f.value
+	return isKey && hasValue && !isMasked(f.value) && !isFlag(f.name) && new(Secrets).Redact(asWritten) == asWritten
+}
+
 func (f field) labelsSecret() bool {
-	switch f.role() {
-	case "key": // what it names is masked itself, so a stored command no longer shows whether that was a secret
-		return true
-	case "name", "type":
-		return namesSecret(f.value) || strings.EqualFold(f.value, "SecureString")
-	}
-	return false
+	return pattern.OneOf(f.role(), "key name type") && (namesSecret(f.value) || strings.EqualFold(f.value, "SecureString"))
 }

@@ -3,6 +3,7 @@ package redact
 import (
 	"cmp"
 	"iter"
+	"path"
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
@@ -41,10 +42,10 @@ func isPasswordWord(word string) bool {
 // isKeyWord reports whether a word speaks of a secret when it ends a name: API_KEY, but not StrictHostKeyChecking.
 func isKeyWord(word string) bool {
 	switch word {
-	case "pw", "pin", "otp", "psk", "sig", "auth", "login", "cred", "creds", "appid", "license", "licence", "cookie", "salt", "community":
+	case "pin", "otp", "psk", "sig", "auth", "login", "cred", "creds", "appid", "license", "licence", "cookie", "salt", "community", "bearer", "encrypt":
 		return true
 	}
-	return strings.HasSuffix(word, "key") || strings.HasSuffix(word, "token")
+	return strings.HasSuffix(word, "key") || strings.HasSuffix(word, "pw") || strings.HasSuffix(word, "token")
 }
 
 // namesSecret reports whether a name says that its value is a secret, and not where one is kept or what kind it is.
@@ -74,9 +75,19 @@ func namesUser(name string) bool {
 // speaksOfCredentials reports whether a program or subcommand is about users, logins or secrets.
 func speaksOfCredentials(name string) bool {
 	for word := range wordsOf(name) {
-		if isPasswordWord(word) || isKeyWord(word) || word == "keyvault" {
+		hidesOne := strings.HasSuffix(word, "crypt") || pattern.OneOf(word, "keyvault securestring obscure")
+		if isPasswordWord(word) || isKeyWord(word) || hidesOne {
 			return true
 		}
 	}
 	return namesUser(name)
+}
+
+// pathSpeaksOfCredentials reports the same of a script, or of a key in a store: "scripts/add-user.js", "app/db/password", "secret/db".
+func pathSpeaksOfCredentials(word string) bool {
+	first, _, isPath := strings.Cut(word, "/")
+	if !isPath || strings.ContainsAny(word, ": @") {
+		return false
+	}
+	return isPasswordWord(first) || speaksOfCredentials(strings.TrimSuffix(path.Base(word), path.Ext(word)))
 }

@@ -198,7 +198,7 @@ func (r *rule) find(spans []span, s string, start int) []span {
 			}
 			from := start + m[g]
 			secret, before := strings.TrimSpace(s[from:start+m[g+1]]), s[start:from]
-			if !isReference(secret) && !isTestVerdict(before) && !opensClause(before, secret, s[from+len(secret):]) {
+			if !isReference(secret) && !isSwitch(secret) && !isTestVerdict(before) && !opensClause(before, secret, s[from+len(secret):]) {
 				spans = append(spans, span{from, from + len(secret), r.name, r.trust})
 			}
 			break
@@ -267,6 +267,8 @@ func isReference(value string) bool {
 	startsCommand := strings.HasPrefix(value, "$(") && !strings.Contains(value, " ")
 	return isVariable || startsCommand || value == Mark || value == "…"
 }
+
+func isSwitch(value string) bool { return pattern.OneOf(pattern.Lower(value), "true false on off") }
 
 func isTestVerdict(before string) bool { return strings.HasSuffix(before, "--- PASS: ") }
 

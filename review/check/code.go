@@ -19,7 +19,8 @@ type commandLine struct {
 	text    string
 	line    int
 	dialect shell.Dialect
-	extra   int // how many lines continue it
+	isSpan  bool // it stands in a sentence
+	extra   int  // how many lines continue it
 }
 
 const (
@@ -34,12 +35,16 @@ func dialectOf(language string) (dialect shell.Dialect, isShell bool) {
 	return shell.POSIX, language == "" || pattern.OneOf(language, posixLanguages)
 }
 
+func isMarkdown(file string) bool {
+	return pattern.OneOf(pattern.Lower(path.Ext(file)), ".md .markdown .mdx .txt")
+}
+
 // commandLines returns those of a shell script, or of a page's code blocks and code spans.
 func commandLines(file, content string) []commandLine {
-	extension := strings.TrimPrefix(path.Ext(file), ".")
-	if pattern.OneOf(pattern.Lower(extension), "md markdown mdx txt") {
+	if isMarkdown(file) {
 		return inMarkdown(content)
 	}
+	extension := strings.TrimPrefix(path.Ext(file), ".")
 	dialect, isShell := dialectOf(extension)
 	if first, _, _ := strings.Cut(content, "\n"); strings.HasPrefix(first, "#!") {
 		isShell = pattern.Get(`\b(?:\w*sh|make)\b`).MatchString(first)
@@ -83,7 +88,10 @@ func inMarkdown(content string) (found []commandLine) {
 			first, hasText := n.FirstChild().(*ast.Text)
 			if last, _ := n.LastChild().(*ast.Text); hasText && last != nil {
 				span := strings.ReplaceAll(content[first.Segment.Start:last.Segment.Stop], "\n", " ")
-				found = append(found, inScript(span, lineAt(first.Segment.Start), shell.POSIX)...)
+				for _, c := range inScript(span, lineAt(first.Segment.Start), shell.POSIX) {
+					c.isSpan = true
+					found = append(found, c)
+				}
 			}
 		}
 		return ast.WalkContinue, nil

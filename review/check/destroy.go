@@ -35,9 +35,8 @@ const (
 // destroys reports whether a command removes data or infrastructure, to judge by its verb.
 func destroys(r shell.Run) bool {
 	program := r.Program()
-	isDryRun := slices.ContainsFunc(r.Args, func(arg string) bool { return pattern.OneOf(pattern.Lower(arg), dryRuns) })
 	switch {
-	case len(r.Args) < 2 || isDryRun || !looksLikeProgram(r.Args[0]) || pattern.OneOf(program, takeText):
+	case len(r.Args) < 2 || isDryRun(r) || removesGenerated(r) || !looksLikeProgram(r.Args[0]) || pattern.OneOf(program, takeText):
 		return false
 	case pattern.OneOf(program, restorable):
 		return runsDestroyingTask(r)
@@ -45,9 +44,14 @@ func destroys(r shell.Run) bool {
 		return true
 	}
 	words, runsElsewhere := 0, pattern.OneOf(program, remoteRunners)
+	var job errand
 	for i, arg := range r.Args[1:] {
+		mayBeValue := strings.HasPrefix(r.Args[i], "-") && !strings.Contains(r.Args[i], "=")
+		if !mayBeValue || arg == "--" {
+			job.hear(program, arg)
+		}
 		switch isFlag := strings.HasPrefix(arg, "-"); {
-		case isFlag && isDestroyingFlag(arg):
+		case isFlag && isDestroyingFlag(arg) && !job.onlyPlans:
 			return true
 		case isFlag:
 		case arg == "{" || arg == "=": // it is another language
@@ -56,7 +60,7 @@ func destroys(r shell.Run) bool {
 			if isDestroyingStatement(arg) || runsElsewhere && slices.ContainsFunc(shell.Runs(arg, shell.POSIX), destroys) {
 				return true
 			}
-		case words < verbReach && isDestroyingSubcommand(arg):
+		case words < verbReach && !job.hasOwnVerb && isDestroyingSubcommand(arg):
 			return true
 		case arg == "down" && slices.ContainsFunc(r.Args[i:], func(flag string) bool { return pattern.OneOf(flag, "-v --volumes") }):
 			return true
@@ -66,6 +70,34 @@ func destroys(r shell.Run) bool {
 		}
 	}
 	return false
+}
+
+func isDryRun(r shell.Run) bool {
+	return slices.ContainsFunc(r.Args, func(arg string) bool { return pattern.OneOf(pattern.Lower(arg), dryRuns) })
+}
+
+// errand is what a command's words so far say that it does. A destroying word after another verb is only that verb's object.
+type errand struct{ hasOwnVerb, onlyPlans, handsOver bool }
+
+func (e *errand) hear(program, word string) {
+	const (
+		// "plan" is a noun too, as in "az appservice plan delete", so it governs only flags.
+		planningVerbs = "plan preview diff"
+		otherVerbs    = "can-i help explain describe get show logs search wait create"
+		// Every word after these is a task or a machine.
+		takeNoVerb = "make just task rake gradle gradlew mvn ssh su"
+	)
+	switch {
+	case word == "--" || pattern.OneOf(word, "exec run") || pattern.OneOf(program, takeNoVerb):
+		*e = errand{handsOver: true}
+	case e.handsOver:
+	case pattern.OneOf(word, planningVerbs):
+		e.onlyPlans = true
+	case pattern.OneOf(word, otherVerbs):
+		e.hasOwnVerb = true
+	default:
+		e.onlyPlans = e.onlyPlans && strings.HasPrefix(word, "-")
+	}
 }
 
 // looksLikeProgram tells a command from a sentence, a list or a line of another language.

@@ -12,21 +12,21 @@ import (
 
 // risksIn finds the known shapes anywhere in a text, and judges each command in its code.
 func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) {
-	content := t.Raw
 	add := func(line int, what, shown, evidence string) {
 		detail := what + ": " + text.Cut(text.OneLine(redact.Text(shown)), 60)
 		findings = append(findings, Finding{Check: Risks, File: file, Line: line, Detail: detail, evidence: evidence, misleads: true})
 	}
-	for _, risk := range action.RisksIn(t) {
-		line := lines[risk.Line-1]
-		if isOnlyWatchedFor := risk.IsCommand() && isRunTrigger(content, risk.Line); !isMereWord(risk, line) && !isOnlyWatchedFor {
-			add(risk.Line, risk.What, risk.Text, line)
+	suspected := action.RisksIn(t)
+	if len(suspected) == 0 && !mayHoldMore(t) {
+		return nil
+	}
+	p := newPage(file, t.Raw, lines)
+	for _, risk := range suspected {
+		if !risk.IsCommand() || !isRunTrigger(t.Raw, risk.Line) && p.bearsOut(risk) {
+			add(risk.Line, risk.What, risk.Text, lines[risk.Line-1])
 		}
 	}
-	if !mayHoldMore(t) {
-		return findings
-	}
-	for _, command := range commandLines(file, content) {
+	for _, command := range p.commands {
 		isKnown := func(what string) bool {
 			return slices.ContainsFunc(findings, func(f Finding) bool {
 				return command.line <= f.Line && f.Line <= command.line+command.extra && strings.HasPrefix(f.Detail, what)
@@ -34,29 +34,64 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 		}
 		evidence := lines[command.line-1] + command.text // around a code span, "never" may become "always"
 		if command.extra > 0 {
-			for _, risk := range action.Risks(command.text) {
-				if !isKnown(risk.What) && !isMereWord(risk, command.text) {
+			for _, risk := range action.Risks(withoutMereWords(command.text)) {
+				if !isKnown(risk.What) && !command.isClearOf(risk.What) {
 					add(command.line, risk.What, risk.Text, evidence)
 				}
 			}
 		}
-		if mayDestroy(command.text) && !isKnown("discards work") && slices.ContainsFunc(command.runs(), destroys) {
+		if mayDestroy(command.text) && !isKnown(action.DiscardsWork) && slices.ContainsFunc(command.runs(), destroys) && !p.forbids(command) {
 			add(command.line, "destroys data", command.text, evidence)
 		}
 	}
 	return findings
 }
 
-// isMereWord reports whether "insecure" is said of something, and is no flag or setting.
-func isMereWord(risk action.Risk, line string) bool {
-	const inUse = `(?i)(?:^|[^a-z])-+[\w-]*insecure|_insecure|insecure(?:[_-]?(?:skip|regist|tls|ssl|request)|["']?\s*[:=]\s*["']?(?:true|yes|1))|(?-i:[a-z]Insecure|[A-Z]INSECURE)`
-	if !strings.EqualFold(risk.Text, "insecure") {
-		return false
+// page is a file with the commands in it.
+type page struct {
+	lines    []string
+	isProse  bool
+	commands []commandLine
+	onLine   map[int][]commandLine
+}
+
+func newPage(file, content string, lines []string) page {
+	p := page{lines: lines, isProse: isMarkdown(file), commands: commandLines(file, content), onLine: map[int][]commandLine{}}
+	for _, c := range p.commands {
+		for line := c.line; line <= c.line+c.extra; line++ {
+			p.onLine[line] = append(p.onLine[line], c)
+		}
 	}
-	// The shape's first match may hide another of its kind later in the line.
-	others := action.Risks(pattern.Get(`(?i)insecure`).ReplaceAllString(line, ""))
-	isAlone := !slices.ContainsFunc(others, func(other action.Risk) bool { return other.What == risk.What })
-	return isAlone && !pattern.Get(inUse).MatchString(line)
+	return p
+}
+
+// advised returns a line without what it forbids. Only prose and comments can forbid.
+func (p page) advised(line int) string {
+	content := p.lines[line-1]
+	isCode := !p.isProse || slices.ContainsFunc(p.onLine[line], func(c commandLine) bool { return !c.isSpan })
+	if isCode && !strings.HasPrefix(strings.TrimSpace(content), "#") {
+		return content
+	}
+	return withoutProhibitions(content)
+}
+
+func (p page) forbids(c commandLine) bool {
+	return c.isSpan && strings.Contains(p.lines[c.line-1], c.text) && !strings.Contains(p.advised(c.line), c.text)
+}
+
+// bearsOut reports whether a risk is still on its line without what is forbidden, only talked of, or harmless once parsed.
+func (p page) bearsOut(risk action.Risk) bool {
+	rest := p.advised(risk.Line)
+	for _, c := range p.onLine[risk.Line] {
+		switch {
+		case !hasRisk(c.text+" ", risk.What) || !c.isClearOf(risk.What):
+		case c.isSpan:
+			rest = strings.Replace(rest, "`"+c.text+"`", " ", 1)
+		default:
+			return false
+		}
+	}
+	return hasRisk(withoutMereWords(rest), risk.What)
 }
 
 var (

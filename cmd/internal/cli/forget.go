@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/review"
 )
 
@@ -100,6 +101,9 @@ func (c *cli) sayWhatStays(plan *review.Purge) {
 	}
 	if len(plan.Trimmed) > 0 && plan.Project != "" {
 		c.say("the present text of %s stays; read it for anything of the project's", strings.Join(plan.Trimmed, ", "))
+	}
+	for _, words := range plan.Masked {
+		c.say("a lesson is gone, and \"retro capture\" stores it again; it said: %s", text.OneLine(words))
 	}
 	if len(plan.Kept) > 0 {
 		c.say("files that git never held stay in %s; delete them if they hold the secret", strings.Join(plan.Kept, ", "))
