@@ -74,7 +74,7 @@ func TestALessonThatWasStoredUnmaskedIsFoundAndPurged(t *testing.T) {
 	store("mended", "The password for admin is Meadow1987q.")
 	store("mended", "Ask Ann for the admin password.")
 	store("plain", "The password is in the vault.")
-	s.Add("manual", "The demo password is Harbor2031x.")
+	s.Add("manual", "The password for the demo is Harbor2031x.")
 	extent := func() string { return rt.Get(s, (*review.View).PlanSecretsPurge).Extent() }
 	contains(t, "the old store", extent(), "2 remembered or captured lessons", "!evidence")
 

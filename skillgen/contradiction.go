@@ -3,6 +3,7 @@ package skillgen
 import (
 	"slices"
 
+	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
@@ -17,13 +18,14 @@ func (p *Pitfall) isContradicted() bool {
 	return p.OnlyInSubfolders || p.mayBeATest() || (p.WorkedSince() && !p.Kind().OutlastsAPass())
 }
 
-// mayBeATest reports whether the project's own program refused an argument, and the agent never looked for one that works.
-// That is how one tests a program, or sees that a feature is still to be written.
+// mayBeATest reports whether the agent asked for the error, or the project's own program refused an argument and the agent
+// never looked for one that works. That is how one tests a program, or sees that a feature is still to be written.
 func (p *Pitfall) mayBeATest() bool {
-	if refusedArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand; !refusedArgument || len(p.Fixes) > 0 {
+	if len(p.Fixes) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(shell.Parse(p.Head).Commands, action.RunsOwnProgram)
+	refusedArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand
+	return refusedArgument && action.RunsOwnProgram(p.Head) || classify.WasProvoked(event.Label{Problem: p.Problem, Subject: p.Subject, Head: p.Head}, p.Command)
 }
 
 // isOnlySlow reports whether a command that ran out of time is known to get there: it was making progress, has ended as it stands,

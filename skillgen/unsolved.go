@@ -14,7 +14,7 @@ func (a *adviser) unsolved() (signatures []string) {
 	for signature, p := range a.project.Pitfalls {
 		_, isSpokenFor := a.Hints[signature]
 		hasNoFix := len(p.Fixes) == 0 && !isSpokenFor
-		if p.Sessions >= unsolvedSessions && hasNoFix && p.Kind().Class == classify.Lesson && a.stillBites(p) {
+		if p.Sessions >= unsolvedSessions && hasNoFix && p.Kind().Class == classify.Lesson && a.stillBites(p) && !p.mayBeATest() {
 			signatures = append(signatures, signature)
 		}
 	}

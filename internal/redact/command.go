@@ -318,7 +318,8 @@ func (r *reader) guess(value string) {
 	if len(value) < minGuessed {
 		return
 	}
-	isFile := IsPath(value) || hasExtension(value) || strings.Contains(value, "/")
+	isGenerated := strings.ContainsAny(value, "+=") && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, ".:")
+	isFile := (IsPath(value) || hasExtension(value) || strings.Contains(value, "/")) && !isGenerated
 	isPortOrVersion := strings.Trim(value, "0123456789.:") == "" && !consistsOf(value, digit)
 	isRound := consistsOf(value, digit) && strings.HasSuffix(value, "000")
 	isExpanded := strings.ContainsAny(value[:1], "$%`(")

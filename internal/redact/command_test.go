@@ -58,6 +58,10 @@ func TestAPlainWordIsMaskedForItsPlace(t *testing.T) {
 	}, append(plainValues, opaqueValues...))
 }
 
+func TestBase64WithASlashIsNoPath(t *testing.T) {
+	mustMask(t, stored, []string{"tool add-user ann §", "tool -p §"}, []string{"kX9/fQ2mZp+Lw7Rt"})
+}
+
 func TestAValueIsMaskedForTheNameBesideIt(t *testing.T) {
 	mustMask(t, stored, []string{
 		"aws cloudformation create-stack --parameters ParameterKey=DBPassword,ParameterValue=§", "tool ParameterKey=[redacted],ParameterValue=§",

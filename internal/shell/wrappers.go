@@ -15,6 +15,7 @@ type wrapper struct {
 	idleFlags  string // with one of these it starts nothing
 	operands   int    // how many words of its own come before the program
 	ownVerbs   string // words that name no program
+	isRunner   bool   // it only finds the program, or its libraries
 }
 
 const (
@@ -28,19 +29,20 @@ var wrappers = []wrapper{
 	{programs: "sudo doas", valueFlags: "-u -g -h -p -C -D -R -T -U --user --group --chdir", idleFlags: "-l --list -e"},
 	{programs: "env cross-env", valueFlags: "-u -C --unset --chdir"},
 	{programs: "command builtin", idleFlags: "-v -V"},
-	{programs: "nohup exec setsid unbuffer chronic caffeinate winpty busybox corepack xcrun rtk call"},
+	{programs: "nohup exec setsid unbuffer chronic caffeinate winpty busybox corepack call"},
+	{programs: "xcrun rtk", isRunner: true},
 	{programs: "nice ionice stdbuf time watch", valueFlags: "-n -c -i -o -e -f --interval --adjustment"},
 	{programs: "xvfb-run dotenv", valueFlags: "-s -n -e -f"},
 	{programs: "timeout gtimeout flock taskset", valueFlags: "-s -k -w --signal --kill-after", operands: 1},
 	{programs: "xargs", valueFlags: "-I -n -P -L -d -a -E -s"},
-	{programs: "npx bunx pnpx", valueFlags: nodeValueFlags},
-	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valueFlags: nodeValueFlags},
+	{programs: "npx bunx pnpx", valueFlags: nodeValueFlags, isRunner: true},
+	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valueFlags: nodeValueFlags, isRunner: true},
 	{programs: "pnpm yarn", valueFlags: nodeValueFlags, ownVerbs: nodeOwnVerbs},
-	{programs: "uvx", valueFlags: pythonToolFlags},
-	{programs: "uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba coverage", verbs: "run", valueFlags: pythonToolFlags},
-	{programs: "bundle composer asdf rbenv pyenv mise", verbs: "exec x"},
+	{programs: "uvx", valueFlags: pythonToolFlags, isRunner: true},
+	{programs: "uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba coverage", verbs: "run", valueFlags: pythonToolFlags, isRunner: true},
+	{programs: "bundle composer asdf rbenv pyenv mise", verbs: "exec x", isRunner: true},
 	{programs: "direnv", verbs: "exec", operands: 1},
-	{programs: "go", verbs: "tool"},
+	{programs: "go", verbs: "tool", isRunner: true},
 	// An interpreter starts its script or module.
 	{programs: "python py pypy", valueFlags: "-W -X", idleFlags: "-c"},
 	{programs: "node ruby perl php tsx ts-node", valueFlags: "-r --require --import -I", idleFlags: "-e -E -p -c --eval --print --check -pe -ne"},
@@ -69,6 +71,32 @@ func (w wrapper) start(args []string) int {
 		}
 	}
 	return 0
+}
+
+// Runner returns how many leading arguments only start the real program in the project's environment, as "uv run" and "python -m" do.
+func Runner(args []string) int {
+	program := Program(args[0])
+	if len(args) > 2 && args[1] == "-m" && pattern.OneOf(unversioned(program), "python py pypy") {
+		return 2 + Runner(args[2:])
+	}
+	for i := range wrappers {
+		if w := &wrappers[i]; w.isRunner && pattern.OneOf(program, w.programs) {
+			if at := w.start(args); at > 0 {
+				return at + Runner(args[at:])
+			}
+		}
+	}
+	return 0
+}
+
+// RunnerTable returns what Runner goes by, so that a change to it can be noticed.
+func RunnerTable() (cells []string) {
+	for _, w := range wrappers {
+		if w.isRunner {
+			cells = append(cells, w.programs, w.verbs, w.valueFlags)
+		}
+	}
+	return cells
 }
 
 // withInner returns r and what it starts.

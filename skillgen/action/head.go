@@ -10,39 +10,6 @@ import (
 	"github.com/retro/retro/internal/shell"
 )
 
-// runners start another program inside the project's environment.
-var runners = []struct{ programs, verbs string }{
-	{"uv poetry pipenv pdm hatch rye pixi conda", "run"},
-	{"pnpm npm yarn bundle composer asdf", "exec"},
-	{"mise", "exec x"},
-	{"python python3 py", "-m"},
-	{"go", "tool"},
-	{"npx bunx xcrun rtk", ""},
-}
-
-// Runner returns how many leading arguments only start the real program.
-func Runner(args []string) int {
-	n := 0
-	for found := true; found && n+1 < len(args); {
-		found = false
-		for _, r := range runners {
-			width := 1
-			if r.verbs != "" {
-				width = 2
-			}
-			hasVerb := r.verbs == "" || pattern.OneOf(args[n+1], r.verbs)
-			if hasVerb && n+width < len(args) && pattern.OneOf(shell.Program(args[n]), r.programs) {
-				for n += width; n+1 < len(args) && pattern.OneOf(args[n], "-- --no-install --no --frozen --locked --offline -q --quiet --no-sync"); {
-					n++
-				}
-				found = true
-				break
-			}
-		}
-	}
-	return n
-}
-
 const (
 	taskRunners  = "make gmake just task rake gradle gradlew mvn mvnw sbt mage invoke nox turbo nx"
 	packageTools = "npm pnpm yarn bun deno composer mise"
@@ -57,7 +24,7 @@ const FolderFlags = "-C --prefix --dir --cwd --directory --project --filter --ma
 
 // Head returns the program with its runner and subcommands: what people call the command.
 func Head(c shell.Command) []string {
-	n := Runner(c.Args)
+	n := shell.Runner(c.Args)
 	program, head := shell.Program(c.Args[n]), slices.Clone(c.Args[:n+1])
 	rest := c.Args[n+1:]
 	for len(rest) > 2 && takesValue(program, rest[0]) {
@@ -92,7 +59,7 @@ func Head(c shell.Command) []string {
 
 // RunsElsewhere reports whether a head starts a command on another system, whose errors say nothing of the program itself.
 func RunsElsewhere(head string) bool {
-	return slices.ContainsFunc([]string{"ssh", "docker exec", "docker run", "docker compose exec", "kubectl exec", "adb shell", "wsl"}, func(start string) bool {
+	return strings.HasSuffix(head, " ssh") || slices.ContainsFunc([]string{"ssh", "docker exec", "docker run", "docker compose exec", "kubectl exec", "adb shell", "wsl"}, func(start string) bool {
 		return strings.HasPrefix(head+" ", start+" ")
 	})
 }

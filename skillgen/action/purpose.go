@@ -62,7 +62,7 @@ func SameJob(a, b shell.Command) bool {
 
 // IsTask reports whether the project itself says what the command does.
 func IsTask(c shell.Command) bool {
-	if Runner(c.Args) > 0 {
+	if shell.Runner(c.Args) > 0 {
 		return false
 	}
 	runsScript := strings.Contains(c.Args[0], "/")
@@ -76,14 +76,17 @@ func RunsScript(c shell.Command) bool {
 	return len(head) > 1 && path.Ext(script) != "" && Local(script)
 }
 
-// RunsOwnProgram reports whether the command starts a program whose source is the project's, and no tool that it has installed.
-func RunsOwnProgram(c shell.Command) bool {
-	head := Head(c)
-	program := head[Runner(head)]
+// RunsOwnProgram reports whether a head starts a program whose source is the project's, and no tool that it has installed.
+func RunsOwnProgram(name string) bool {
+	head := strings.Fields(name)
+	if len(head) == 0 {
+		return false
+	}
+	program := head[shell.Runner(head)]
 	isInstalled := pattern.Get(`venv[/\\]|node_modules|vendor[/\\]`).MatchString(program) || pattern.OneOf(shell.Program(program), taskRunners)
 	isBuiltHere := Local(program) && strings.ContainsAny(program, `/\`) && !isInstalled
 	buildsAndRuns := len(head) > 1 && head[1] == "run" && pattern.OneOf(program, "go cargo dotnet swift zig")
-	return isBuiltHere || buildsAndRuns || RunsScript(c)
+	return isBuiltHere || buildsAndRuns || RunsScript(shell.Command{Args: head})
 }
 
 const (
@@ -148,7 +151,7 @@ var wordPurposes = []struct {
 
 // PurposeOf judges a command through its runner.
 func PurposeOf(c shell.Command) Purpose {
-	n := Runner(c.Args)
+	n := shell.Runner(c.Args)
 	args := c.Args[n:]
 	program := pattern.Lower(shell.Program(args[0]))
 	has := func(list string) bool {
@@ -292,8 +295,8 @@ func installsDeclared(program string, args []string) bool {
 // Tables returns every table that this package judges by, so that a change to one can be noticed.
 func Tables() []string {
 	cells := []string{taskRunners, packageTools, interpreters, twoLevels, groups, plainTools, FolderFlags, glue, viewers, lookers, lookFlags, lookVerbs, installFlags}
-	cells = append(cells, equivalents...)
-	for _, row := range slices.Concat(runners, installs) {
+	cells = slices.Concat(cells, equivalents, shell.RunnerTable())
+	for _, row := range installs {
 		cells = append(cells, row.programs, row.verbs)
 	}
 	for _, row := range toolPurposes {

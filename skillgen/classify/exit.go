@@ -121,7 +121,7 @@ func (in Input) notStarted(said *Output) (program, line string) {
 	commands := slices.DeleteFunc(slices.Clone(in.Line.Commands), func(c shell.Command) bool { return action.PurposeOf(c) == action.Glue })
 	for _, c := range commands {
 		isQuoted := slices.ContainsFunc(pattern.Get(quotedName).FindAllStringSubmatch(line, -1), func(m []string) bool { return m[1] == c.Args[0] })
-		startsOthers := action.IsTask(c) || action.Runner(c.Args) > 0 || shell.IsShell(c.Args[0]) || pattern.OneOf(c.Program(), "ssh docker podman kubectl sudo xargs wsl")
+		startsOthers := action.IsTask(c) || shell.Runner(c.Args) > 0 || shell.IsShell(c.Args[0]) || pattern.OneOf(c.Program(), "ssh docker podman kubectl sudo xargs wsl")
 		isOnlySuspect := len(commands) == 1 && !startsOthers && saysNothingOfItsOwn(line, c)
 		if isQuoted || isOnlySuspect {
 			return c.Args[0], line

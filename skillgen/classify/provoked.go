@@ -3,13 +3,13 @@ package classify
 import (
 	"strings"
 
+	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/pattern"
-	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 )
 
-// isProvoked reports whether the agent asked for the error, to see how a program handles a wrong argument.
-func (in Input) isProvoked(v Verdict, c shell.Command) bool {
+// WasProvoked reports whether the agent asked for the error that a line gave, to see how a program handles a wrong argument.
+func WasProvoked(filed event.Label, line string) bool {
 	const (
 		saysItIsNone = `bogus|nonsense|garbage|gibberish|nonexist|nosuch|doesnotexist|doesntexist|not(?:an?)?(?:real|valid)|madeup|frobnicate`
 		// Real names hold these too, as "--ignore-unknown" does, so they count only with nothing else.
@@ -17,12 +17,12 @@ func (in Input) isProvoked(v Verdict, c shell.Command) bool {
 			`(?:flag|opt|option|arg|argument|param|cmd|command|subcommand|task|target|script)?\d*$`
 		expectsFailure = `\$\?|(?i:\$lastexitcode)|(?:^|[;&] *|\bif )! `
 	)
-	name := strings.Join(action.WordsIn(v.Subject), "")
-	switch v.Problem.ID {
+	name := strings.Join(action.WordsIn(filed.Subject), "")
+	switch filed.Problem {
 	case MissingCommand, MissingModule:
 		return pattern.Get(saysItIsNone).MatchString(name)
 	case UnknownFlag, UnknownSubcommand, MissingTask:
-		return pattern.Get(saysItIsNone+"|"+standIn).MatchString(name) || action.RunsOwnProgram(c) && pattern.Get(expectsFailure).MatchString(in.typed())
+		return pattern.Get(saysItIsNone+"|"+standIn).MatchString(name) || pattern.Get(expectsFailure).MatchString(line) && action.RunsOwnProgram(filed.Head)
 	}
 	return false
 }

@@ -48,10 +48,8 @@ func (in Input) signOne(v Verdict) Verdict {
 		v.Subject = in.Shape.Tool()
 	} else if c, ok := in.blame(v); ok {
 		head := action.Head(c)
-		v.Head, program = strings.Join(head, " "), shell.Program(head[action.Runner(head)])
-		if v = in.obstacle(refine(v, c, head), c); in.isProvoked(v, c) {
-			v.Problem, v.Subject = ProblemByID(Probe), ""
-		}
+		v.Head, program = strings.Join(head, " "), shell.Program(head[shell.Runner(head)])
+		v = in.obstacle(refine(v, c, head), c)
 		if v.Problem.ID == UnknownSubcommand {
 			program = strings.Join(head[:max(slices.Index(head, v.Subject), 1)], " ")
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/safety"
@@ -16,7 +17,7 @@ func (a *search) changedCommand(s step.Step) *candidate {
 	if !a.mayStandIn(s) {
 		return nil
 	}
-	if s.Args[0] != a.failed.Args[0] || action.Runner(s.Args) != action.Runner(a.failed.Args) {
+	if s.Args[0] != a.failed.Args[0] || shell.Runner(s.Args) != shell.Runner(a.failed.Args) {
 		return a.otherStart(s)
 	}
 	d, blamed := differ(a.failed, s), a.blamedWord()
@@ -81,6 +82,8 @@ func (a *search) isAnsweredBy(d difference, blamed string) bool {
 		return step.IsFlag(blamed)
 	case blamedIsGone && step.IsOperand(blamed) && aboutArguments:
 		return a.isOtherTask(d, blamed)
+	case triedNext && d.now.Acts() && d.respellsWord(a.call.Cause):
+		return true
 	case !d.keepsTask():
 		return false
 	case blamedIsGone && step.IsFlag(blamed):

@@ -32,10 +32,23 @@ func (d difference) keepsTask() bool {
 // keepsTargets reports whether what the first command worked on is still there, or is only spelt otherwise.
 func (d difference) keepsTargets() bool {
 	lost, gained := targets(d.was, d.removed), targets(d.now, d.added)
+	lost = slices.DeleteFunc(lost, func(target string) bool { // it may have become a flag's value
+		return slices.ContainsFunc(d.added, func(arg string) bool { return step.IsFlag(arg) && strings.HasSuffix(arg, "="+target) })
+	})
 	if len(lost) == 0 {
 		return len(gained) == 0 || len(targets(d.was, d.was.Args[len(d.was.Head):])) == 0
 	}
 	return len(lost) == 1 && len(gained) == 1 && isRespelt(lost[0], gained[0])
+}
+
+// respellsWord reports whether the only change is to a plain word that the error quotes, for one much like it.
+func (d difference) respellsWord(complaint string) bool {
+	if len(d.removed) != 1 || len(d.added) != 1 {
+		return false
+	}
+	wrong, right, word := d.removed[0], d.added[0], pattern.Get(`^[a-z][a-z:_-]{3,}$`)
+	isQuoted := slices.ContainsFunc([]string{"'", `"`, "`"}, func(quote string) bool { return strings.Contains(complaint, quote+wrong+quote) })
+	return isQuoted && word.MatchString(wrong) && word.MatchString(right) && step.Similar(wrong, right)
 }
 
 // targets returns those of a step's arguments that are neither a flag nor a flag's value.

@@ -115,7 +115,7 @@ func Find(failed Call, later []Call, top string) Result {
 	}
 	culprit, blamed := failed.Culprit()
 	teaches := problem.Class == classify.Lesson || problem.Is(classify.Answerable)
-	if !blamed || !teaches {
+	if !blamed || !teaches || classify.WasProvoked(failed.Filed, failed.Command) {
 		return Result{}
 	}
 	a := search{call: failed, problem: problem, subject: failed.Filed.Subject, failed: culprit, movedTo: culprit.Dir}

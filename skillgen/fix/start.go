@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/safety"
@@ -35,7 +36,7 @@ func (a *search) otherStart(s step.Step) *candidate {
 		return nil
 	}
 	old, now := a.failed.Args, s.Args
-	w, oldRunner, newRunner := swapOf(old, now), action.Runner(old), action.Runner(now)
+	w, oldRunner, newRunner := swapOf(old, now), shell.Runner(old), shell.Runner(now)
 	var (
 		ownCopy      = len(w.from)+len(w.to) == 0 // "./tool" for "tool"
 		dropsWrapper = len(w.to) == 0 && len(w.from) <= max(oldRunner, 1)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/step"
 )
@@ -33,7 +34,7 @@ const (
 	mildValues = "prefer optional allow accept-new"
 	// leniency is lax whatever it is about.
 	leniency = `baseline|lenient|permissive|relax|\bloose|\blax\b|\bsoft fail|tolera|unsafe|unchecked|unverified|untrusted|unconfined|unsigned|bypass|waive|` +
-		`noqa|keep going|best effort|\b(?:ours|theirs)$|\b(?:transpile|warn|report) only`
+		`noqa|best effort|\b(?:ours|theirs)$|\b(?:transpile|warn|report) only`
 	rewrites = `update|accept|bless|regen|overwrite`
 	mends    = `fix|write|correct|format|apply`
 )
@@ -62,7 +63,7 @@ func settingsOf(s step.Step) (settings []setting) {
 		}
 	}
 	for i, one := range settings { // ESLINT_CONFIG is no more about linting than eslint's other settings
-		settings[i].name = strings.TrimPrefix(one.name, spacedWords(s.Head[action.Runner(s.Head)])+" ")
+		settings[i].name = strings.TrimPrefix(one.name, spacedWords(s.Head[shell.Runner(s.Head)])+" ")
 	}
 	return settings
 }

@@ -101,6 +101,7 @@ const (
 	pythonRunners = "uv run|poetry run|pipenv run|pdm run|hatch run|rye run|pixi run"
 
 	// runners start the command that follows, and change nothing but where it finds its libraries.
+	// shell.Runner knows more, but to see through one for a trigger must not widen what goes live.
 	runners = pythonRunners + "|bundle exec|composer exec|pnpm exec|npm exec|yarn exec|mise exec|mise x|" +
 		"npx|bunx|python -m|python3 -m|py -m|go tool|xcrun|rtk|time|winpty|xvfb-run"
 	runnerFlags  = "-- -q --quiet --frozen --locked --offline --no-sync --no-install"

@@ -118,7 +118,8 @@ func (c Change) checksLess() bool {
 	lostRigour := slices.ContainsFunc(settingsOf(c.Failed), func(s setting) bool {
 		isKept := slices.ContainsFunc(kept, func(other setting) bool { return step.Similar(s.name, other.name) })
 		isStrict := exists && matches(s.name, rigour) && s.switchedOff() == ""
-		return !isKept && (isStrict || s.setsLimit(c.Failed))
+		meantOnlyToCheck := c.Failed.Purpose == action.Format && step.Similar(s.name, "check") // without it, it rewrites
+		return !isKept && (meantOnlyToCheck || isStrict || s.setsLimit(c.Failed))
 	})
 	listed := read(c.Worked).flags
 	lostListedFlag := slices.ContainsFunc(read(c.Failed).flags, func(f flag) bool { return f.leeway == stricter && !slices.Contains(listed, f) })

@@ -146,7 +146,7 @@
  */
 
 /** @typedef {{program: string, cited: string[]}} Grounds what a model's proposal rests on */
-/** @typedef {{project: string, sessions: Count[], characters: number, request: string}} DistillRequest */
+/** @typedef {{project: string, sessions: Count[], characters: number, leftOut: number, request: string}} DistillRequest */
 /** @typedef {{with: string, choices: string[], adds?: string, requests: DistillRequest[], token: string}} DistillPlan */
 /** @typedef {{name: string, result: 'proposed' | 'dropped', reason: string}} Distilled */
 

@@ -28,6 +28,8 @@ const enoughSessions = 10
 // distillProgress is how far a project has been distilled. It holds no text of any session.
 type distillProgress struct {
 	Covered distill.Covered `json:"covered"`
+	// Unsent holds hashes of what is covered, but fitted in no request yet.
+	Unsent []string `json:"unsent,omitempty"`
 	// Learned is how many of its sessions retro had counted by then.
 	Learned int       `json:"learned"`
 	Tried   time.Time `json:"tried"`

@@ -153,7 +153,7 @@ var errNoSessions = errors.New("found no session")
 
 func requestFor(v *review.View, id string, h distill.History, again bool) (DistillRequest, error) {
 	progress := loadProgress(v.Root, id)
-	material := distill.Material{Lang: v.Settings.Lang(), History: h, Covered: progress.Covered, Known: knownLessons(v, id)}
+	material := distill.Material{Lang: v.Settings.Lang(), History: h, Covered: progress.Covered, Unsent: progress.Unsent, Known: knownLessons(v, id)}
 	if again {
 		material.Covered = nil
 	}
@@ -165,9 +165,9 @@ func requestFor(v *review.View, id string, h distill.History, again bool) (Disti
 	if err != nil {
 		return DistillRequest{}, err
 	}
-	progress.Covered, progress.Learned = progress.Covered.With(h), learnedSessions(v, id)
+	progress.Covered, progress.Unsent, progress.Learned = progress.Covered.With(h), request.Unsent, learnedSessions(v, id)
 	return DistillRequest{
-		Project: id, Sessions: sortedCounts(h.NewSessions(material.Covered)), Text: request.Text, Characters: len([]rune(request.Text)),
+		Project: id, Sessions: sortedCounts(request.Sessions), Text: request.Text, Characters: len([]rune(request.Text)),
 		Items: request.Items(), LeftOut: request.LeftOut, request: request, progress: progress,
 	}, nil
 }
@@ -176,7 +176,7 @@ func requestFor(v *review.View, id string, h distill.History, again bool) (Disti
 func hostUsedMost(histories map[string]distill.History) oneshot.Program {
 	sessions := map[string]int{}
 	for _, h := range histories {
-		for name, n := range h.NewSessions(nil) {
+		for name, n := range h.Sessions() {
 			sessions[name] += n
 		}
 	}

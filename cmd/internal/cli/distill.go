@@ -81,7 +81,17 @@ func (c *cli) distill(o distillOptions) error {
 	if fault != nil && len(results) == 0 {
 		return fault
 	}
+	defer c.sayWhatRemains(plan, o.Again)
 	return errors.Join(c.report(results, func() { c.distilled(results) }), fault)
+}
+
+func (c *cli) sayWhatRemains(plan *app.DistillPlan, again bool) {
+	for _, r := range plan.Requests {
+		if r.LeftOut > 0 {
+			c.notice(fmt.Sprintf("more remains of %s: %s did not fit; run this once more%s to send the next part",
+				brief(r.Project), text.Count(r.LeftOut, "item"), mark(again, ", without --again,")))
+		}
+	}
 }
 
 // untilInterrupted lets Ctrl-C reach a model's program, which has no terminal. Inside DSH the signals are the server's.
@@ -97,14 +107,16 @@ func (c *cli) printRequests(plan *app.DistillPlan) {
 		if len(plan.Requests) > 1 || c.embedded {
 			c.say("the request for %s:", r.Project)
 		}
-		c.printf("%s", r.Text)
+		if c.printf("%s", r.Text); r.LeftOut > 0 {
+			c.notice(fmt.Sprintf("%s of less weight did not fit, and a later run sends them", text.Count(r.LeftOut, "item")))
+		}
 	}
 }
 
 func (c *cli) disclose(plan *app.DistillPlan) {
 	for _, r := range plan.Requests {
 		c.notice(fmt.Sprintf("%s: %d characters from %s go to %s%s", r.Project, r.Characters, r.Whose(), plan.Program,
-			mark(r.LeftOut > 0, fmt.Sprintf(" (%d items; %d of less weight did not fit)", r.Items, r.LeftOut))))
+			mark(r.LeftOut > 0, fmt.Sprintf(" (%d items; %d of less weight wait for a later run)", r.Items, r.LeftOut))))
 	}
 	c.notice("that is what you typed, commands, errors, lessons and the project's rules, all redacted; --print shows it")
 	if plan.Adds == "" {

@@ -105,11 +105,13 @@ func (c Covered) With(h History) Covered {
 	return all
 }
 
-// NewSessions counts, for each host, the sessions that hold something that is not covered.
-func (h History) NewSessions(covered Covered) map[string]int {
+// Sessions counts the sessions of each host.
+func (h History) Sessions() map[string]int { return h.count(func(*Transcript) bool { return true }) }
+
+func (h History) count(wanted func(*Transcript) bool) map[string]int {
 	counts, counted := map[string]int{}, map[string]bool{}
 	for _, t := range h {
-		if !counted[t.Session] && covered.isNew(mark{time: t.End, session: t.Session}) {
+		if !counted[t.Session] && wanted(t) {
 			counted[t.Session] = true
 			counts[t.Host]++
 		}
@@ -126,7 +128,7 @@ type tally struct {
 }
 
 // add reports whether m had not been counted.
-func (t *tally) add(m mark, covered Covered) bool {
+func (t *tally) add(m mark, isNew bool) bool {
 	if t.ids == nil {
 		t.ids, t.sessions, t.first = map[uint64]bool{}, map[string]bool{}, m.time
 	}
@@ -134,6 +136,6 @@ func (t *tally) add(m mark, covered Covered) bool {
 		return false
 	}
 	t.ids[m.id], t.sessions[m.session] = true, true
-	t.first, t.last, t.hasNew = min(t.first, m.time), max(t.last, m.time), t.hasNew || covered.isNew(m)
+	t.first, t.last, t.hasNew = min(t.first, m.time), max(t.last, m.time), t.hasNew || isNew
 	return true
 }

@@ -7,9 +7,10 @@ import (
 
 // item is one piece of a request, which goes in whole or not at all.
 type item struct {
-	time  int64
-	worth float64
-	lines []string
+	time   int64
+	worth  float64
+	lines  []string
+	topics []topic // of an item of evidence
 }
 
 func (it *item) size() int {
@@ -57,7 +58,7 @@ type section struct {
 }
 
 // fit cuts each section to its share of the room. What one does not need goes to the others.
-func fit(sections []*section, room int) (leftOut int) {
+func fit(sections []*section, room int) (leftOut []*item) {
 	byNeed, shares := slices.Clone(sections), 0
 	slices.SortStableFunc(byNeed, func(a, b *section) int { return cmp.Compare(sizeOf(a.items)*b.share, sizeOf(b.items)*a.share) })
 	for _, s := range sections {
@@ -66,7 +67,7 @@ func fit(sections []*section, room int) (leftOut int) {
 	for _, s := range byNeed {
 		chosen := inTimeOrder(choose(s.items, room*s.share/shares))
 		if s.citable {
-			leftOut += len(s.items) - len(chosen)
+			leftOut = append(leftOut, slices.DeleteFunc(s.items, func(it *item) bool { return slices.Contains(chosen, it) })...)
 		}
 		s.items, room, shares = chosen, room-sizeOf(chosen), shares-s.share
 	}

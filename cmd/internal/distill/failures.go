@@ -28,6 +28,7 @@ func weightOf(p *classify.Problem) float64 {
 // trouble is the episodes of one topic.
 type trouble struct {
 	tally
+	topic topic
 	fresh []*episode // those that no earlier request covered
 }
 
@@ -37,17 +38,17 @@ func (c composer) failureItems() (items []*item) {
 		for _, e := range transcript.episodes {
 			t := troubles[e.topic]
 			if t == nil {
-				t = &trouble{}
+				t = &trouble{topic: hashTopic("failure", e.topic)}
 				troubles[e.topic], inOrder = t, append(inOrder, t)
 			}
-			if t.add(e.mark, c.Covered) && c.Covered.isNew(e.mark) {
+			if isDue := c.isDue(e.mark, t.topic); t.add(e.mark, isDue) && isDue {
 				t.fresh = append(t.fresh, e)
 			}
 		}
 	}
 	for _, t := range inOrder {
 		if t.isWorthShowing() {
-			items = append(items, &item{time: t.first, worth: t.worth(), lines: c.troubleLines(t)})
+			items = append(items, &item{time: t.first, worth: t.worth(), lines: c.troubleLines(t), topics: []topic{t.topic}})
 		}
 	}
 	return items

@@ -84,6 +84,7 @@ func (r *Reader) useOf(h habit, m mark) *use {
 type custom struct {
 	tally
 	habit
+	topic       topic
 	forms, next map[string]int
 	routine     bool
 }
@@ -94,10 +95,10 @@ func (c composer) customs() []*custom {
 		for _, u := range transcript.uses {
 			known := customs[u.habit]
 			if known == nil {
-				known = &custom{habit: u.habit, routine: u.routine}
+				known = &custom{habit: u.habit, routine: u.routine, topic: hashTopic("habit", u.tool, u.what)}
 				customs[u.habit] = known
 			}
-			if known.add(u.mark, c.Covered) && u.worked && c.Covered.isNew(u.mark) {
+			if isDue := c.isDue(u.mark, known.topic); known.add(u.mark, isDue) && u.worked && isDue {
 				if known.forms == nil {
 					known.forms, known.next = map[string]int{}, map[string]int{}
 				}
@@ -116,19 +117,20 @@ func (c composer) customs() []*custom {
 const maxFilesListed = 15
 
 func (c composer) habitItems() (items []*item) {
-	files, mostSessions := map[string][]string{}, map[string]int{}
+	files, topics, mostSessions := map[string][]string{}, map[string][]topic{}, map[string]int{}
 	for _, k := range c.customs() {
 		switch {
 		case k.tool != event.Shell && len(files[k.tool]) < maxFilesListed:
 			files[k.tool] = append(files[k.tool], fmt.Sprintf("%s (%d)", withoutSecrets(k.what), len(k.sessions)))
-			mostSessions[k.tool] = max(mostSessions[k.tool], len(k.sessions))
+			topics[k.tool], mostSessions[k.tool] = append(topics[k.tool], k.topic), max(mostSessions[k.tool], len(k.sessions))
 		case len(k.forms) > 0:
-			items = append(items, &item{worth: float64(len(k.sessions)), lines: []string{c.commandLine(k)}})
+			items = append(items, &item{worth: float64(len(k.sessions)), lines: []string{c.commandLine(k)}, topics: []topic{k.topic}})
 		}
 	}
 	for _, tool := range []string{event.Read, event.Edit} {
 		if len(files[tool]) > 0 {
-			items = append(items, &item{worth: float64(mostSessions[tool]), lines: []string{c.say("distill.files-"+tool, strings.Join(files[tool], ", "))}})
+			line := c.say("distill.files-"+tool, strings.Join(files[tool], ", "))
+			items = append(items, &item{worth: float64(mostSessions[tool]), lines: []string{line}, topics: topics[tool]})
 		}
 	}
 	return items

@@ -85,7 +85,7 @@ func (c composer) requests() (all []*request) {
 					byTerm[term] = append(byTerm[term], same)
 				}
 			}
-			if same.add(p.mark, c.Covered) && c.Covered.isNew(p.mark) {
+			if isDue := c.isDue(p.mark, p.topic()); same.add(p.mark, isDue) && isDue {
 				same.fresh = append(same.fresh, p)
 			}
 		}
@@ -101,6 +101,9 @@ func (c composer) promptItems() (items []*item) {
 	for _, r := range requests {
 		best := r.bestPrompt()
 		it := &item{time: best.time, worth: best.worth, lines: []string{best.text}}
+		for _, p := range r.fresh {
+			it.topics = append(it.topics, p.topic())
+		}
 		if len(r.sessions) > 1 {
 			it.lines[0] = c.say("distill.asked", len(r.sessions), best.text)
 			it.worth += math.Log2(float64(len(r.sessions)))

@@ -22,7 +22,9 @@ type Material struct {
 	Lang    text.Lang
 	History History
 	Covered Covered
-	Known   []Known
+	// Unsent is what earlier requests had no room for.
+	Unsent []string
+	Known  []Known
 	// Rules holds the pages of the project's own instructions.
 	Rules []string
 }
@@ -52,6 +54,10 @@ type Request struct {
 	Text string
 	// LeftOut counts the items of evidence that did not fit.
 	LeftOut int
+	// Unsent is the next Material's, once this request has been answered.
+	Unsent []string
+	// Sessions counts, for each host, the sessions that it draws on.
+	Sessions map[string]int
 
 	evidence map[string]string // by id
 	typed    map[string]string // the user's own words in that evidence, by id
@@ -64,13 +70,16 @@ func (r *Request) Items() int { return len(r.evidence) }
 
 const promptsSection = "Prompts"
 
-type composer struct{ Material }
+type composer struct {
+	Material
+	*backlog
+}
 
 func (c composer) say(key string, args ...any) string { return words.Say(c.Lang, key, args...) }
 
 // Compose writes the request. The same material always gives the same text.
 func Compose(m Material) (*Request, error) {
-	c := composer{m}
+	c := composer{m, newBacklog(m)}
 	page, err := template.ParseFS(templates.Files, "distill/request."+string(m.Lang)+".md")
 	if err != nil {
 		return nil, err
@@ -95,7 +104,11 @@ func Compose(m Material) (*Request, error) {
 	if err := page.Execute(&out, filled); err != nil {
 		return nil, err
 	}
-	r := &Request{LeftOut: fit(sections, MaxRequest-out.Len()), evidence: map[string]string{}, typed: map[string]string{}, known: m.Known}
+	leftOut := fit(sections, MaxRequest-out.Len())
+	r := &Request{
+		LeftOut: len(leftOut), Unsent: c.after(leftOut), Sessions: m.History.count(c.drawsOn),
+		evidence: map[string]string{}, typed: map[string]string{}, known: m.Known,
+	}
 	for _, s := range sections {
 		if len(s.items) > 0 {
 			filled[s.name] = r.write(s)

@@ -144,6 +144,34 @@ func TestALaterRequestHoldsWhatIsNew(t *testing.T) {
 	holds(t, compose(t, Material{History: History{grown}, Covered: covered}), "something fresh", "times: 2", "!!the old wish", "!!jq")
 }
 
+func TestWhatDidNotFitIsSentLaterAndOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var h History
+	var said []string
+	for n := range 900 {
+		wish, program := noise(random), strings.ReplaceAll(noise(random)[:9], " ", "a")
+		h, said = append(h, session(n, "user: "+wish, fmt.Sprintf("$ %s x ! %[1]s: command not found", program))), append(said, "] "+wish, ") $ "+program+" x")
+	}
+	m, sent, runs := Material{History: h}, "", 0
+	for r := compose(t, m); r.Items() > 0 && runs < 20; r = compose(t, m) {
+		if r.Sessions["claude"] == 0 {
+			t.Error("a request names no session that it draws on")
+		}
+		m.Covered, m.Unsent, sent, runs = m.Covered.With(h), r.Unsent, sent+r.Text, runs+1
+		if other := compose(t, Material{History: History{session(999, "user: elsewhere")}, Unsent: m.Unsent}); !slices.Equal(other.Unsent, m.Unsent) {
+			t.Error("a run over other sessions lost what was unsent")
+		}
+	}
+	if runs < 2 || runs == 20 || len(m.Unsent) > 0 {
+		t.Errorf("%d runs left %d topics", runs, len(m.Unsent))
+	}
+	for _, words := range said {
+		if times := strings.Count(sent, words); times != 1 {
+			t.Fatalf("%q was sent %d times", words, times)
+		}
+	}
+}
+
 func TestTheArchiveKeepsTheNewestInAnyOrder(t *testing.T) {
 	var all []*Transcript
 	large := &prompt{text: strings.Repeat("x", maxArchiveBytes/10)}

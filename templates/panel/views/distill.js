@@ -80,9 +80,10 @@ function planView(plan) {
  * @param {DistillRequest} request
  * @param {string} program
  */
-function sizeLine({ project, characters, sessions }, program) {
+function sizeLine({ project, characters, sessions, leftOut }, program) {
   const hosts = sessions.map(({ name, count }) => `${term('host', name)} (${counted('sessions', count)})`).join(', ');
-  return t('distill.size', { project: brief(project), characters: number(characters), hosts, program });
+  const size = t('distill.size', { project: brief(project), characters: number(characters), hosts, program });
+  return leftOut > 0 ? `${size} ${t('distill.remains')}` : size;
 }
 
 /** @param {Distilled[]} results */

@@ -67,6 +67,7 @@ export const wordings = {
   'distill.waiting': 'Waiting for the model. This can take some minutes.',
   'distill.program': 'Program',
   'distill.size': '{project}: {characters} characters from {hosts} go to {program}.',
+  'distill.remains': 'More remains than fits: distill again afterwards to send the next part.',
   'distill.holds': 'That is what you typed, commands, errors, lessons and the project’s rules, all redacted.',
   'distill.adds': 'The program sends it to the model that it is set up to use, and adds {adds}.',
   'distill.addsUnknown': 'retro cannot tell what that command adds, or where it sends it.',
