@@ -90,11 +90,12 @@ func (r *reader) read(args []string) {
 		default:
 			r.operand(arg)
 		}
-		if r.manages && namesCredentialTask(args[:i+1]) {
+		switch {
+		case r.manages && namesCredentialTask(args[:i+1]):
 			r.everyday, r.credentials = false, true
-		} else if handsOver(program, args[:i+1]) {
+		case handsOver(program, args[:i+1]):
 			r.everyday = false
-		} else if !r.everyday && !r.credentials {
+		case !r.everyday && !r.credentials:
 			r.everyday = isEveryday()[arg]
 		}
 	}
