@@ -16,16 +16,19 @@ import (
 	"github.com/retro/retro/internal/jsonl"
 )
 
-const name = "claude"
+const (
+	name, title           = "claude", "Claude Code"
+	dirVariable, usualDir = "CLAUDE_CONFIG_DIR", ".claude"
+)
 
 // Host is Claude Code.
 var Host = host.Host{
-	Name: name, Title: "Claude Code", ShortTitle: "Claude Code", Dir: dir,
+	Name: name, Title: title, ShortTitle: title, Dir: dir,
 	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true, StartingEnv: startingEnv,
 	Loader: exported.Loader{SkillsDir: exported.LinksDir, Pages: pages},
 	Sessions: host.Sessions{
 		Dirs:   func() []string { return []string{filepath.Join(dir(), "projects")} },
-		Format: host.Format{Recognises: recognises, Reader: newReader},
+		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
 	Plan:      plan,
 	OneShot:   oneShot,
@@ -33,7 +36,7 @@ var Host = host.Host{
 	SkillsDir: skillsDir,
 }
 
-func dir() string { return home.Host("CLAUDE_CONFIG_DIR", ".claude") }
+func dir() string { return home.Host(dirVariable, usualDir) }
 
 func skillsDir() string { return filepath.Join(dir(), "skills") }
 
@@ -46,10 +49,14 @@ var tools = host.Tools{
 }
 
 func decode(m host.Message) (host.Event, error) {
+	if m["cursor_version"].Exists() { // Cursor can run Claude Code's hooks. Without a session, an event counts for nothing
+		return host.Event{}, nil
+	}
 	e := host.DecodeHook(m, &tools)
 	e.Turn = m["prompt_id"].Str
 	e.Start = cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), e.Cwd) // the payload's cwd follows the agent's cd
 	e.Automatic = strings.HasPrefix(e.Prompt, "<task-notification>")
+	e.Logged = fromTranscript(m, e)
 	switch m.HookName() {
 	case "PreToolUse":
 		switch m["tool_name"].Str {

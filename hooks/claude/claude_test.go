@@ -1,15 +1,15 @@
 package claude
 
 import (
-	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/host/hosttest"
-	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
 )
 
@@ -100,29 +100,36 @@ func TestWhatIsNotATranscriptIsNotUnderstood(t *testing.T) {
 	}
 }
 
-func TestInstallAndUninstall(t *testing.T) {
-	t.Setenv("CLAUDE_CONFIG_DIR", t.TempDir())
-	settings, original := filepath.Join(dir(), "settings.json"), "{\n  \"disableAllHooks\": true\n}\n"
-	if err := files.Replace(settings, []byte(original)); err != nil {
-		t.Fatal(err)
+func TestCursorsEventsAreNotClaudes(t *testing.T) {
+	e := hosttest.Decode(t, &Host, `{"hook_event_name":"PostToolUse","session_id":"s","cursor_version":"3.18.1","tool_name":"Bash"}`)
+	if e.Session != "" || e.Kind != host.Other || e.Finished != nil {
+		t.Errorf("got %+v", e)
 	}
-	p := hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Readable: []string{"/r/lists", "C:/lists"}, Connection: setup.Connection{Program: "/bin/retro"}})
-	installed, _ := os.ReadFile(settings)
-	state, _ := os.ReadFile(stateFile())
-	for got, want := range map[string]string{
-		gjson.GetBytes(installed, "hooks.PostToolBatch.0.hooks.0.command").Str: "/bin/retro hook claude --root /r",
-		gjson.GetBytes(installed, "permissions.allow|@ugly").Raw:               `["mcp__retro","Read(//r/lists/**)","Read(//c/lists/**)"]`,
-		gjson.GetBytes(state, "mcpServers.retro.args|@ugly").Raw:               `["mcp","--root","/r"]`,
-	} {
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
+}
+
+func TestFailuresWithoutAnEventAreSweptOnce(t *testing.T) {
+	path, marks := filepath.Join(t.TempDir(), "s.jsonl"), host.Bookmarks{}
+	var log string
+	after := func(lines, event string) []host.Call {
+		log += lines
+		if err := files.Replace(path, []byte(log)); err != nil {
+			t.Fatal(err)
 		}
+		return hosttest.Decode(t, &Host, `{"hook_event_name":"`+event+`","transcript_path":`+strconv.Quote(path)+`}`).Logged(marks)
 	}
-	if len(p.Advice) != 1 || !p.Advice[0].IsConflict() {
-		t.Errorf("want disableAllHooks as a conflict; got %v", p.Advice)
+	fails := func(id string) string { return result(id, `"is_error":true,"content":"Exit code 2"`, "") }
+	prompt := line("user", `"Go"`, `,"uuid":"u"`)
+
+	hosttest.Expect(t, after(call("history", "")+fails("history"), "SessionStart"))
+	swept := after(prompt+call("a", "")+fails("a")+call("b", "")+result("b", `"content":"ok"`, "")+call("late", ""), "Stop")
+	if hosttest.Expect(t, swept, "a failed shell make: Exit code 2"); swept[0].Turn != "" {
+		t.Errorf("the session must name the turn; got %q", swept[0].Turn)
 	}
-	hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Remove: true, Connection: p.Connection})
-	if restored, _ := os.ReadFile(settings); string(restored) != original || files.Exists(stateFile()) {
-		t.Errorf("uninstalling left %s, or the state file", restored)
-	}
+	hosttest.Expect(t, after(fails("late"), "SessionEnd"), "late failed shell make: Exit code 2")
+	hosttest.Expect(t, after(call("interrupted", "")+fails("interrupted"), "UserPromptSubmit"), "interrupted failed shell make: Exit code 2")
+
+	after("", "PostToolBatch")
+	hosttest.Expect(t, after(call("told", "")+fails("told"), "Stop"))
+	hosttest.Expect(t, after("", "SessionStart"))
+	hosttest.Expect(t, after(call("older", "")+fails("older"), "Stop"), "older failed shell make: Exit code 2")
 }

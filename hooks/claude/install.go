@@ -1,22 +1,20 @@
 package claude
 
 import (
-	"os"
+	"cmp"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/home"
 )
 
-var events = []string{
-	"SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch",
-	"Stop", "StopFailure", "Interrupt", "SubagentStart", "SubagentStop", "SessionEnd",
-}
-
-func stateFile() string {
-	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
-		return filepath.Join(dir(), ".claude.json")
+func stateFile(h setup.Home) string {
+	if h.Named {
+		return h.Path(".claude.json")
 	}
 	return home.Expand("~/.claude.json")
 }
@@ -31,24 +29,85 @@ func readRule(folder string) string {
 }
 
 func plan(p *setup.Plan) error {
-	err := p.EditJSON(filepath.Join(dir(), "settings.json"), func(doc *setup.Document) {
-		doc.Hooks(p, name, events)
-		if !p.Remove && doc.IsTrue("disableAllHooks") {
-			p.Conflict("Claude Code's settings hold disableAllHooks, so retro hears nothing", "/hooks in Claude Code")
+	ofProgram := sync.OnceValue(versionOfProgram)
+	return p.EachHome(dirVariable, usualDir, func(p *setup.Plan, h setup.Home) error {
+		var inUse version
+		if !p.Remove {
+			if inUse = ofProgram(); !inUse.isKnown() {
+				inUse = versionOfTranscripts(h)
+			}
 		}
-		rules := []string{"mcp__retro"}
-		for _, folder := range p.Readable {
-			rules = append(rules, readRule(folder))
+		if err := planSettings(p, h.Path("settings.json"), inUse); err != nil {
+			return err
 		}
-		doc.Strings(p, []string{"permissions", "allow"}, rules)
+		if err := p.AddLearnSkill(h.SkillsDir(), nil); err != nil {
+			return err
+		}
+		return planServer(p, stateFile(h))
 	})
-	if err != nil {
+}
+
+// hooksFor names no event that the release does not know.
+func hooksFor(p *setup.Plan, inUse version) setup.Hooks {
+	hooks := setup.Hooks{Host: name}
+	known, unknown := cmp.Or(inUse, firstWithFailures).events()
+	if hooks.Events = known; !inUse.isKnown() {
+		hooks.Tolerated = unknown // they may date from when it could be told
+	}
+	switch {
+	case p.Windows && inUse.atLeast(firstWithArgs): // which may have no Git Bash
+		hooks.Launcher = setup.NoShell
+	case p.Windows:
+		hooks.Launcher = setup.GitBash
+	}
+	return hooks
+}
+
+func planSettings(p *setup.Plan, path string, inUse version) error {
+	hooks, rules := hooksFor(p, inUse), []string{"mcp__retro"}
+	for _, folder := range p.Readable {
+		rules = append(rules, readRule(folder))
+	}
+	var had []string
+	planned := len(p.Changes)
+	err := p.EditJSON(path, func(doc *setup.Document) {
+		had = doc.HookedEvents(name)
+		doc.Hooks(p, hooks)
+		doc.Strings(p, []string{"permissions", "allow"}, rules)
+		if doc.NeedsPlainJSON(p, title); !p.Remove && doc.IsTrue("disableAllHooks") {
+			p.Conflict(path+" holds disableAllHooks, so retro hears nothing", "/hooks in Claude Code")
+		}
+	})
+	if err != nil || p.Remove || len(p.Changes) == planned {
 		return err
 	}
-	if err := p.AddLearnSkill(skillsDir(), nil); err != nil {
-		return err
+	explain(p, &p.Changes[planned], inUse, had)
+	return nil
+}
+
+// explain says what the release has to do with a change to a file that had retro's hooks for those events.
+func explain(p *setup.Plan, change *setup.Change, inUse version, had []string) {
+	known, unknown := inUse.events()
+	wasHooked := func(event string) bool { return slices.Contains(had, event) }
+	strange := slices.DeleteFunc(unknown, func(event string) bool { return !wasHooked(event) })
+	assumed, _ := firstWithFailures.events()
+	switch {
+	case !inUse.isKnown():
+		p.Advise(fmt.Sprintf("found no program or session that tells Claude Code's version, so retro named only the hook events of %s; run \"retro install claude\" again once you have used it", firstWithFailures))
+	case !inUse.atLeast(firstWithHooks):
+		p.Conflict(fmt.Sprintf("Claude Code %s has no hooks, so retro hears nothing until you update it", inUse), "")
+	case len(strange) > 0 && !inUse.atLeast(firstTolerant):
+		change.Reason = fmt.Sprintf("Claude Code %s ignores all of %s, deny rules included, because it does not know the hook event %s", inUse, change.Path, strange[0])
+	case len(strange) > 0:
+		change.Reason = fmt.Sprintf("Claude Code %s does not know the hook event %s in %s", inUse, strange[0], change.Path)
+	case len(had) < len(known) && !slices.ContainsFunc(assumed, func(event string) bool { return !wasHooked(event) }):
+		change.Reason, change.IsOptional = fmt.Sprintf("Claude Code %s has hook events that retro does not use yet", inUse), true
 	}
-	return p.EditJSON(stateFile(), func(doc *setup.Document) {
+}
+
+func planServer(p *setup.Plan, path string) error {
+	return p.EditJSON(path, func(doc *setup.Document) {
+		doc.NeedsPlainJSON(p, title)
 		doc.Server(p, []string{"mcpServers", "retro"}, struct {
 			Type    string   `json:"type"`
 			Command string   `json:"command"`

@@ -25,7 +25,7 @@ func recognises(line gjson.Result) bool {
 	}
 }
 
-func newReader(sink host.Sink) host.Reader {
+func newReader(sink host.Sink) *reader {
 	return &reader{emit: sink.Call, talk: host.ConversationFor(sink), pending: map[string]host.Call{}, turns: map[string]string{}}
 }
 

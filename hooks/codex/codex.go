@@ -13,11 +13,14 @@ import (
 	"github.com/retro/retro/internal/home"
 )
 
-const name = "codex"
+const (
+	name, title           = "codex", "Codex"
+	dirVariable, usualDir = "CODEX_HOME", ".codex"
+)
 
 // Host is Codex.
 var Host = host.Host{
-	Name: name, Title: "Codex", ShortTitle: "Codex", Dir: dir,
+	Name: name, Title: title, ShortTitle: title, Dir: dir,
 	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true,
 	Loader: exported.Loader{SkillsDir: exported.SkillsDir, Pages: pages, MaxPageBytes: maxPageBytes, OmitsDescriptions: true},
 	Sessions: host.Sessions{
@@ -26,13 +29,13 @@ var Host = host.Host{
 		},
 		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
-	OneShot: oneShot, Plan: plan, Diagnose: diagnose,
-	Skills: host.Skills{Dirs: func() []string { return []string{skillsDir(), host.SharedSkillsDir()} }, Deep: true},
+	OneShot: oneShot, Plan: plan,
+	Skills: host.Skills{Dirs: func() []string { return []string{skillsDir(), host.SharedSkillsDir()} }, Deep: true, OffersManual: offersManual},
 	// Not ~/.agents/skills, which DSH reads too.
 	SkillsDir: skillsDir,
 }
 
-func dir() string { return home.Host("CODEX_HOME", ".codex") }
+func dir() string { return home.Host(dirVariable, usualDir) }
 
 func skillsDir() string { return filepath.Join(dir(), "skills") }
 

@@ -3,6 +3,7 @@ package codex
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,15 +12,17 @@ import (
 	"github.com/retro/retro/internal/files"
 )
 
+func current() setup.Home { return setup.Home{Dir: dir()} }
+
 func withConfig(t *testing.T, content string) {
 	t.Setenv("CODEX_HOME", t.TempDir())
-	if err := files.Replace(configFile(), []byte(content)); err != nil {
+	if err := files.Replace(configFile(current()), []byte(content)); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func configText() string {
-	data, _ := os.ReadFile(configFile())
+	data, _ := os.ReadFile(configFile(current()))
 	return string(data)
 }
 
@@ -29,18 +32,21 @@ func install(t *testing.T, program string, old setup.Connection) *setup.Plan {
 }
 
 func TestInstallMoveAndUninstall(t *testing.T) {
-	for _, original := range []string{"model = \"m\"\n", "model = \"m\"", "# mine\r\n[otel]\r\nx = 1\r\n"} {
+	for _, original := range []string{
+		"model = \"m\"\n", "model = \"m\"", "# mine\r\n[otel]\r\nx = 1\r\n",
+		"notes = '''\n" + marker + "\n[mcp_servers.retro]\ncommand = 1\n[mcp_servers.retro.env]\nkeep = this\n'''\n",
+	} {
 		withConfig(t, original)
 		p := install(t, "/old/retro", setup.Connection{})
 		p = install(t, "/new/retro", p.Connection)
-		if got := configText(); !strings.Contains(got, `command = "/new/retro"`) || strings.Contains(got, "/old/") || !files.Exists(hooksFile()) {
+		if got := configText(); !strings.Contains(got, `command = "/new/retro"`) || strings.Contains(got, "/old/") || !files.Exists(hooksFile(current())) {
 			t.Errorf("after a move: %s", got)
 		}
 		if again := install(t, "/new/retro", p.Connection); len(again.Changes) != 0 {
 			t.Errorf("a second install changed %s", again.Changes[0].Path)
 		}
 		hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Remove: true, Connection: p.Connection})
-		if configText() != original || files.Exists(hooksFile()) {
+		if configText() != original || files.Exists(hooksFile(current())) {
 			t.Errorf("%q came back as %q, or the hooks stayed", original, configText())
 		}
 	}
@@ -58,15 +64,56 @@ func TestAConfigThatIsNotOursIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestDoctorAsksForTrustUntilEveryHookHasIt(t *testing.T) {
-	config := ""
-	for _, event := range events {
-		if withConfig(t, config); Host.Diagnose().Awaits == nil {
-			t.Fatalf("trusted without %s", event)
-		}
-		config += fmt.Sprintf("[hooks.state.\"/c/hooks.json:%s:0:0\"]\ntrusted_hash = \"h\"\n", event)
+func TestWhatTheUserSetForOurServerOutlastsAMoveAndGoesWithIt(t *testing.T) {
+	const before, after = "model = 'm'\n", "\n# the other one\n[mcp_servers.other]\ncommand = 'x'\n"
+	const table = "\n[ mcp_servers . 'retro' ] # mine\n  command = %s\n  args = [\n'mcp',\n\n'--root', '/r',\n]\nnote = '''\n\n[x]\n'''\n"
+	withConfig(t, before+fmt.Sprintf(table, "'/old'")+after+"\n[mcp_servers.retro.env]\nA = 'b'\n")
+	p := install(t, "/new", setup.Connection{})
+	if !strings.HasPrefix(configText(), before+fmt.Sprintf(table, `"/new"`)+after) {
+		t.Errorf("after a move: %s", configText())
 	}
-	if withConfig(t, config); Host.Diagnose().Awaits != nil {
-		t.Error("still not trusted")
+	if hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Remove: true, Connection: p.Connection}); configText() != before+after {
+		t.Errorf("after uninstalling: %q", configText())
+	}
+}
+
+func TestTrustIsAwaitedUntilEachHookHasItAsItIs(t *testing.T) {
+	// As Codex 0.177.4 hashes them.
+	entries := map[string]setup.Entry{
+		"135b12b96059d0e655b630a88769f6266c16551ca9f87dff738e72c4155a8172": {Event: "PreToolUse", Group: 1, Hook: `{"type":"command","command":"x","timeout":10}`},
+		"000d3b72b1357a73162c887dc8ab7b4acd5ab08d9abff70c2ad983f3ec84463e": {Event: "Interrupt", Hook: `{"type":"command","command":"'/a b/é<r>' hook codex","timeout":3}`},
+	}
+	withConfig(t, "")
+	for hash, e := range entries {
+		state := func(file string, group int, rest string) string {
+			return fmt.Sprintf("[hooks.state.'%s:%s:%d:0']\ntrusted_hash = 'sha256:%s\n", file, snakeCase(e.Event), group, rest)
+		}
+		file := hooksFile(current())
+		for config, want := range map[string]string{
+			state(file, e.Group, hash+"'"):                     "",
+			state(file, e.Group, "0'"):                         "until you trust it",
+			state(file, e.Group+1, hash+"'"):                   "until you trust it",
+			state("/app/.codex/hooks.json", e.Group, hash+"'"): "until you trust it",
+			state(file, e.Group, hash+"'\nenabled = false"):    "switched off",
+		} {
+			if err := files.Replace(configFile(current()), []byte(config)); err != nil {
+				t.Fatal(err)
+			}
+			if got := awaitedTrust(current(), []setup.Entry{e}); (got == "") != (want == "") || !strings.Contains(got, want) {
+				t.Errorf("%s: want %q; got %q", config, want, got)
+			}
+		}
+	}
+}
+
+func TestAHooksFileThatCodexIgnoresIsAConflict(t *testing.T) {
+	for content, want := range map[string]string{`{"version":1}`: `the key "version"`, `{"hooks":{},"hooks":{}}`: "twice", "{/**/}": "a comment"} {
+		withConfig(t, "")
+		if err := files.Replace(filepath.Join(dir(), "hooks.json"), []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+		if advice := install(t, "/bin/retro", setup.Connection{}).Advice[0]; !advice.IsConflict() || !strings.Contains(advice.Text, want) {
+			t.Errorf("%s: got %v", content, advice)
+		}
 	}
 }

@@ -2,8 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -22,25 +20,6 @@ type liveLog struct {
 	cwd   string
 }
 
-// tail returns the whole lines in the last limit bytes, or past from if that is less.
-func (l liveLog) tail(from, limit int64) (lines string, end int64) {
-	f, err := os.Open(l.path)
-	if err != nil {
-		return "", from
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return "", from
-	}
-	start := min(max(from, info.Size()-limit), info.Size())
-	buf := make([]byte, info.Size()-start)
-	n, _ := io.ReadFull(io.NewSectionReader(f, start, int64(len(buf))), buf)
-	lines = string(buf[:n])
-	lines = lines[:strings.LastIndexByte(lines, '\n')+1] // a line may be half written
-	return lines, start + int64(len(lines))
-}
-
 // complete gives a finished command its outcome and folder, from its item if that is there yet.
 func (l liveLog) complete(c host.Call) host.Call {
 	if c.Command == "" {
@@ -48,7 +27,7 @@ func (l liveLog) complete(c host.Call) host.Call {
 	}
 	var recent string
 	for _, limit := range []int64{8 << 10, 256 << 10, 4 << 20} {
-		recent, _ = l.tail(0, limit)
+		recent, _ = jsonl.Tail(l.path, 0, limit)
 		if item, found := findItem(recent, c.ID); found {
 			c.Outcome, c.Output, c.Cwd = item.Outcome, cmp.Or(item.Output, c.Output), cmp.Or(item.Cwd, c.Cwd)
 			c.Exit, c.Shape = item.Exit, l.shapeOf(recent, c)
@@ -71,7 +50,7 @@ func (l liveLog) complete(c host.Call) host.Call {
 
 // folderOf returns where a command is about to run. The payload leaves out its workdir, which the model's call has.
 func (l liveLog) folderOf(id, command string) string {
-	recent, _ := l.tail(0, 16<<10)
+	recent, _ := jsonl.Tail(l.path, 0, 16<<10)
 	if !strings.Contains(recent, "workdir") {
 		return l.cwd
 	}
@@ -124,8 +103,6 @@ func (l liveLog) findRawCall(lines, id string) (raw rawCall, found bool) {
 	return raw, found
 }
 
-const maxSweep = 8 << 20
-
 // sweepIfBookmarked only sets the bookmark at first: what is in the file by then is history, and belongs to "retro import".
 func (l liveLog) sweepIfBookmarked(bookmarks host.Bookmarks) []host.Call {
 	_, bookmarked := bookmarks[l.place.Agent]
@@ -141,7 +118,7 @@ func (l liveLog) sweep(bookmarks host.Bookmarks) (failed []host.Call) {
 	if l.path == "" {
 		return nil
 	}
-	lines, end := l.tail(bookmarks[l.place.Agent], maxSweep)
+	lines, end := jsonl.Tail(l.path, bookmarks[l.place.Agent], jsonl.MaxSweep)
 	bookmarks[l.place.Agent] = end
 	r := newReader(host.Sink{Call: func(c host.Call) {
 		if c.Outcome == event.Failed || c.Outcome == event.NotRun {

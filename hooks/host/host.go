@@ -55,6 +55,8 @@ type Skills struct {
 	Dirs func() []string
 	// Deep is true if it also looks into their subfolders.
 	Deep bool
+	// OffersManual, if set, reports whether it would offer the skill in a folder to the model despite disable-model-invocation.
+	OffersManual func(skillDir string) bool
 }
 
 // SharedSkillsDir is the folder that several hosts read besides their own.
@@ -76,12 +78,7 @@ type Message map[string]gjson.Result
 type Health struct {
 	// ConnectedBy names what connects the host even if "retro install" never did.
 	ConnectedBy string
-	// Awaits, if set, is what the user must do before the host sends any event.
-	Awaits *Chore
 }
-
-// Chore is something that only the user can do, and the command that starts it.
-type Chore struct{ Text, Command string }
 
 // Sessions is how a host's past sessions are found and read.
 type Sessions struct {

@@ -2,6 +2,8 @@ package setup
 
 import (
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
@@ -9,20 +11,48 @@ import (
 
 // Connection is what retro remembers of connecting a host, so that it can undo exactly that.
 type Connection struct {
-	Program   string    `json:"program"`
+	Program string `json:"program"`
+	Homes   []Home `json:"homes,omitempty"`
+	// SkillsDir is for a host without Homes.
 	SkillsDir string    `json:"skillsDir,omitempty"`
 	Profiles  []string  `json:"profiles,omitempty"`
 	Originals Originals `json:"before,omitempty"`
-	// Added lists the plain strings that retro put into lists.
-	Added []string `json:"added,omitempty"`
+	// AddedTo lists, by file, the plain strings that retro put into a list. The first release had one file, and wrote Added.
+	AddedTo map[string][]string `json:"addedTo,omitempty"`
+	Added   []string            `json:"added,omitempty"`
 	// OfferedLearnSkill is false if a release from before that skill connected the host.
 	OfferedLearnSkill bool `json:"offeredLearnSkill,omitempty"`
 }
 
 // Clone returns a copy that a plan may change.
 func (c Connection) Clone() Connection {
-	c.Originals = maps.Clone(c.Originals)
+	c.Originals, c.AddedTo = maps.Clone(c.Originals), maps.Clone(c.AddedTo)
 	return c
+}
+
+// SkillsDirs lists the folders into which machine-wide skills are linked. A home that was deleted is not brought back.
+func (c *Connection) SkillsDirs() (dirs []string) {
+	if c == nil {
+		return nil
+	} else if c.SkillsDir != "" {
+		return []string{c.SkillsDir}
+	}
+	for _, h := range c.Homes {
+		if !h.isGone() {
+			dirs = append(dirs, h.SkillsDir())
+		}
+	}
+	return dirs
+}
+
+// nameOf returns the name under which a file is on record. Homes that share it each have their own.
+func (c *Connection) nameOf(path string) string {
+	for _, place := range slices.Sorted(maps.Keys(c.Originals)) {
+		if at := strings.LastIndexByte(place, '#'); at >= 0 && files.Same(place[:at], path) {
+			return place[:at]
+		}
+	}
+	return path
 }
 
 // Connections holds the connected hosts by name.

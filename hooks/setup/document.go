@@ -17,10 +17,13 @@ import (
 // After an error every further edit does nothing.
 type Document struct {
 	text      string
-	file      string
+	path      string
+	file      string // its name in the record
 	originals Originals
 	parsed    *hujson.Value
 	err       error
+
+	firstKeyWins bool
 }
 
 // shape is a kind of container.
@@ -49,22 +52,6 @@ func pointer(path []string) string { return strings.Join(append([]string{""}, pa
 // place names a container among the Originals.
 func (d *Document) place(path []string) string { return d.file + "#" + pointer(path) }
 
-func (d *Document) textOf(v *hujson.Value) string { return d.text[v.StartOffset:v.EndOffset] }
-
-func (d *Document) find(path []string) *hujson.Value {
-	if d.parsed == nil && d.err == nil {
-		parsed, err := hujson.Parse([]byte(d.text))
-		if err != nil {
-			d.err = fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
-		}
-		d.parsed = &parsed
-	}
-	if d.err != nil {
-		return nil
-	}
-	return d.parsed.Find(pointer(path))
-}
-
 func (d *Document) splice(from, to int, with string) {
 	if strings.Contains(d.text, "\r\n") {
 		with = strings.ReplaceAll(strings.ReplaceAll(with, "\r\n", "\n"), "\n", "\r\n")
@@ -90,21 +77,6 @@ func spans(container *hujson.Value) (items []span) {
 		}
 	}
 	return items
-}
-
-func (d *Document) count(path []string) int { return len(spans(d.find(path))) }
-
-func (d *Document) stringAt(path []string) string {
-	if v := d.find(path); v != nil && v.Value.Kind() == '"' {
-		return v.Value.(hujson.Literal).String()
-	}
-	return ""
-}
-
-// IsTrue reports whether a top-level key is true.
-func (d *Document) IsTrue(key string) bool {
-	v := d.find([]string{key})
-	return v != nil && v.Value.Kind() == 't'
 }
 
 // container returns the object or list at path, creating it if need be.
@@ -189,6 +161,13 @@ func (d *Document) replace(path []string, value any) {
 	}
 }
 
+func (d *Document) set(path []string, value any) {
+	if d.find(path) == nil {
+		d.addMember(path, value)
+	}
+	d.replace(path, value)
+}
+
 // remove takes out the item at path, and then undoes what retro did to the container that it leaves empty.
 func (d *Document) remove(path []string) {
 	parent, target := path[:len(path)-1], d.find(path)
@@ -241,8 +220,9 @@ func (d *Document) restoreEmptied(path []string) {
 		}
 		return
 	}
-	isTop, recordIsLost := len(path) == 0, len(d.originals) == 0
-	if !isTop && (recordIsLost || d.originals.wasCreated(d.place(path))) {
+	// It held only what was retro's. Claude Code may refuse even an empty list, if it does not know the event.
+	hasComment := len(withoutSpace(d.textOf(emptied))) > len(object.empty)
+	if isTop := len(path) == 0; !isTop && !hasComment && !d.isRepeated(path) {
 		d.remove(path)
 	}
 }

@@ -26,8 +26,11 @@ func edited(t *testing.T, p *Plan, content string, edit func(*Document)) string 
 	return string(p.Changes[0].After)
 }
 
+var onStop = Hooks{Host: "claude", Events: []string{"Stop"}}
+
 func TestOnlyRetrosEntriesChange(t *testing.T) {
 	const ours, theirs = `{"command":"/old/retro hook claude --root /r"}`, `{"command":"./backup.sh"}`
+	const script, typed = `{"command":"./backup.sh; retro hook claude"}`, `{"command":"retro hook claude"}`
 	hooks := func(entries string) string { return `{"hooks":{"Stop":[{"hooks":[` + entries + `]}]}}` }
 	server := func(fields string) string { return `{"a":1,"servers":{"retro":{` + fields + `}}}` }
 	for _, c := range []struct {
@@ -38,15 +41,20 @@ func TestOnlyRetrosEntriesChange(t *testing.T) {
 		{name: "first in a shared group", plan: Plan{Remove: true}, before: hooks(ours + "," + theirs), after: hooks(theirs)},
 		{name: "last in a shared group", plan: Plan{Remove: true}, before: hooks(theirs + "," + ours), after: hooks(theirs)},
 		{name: "lost record", plan: Plan{Remove: true}, before: hooks(ours), after: `{}`},
-		{name: "moved server", before: server(`"command":"/old","args":["mcp"],"env":{}`), after: server(`"command":"/new/retro","args":["mcp","--root","/r"],"env":{}`)},
-		{name: "removed server", plan: Plan{Remove: true}, before: server(`"args":["mcp"]`), after: `{"a":1}`},
-		{name: "foreign server", plan: Plan{Remove: true}, before: server(`"args":["serve"]`), after: server(`"args":["serve"]`)},
+		{name: "moved server", before: server(`"command":"/old","args":["mcp","--root","/x"],"env":{}`), after: server(`"command":"/new/retro","args":["mcp","--root","/r"],"env":{}`)},
+		{name: "removed server", plan: Plan{Remove: true}, before: server(`"args":["mcp","--root","/r"]`), after: `{"a":1}`},
+		{name: "foreign server", plan: Plan{Remove: true}, before: server(`"args":["mcp"]`), after: server(`"args":["mcp"]`)},
+		{name: "the user's script", plan: Plan{Remove: true}, before: hooks(script + "," + ours), after: hooks(script)},
+		{name: "typed by hand", before: hooks(typed), after: hooks(typed)},
+		{name: "typed by hand, and left", plan: Plan{Remove: true}, before: hooks(typed), after: hooks(typed)},
+		{name: "an event that is no longer wanted", before: `{"hooks":{"New":[{"hooks":[` + ours + `]}],"Stop":[{"hooks":[` + typed + `]}]}}`, after: hooks(typed)},
+		{name: "under an overridden key", plan: Plan{Remove: true}, before: `{"hooks":{"Stop":[{"hooks":[` + ours + `]}]},"hooks":{}}`, after: `{"hooks":{},"hooks":{}}`},
 	} {
 		got := edited(t, &c.plan, c.before, func(d *Document) {
 			if strings.Contains(c.name, "server") {
 				d.Server(&c.plan, []string{"servers", "retro"}, nil)
 			} else {
-				d.Hooks(&c.plan, "claude", []string{"Stop"})
+				d.Hooks(&c.plan, onStop)
 			}
 		})
 		if got != c.after || (len(c.plan.Advice) > 0) != (c.name == "foreign server") {
@@ -55,10 +63,19 @@ func TestOnlyRetrosEntriesChange(t *testing.T) {
 	}
 }
 
+func TestHooksGoUnderTheKeyThatCounts(t *testing.T) {
+	const first = `{"hooks":{"Stop":[]},`
+	p := &Plan{}
+	got := edited(t, p, first+`"hooks":{"Stop":[{"hooks":[{"command":"./backup.sh; retro hook claude"}]}]}}`, func(d *Document) { d.Hooks(p, onStop) })
+	if !strings.HasPrefix(got, first) || !strings.Contains(got, `"./backup.sh; retro hook claude"`) || !strings.Contains(got, `"/new/retro hook claude --root /r"`) || len(p.Advice) != 1 {
+		t.Errorf("got %s, with %v", got, p.Advice)
+	}
+}
+
 func TestAFileOfAnotherShapeIsRefused(t *testing.T) {
 	for content, want := range map[string]string{`{"hooks":`: "not valid JSON", `{"hooks":[]}`: `"/hooks" is not an object`, `{"hooks":{"Stop":1}}`: "is not a list"} {
 		p := &Plan{}
-		if got := edited(t, p, content, func(d *Document) { d.Hooks(p, "claude", []string{"Stop"}) }); !strings.Contains(got, want) || p.Changes != nil {
+		if got := edited(t, p, content, func(d *Document) { d.Hooks(p, onStop) }); !strings.Contains(got, want) || p.Changes != nil {
 			t.Errorf("%s: got %s", content, got)
 		}
 	}

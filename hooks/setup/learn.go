@@ -44,6 +44,9 @@ func isVacant(folder string) bool {
 
 // AddLearnSkill plans retro-learn in a host's skill folder, or its removal. hostsFiles go beside SKILL.md.
 func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) error {
+	if !p.isFirstVisit(skillsDir) {
+		return nil
+	}
 	folder := filepath.Join(skillsDir, LearnSkill)
 	main := filepath.Join(folder, skill.MainFile)
 	isOurs := hasIntactSeal(main)
@@ -54,6 +57,9 @@ func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) err
 		return nil
 	}
 	p.OfferedLearnSkill = true
+	if p.startRecord(); !files.IsThere(skillsDir) {
+		p.Originals.noteCreated(skillsDir)
+	}
 	isInStore := files.Exists(filepath.Join(p.Root.Skills(), LearnSkill))
 	if !isOurs && (isInStore || !isVacant(folder)) {
 		p.Advise("you have a skill " + LearnSkill + " of your own, so retro's was not put in " + skillsDir)
@@ -81,14 +87,23 @@ func (p *Plan) removeLearnSkill(folder string, hostsFiles map[string]string) {
 			p.OwnIfEmpty = append(p.OwnIfEmpty, filepath.Dir(path))
 		}
 	}
+	skillsDir := filepath.Dir(folder)
+	if slices.ContainsFunc(p.OthersSkillsDirs, func(dir string) bool { return files.Same(dir, skillsDir) }) {
+		return
+	}
 	p.OwnFiles = append(p.OwnFiles, filepath.Join(folder, skill.MainFile))
-	p.OwnIfEmpty = append(p.OwnIfEmpty, folder, filepath.Dir(folder))
+	p.OwnIfEmpty = append(p.OwnIfEmpty, folder)
+	if p.Originals.wasCreated(skillsDir) { // another host's folder may be a link to one that was there
+		p.OwnIfEmpty = append(p.OwnIfEmpty, skillsDir)
+	}
 }
 
 // RemoveOwn deletes what a removal leaves until nothing uses it.
 func (p *Plan) RemoveOwn() (err error) {
 	for _, path := range p.OwnFiles {
-		err = errors.Join(err, os.Remove(path))
+		if files.IsThere(path) { // hosts may share it
+			err = errors.Join(err, os.Remove(path))
+		}
 	}
 	for _, dir := range p.OwnIfEmpty {
 		if isVacant(dir) {

@@ -17,11 +17,12 @@ type skillFolder struct {
 	*testing.T
 	root      home.Root
 	dir, main string
+	originals Originals
 }
 
 func newSkillFolder(t *testing.T) skillFolder {
 	dir := filepath.Join(t.TempDir(), "skills")
-	return skillFolder{t, home.Root(t.TempDir()), dir, filepath.Join(dir, LearnSkill, skill.MainFile)}
+	return skillFolder{t, home.Root(t.TempDir()), dir, filepath.Join(dir, LearnSkill, skill.MainFile), Originals{}}
 }
 
 func (f skillFolder) must(err error) {
@@ -32,7 +33,7 @@ func (f skillFolder) must(err error) {
 }
 
 func (f skillFolder) carryOut(lang text.Lang, remove bool) *Plan {
-	p := &Plan{Root: f.root, Lang: lang, Remove: remove}
+	p := &Plan{Root: f.root, Lang: lang, Remove: remove, Connection: Connection{Originals: f.originals}}
 	f.must(p.AddLearnSkill(f.dir, map[string]string{"agents/host.yaml": "hidden\n"}))
 	for _, change := range p.Changes {
 		f.must(change.Apply())

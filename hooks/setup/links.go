@@ -16,8 +16,8 @@ import (
 // copyMark lies in a copy that retro made, and holds a hash of what it copied.
 const copyMark = ".retro-copy"
 
-// symlink is replaced in tests, to stand for a system that allows no links.
-var symlink = os.Symlink
+// makeLink is replaced in tests, to stand for a system that allows no links.
+var makeLink = files.Link
 
 // Links is the state of a host's skill folder.
 type Links struct {
@@ -36,8 +36,7 @@ func CheckLinks(root home.Root, dir string, wanted []string) (l Links) {
 	for _, entry := range entries {
 		name, source := entry.Name(), filepath.Join(root.Skills(), entry.Name())
 		ours, current := false, true
-		if entry.Type()&os.ModeSymlink != 0 {
-			target, _ := os.Readlink(filepath.Join(dir, name))
+		if target, err := os.Readlink(filepath.Join(dir, name)); err == nil {
 			ours = target == source
 		} else if mark, err := os.ReadFile(filepath.Join(dir, name, copyMark)); err == nil {
 			// A copy that someone has edited, or put anything into, is theirs now.
@@ -95,7 +94,7 @@ func Link(root home.Root, dir string, wanted []string) (Links, error) {
 		err = errors.Join(err, os.MkdirAll(dir, 0o755))
 	}
 	for _, name := range l.Missing {
-		if source := filepath.Join(root.Skills(), name); symlink(source, filepath.Join(dir, name)) != nil {
+		if source := filepath.Join(root.Skills(), name); makeLink(source, filepath.Join(dir, name)) != nil {
 			err = errors.Join(err, copySkill(source, filepath.Join(dir, name)))
 		}
 	}

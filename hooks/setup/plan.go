@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
@@ -19,7 +21,11 @@ type Plan struct {
 	Root     home.Root
 	Lang     text.Lang
 	Remove   bool
+	Reach    Reach
+	Windows  bool     // hook commands are spelt for that system
 	Readable []string // folders that the agent must be able to read without a prompt
+	// OthersSkillsDirs are the folders of the hosts that stay connected after a removal.
+	OthersSkillsDirs []string
 	Connection
 
 	Changes []Change
@@ -32,31 +38,52 @@ type Plan struct {
 	OwnDir string
 	// OwnFiles are deleted with it, and then each folder of OwnIfEmpty that holds nothing.
 	OwnFiles, OwnIfEmpty []string
+
+	planned []string // real paths
 }
 
 // Advice is something that the user should know, and that retro leaves to them.
 type Advice struct {
 	Text string
-	// Removal is set for a conflict that keeps retro from working, and says how to be rid of it.
+	// Removal is the command that ends a conflict, if there is one.
 	Removal string
+	// Chore is set for what the user must do before the host sends any event.
+	Chore *Chore
+
+	isConflict bool
 }
 
-// IsConflict reports whether retro cannot work until the user acts.
-func (a Advice) IsConflict() bool { return a.Removal != "" }
+// Chore is something that only the user can do.
+type Chore struct {
+	Command string    // starts it
+	Since   time.Time // when it became due, at the latest
+}
+
+// IsConflict reports whether retro cannot work until the user changes something of their own.
+func (a Advice) IsConflict() bool { return a.isConflict }
 
 func (a Advice) String() string {
-	if a.IsConflict() {
+	if a.Removal != "" {
 		return a.Text + "; remove it with: " + a.Removal
 	}
 	return a.Text
 }
 
-// Advise adds a remark for the user.
-func (p *Plan) Advise(text string) { p.Advice = append(p.Advice, Advice{Text: text}) }
+// Advise adds a remark for the user, once.
+func (p *Plan) Advise(text string) {
+	if remark := (Advice{Text: text}); !slices.Contains(p.Advice, remark) {
+		p.Advice = append(p.Advice, remark)
+	}
+}
 
 // Conflict notes something of the user's that keeps retro from working.
 func (p *Plan) Conflict(text, removal string) {
-	p.Advice = append(p.Advice, Advice{Text: text, Removal: removal})
+	p.Advice = append(p.Advice, Advice{Text: text, Removal: removal, isConflict: true})
+}
+
+// Await notes a chore.
+func (p *Plan) Await(text string, chore Chore) {
+	p.Advice = append(p.Advice, Advice{Text: text, Chore: &chore})
 }
 
 // LeaveForeignServer notes that retro's name is taken among a file's MCP servers.
@@ -69,11 +96,17 @@ type Change struct {
 	Path          string
 	Before, After []byte
 	WhollyOurs    bool
+	// Reason, if set, is what is amiss until it is made. IsOptional says that retro works without it.
+	Reason     string
+	IsOptional bool
 }
 
 // Apply writes the change, unless the file has changed since it was planned.
 func (c Change) Apply() error {
-	if now, _ := os.ReadFile(c.Path); !bytes.Equal(now, c.Before) {
+	now, _ := os.ReadFile(c.Path)
+	if madeForAnotherHost := c.After != nil && bytes.Equal(now, c.After); madeForAnotherHost {
+		return nil
+	} else if !bytes.Equal(now, c.Before) {
 		return fmt.Errorf("%s was changed by another program just now; try again", c.Path)
 	}
 	if c.After == nil {
@@ -99,10 +132,19 @@ func (p *Plan) WriteOwn(path string, content []byte) {
 	}
 }
 
+func (p *Plan) startRecord() {
+	if p.Originals == nil {
+		p.Originals = Originals{}
+	}
+}
+
 const bom = "\xef\xbb\xbf"
 
 // EditText plans a change to a host's file. A file that retro created goes again once it is empty.
 func (p *Plan) EditText(path string, edit func(content string) (string, error)) error {
+	if !p.isFirstVisit(path) {
+		return nil
+	}
 	before, err := files.ReadLimited(path, 256<<20)
 	absent := errors.Is(err, fs.ErrNotExist)
 	if absent && p.Remove {
@@ -110,9 +152,7 @@ func (p *Plan) EditText(path string, edit func(content string) (string, error)) 
 	} else if err != nil && !absent {
 		return err
 	}
-	if p.Originals == nil {
-		p.Originals = Originals{}
-	}
+	p.startRecord()
 	content, hasBOM := strings.CutPrefix(string(before), bom)
 	if content, err = edit(content); err != nil {
 		return fmt.Errorf("cannot change %s: %w\nmend it and try again; nothing was changed", path, err)
@@ -123,7 +163,7 @@ func (p *Plan) EditText(path string, edit func(content string) (string, error)) 
 	}
 	if absent {
 		p.Originals.noteCreated(path)
-	} else if p.Remove && content == "" && p.Originals.wasCreated(path) {
+	} else if p.Remove && content == "" && p.Originals.wasCreated(path) && !files.IsLink(path) {
 		after = nil
 	}
 	if !bytes.Equal(before, after) {
@@ -139,15 +179,16 @@ func (p *Plan) EditJSON(path string, edit func(*Document)) error {
 		if isBlank && p.Remove {
 			return content, nil
 		}
-		doc := &Document{text: content, file: path, originals: p.Originals}
-		blankPlace := path + "#blank"
+		doc := &Document{text: content, path: path, file: p.nameOf(path), originals: p.Originals}
+		blankPlace := doc.file + "#blank"
 		if isBlank {
 			doc.text, p.Originals[blankPlace] = "{}\n", content
 		}
 		if doc.container(nil, object); doc.err == nil {
 			edit(doc)
 		}
-		if blank, wasBlank := p.Originals[blankPlace]; wasBlank && p.Remove && withoutSpace(doc.text) == "{}" {
+		isEmptied := p.Remove && withoutSpace(doc.text) == object.empty
+		if blank, wasBlank := p.Originals[blankPlace]; wasBlank && isEmptied && !files.IsLink(path) {
 			return blank, doc.err
 		}
 		return doc.text, doc.err

@@ -10,13 +10,14 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 )
 
 func apply(t *testing.T, path string, p *Plan) (Connection, int, error) {
 	p.Root = "/root dir"
 	err := p.EditJSON(path, func(doc *Document) {
-		doc.Hooks(p, "claude", []string{"Stop", "PreToolUse"})
+		doc.Hooks(p, Hooks{Host: "claude", Events: []string{"Stop", "PreToolUse"}})
 		doc.Strings(p, []string{"permissions", "allow"}, []string{"a", "b"})
 	})
 	for _, c := range p.Changes {
@@ -29,7 +30,7 @@ func apply(t *testing.T, path string, p *Plan) (Connection, int, error) {
 
 func FuzzUninstallRestoresEveryByte(f *testing.F) {
 	for _, original := range []string{
-		"", "{}", "{\n}\n", " { } ", "\xef\xbb\xbf{\r\n  \"a\": 1\r\n}\r\n", `{"hooks":{}}`, `{"hooks":{"Stop":[]},"permissions":{"allow":["a"]}}`, "{\n  // only a comment\n}",
+		"", "{}", "{\n}\n", " { } ", "\xef\xbb\xbf{\r\n  \"a\": 1\r\n}\r\n", `{"hooks":{}}`, `{"hooks":{"Stop":[]},"hooks":{}}`, `{"hooks":{"Stop":[]},"permissions":{"allow":["a"]}}`, "{\n  // only a comment\n}",
 		"{\n\t\"a\": 1, // one\n}", "{\n  \"url\": \"https://x\" // no comma\n}", `{"hooks": {"Stop": [{"hooks": []} /* c */ , ]}}`, "{\"permissions\":{\"allow\":[ // none\n]}}",
 	} {
 		f.Add(original)
@@ -59,8 +60,8 @@ func FuzzUninstallRestoresEveryByte(f *testing.F) {
 }
 
 func TestCopiesStandInForLinks(t *testing.T) {
-	symlink = func(string, string) error { return errors.ErrUnsupported }
-	defer func() { symlink = os.Symlink }()
+	makeLink = func(string, string) error { return errors.ErrUnsupported }
+	defer func() { makeLink = files.Link }()
 	root, dir := home.Root(t.TempDir()), filepath.Join(t.TempDir(), "skills")
 	write := func(dir, name, content string) {
 		if err := errors.Join(os.MkdirAll(filepath.Join(dir, name), 0o755), os.WriteFile(filepath.Join(dir, name, "SKILL.md"), []byte(content), 0o644)); err != nil {

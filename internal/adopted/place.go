@@ -57,10 +57,7 @@ func (p *Place) TryLink() error {
 	defer p.Tidy()
 	err := os.MkdirAll(filepath.Dir(p.Aside()), 0o700)
 	if err == nil {
-		err = os.Symlink(p.inStore(), p.work("link"))
-	}
-	if err == nil { // some systems report success and make none
-		_, err = os.Readlink(p.work("link"))
+		err = files.Link(p.inStore(), p.work("link"))
 	}
 	if err != nil {
 		return fmt.Errorf("no link can be made in %s: %w", filepath.Dir(p.Path), errors.Unwrap(err))
@@ -92,7 +89,7 @@ func (p *Place) Link() error {
 	if files.IsThere(p.Path) || !files.Exists(filepath.Dir(p.Path)) {
 		return nil
 	}
-	return os.Symlink(p.inStore(), p.Path)
+	return files.Link(p.inStore(), p.Path)
 }
 
 // Unlink removes the link, and nothing else.

@@ -32,6 +32,17 @@ func Real(path string) string {
 	return path
 }
 
+// CheckoutAround returns the top of the git checkout that dir is or lies in, or "".
+func CheckoutAround(dir string) string {
+	for !Exists(filepath.Join(dir, ".git")) {
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
 // Move renames a file or folder, also onto another file system. There it is copied to staged,
 // which must be on the target's, and the source goes only once the whole copy is in place.
 func Move(from, to, staged string) error {

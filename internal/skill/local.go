@@ -129,22 +129,11 @@ func ignoresAbove(dir, top string) (ig ignores) {
 }
 
 func ignoresInCheckout(dir string) ignores {
-	return ignoresAbove(dir, cmp.Or(checkoutAround(dir), filepath.Dir(dir)))
-}
-
-// checkoutAround returns the top of the checkout that the folder lies in. It is "" if there is none, or the folder is one itself.
-func checkoutAround(dir string) string {
-	top := dir
-	for !files.Exists(filepath.Join(top, ".git")) {
-		if top == filepath.Dir(top) {
-			return ""
-		}
-		top = filepath.Dir(top)
+	top := files.CheckoutAround(dir)
+	if top == "" || top == dir {
+		top = filepath.Dir(dir)
 	}
-	if top == dir {
-		return ""
-	}
-	return top
+	return ignoresAbove(dir, top)
 }
 
 // excludeFileOf returns where a checkout keeps its private patterns. A worktree or a submodule keeps them elsewhere.

@@ -100,11 +100,6 @@ func published(v *review.View) error {
 	return errors.Join(saveSummary(v.Root, summarise(v, "")), markDistillDue(v))
 }
 
-// linkedSkills lists the skills that hosts link to, once their folders are written.
-func (a App) linkedSkills() ([]string, error) {
-	return write(a, func(tx *review.Tx) ([]string, error) { return machineWide(tx.View), nil })
-}
-
 // machineWide lists the skills that belong in the hosts' user-level folders.
 func machineWide(v *review.View) (names []string) {
 	for _, sk := range v.LiveSkills() {

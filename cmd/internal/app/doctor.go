@@ -144,7 +144,7 @@ func (d *doctor) examine(v *review.View) error {
 	}
 	d.secrets(v)
 	d.skills(v, st)
-	d.hosts(machineWide(v))
+	d.hosts(skillsToLink(v))
 	d.adoptions()
 	d.conventions(v, st.Conventions)
 	if st.Remote != "" {

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/retro/retro/cmd/internal/hostskills"
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
@@ -30,74 +32,123 @@ func hostStatuses(root home.Root) (statuses []HostStatus) {
 }
 
 // hosts checks each host, and that it links to the wanted skills.
-func (d *doctor) hosts(wanted []string) {
+func (d *doctor) hosts(skills []hostskills.Skill) {
 	connections, err := setup.ReadConnections(d.Root)
 	if err != nil {
 		d.say("hosts", Problem, "", "%v", err)
 	}
+	m, _ := hostskills.Look(d.Root) // its faults are reported with the adopted skills
 	last := hooks.LastEvents(d.Root)
-	for _, h := range hooks.Hosts {
-		d.host(h, connections[h.Name], optional(last[h.Name]), wanted)
+	for _, h := range hostskills.Targets() {
+		switch connection := connections[h.Name]; {
+		case h != hostskills.Agents && connection == nil:
+			d.unconnected(h, optional(last[h.Name]))
+		case h != hostskills.Agents:
+			d.connected(h, connection, optional(last[h.Name]))
+		case connection == nil && present(h):
+			d.say(h.Name, Notice, installCommand(h), "not connected, so no skills reach %s", strings.Join(hostskills.AgentsHere(), ", "))
+		}
+		for _, dir := range connections[h.Name].SkillsDirs() {
+			d.links(h, m, dir, skills)
+		}
 	}
 }
 
-func (d *doctor) host(h *host.Host, connection *setup.Connection, last *time.Time, wanted []string) {
+func installCommand(h *host.Host) string { return "retro install " + h.Name }
+
+func (d *doctor) unconnected(h *host.Host, last *time.Time) {
 	var health host.Health
 	if h.Diagnose != nil {
 		health = h.Diagnose()
 	}
-	install := "retro install " + h.Name
-	if connection == nil {
-		switch {
-		case health.ConnectedBy != "":
-			d.say(h.Name, Sound, "", "connected by %s; last event: %s", health.ConnectedBy, Ago(last))
-		case present(h):
-			d.say(h.Name, Notice, install, "%s is here, but not connected; last event: %s", h.Title, Ago(last))
-		default:
-			d.say(h.Name, Notice, "", "%s was not found, and is not connected", h.Title)
-		}
+	switch {
+	case health.ConnectedBy != "":
+		d.say(h.Name, Sound, "", "connected by %s; last event: %s", health.ConnectedBy, Ago(last))
+	case present(h):
+		d.say(h.Name, Notice, installCommand(h), "%s is here, but not connected; last event: %s", h.Title, Ago(last))
+	default:
+		d.say(h.Name, Notice, "", "%s was not found, and is not connected", h.Title)
+	}
+}
+
+// connected plans to install again. Whatever that would change is amiss.
+func (d *doctor) connected(h *host.Host, connection *setup.Connection, last *time.Time) {
+	plan, err := d.plan(h, connection, &setup.Plan{Reach: setup.Connected, Connection: setup.Connection{Profiles: connection.Profiles}})
+	if err != nil {
+		d.say(h.Name, Problem, installCommand(h), "%s", firstLine(err))
 		return
 	}
-	// Whatever installing again would change is amiss.
-	plan, err := d.plan(h, connection, Install{Profiles: connection.Profiles})
-	switch {
-	case err != nil:
-		d.say(h.Name, Problem, install, "%s", firstLine(err))
-		return
-	case plan.Program != connection.Program:
-		d.say(h.Name, Problem, install, "retro has moved: the host runs %s, and this is %s", connection.Program, plan.Program)
-	case len(plan.Steps) > 0:
-		d.say(h.Name, Problem, install, "not connected: %s (%s)", plan.Steps[0].Reason, plan.Steps[0].Command)
-	case len(plan.Changes) > 0 && filepath.Base(filepath.Dir(plan.Changes[0].Path)) == setup.LearnSkill:
-		d.say(h.Name, Problem, install, "the skill %s is missing, or is of another version or language", filepath.Dir(plan.Changes[0].Path))
-	case len(plan.Changes) > 0:
-		d.say(h.Name, Problem, install, "not fully connected: %s is missing retro's entries, or has those of another version", plan.Changes[0].Path)
-	case last == nil && health.Awaits != nil:
-		d.say(h.Name, Notice, health.Awaits.Command, "connected; last event: never. %s", health.Awaits.Text)
-	case last == nil || time.Since(*last) > week:
-		d.say(h.Name, Notice, "", "connected; last event: %s", Ago(last))
-	default:
-		d.say(h.Name, Sound, "", "connected; last event: %s", Ago(last))
+	fault := faultIn(plan, connection)
+	if fault != "" {
+		d.say(h.Name, Problem, installCommand(h), "%s", fault)
+	} else if !slices.ContainsFunc(plan.Advice, setup.Advice.IsConflict) {
+		d.events(h, plan, last)
 	}
 	for _, advice := range plan.Advice {
 		if advice.IsConflict() {
 			d.say(h.Name, Problem, advice.Removal, "%s", advice.Text)
 		}
 	}
-	if connection.SkillsDir != "" {
-		d.links(h, connection, wanted)
+	for _, change := range plan.Changes {
+		if change.IsOptional && fault == "" {
+			d.say(h.Name, Notice, installCommand(h), "%s", change.Reason)
+		}
+	}
+	if isInUse := func(home setup.Home) bool { return home.Dir == h.Dir() }; len(connection.Homes) > 0 && !slices.ContainsFunc(connection.Homes, isInUse) {
+		d.say(h.Name, Notice, installCommand(h), "%s is not connected in %s", h.Title, h.Dir())
 	}
 }
 
-func (d *doctor) links(h *host.Host, connection *setup.Connection, wanted []string) {
-	wanted = d.wantedIn(connection.SkillsDir, wanted)
-	links := setup.CheckLinks(d.Root, connection.SkillsDir, wanted)
+// faultIn says what keeps a connection from working as it should, or "".
+func faultIn(plan *setup.Plan, connection *setup.Connection) string {
+	needed := slices.DeleteFunc(slices.Clone(plan.Changes), func(c setup.Change) bool { return c.IsOptional })
+	explained := slices.IndexFunc(needed, func(c setup.Change) bool { return c.Reason != "" })
+	switch {
+	case explained >= 0:
+		return needed[explained].Reason
+	case plan.Program != connection.Program:
+		return fmt.Sprintf("retro has moved: the host runs %s, and this is %s", connection.Program, plan.Program)
+	case len(plan.Steps) > 0:
+		return fmt.Sprintf("not connected: %s (%s)", plan.Steps[0].Reason, plan.Steps[0].Command)
+	case len(needed) == 0:
+		return ""
+	case filepath.Base(filepath.Dir(needed[0].Path)) == setup.LearnSkill:
+		return fmt.Sprintf("the skill %s is missing, or is of another version or language", filepath.Dir(needed[0].Path))
+	}
+	return fmt.Sprintf("not fully connected: %s is missing retro's entries, or has those of another version", needed[0].Path)
+}
+
+// events reports on a host whose settings are as they should be.
+func (d *doctor) events(h *host.Host, plan *setup.Plan, last *time.Time) {
+	chores := slices.DeleteFunc(slices.Clone(plan.Advice), func(a setup.Advice) bool { return a.Chore == nil })
+	for _, due := range chores {
+		if hasFallenSilent := last != nil && !last.After(due.Chore.Since); hasFallenSilent {
+			d.say(h.Name, Problem, due.Chore.Command, "no event since its hooks changed. %s", due.Text)
+		} else {
+			d.say(h.Name, Notice, due.Chore.Command, "connected; last event: %s. %s", Ago(last), due.Text)
+		}
+	}
+	switch {
+	case len(chores) > 0:
+	case last == nil || time.Since(*last) > week:
+		d.say(h.Name, Notice, "", "connected; last event: %s", Ago(last))
+	default:
+		d.say(h.Name, Sound, "", "connected; last event: %s", Ago(last))
+	}
+}
+
+func (d *doctor) links(h *host.Host, m *hostskills.Machine, dir string, skills []hostskills.Skill) {
+	wanted := m.WantedIn(dir, skills)
+	links := setup.CheckLinks(d.Root, dir, wanted)
 	for _, name := range links.Foreign {
-		d.say(h.Name, Notice, "", "%s is not retro's, so it was left alone; rename it to get retro's skill of that name", filepath.Join(connection.SkillsDir, name))
+		d.say(h.Name, Notice, "", "%s is not retro's, so it was left alone; rename it to get retro's skill of that name", filepath.Join(dir, name))
+	}
+	if kept := m.KeptFrom(dir, skills); len(kept) > 0 {
+		d.say(h.Name, Notice, "", "%s", keptAway(dir, kept))
 	}
 	if wrong := slices.Concat(links.Missing, links.Stale); len(wrong) > 0 {
-		d.say(h.Name, Problem, "retro doctor --fix", "%s is out of date for %s", connection.SkillsDir, strings.Join(first(wrong, 5), ", "))
+		d.say(h.Name, Problem, fixCommand, "%s is out of date for %s", dir, strings.Join(first(wrong, 5), ", "))
 	} else {
-		d.say(h.Name, Sound, "", "%s in %s", text.Count(len(wanted)-len(links.Foreign), "machine-wide skill"), connection.SkillsDir)
+		d.say(h.Name, Sound, "", "%s in %s", text.Count(len(wanted)-len(links.Foreign), "machine-wide skill"), dir)
 	}
 }

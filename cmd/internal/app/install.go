@@ -2,21 +2,21 @@ package app
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/retro/retro/cmd/internal/hostskills"
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/checklist"
-	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/text"
@@ -24,7 +24,7 @@ import (
 
 // HostNames lists the hosts that retro can connect.
 func HostNames() (names []string) {
-	for _, h := range hooks.Hosts {
+	for _, h := range hostskills.Targets() {
 		names = append(names, h.Name)
 	}
 	return names
@@ -32,28 +32,15 @@ func HostNames() (names []string) {
 
 // present reports whether a host's program or its own files are on this machine.
 func present(h *host.Host) bool {
+	if h == hostskills.Agents {
+		return len(hostskills.AgentsHere()) > 0
+	}
 	if _, err := exec.LookPath(h.Name); err == nil {
 		return true
 	}
 	// retro's own folder lies in DSH's by default, and proves nothing.
 	entries, err := os.ReadDir(h.Dir())
 	return err == nil && (len(entries) != 1 || entries[0].Name() != "retro")
-}
-
-// program returns the path that hosts should run: the one on PATH if it is this
-// program, because a package manager keeps that link across upgrades.
-func program() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if slices.ContainsFunc(strings.Split(filepath.ToSlash(self), "/"), func(dir string) bool { return strings.HasPrefix(dir, "go-build") }) {
-		return "", errors.New("this retro is a temporary build from \"go run\", which hosts could not start later\ninstall it with \"go install ./cmd/retro\", then run \"retro install\"")
-	}
-	if onPath, err := exec.LookPath("retro"); err == nil && filepath.IsAbs(onPath) && files.Same(self, onPath) {
-		return onPath, nil
-	}
-	return self, nil
 }
 
 // Install says which hosts to connect or disconnect.
@@ -73,18 +60,18 @@ type Installed struct {
 	Advice  []string `json:"advice"`
 	// ByHand lists the steps that retro could not do.
 	ByHand []string `json:"byHand"`
+	// Blocked is true if the advice names something of the user's that keeps retro from working.
+	Blocked bool `json:"blocked,omitempty"`
 }
 
-// plan works out one host's changes. old is nil for a host that is not connected.
-func (a App) plan(h *host.Host, old *setup.Connection, in Install) (*setup.Plan, error) {
-	p := &setup.Plan{Root: a.Root, Remove: in.Remove, Readable: []string{a.Root.Checklists()}}
-	if old != nil {
+// plan fills in p with one host's changes. old is nil for a host that is not connected.
+func (a App) plan(h *host.Host, old *setup.Connection, p *setup.Plan) (*setup.Plan, error) {
+	p.Root, p.Windows, p.Readable = a.Root, runtime.GOOS == "windows", []string{a.Root.Checklists()}
+	if profiles := p.Profiles; old != nil {
 		p.Connection = old.Clone()
+		p.Profiles = profiles
 	}
-	if p.Profiles = in.Profiles; h.SkillsDir != nil {
-		p.SkillsDir = h.SkillsDir()
-	}
-	if !in.Remove {
+	if !p.Remove {
 		set, err := settings.Load(a.Root)
 		if err != nil {
 			return nil, err
@@ -93,11 +80,32 @@ func (a App) plan(h *host.Host, old *setup.Connection, in Install) (*setup.Plan,
 		if folder, _ := checklist.Find(a.Root, set.ChecklistDir); folder != nil && folder.Dir != a.Root.Checklists() {
 			p.Readable = append(p.Readable, folder.Dir)
 		}
-		if p.Program, err = program(); err != nil {
+		if p.Program, err = program(p.Program); err != nil {
 			return nil, err
 		}
 	}
-	return p, h.Plan(p)
+	err := h.Plan(p)
+	if h.SkillsDir != nil && len(p.Homes) == 0 {
+		p.SkillsDir = h.SkillsDir()
+	}
+	if runsRetro := h != hostskills.Agents && !p.Remove; runsRetro && mayGoWithUpgrade(p.Program) {
+		p.Advise(p.Program + ` is named for a version, and nothing on PATH that outlasts it leads there; run "retro install" after each upgrade`)
+	}
+	return p, err
+}
+
+// skillsDirsOfOthers lists the folders of the connected hosts that are not among those given.
+func skillsDirsOfOthers(hosts []*host.Host, connections setup.Connections) (dirs []string) {
+	for _, h := range hooks.Hosts {
+		switch c := connections[h.Name]; {
+		case c == nil || slices.Contains(hosts, h):
+		case h.SkillsDir == nil:
+			dirs = append(dirs, filepath.Join(h.Dir(), "skills"))
+		default:
+			dirs = append(dirs, c.SkillsDirs()...)
+		}
+	}
+	return dirs
 }
 
 // Install connects or disconnects hosts. Every file is parsed before any is written.
@@ -113,7 +121,7 @@ func (a App) Install(in Install) ([]Installed, error) {
 	}
 	hosts := chooseHosts(in.Hosts, connections)
 	if !in.Remove {
-		if _, err := program(); err != nil {
+		if _, err := program(""); err != nil {
 			return nil, err
 		}
 		if len(hosts) == 0 {
@@ -123,7 +131,11 @@ func (a App) Install(in Install) ([]Installed, error) {
 	}
 	plans := make([]*setup.Plan, len(hosts))
 	for i, h := range hosts {
-		if plans[i], err = a.plan(h, connections[h.Name], in); err != nil {
+		p := &setup.Plan{Remove: in.Remove, OthersSkillsDirs: skillsDirsOfOthers(hosts, connections)}
+		if p.Profiles = in.Profiles; len(in.Hosts) == 0 {
+			p.Reach = setup.Every
+		}
+		if plans[i], err = a.plan(h, connections[h.Name], p); err != nil {
 			return nil, err
 		}
 	}
@@ -132,6 +144,9 @@ func (a App) Install(in Install) ([]Installed, error) {
 		result := describe(h, plans[i])
 		if in.DryRun {
 			result.preview(plans[i])
+			if h == hostskills.Agents && in.Remove == (connections[h.Name] != nil) { // links are all that it has
+				result.Changed = append(result.Changed, plans[i].SkillsDir)
+			}
 		} else {
 			err = a.carryOut(h, plans[i], connections, &result)
 		}
@@ -147,7 +162,7 @@ func (a App) Install(in Install) ([]Installed, error) {
 
 // chooseHosts returns the named hosts or, with no names, those that are connected or on this machine.
 func chooseHosts(names []string, connections setup.Connections) (chosen []*host.Host) {
-	for _, h := range hooks.Hosts {
+	for _, h := range hostskills.Targets() {
 		wanted := slices.Contains(names, h.Name)
 		if len(names) == 0 {
 			wanted = connections[h.Name] != nil || present(h)
@@ -163,6 +178,7 @@ func describe(h *host.Host, p *setup.Plan) Installed {
 	result := Installed{Host: h.Name, Title: h.Title, Changed: []string{}, Advice: []string{}, ByHand: []string{}}
 	for _, advice := range p.Advice {
 		result.Advice = append(result.Advice, advice.String())
+		result.Blocked = result.Blocked || advice.IsConflict()
 	}
 	for _, c := range p.Changes {
 		path := c.Path
@@ -218,34 +234,29 @@ func (a App) carryOut(h *host.Host, p *setup.Plan, connections setup.Connections
 		}
 	}
 	if p.Remove {
-		return a.disconnect(h, p, connections)
+		return a.disconnect(h, p, connections, result)
 	}
-	wanted, err := a.linkedSkills()
-	if err != nil || p.SkillsDir == "" {
-		return err
-	}
-	links, err := setup.Link(a.Root, p.SkillsDir, a.wantedIn(p.SkillsDir, wanted))
-	for _, name := range links.Foreign {
-		result.Advice = append(result.Advice, filepath.Join(p.SkillsDir, name)+" is not retro's, so it was left alone and that skill is not linked")
-	}
-	if len(links.Missing) > 0 {
-		result.Changed = append(result.Changed, p.SkillsDir)
-	}
-	return err
+	return a.link(p.SkillsDirs(), result)
 }
 
-func (a App) disconnect(h *host.Host, p *setup.Plan, connections setup.Connections) error {
+func (a App) disconnect(h *host.Host, p *setup.Plan, connections setup.Connections, result *Installed) error {
 	if p.StillInUse != nil && p.StillInUse() {
 		return nil
 	}
-	if p.SkillsDir != "" {
-		if _, err := setup.Link(a.Root, p.SkillsDir, a.wantedIn(p.SkillsDir, nil)); err != nil {
-			return err
-		}
+	m, _ := hostskills.Look(a.Root) // while the record still names its folders
+	left, wasConnected := connections[h.Name].SkillsDirs(), connections[h.Name] != nil
+	if h.SkillsDir != nil {
+		left = append(left, h.SkillsDir())
 	}
-	if err := p.RemoveOwn(); err != nil || connections[h.Name] == nil {
+	if delete(connections, h.Name); len(p.Homes) > 0 {
+		connections[h.Name] = &p.Connection
+	}
+	m.Connections = connections
+	if err := a.unlink(m, left, result); err != nil {
 		return err
 	}
-	delete(connections, h.Name)
+	if err := p.RemoveOwn(); err != nil || !wasConnected {
+		return err
+	}
 	return connections.Save(a.Root)
 }

@@ -2,10 +2,11 @@ package app
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/retro/retro/cmd/internal/hostskills"
-	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/review"
@@ -19,15 +20,65 @@ func linkSkills(v *review.View) {
 	if err := relinkAdopted(v, m); err != nil {
 		v.Root.Log(home.Fault, "cannot link adopted skills: %v", err)
 	}
-	wanted := machineWide(v)
-	for name, connection := range m.Connections {
-		if connection.SkillsDir == "" {
-			continue
-		}
-		if _, err := setup.Link(v.Root, connection.SkillsDir, m.WantedIn(connection.SkillsDir, wanted)); err != nil {
-			v.Root.Log(home.Fault, "cannot link skills for %s: %v", name, err)
+	for folder, linked := range m.Link(skillsToLink(v)) {
+		if linked.Err != nil {
+			v.Root.Log(home.Fault, "cannot link skills in %s: %v", folder.Path, linked.Err)
 		}
 	}
+}
+
+func skillsToLink(v *review.View) (skills []hostskills.Skill) {
+	for _, name := range machineWide(v) {
+		skills = append(skills, hostskills.Skill{Name: name, Manual: v.Skill(name).Manual})
+	}
+	return skills
+}
+
+// link fills the folders of a host that has just been connected.
+func (a App) link(dirs []string, result *Installed) error {
+	skills, err := write(a, func(tx *review.Tx) ([]hostskills.Skill, error) { return skillsToLink(tx.View), nil })
+	if err != nil {
+		return err
+	}
+	m, _ := hostskills.Look(a.Root) // doctor reports a record that is spoilt
+	all := m.Link(skills)
+	for _, dir := range dirs {
+		linked := all[m.At(dir)]
+		for _, name := range linked.Foreign {
+			result.Advice = append(result.Advice, filepath.Join(dir, name)+" is not retro's, so it was left alone and that skill is not linked")
+		}
+		if kept := m.KeptFrom(dir, skills); len(kept) > 0 {
+			result.Advice = append(result.Advice, keptAway(dir, kept))
+		}
+		if len(linked.Missing) > 0 {
+			result.Changed = append(result.Changed, dir)
+		}
+		err = errors.Join(err, linked.Err)
+	}
+	return err
+}
+
+func keptAway(dir string, names []string) string {
+	return "manual skills are not linked in " + dir + ", where a model would be offered them: " + strings.Join(first(names, 5), ", ")
+}
+
+// unlink clears the folders that m's hosts have left, and gives the others what they found there.
+func (a App) unlink(m *hostskills.Machine, left []string, result *Installed) (err error) {
+	var skills []hostskills.Skill
+	if len(m.Connections) > 0 { // so that a store which does not open cannot stop the last uninstall
+		if skills, err = read(a, func(v *review.View) ([]hostskills.Skill, error) { return skillsToLink(v), nil }); err != nil {
+			return err
+		}
+	}
+	all := m.Link(skills, left...)
+	for _, dir := range left {
+		linked := all[m.At(dir)]
+		if len(linked.Stale) > 0 && !slices.Contains(result.Changed, dir) {
+			result.Changed = append(result.Changed, dir)
+		}
+		err = errors.Join(err, linked.Err)
+	}
+	return err
 }
 
 // relinkAdopted asks less of a skill than machineWide does. Its host had it before retro
@@ -55,12 +106,6 @@ func (a App) watchLinks() (tell func(advice string)) {
 			}
 		}
 	}
-}
-
-// wantedIn returns which skills belong in one host's folder.
-func (a App) wantedIn(dir string, machineWide []string) []string {
-	m, _ := hostskills.Look(a.Root)
-	return m.WantedIn(dir, machineWide)
 }
 
 // adoptions reports what keeps an adopted skill from its host.

@@ -40,8 +40,14 @@ func (c *cli) hostCommands() []*cobra.Command {
 		return c.done(tally, "learned from %s; %d failed", text.Count(tally.Calls, "call"), tally.Failures)
 	})
 	learn.Flags().BoolVar(&background, "background", false, "give way to a learner that is running, and log faults")
+	where := ownProcess(c.command(app.WhereCommand, "Print this program's path", "", func([]string) error {
+		self, err := os.Executable()
+		c.printf("%s\n", self)
+		return err
+	}))
+	where.Hidden = true
 	return []*cobra.Command{
-		learn,
+		learn, where,
 		ownProcess(c.command("explain", "Print the category and signature of each JSON line {tool, command, error}", "", c.explain)),
 		c.hookCommand(),
 		ownProcess(c.command("serve", "Answer the DSH plugin on standard input and output", "", func([]string) error { return serve.Run(c.unheard(), c.in, c.raw, slash) })),

@@ -106,7 +106,7 @@ func (c *cli) installCommand(in app.Install) *cobra.Command {
 	if in.Remove {
 		use, short, example = "uninstall", "Disconnect hosts; what was learned stays", ""
 	}
-	cmd := c.command(use+" [dsh|claude|codex...]", short, example, func(hosts []string) error {
+	cmd := c.command(use+" ["+strings.Join(app.HostNames(), "|")+"...]", short, example, func(hosts []string) error {
 		in.Hosts = hosts
 		results, err := c.Install(in)
 		if results == nil {
@@ -126,7 +126,7 @@ func (c *cli) installCommand(in app.Install) *cobra.Command {
 
 func (c *cli) installed(results []app.Installed, in app.Install) {
 	for _, r := range results {
-		state := cmp.Or(mark(len(r.ByHand) > 0, "needs steps by hand"), mark(len(r.Changed) == 0, "nothing to change"), mark(in.DryRun, "would change"), mark(in.Remove, "disconnected"), "connected")
+		state := cmp.Or(mark(len(r.ByHand) > 0, "needs steps by hand"), mark(r.Blocked && !in.DryRun, "not working yet"), mark(len(r.Changed) == 0, "nothing to change"), mark(in.DryRun, "would change"), mark(in.Remove, "disconnected"), "connected")
 		c.styled(bold, "%s: %s\n", r.Title, state)
 		for _, changed := range r.Changed {
 			c.printf("  %s\n", changed)

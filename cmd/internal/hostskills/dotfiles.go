@@ -50,7 +50,7 @@ func askRepositories(dir string) (answers []answer) {
 		tracked, err := repo.Git{Dir: gitDir}.TrackedBelow(workTree, dir)
 		answers = append(answers, answer{repository, tracked, err})
 	}
-	if top := checkoutAround(dir); top != "" {
+	if top := files.CheckoutAround(dir); top != "" {
 		ask(top, filepath.Join(top, ".git"), top)
 	}
 	if userHome := files.Real(home.Expand("~")); files.Within(userHome, dir) {
@@ -59,16 +59,6 @@ func askRepositories(dir string) (answers []answer) {
 		}
 	}
 	return answers
-}
-
-func checkoutAround(dir string) string {
-	for !files.Exists(filepath.Join(dir, ".git")) {
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-		dir = filepath.Dir(dir)
-	}
-	return dir
 }
 
 // repositoriesOfHome finds those that lie apart and have the home folder as their work tree: yadm's, vcsh's, or one such as ~/.dotfiles.

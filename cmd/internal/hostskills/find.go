@@ -93,7 +93,9 @@ func (s *search) named(given string) error {
 	return nil
 }
 
-func (s *search) enterHosts(f *Folder) { s.enter(f.Path, 0, len(f.DeepHosts) > 0) }
+func (s *search) enterHosts(f *Folder) {
+	s.enter(f.Path, 0, slices.ContainsFunc(f.readers, reader.looksDeep))
+}
 
 func (s *search) enter(dir string, depth int, deep bool) {
 	entries, err := os.ReadDir(dir)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
@@ -107,7 +108,8 @@ func TestAHostGetsNoLinkToASkillThatItFindsElsewhere(t *testing.T) {
 	m.Ledger.Add(m.Ledger.NewPlace("deep", filepath.Join(dir, ".agents/skills/ops/deep")))
 	m.Ledger.Add(m.Ledger.NewPlace("renamed", filepath.Join(dir, ".claude/skills/Old_Name")))
 	for host, want := range map[string]string{".codex": "renamed", ".claude": "shared deep creator"} {
-		if got := m.WantedIn(filepath.Join(dir, host, "skills"), []string{"shared", "deep", "renamed", "creator"}); strings.Join(got, " ") != want {
+		m.Connections[host[1:]] = &setup.Connection{SkillsDir: filepath.Join(dir, host, "skills")}
+		if got := m.WantedIn(filepath.Join(dir, host, "skills"), []Skill{{Name: "shared"}, {Name: "deep"}, {Name: "renamed"}, {Name: "creator"}}); strings.Join(got, " ") != want {
 			t.Errorf("%s: want %s; got %s", host, want, got)
 		}
 	}

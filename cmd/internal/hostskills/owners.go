@@ -68,10 +68,8 @@ func (o *owners) byLinkedFolder(dir string) string {
 		return ""
 	}
 	isOwnFolder := func(spelling string) bool {
-		_, notLink := os.Readlink(spelling)
-		parent := filepath.Dir(spelling)
-		_, parentIsNotLink := os.Readlink(parent)
-		return notLink != nil && (parentIsNotLink != nil || checkoutAround(folder.Path) == "")
+		leadsIntoCheckout := files.IsLink(filepath.Dir(spelling)) && files.CheckoutAround(folder.Path) != ""
+		return !files.IsLink(spelling) && !leadsIntoCheckout
 	}
 	if slices.ContainsFunc(folder.Spellings, isOwnFolder) {
 		return ""

@@ -1,0 +1,150 @@
+package setup
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// hookTimeout is how many seconds a host waits for a hook, unless it allows less.
+const hookTimeout = 10
+
+// Hooks is what a host's file should hold of retro's hooks.
+type Hooks struct {
+	Host     string
+	Launcher Launcher
+	Events   []string
+	// Tolerated are events that get no entry, and keep one that they have. Any other event loses it.
+	Tolerated []string
+	// MaxTimeouts are the host's limits for some events, in seconds.
+	MaxTimeouts map[string]int
+}
+
+// Entry is a hook that runs retro, and where it stands in its event's list.
+type Entry struct {
+	Event        string
+	Group, Index int
+	// Hook and Matcher are as the file has them. Hook is JSON.
+	Hook, Matcher string
+
+	authorship authorship
+}
+
+func (e Entry) group() []string { return child([]string{"hooks"}, e.Event, e.Group) }
+func (e Entry) path() []string  { return child(e.group(), "hooks", e.Index) }
+
+// Hooks makes each event run retro, in a group of its own at the end, or removes it from all of them. It returns the entries that do.
+// One that is already right is not touched, since Codex would ask for trust again.
+func (d *Document) Hooks(p *Plan, h Hooks) (entries []Entry) {
+	d.dropShadowedHooks(h.Host)
+	for _, event := range d.names([]string{"hooks"}) {
+		if isWanted := slices.Contains(h.Events, event) || slices.Contains(h.Tolerated, event); p.Remove || !isWanted {
+			d.dropHooks(event, h.Host)
+		}
+	}
+	if p.Remove {
+		return nil
+	}
+	for _, event := range h.Events {
+		d.ensureHook(p, h, event)
+		if entry, found := d.servingEntry(event, h.Host); found {
+			entries = append(entries, entry)
+		}
+	}
+	for _, event := range d.HookedEvents(h.Host) {
+		if slices.Contains(h.Tolerated, event) {
+			d.ensureHook(p, h, event)
+		}
+	}
+	return entries
+}
+
+func (d *Document) ensureHook(p *Plan, h Hooks, event string) {
+	type hook struct {
+		Type string `json:"type"`
+		Command
+		Timeout int `json:"timeout"`
+	}
+	ours := hook{"command", h.Launcher.Command(append([]string{p.Program}, p.Args("hook", h.Host)...)), hookTimeout}
+	limit, isLimited := h.MaxTimeouts[event]
+	if isLimited {
+		ours.Timeout = limit
+	}
+	switch entry, found := d.servingEntry(event, h.Host); {
+	case !found:
+		d.addElement([]string{"hooks", event}, map[string][]hook{"hooks": {ours}})
+	case entry.authorship == writtenByUs:
+		d.replace(child(entry.path(), "command"), ours.Line)
+		if ours.Args != nil {
+			d.set(child(entry.path(), "args"), ours.Args)
+		} else {
+			d.remove(child(entry.path(), "args"))
+		}
+		if isLimited {
+			d.replace(child(entry.path(), "timeout"), limit)
+		}
+	}
+	if len(d.entries(event, h.Host)) > 1 {
+		p.Advise("a hook of your own in " + d.path + " runs retro too, so retro hears some events twice; yours was left alone")
+	}
+}
+
+// HookedEvents lists the events that run retro.
+func (d *Document) HookedEvents(host string) []string {
+	return slices.DeleteFunc(d.names([]string{"hooks"}), func(event string) bool {
+		_, found := d.servingEntry(event, host)
+		return !found
+	})
+}
+
+// servingEntry finds retro's own entry, or else one of the user's that does just the same.
+func (d *Document) servingEntry(event, host string) (serving Entry, found bool) {
+	for _, e := range d.entries(event, host) {
+		if e.authorship == writtenByUs {
+			return e, true
+		} else if e.authorship == onlyRunsUs && (e.Matcher == "" || e.Matcher == "*") {
+			serving, found = e, true
+		}
+	}
+	return serving, found
+}
+
+// entries lists an event's hooks that run retro.
+func (d *Document) entries(event, host string) (entries []Entry) {
+	for group := range d.count([]string{"hooks", event}) {
+		e := Entry{Event: event, Group: group}
+		e.Matcher = d.stringAt(child(e.group(), "matcher"))
+		for e.Index = range d.count(child(e.group(), "hooks")) {
+			var command Command
+			e.Hook = d.standardAt(e.path())
+			_ = json.Unmarshal([]byte(e.Hook), &command) // another shape is not retro's
+			if e.authorship = command.authorship(host); e.authorship != unrelated {
+				entries = append(entries, e)
+			}
+		}
+	}
+	return entries
+}
+
+func (d *Document) dropHooks(event, host string) {
+	for _, e := range slices.Backward(d.entries(event, host)) {
+		switch {
+		case e.authorship != writtenByUs:
+		case d.count(child(e.group(), "hooks")) == 1:
+			d.remove(e.group())
+		default:
+			d.remove(e.path())
+		}
+	}
+}
+
+// dropShadowedHooks takes out what the first release put under a "hooks" key that a later one overrides.
+func (d *Document) dropShadowedHooks(host string) {
+	if !d.isRepeated([]string{"hooks"}) {
+		return
+	}
+	d.firstKeyWins = true
+	for _, event := range d.names([]string{"hooks"}) {
+		d.dropHooks(event, host)
+	}
+	d.firstKeyWins = false
+}
