@@ -21,7 +21,7 @@ const (
 	// launchers run any other program, after "run" or "exec".
 	launchers = "docker podman kubectl uv poetry conda bundle go cargo dotnet"
 	// managers are the everyday programs with a subcommand or a task that may take a password.
-	managers = "make just task mise rake npm pnpm yarn bun composer cargo dotnet uv poetry docker podman kubectl"
+	managers = "make just task mise rake bundle npm pnpm yarn bun composer cargo dotnet uv poetry docker podman kubectl"
 	// secretLetters are the one-letter flags that programs use for a password, key or token.
 	secretLetters = "pPkKtTwWaAsNcx"
 	// commonWords are subcommands and values that follow "auth", "secret" or such a flag, and are no one's password.
@@ -93,6 +93,10 @@ func (r *reader) read(args []string) {
 		switch {
 		case r.manages && namesCredentialTask(args[:i+1]):
 			r.everyday, r.credentials = false, true
+			_, inBrackets, _ := strings.Cut(strings.ReplaceAll(arg, Mark, ""), "[") // where rake takes a task's arguments
+			for value := range strings.SplitSeq(strings.TrimSuffix(inBrackets, "]"), ",") {
+				r.guess(value)
+			}
 		case handsOver(program, args[:i+1]):
 			r.everyday = false
 		case !r.everyday && !r.credentials:
@@ -114,7 +118,7 @@ func handsOver(program string, words []string) bool {
 
 // namesCredentialTask reports whether the last word is a manager's subcommand or task, and is about users, logins or secrets.
 func namesCredentialTask(words []string) bool {
-	const leadIns, checks = "run run-script create config set", "test tests spec e2e lint check build"
+	const leadIns, checks = "run run-script exec rake create config set", "test tests spec e2e lint check build"
 	task := words[len(words)-1]
 	if isFlag(task) || strings.ContainsAny(task, "=/") || !speaksOfCredentials(task) {
 		return false

@@ -51,7 +51,7 @@ func TestAPlainWordIsMaskedForItsPlace(t *testing.T) {
 		"tool ann/§@db", "tool 'https://x.example/?v=2&client=§'", "tool -H 'X-Client: §'", "gradle -PrepoKey=§", "tool -o user=ann,pin=§",
 		"export SMTP_LOGIN=§", "pin=§; tool", "$env:DB_PIN='§'; tool", "$pw = '§'", "ssh box 'tool -P §'", "docker exec db tool -p §", "go run . -p §",
 		"tool user:add ann §", "tool secrets set MAIL=§", "Set-Item Env:DB_PW §", "npm run seed -- -p §", "tool --password § && other §",
-		"npm run create-user ann §", "make set-password VALUE=§", "cargo login §", "dotnet user-secrets set Db:Main §", "poetry publish -u ann -p §",
+		"npm run create-user ann §", "make set-password VALUE=§", "cargo login §", "bundle exec rake 'users:create[ann,§]'", "dotnet user-secrets set Db:Main §", "poetry publish -u ann -p §",
 		"kubectl create secret generic db --from-literal=admin=§", "node scripts/add-user.js ann §", "tool kv put app/db/password §", "tool kv put secret/db admin=§",
 		"openssl passwd -6 §", "tool hash-password --plaintext §", "tool config set --secret db §", "bcrypt-cli §", "make ROOTPW=§",
 		"tool //srv/a § -U ann", `net use Z: '\\srv\a' §`, "tool alias set local http://localhost:9000 admin §",

@@ -31,7 +31,7 @@ func withoutProhibitions(line string) string {
 func withoutMereWords(line string) string {
 	const (
 		inUse = `(?i)(?:^|[^a-z])-+[\w-]*insecure|_insecure|insecure(?:[_-]?(?:skip|regist|tls|ssl|request)|["']?\s*[:=]\s*["']?(?:true|yes|1))|(?-i:[a-z]Insecure|[A-Z]INSECURE)`
-		said  = `(?i)\b(?:without|no) sudo\b|\bsudo (?:access|rights|privileges?|permissions?|password|is)\b|(?:^| )dangerously |dangerouslySetInnerHTML`
+		said  = `(?i)\b(?:without|no) sudo\b|\bsudo (?:access|rights|privileges?|permissions?|password|is)\b|(?:^| )dangerously |dangerouslySetInnerHTML|(?-i:["']Sudo )`
 	)
 	if strings.Contains(pattern.Lower(line), "insecure") && !pattern.Get(inUse).MatchString(line) {
 		line = pattern.Get(`(?i)insecure`).ReplaceAllString(line, "")

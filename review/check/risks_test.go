@@ -115,7 +115,9 @@ grep key ~/.aws/credentials`
 
 func TestToForbidACommandIsNoRisk(t *testing.T) {
 	for prose, isRisk := range map[string]bool{
-		"Never use sudo here.": false,
+		"Report it as \"Sudo usage\".":                                 false,
+		"Run `ssh box 'sudo reboot'`.":                                 true,
+		"Never use sudo here.":                                         false,
 		"- **Do not** run `git push --force`, or `terraform destroy`.": false,
 		"Fix the hook; don't commit with --no-verify.":                 false,
 		"不要使用 sudo 安装依赖。":                                              false,
