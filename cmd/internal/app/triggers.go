@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -136,6 +137,27 @@ func (a Activity) Summary() string {
 		parts = append(parts, "did not fit "+text.Count(a.Cut, "time"))
 	}
 	return strings.Join(parts, "; ")
+}
+
+// Fired is what one skill's or checklist's triggers did in the sessions of an audit.
+type Fired struct {
+	Name string
+	Activity
+}
+
+// FiredIn sums an audit up for each skill, in the order of their names.
+func FiredIn(rows []AuditRow) (fired []Fired) {
+	sums := map[string]hooks.Tally{}
+	for _, row := range rows {
+		for name, tally := range row.Skills {
+			tally.Add(sums[name])
+			sums[name] = tally
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(sums)) {
+		fired = append(fired, Fired{name, Activity{Tally: sums[name]}})
+	}
+	return fired
 }
 
 // sessions is the live sessions that retro remembers. They are read only if a skill has triggers.

@@ -213,11 +213,22 @@ func (c *cli) audit(options auditOptions) error {
 			result += mark(r.Triggers.Fired > 0, "; triggers "+app.Activity{Tally: r.Triggers}.Summary())
 			return []string{r.Session, r.Host, app.Ago(&r.Last), strconv.Itoa(r.Rings), strconv.Itoa(r.Reads), strconv.Itoa(r.Denials), result}
 		})
+	if err == nil && !c.json {
+		err = c.listFired(app.FiredIn(rows))
+	}
 	if options.check && missed > 0 {
 		c.say("%s", c.headline)
 		return exitCode(1)
 	}
 	return err
+}
+
+func (c *cli) listFired(fired []app.Fired) error {
+	if len(fired) == 0 {
+		return nil
+	}
+	c.printf("\n")
+	return list(c, fired, "skill", "", []string{"SKILL!", "TRIGGERS"}, func(f app.Fired) []string { return []string{f.Name, f.Summary()} })
 }
 
 func (c *cli) settingCommands() []*cobra.Command {
