@@ -116,7 +116,7 @@ func (tx *Tx) scrubState(p *Purge) error {
 	err = errors.Join(err, spool.DropNotes(root, slices.DeleteFunc(spool.Notes(root), stays)))
 	for _, path := range []string{
 		snapshot.Dir(root), team.ExcerptsDir(root), root.State("stage"), root.State("shown"), root.State("digests"), root.State(exported.CacheDir),
-		root.LogFile(), root.LogFile() + ".1", root.Path("summary.md"),
+		root.LogFile(), root.LogFile() + ".1", root.Path("summary.md"), root.AddedFrom(),
 	} {
 		err = errors.Join(err, os.RemoveAll(path))
 	}

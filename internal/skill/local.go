@@ -70,16 +70,17 @@ func BearsOnLocalFiles(file string) bool {
 	return isList || slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return Litter(part) || isEnvironmentFile(part) })
 }
 
+// isEnvironmentFile knows ".env.production" and "prod.env.bak", but neither ".env.example" nor "load.env.sh".
 func isEnvironmentFile(name string) bool {
 	name = strings.ToLower(name)
-	for _, word := range strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-_ ", r) }) {
-		if pattern.OneOf(word, "example sample template dist md") {
-			return false
-		}
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-_ ", r) })
+	isSample := slices.ContainsFunc(words, func(word string) bool { return pattern.OneOf(word, "example sample template dist md") })
+	if isSample && !slices.Contains(words, "local") {
+		return false
 	}
 	rest, startsAsOne := strings.CutPrefix(name, ".env")
 	isVariant := startsAsOne && (rest == "rc" || strings.IndexAny(rest, ".-_ ") == 0)
-	return isVariant || strings.HasSuffix(name, ".env") || pattern.OneOf(name, credentialFiles)
+	return isVariant || pattern.Get(`\.env(\.(local|bak|backup|old|orig|save|\d+))*$`).MatchString(name) || pattern.OneOf(name, credentialFiles)
 }
 
 // ignores is the patterns of the .gitignore files that have been read.

@@ -44,3 +44,14 @@ func TestNoLinkLeadsRoundAnIgnoreFile(t *testing.T) {
 		t.Errorf("read %q", got)
 	}
 }
+
+func TestEnvironmentFilesAreKnownByName(t *testing.T) {
+	for name, want := range map[string]bool{
+		".env": true, "PROD.env": true, "prod.env.bak": true, ".env.example.local": true, ".env.production": true,
+		".env.example": false, "load.env.sh": false, ".environment": false,
+	} {
+		if isEnvironmentFile(name) != want {
+			t.Errorf("%s: want %t", name, want)
+		}
+	}
+}
