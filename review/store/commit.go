@@ -133,10 +133,12 @@ func (tx *Tx) Remove(sk *Skill, into State, reason string, record Record) {
 		action = ActionRetire
 	}
 	c := Change{Action: action, Subject: fmt.Sprintf("Revert %q", "Merge skill "+sk.Name), Skills: []string{sk.Name}, Reverts: cmp.Or(sk.Tree, sk.Last)}
-	c.Body = strings.TrimSpace(text.Capital(string(action)) + " it. " + text.OneLine(reason))
+	c.Body = strings.TrimSpace(removalLead(action) + " " + text.OneLine(reason))
 	tx.StageRemoval(sk, into, record)
 	tx.Commit(c)
 }
+
+func removalLead(a Action) string { return text.Capital(string(a)) + " it." }
 
 // Revived returns the record for a skill that is going live, or staying so.
 func (tx *Tx) Revived(sk *Skill) Record {

@@ -63,7 +63,7 @@ func (v *View) Log(limit int) []LogEntry {
 func (v *View) LogOf(name string, limit int) []LogEntry {
 	entries := []LogEntry{}
 	quoted, _ := json.Marshal(name)
-	for line := range bytes.Lines(v.touches().Lines) {
+	for line := range bytes.Lines(v.touches()) {
 		if len(entries) >= limit || !bytes.Contains(line, quoted) {
 			continue
 		}
@@ -100,6 +100,34 @@ func (v *View) Versions(e LogEntry, name string) (before, after repo.Hash) {
 	return at(e.parent), at(e.Commit)
 }
 
+// BodyOf returns what stands between a change's subject and its trailers.
+func (v *View) BodyOf(e LogEntry) string {
+	if paragraphs := strings.Split(v.repo.Commit(e.Commit).Message, "\n\n"); len(paragraphs) > 2 {
+		return paragraphs[1]
+	}
+	return ""
+}
+
+// ReasonIn returns the reason in the body of a removal.
+func ReasonIn(e LogEntry, body string) string {
+	return strings.TrimSpace(strings.TrimPrefix(body, removalLead(e.Action)))
+}
+
+// Merged returns the kind of proposal that a promotion merged, and who made it. A remote's counts as a person's.
+func (v *View) Merged(e LogEntry) (kind Kind, by Origin) {
+	if words := strings.Fields(e.Subject); len(words) > 1 {
+		kind = Kind(words[1])
+	}
+	if parents := v.repo.Commit(e.Commit).Parents; len(parents) > 1 {
+		for origin, author := range nonPersons {
+			if v.repo.Commit(parents[1]).Author.Name == author {
+				return kind, origin
+			}
+		}
+	}
+	return kind, Person
+}
+
 // Joins reports whether a change made a skill one with a source's.
 func (v *View) Joins(e LogEntry, name, source string) bool {
 	return !v.recordAt(e.parent, name).Link(source).Joined() && v.recordAt(e.Commit, name).Link(source).Joined()
@@ -110,13 +138,9 @@ func (v *View) recordAt(commit repo.Hash, name string) (record Record) {
 	return record
 }
 
+// touchesFile lists the changes to skills, so that one skill's log needs no walk and no pack's index.
+// Each is a line of JSON, so that only those that name the skill are decoded.
 const touchesFile = "history"
-
-// touches lists the changes to skills, newest first, so that one skill's log needs no walk and no pack's index.
-type touches struct {
-	Newest repo.Hash
-	Lines  []byte // of JSON, each a touch, so that only those that name the skill are decoded
-}
 
 // touch is a LogEntry with all its fields. JSON would refuse some of the times that git accepts.
 type touch struct {
@@ -138,27 +162,36 @@ func (t touch) entry() LogEntry {
 	return e
 }
 
-func (v *View) touches() touches {
-	var cached touches
-	if sections := readSections(v.Root.State(touchesFile)); len(sections) == 2 {
-		cached = touches{repo.Hash(sections[0]), sections[1]}
-	}
-	if cached.Newest == v.main.tip {
-		return cached
-	}
-	fresh, h := touches{Newest: v.main.tip}, v.main.tip
-	for !h.IsZero() && h != cached.Newest {
+func (v *View) touches() []byte {
+	return v.linesOf(v.main, touchesFile, func(h repo.Hash) (line []byte, parent repo.Hash) {
 		e := v.logEntry(h)
 		if len(e.Skills) > 0 {
-			fresh.Lines = append(fresh.Lines, e.touchLine()...)
+			line = e.touchLine()
 		}
-		h = e.parent
+		return line, e.parent
+	})
+}
+
+// linesOf joins what describe makes of each of a branch's commits, newest first. A file caches that, so only new commits are read.
+func (v *View) linesOf(b branch, cacheFile string, describe func(commit repo.Hash) (lines []byte, parent repo.Hash)) (all []byte) {
+	var newest repo.Hash
+	var cached []byte
+	if sections := readSections(v.Root.State(cacheFile)); len(sections) == 2 {
+		newest, cached = repo.Hash(sections[0]), sections[1]
+	}
+	if newest == b.tip {
+		return cached
+	}
+	h := b.tip
+	for !h.IsZero() && h != newest {
+		lines, parent := describe(h)
+		all, h = append(all, lines...), parent
 	}
 	if !h.IsZero() {
-		fresh.Lines = append(fresh.Lines, cached.Lines...)
+		all = append(all, cached...)
 	}
-	if worthSaving := fresh.Newest == v.main.stored && v.repo.Err() == nil; worthSaving {
-		_ = writeSections(v.Root.State(touchesFile), fresh.Newest[:], fresh.Lines) // only a cache
+	if worthSaving := b.tip == b.stored && v.repo.Err() == nil; worthSaving {
+		_ = writeSections(v.Root.State(cacheFile), b.tip[:], all) // only a cache
 	}
-	return fresh
+	return all
 }

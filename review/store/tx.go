@@ -42,6 +42,9 @@ func (b *branch) moveTo(tip, tree repo.Hash) { b.tip, b.committed, b.tree = tip,
 
 var machine = repo.Person{Name: "retro", Email: "retro@localhost"}
 
+// nonPersons holds the names under which the others commit.
+var nonPersons = map[Origin]string{Machine: machine.Name, Agent: "an agent", Model: "a model"}
+
 // ActAs says whose doing the following changes are.
 func (tx *Tx) ActAs(by Origin) { tx.by = by }
 
@@ -52,13 +55,8 @@ func (tx *Tx) Actor() Origin { return tx.by }
 func (tx *Tx) ActorName() string { return tx.person(tx.by).Name }
 
 func (tx *Tx) person(origin Origin) repo.Person {
-	switch origin {
-	case Machine:
-		return machine
-	case Agent:
-		return repo.Person{Name: "an agent", Email: machine.Email}
-	case Model:
-		return repo.Person{Name: "a model", Email: machine.Email}
+	if name, found := nonPersons[origin]; found {
+		return repo.Person{Name: name, Email: machine.Email}
 	}
 	return repo.Person{Name: text.OneLine(tx.user()), Email: machine.Email}
 }

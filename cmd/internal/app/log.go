@@ -30,14 +30,9 @@ func (a App) Diff(name string) (string, error) {
 	})
 }
 
-// Log returns at most limit changes to main, or to one skill.
-func (a App) Log(name string, limit int) ([]store.LogEntry, error) {
-	return read(a, func(v *review.View) ([]store.LogEntry, error) {
-		if name == "" {
-			return v.Log(limit), nil
-		}
-		return v.History(name, limit)
-	})
+// Log returns at most limit events of what was learned and decided, or of what became of one skill.
+func (a App) Log(name string, limit int) ([]review.Event, error) {
+	return read(a, func(v *review.View) ([]review.Event, error) { return v.Story(name, limit) })
 }
 
 // Change is a commit with what it did to one skill.
