@@ -1,13 +1,7 @@
 package review
 
 import (
-	"bytes"
 	"cmp"
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/skill"
@@ -90,56 +84,4 @@ func (v *View) Editable(p *store.Proposal) (map[string]string, error) {
 		editable[main] = string(folder[main].Data)
 	}
 	return editable, err
-}
-
-// DiffAt returns what one change did to one skill.
-func (v *View) DiffAt(e store.LogEntry, name string) (string, error) {
-	before, after := v.Versions(e, name)
-	return v.Diff(name, before, after)
-}
-
-// Diff returns a unified diff between two versions of a skill.
-func (v *View) Diff(name string, from, to repo.Hash) (string, error) {
-	old, err := v.Folder(from)
-	if err != nil {
-		return "", err
-	}
-	now, err := v.Folder(to)
-	if err != nil {
-		return "", err
-	}
-	var out strings.Builder
-	all := maps.Clone(old)
-	maps.Copy(all, now)
-	for _, file := range slices.Sorted(maps.Keys(all)) {
-		out.WriteString(diffFile(store.FolderPath(name), file, old, now))
-	}
-	return out.String(), nil
-}
-
-const maxDiffBytes = 512 << 10
-
-func diffFile(dir, file string, old, now skill.Folder) (diff string) {
-	a, existed := old[file]
-	b, exists := now[file]
-	full, fromLabel, toLabel := dir+"/"+file, "/dev/null", "/dev/null"
-	if existed {
-		fromLabel = "a/" + full
-	}
-	if exists {
-		toLabel = "b/" + full
-	}
-	if b.Executable && !a.Executable {
-		diff = full + " is now executable\n"
-	} else if exists && a.Executable && !b.Executable {
-		diff = full + " is no longer executable\n"
-	}
-	size := len(a.Data) + len(b.Data)
-	switch {
-	case existed == exists && bytes.Equal(a.Data, b.Data):
-		return diff
-	case !skill.IsText(a.Data) || !skill.IsText(b.Data) || size > maxDiffBytes || size == 0:
-		return diff + full + " differs, and is binary, empty or too large to show\n"
-	}
-	return diff + udiff.Unified(fromLabel, toLabel, string(a.Data), string(b.Data))
 }

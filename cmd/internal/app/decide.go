@@ -107,5 +107,6 @@ func (a App) Rewrite(name, token string, changed map[string]string) (Review, err
 	if err := a.update(func(tx *review.Tx) error { return tx.Rewrite(name, token, changed) }); err != nil {
 		return Review{}, err
 	}
-	return a.Show(name)
+	r, err := a.Show(name)
+	return r.Review, err
 }

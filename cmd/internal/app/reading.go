@@ -69,11 +69,17 @@ func (a App) FolderAt(version repo.Hash) (skill.Folder, error) {
 
 // Compare returns the diff between two versions that were read.
 func (a App) Compare(name string, from, to repo.Hash) (string, error) {
-	return read(a, func(v *review.View) (string, error) {
+	changes, err := a.ChangesBetween(from, to)
+	return review.Patch(name, changes), err
+}
+
+// ChangesBetween is Compare, file by file.
+func (a App) ChangesBetween(from, to repo.Hash) ([]review.FileChange, error) {
+	return read(a, func(v *review.View) ([]review.FileChange, error) {
 		if v.FolderIfStored(from) == nil { // a purge has taken it, so all is new
 			from = repo.Hash{}
 		}
-		return v.Diff(name, from, to)
+		return v.Changes(from, to)
 	})
 }
 

@@ -76,6 +76,11 @@ func unreviewed(v *review.View) (skills []*store.Skill) {
 	return skills
 }
 
+// Pending lists what waits and the unreviewed skills, without the cost of their checks.
+func (a App) Pending(project string) ([]Proposal, error) {
+	return read(a, func(v *review.View) ([]Proposal, error) { return queueOf(v, a.filter(v, project), WithUnreviewed), nil })
+}
+
 // Queue lists what waits, with each check's result, and counts the live skills that nobody has reviewed.
 func (a App) Queue(project string, listing Listing) (queue []Proposal, liveUnreviewed int, err error) {
 	var past *backtest.History
@@ -110,14 +115,15 @@ func (a App) Queue(project string, listing Listing) (queue []Proposal, liveUnrev
 // Review is a proposal, or a live skill, laid out like a pull request.
 type Review struct {
 	Proposal
-	Description string             `json:"description"`
-	Body        string             `json:"body"`
-	Diff        string             `json:"diff"`
-	Files       map[string]string  `json:"files"` // those that an editor should open
-	Evidence    []PitfallDetail    `json:"evidence"`
-	Grounds     *store.Grounds     `json:"grounds,omitempty"`
-	Turns       int                `json:"turns,omitempty"` // that ran a routine
-	Local       []export.LocalFile `json:"local,omitempty"` // in the live skill's folder, and not in git
+	Description string              `json:"description"`
+	Body        string              `json:"body"`
+	Diff        string              `json:"diff"`
+	Changes     []review.FileChange `json:"-"`
+	Files       map[string]string   `json:"files"` // those that an editor should open
+	Evidence    []PitfallDetail     `json:"evidence"`
+	Grounds     *store.Grounds      `json:"grounds,omitempty"`
+	Turns       int                 `json:"turns,omitempty"` // that ran a routine
+	Local       []export.LocalFile  `json:"local,omitempty"` // in the live skill's folder, and not in git
 	// Cost is the characters that the skill adds to the catalog in every session where it applies.
 	Cost int `json:"catalogCost"`
 	Triggers
@@ -135,9 +141,10 @@ func reviewOf(v *review.View, p *store.Proposal) (r Review, err error) {
 		r.Description, r.Files = fmt.Sprintf("Count %s as %s.", strings.Join(p.Clones, ", "), p.Scope), map[string]string{}
 		return r, nil
 	}
-	if r.Diff, err = v.Diff(name, v.Base(p), p.Tree); err != nil {
+	if r.Changes, err = v.Changes(v.Base(p), p.Tree); err != nil {
 		return r, err
 	}
+	r.Diff = review.Patch(name, r.Changes)
 	if r.Files, err = v.Editable(p); err != nil {
 		return r, err
 	}
@@ -190,9 +197,9 @@ func (a App) Review(name string) (Review, error) {
 
 func (a App) shownFile(name string) string { return a.Root.State("shown", text.Hash(16, name)) }
 
-// Show is Review for the terminal, where the approval comes in a later command: it remembers what was shown.
-func (a App) Show(name string) (Review, error) {
-	r, err := a.Review(name)
+// Show is Read for the terminal, where the approval comes in a later command: it remembers what was shown.
+func (a App) Show(name string) (Reading, error) {
+	r, err := a.Read(name)
 	if err != nil || r.Kind == store.Reviewed {
 		return r, err
 	}

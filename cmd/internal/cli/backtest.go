@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -43,15 +41,5 @@ func (c *cli) backtested(r *backtest.Result) {
 	for _, w := range r.Warnings {
 		c.styled(yellow, "warning: %s\n", r.Explain(w))
 	}
-	c.samples(r, "")
-}
-
-func (c *cli) samples(r *backtest.Result, indent string) {
-	for _, s := range r.Samples {
-		c.styled(dim, "%s  %s, %s, %s: ", indent, s.Time.Local().Format(time.DateOnly), s.Host, s.Outcome)
-		c.printf("%s\n", cmp.Or(s.Text, s.Trigger))
-		if s.Error != "" {
-			c.styled(red, "%s    %s\n", indent, s.Error)
-		}
-	}
+	c.lines(c.layout().Samples(r)...)
 }

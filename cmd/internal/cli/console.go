@@ -15,6 +15,7 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
+	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/text"
 )
@@ -27,6 +28,9 @@ type console struct {
 	json     bool
 	colour   bool
 	width    int // 0 when the output is not a terminal
+	height   int
+	// hasScreen is true if the output is a terminal whose cursor can be moved.
+	hasScreen bool
 	// headline is the answer in one line, for a front that shows only one.
 	headline string
 }
@@ -34,8 +38,9 @@ type console struct {
 func newConsole(out, messages io.Writer) console {
 	c := console{out: bufio.NewWriterSize(out, 64<<10), raw: out, messages: messages}
 	if f, ok := out.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		c.width, _, _ = term.GetSize(int(f.Fd()))
-		c.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableColour(f)
+		c.width, c.height, _ = term.GetSize(int(f.Fd()))
+		c.hasScreen = os.Getenv("TERM") != "dumb" && enableColour(f)
+		c.colour = c.hasScreen && os.Getenv("NO_COLOR") == ""
 	}
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && c.width == 0 {
 		c.width = columns
@@ -45,36 +50,41 @@ func newConsole(out, messages io.Writer) console {
 
 func (c *console) flush() { _ = c.out.Flush() }
 
-// style is an ANSI attribute.
-type style string
+type style = sheet.Style
 
 const (
-	plain  style = ""
-	bold   style = "1"
-	dim    style = "2"
-	red    style = "31"
-	green  style = "32"
-	yellow style = "33"
-	cyan   style = "36"
+	plain  = sheet.Plain
+	bold   = sheet.Bold
+	dim    = sheet.Dim
+	red    = sheet.Red
+	green  = sheet.Green
+	yellow = sheet.Yellow
+	cyan   = sheet.Cyan
 )
-
-func (s style) when(applies bool) style {
-	if applies {
-		return s
-	}
-	return plain
-}
 
 // styled prints text, which may be anyone's, in a style.
 func (c *console) styled(s style, format string, args ...any) {
 	content := text.Printable(fmt.Sprintf(format, args...))
-	if body := strings.TrimRight(content, "\n"); c.colour && s != plain {
-		content = "\x1b[" + string(s) + "m" + body + "\x1b[0m" + content[len(body):]
+	if body := strings.TrimRight(content, "\n"); c.colour {
+		content = s.Apply(body) + content[len(body):]
 	}
 	_, _ = c.out.WriteString(content)
 }
 
 func (c *console) printf(format string, args ...any) { c.styled(plain, format, args...) }
+
+// lines prints lines of a sheet, wrapped if there is a width to keep to.
+func (c *console) lines(lines ...sheet.Line) {
+	for _, line := range lines {
+		rows := []sheet.Line{line}
+		if c.width > 0 {
+			rows = line.Wrap(c.width)
+		}
+		for _, row := range rows {
+			_, _ = c.out.WriteString(row.Render(c.colour) + "\n")
+		}
+	}
+}
 
 // say prints a message.
 func (c *console) say(format string, args ...any) {
@@ -150,7 +160,7 @@ func (c *console) table(header []string, rows [][]string) {
 				line.WriteString(strings.Repeat(" ", widths[i]-widthOf(cell)+2))
 			}
 		}
-		c.styled(dim.when(n == 0), "%s\n", strings.TrimRight(line.String(), " "))
+		c.styled(dim.When(n == 0), "%s\n", strings.TrimRight(line.String(), " "))
 	}
 }
 
@@ -202,7 +212,7 @@ func (c *console) diff(diff string) {
 		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ") {
 			s = bold
 		}
-		c.styled(s, "%s", strings.ReplaceAll(line, "\r\n", "\n"))
+		_, _ = c.out.WriteString(sheet.FileLine(s, line).Render(c.colour) + "\n")
 	}
 }
 

@@ -7,25 +7,26 @@ import (
 	"math"
 	"os/exec"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
-	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/cmd/internal/sheet"
+	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/review"
 )
 
 func (c *cli) historyCommands() []*cobra.Command {
 	limit := 0
-	log := c.command("log [NAME]", "List the changes to main, or to one skill", "", func(args []string) error {
-		entries, err := c.Log(strings.Join(args, ""), cmp.Or(limit, math.MaxInt))
+	log := c.command("log [NAME]", "Tell what was learned and decided, or what became of one skill", "", func(args []string) error {
+		events, err := c.Log(strings.Join(args, ""), cmp.Or(limit, math.MaxInt))
 		if err != nil {
 			return err
 		}
-		return list(c, entries, "commit", "it has not been on main yet", []string{"COMMIT!", "WHEN!", "WHO", "WHAT"}, func(e store.LogEntry) []string {
-			return []string{e.Commit.Short(), e.Time.Local().Format("2006-01-02 15:04"), e.Author, e.Subject}
-		})
+		return c.report(events, c.paged("", func() { c.story(events) }))
 	})
-	log.Flags().IntVarP(&limit, "max-count", "n", 0, "list at most `N` changes")
+	log.Flags().IntVarP(&limit, "max-count", "n", 0, "list at most `N` events")
 	git := c.command("git [ARGS...]", "Run git on the store", "retro git log --graph main\nretro git log -p drafts", c.git)
 	git.DisableFlagParsing = true
 	return []*cobra.Command{log, c.command("diff [NAME]", "Show what waits, or a skill's latest change", "", func(args []string) error {
@@ -33,14 +34,44 @@ func (c *cli) historyCommands() []*cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.report(map[string]string{"diff": diff}, func() {
+		return c.report(map[string]string{"diff": diff}, c.paged("", func() {
 			if c.diff(diff); diff == "" {
 				c.say("nothing waits for review")
 			}
-		})
+		}))
 	}), c.command("rollback NAME [COMMIT]", "Bring back a skill's previous version, or the one at a commit",
 		"retro rollback deploy\nretro rollback deploy 3f9c2a1b   # from \"retro log deploy\"", c.rollback), git}
 }
+
+// story prints events under their days. Nothing is cut short, since a reason is there to be read.
+func (c *cli) story(events []review.Event) {
+	if len(events) == 0 {
+		c.say("it has not been on main yet")
+		return
+	}
+	c.headline = text.Count(len(events), "event") + "; the latest: " + text.OneLine(events[0].Story)
+	speaker, lastDay, authorWidth := c.layout().Words, "", 0
+	for _, e := range events {
+		authorWidth = max(authorWidth, min(widthOf(e.Author), widestAuthor))
+	}
+	for _, e := range events {
+		when, style := e.Time.Local(), plain
+		if day := when.Format(time.DateOnly); day != lastDay {
+			c.styled(bold, "%s%s\n", mark(lastDay != "", "\n"), day)
+			lastDay = day
+		}
+		if e.Undone {
+			e.Story, style = speaker.Say("story.was-undone", e.Story), dim
+		}
+		lead := sheet.Text(yellow, e.Commit.Short()).Then(sheet.Text(dim, when.Format("  15:04  "))).
+			Then(sheet.Text(cyan, e.Author).Fit(authorWidth, plain)).Then(sheet.Text(plain, "  "))
+		if c.lines(sheet.Text(style, e.Story).Hanging(lead)); e.Detail != "" {
+			c.lines(sheet.Text(dim, strings.Repeat(" ", lead.Width()+2)+text.OneLine(e.Detail)))
+		}
+	}
+}
+
+const widestAuthor = 16
 
 func (c *cli) rollback(args []string) error {
 	r, err := c.Rollback(args[0], strings.Join(args[1:], ""))

@@ -8,13 +8,16 @@ import (
 	"runtime"
 )
 
-const defaultEditor = "vi"
+const (
+	defaultEditor   = "vi"
+	commandNotFound = 127
+)
 
 func enableColour(*os.File) bool { return true }
 
-// editorCommand goes through the shell, as git does, because EDITOR may carry arguments.
-func editorCommand(editor, file string) *exec.Cmd {
-	return exec.Command("/bin/sh", "-c", editor+` "$@"`, editor, file)
+// userCommand goes through the shell, as git does, because EDITOR and PAGER may carry arguments.
+func userCommand(line string, files ...string) *exec.Cmd {
+	return exec.Command("/bin/sh", append([]string{"-c", line + ` "$@"`, line}, files...)...)
 }
 
 func browserCommand(url string) *exec.Cmd {

@@ -8,7 +8,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const defaultEditor = "notepad"
+const (
+	defaultEditor   = "notepad"
+	commandNotFound = 1 // as "cmd /c" reports it
+)
 
 // enableColour asks the console to read ANSI codes, which older ones do not by default.
 func enableColour(f *os.File) bool {
@@ -17,10 +20,13 @@ func enableColour(f *os.File) bool {
 	return windows.GetConsoleMode(console, &mode) == nil && windows.SetConsoleMode(console, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING) == nil
 }
 
-// editorCommand writes the command line itself, because cmd does not unquote as Go would quote.
-func editorCommand(editor, file string) *exec.Cmd {
+// userCommand writes the command line itself, because cmd does not unquote as Go would quote.
+func userCommand(line string, files ...string) *exec.Cmd {
+	for _, file := range files {
+		line += ` "` + file + `"`
+	}
 	cmd := exec.Command("cmd")
-	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /s /c "` + editor + ` "` + file + `""`}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /s /c "` + line + `"`}
 	return cmd
 }
 

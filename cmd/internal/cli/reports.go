@@ -45,7 +45,7 @@ func (c *cli) show(args []string) error {
 	if err != nil {
 		return err
 	}
-	return c.report(p, func() { c.evidence(p) })
+	return c.report(p, func() { c.lines(c.layout().Pitfall(p)...) })
 }
 
 func (c *cli) status() error {
@@ -82,7 +82,7 @@ func (c *cli) status() error {
 				chain = fmt.Sprintf("in 7 days %s, %s, %s, %d missed", text.Count(v.Rings, "ring"), text.Count(v.Reads, "read"), text.Count(v.Denials, "denial"), v.Misses)
 			}
 			row(plain, "Checklists", "version %d, guard %s; %s", v.Version, cmp.Or(mark(v.Guard, "on"), "off"), chain)
-			row(yellow.when(v.Lapsed), "Audit", "%slast run: %s", mark(v.Lapsed, "lapsed; "), app.Ago(v.LastAudit))
+			row(yellow.When(v.Lapsed), "Audit", "%slast run: %s", mark(v.Lapsed, "lapsed; "), app.Ago(v.LastAudit))
 		}
 		if st.Remote != "" {
 			row(plain, "Team", "%s; last sync: %s", st.RemotesText(), app.Ago(st.LastSync))
@@ -146,7 +146,7 @@ func (c *cli) summary([]string) error {
 	c.headline = fmt.Sprintf("%d of %s failed, in %s", sum.Failures, text.Count(sum.Calls, "call"), text.Count(sum.Sessions, "session"))
 	return c.report(sum, func() {
 		for line := range strings.Lines(sum.Markdown) {
-			c.styled(bold.when(line[0] == '#'), "%s", line)
+			c.styled(bold.When(line[0] == '#'), "%s", line)
 		}
 	})
 }

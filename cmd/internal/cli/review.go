@@ -1,31 +1,24 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/retro/retro/cmd/internal/app"
-	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/cmd/internal/screen"
+	"github.com/retro/retro/cmd/internal/sheet"
+	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
-	"github.com/retro/retro/review"
-	"github.com/retro/retro/review/check"
-	"github.com/retro/retro/review/store"
 )
 
 func (c *cli) reviewCommand() *cobra.Command {
-	cmd := c.narrowable(c.command("review", "Walk the queue of proposals and unreviewed skills",
+	cmd := c.narrowable(c.command("review", "Go through the proposals and unreviewed skills, on the full screen",
 		"retro review\nretro review show run-make-check-not-make-test\nretro review reject some-skill --reason 'only true on CI'", c.walk))
 	var live bool
 	var side sideFlags
@@ -128,203 +121,24 @@ func (c *cli) showReview(args []string) error {
 		return err
 	}
 	c.headline = fmt.Sprintf("%s (%s): %s", r.Name, r.Kind, text.OneLine(r.Description))
-	return c.report(r, func() { c.pullRequest(r) })
-}
-
-func (c *cli) pullRequest(r app.Review) {
-	c.styled(bold, "%s", r.Name)
-	c.printf("  %s, from %s, %s%s\n", r.Kind, map[store.Origin]string{store.Machine: "retro", store.Person: "a person", store.Agent: "an agent", store.Model: "a model", store.Team: cmp.Or(mark(r.Source == store.TeamSource, "the team"), r.Source)}[cmp.Or(r.Origin, store.Person)],
-		app.Ago(&r.Opened), mark(r.Scope != "", ", scope "+r.Scope))
-	if r.Why != "" {
-		c.styled(yellow, "Waits because: %s\n", text.OneLine(r.Why))
-	}
-	c.printf("\n")
-	if r.Kind == store.Alias {
-		c.alias(r)
-		return
-	}
-	c.diff(r.Diff)
-	c.triggers(r)
-	c.grounds(r.Grounds)
-	if len(r.Evidence) > 0 || r.Turns > 0 {
-		c.styled(bold, "\nEvidence\n")
-	}
-	if r.Turns > 0 {
-		c.printf("  These steps ran in this order, and worked, in %d turns.\n", r.Turns)
-	}
-	for _, p := range r.Evidence {
-		c.evidence(p)
-	}
-	if len(r.Local) > 0 {
-		c.styled(bold, "\nIn its folder, and not in git\n")
-	}
-	for _, local := range r.Local {
-		c.printf("  %s%s\n", mark(local.Kind != skill.Unfit, local.Path+": "), local.Why)
-	}
-	c.styled(bold, "\nChecks\n")
-	for _, result := range r.Checks {
-		switch {
-		case result.Passed:
-			c.styled(green, "  pass  %s%s\n", result.Name, mark(result.Detail != "", ": "+result.Detail))
-		case result.Name == check.Backtest:
-			c.styled(yellow, "  warn  %s: %s\n", result.Name, result.Detail)
-		default:
-			c.styled(red, "  FAIL  %s: %s%s\n", result.Name, result.Detail, mark(result.Blocking, " (blocks approval)"))
-		}
-	}
-	if r.Backtest != nil {
-		c.samples(r.Backtest, "      ")
-	}
-	c.styled(bold, "\nCatalog cost\n")
-	c.printf("  %d characters (about %d tokens) in each session where it applies\n", r.Cost, (r.Cost+3)/4)
-}
-
-func (c *cli) triggers(r app.Review) {
-	activity := r.Activity.Summary()
-	if len(r.When) == 0 && activity == "" {
-		return
-	}
-	c.styled(bold, "\nTriggers\n")
-	for _, line := range r.Explained() {
-		c.printf("  %s\n", line)
-	}
-	if activity != "" {
-		c.printf("  So far: %s\n", activity)
-	}
-}
-
-func (c *cli) alias(r app.Review) {
-	c.printf("Agents opened largely the same files in these projects, which would count as %s:\n", r.Scope)
-	for _, clone := range r.Clones {
-		c.styled(green, "  %s\n", clone)
-	}
-	c.printf("\nApproving moves what was learned in them there, for good. Rejecting keeps them all apart.\n")
-}
-
-const evidenceLines = 6
-
-func (c *cli) evidence(p app.PitfallDetail) {
-	c.printf("  %s in %s, %s: %s\n", text.Count(p.Count, "turn"), text.Count(p.Sessions, "session"), p.Project, pitfallText(p.Pitfall))
-	c.styled(dim, "  %s\n", p.Signature)
-	for _, s := range p.Samples {
-		c.styled(dim, "  %s, %s\n", time.UnixMilli(s.Time).Format(time.DateOnly), s.Host)
-		c.styled(red, "    $ %s\n", text.Cut(text.OneLine(s.Command), 200))
-		for i, line := range s.Error {
-			if i == evidenceLines {
-				c.styled(dim, "      … %d more lines\n", len(s.Error)-i)
-				break
+	return c.report(r.Review, c.paged(r.Name, func() {
+		c.styled(bold, "%s\n", r.Name)
+		for i, section := range c.layout().Of(r) {
+			if i > 0 {
+				c.lines(sheet.Line{}, section.Title)
 			}
-			c.printf("      %s\n", text.Cut(line, 200))
+			c.lines(section.Lines...)
 		}
-		for _, worked := range []string{s.First, s.Then} {
-			if worked != "" {
-				c.styled(green, "    $ %s\n", text.Cut(text.OneLine(worked), 200))
-			}
-		}
-	}
+	}))
 }
 
-func (c *cli) editCommand(args []string) error {
-	r, err := c.Review(args[0])
-	if err != nil {
-		return err
-	}
-	edited, err := c.edit(r)
-	if err != nil {
-		return err
-	} else if edited.Token == r.Token {
-		return c.done(edited, "%s is unchanged", r.Name)
-	}
-	return c.done(edited, "saved; it goes live with \"retro review approve %s\"", r.Name)
+// layout words things in the store's language.
+func (c *cli) layout() sheet.Layout {
+	set, _ := settings.Load(c.Root) // a command reports that fault before it has anything to print
+	return sheet.Layout{Words: words.Speaker(set.Lang())}
 }
 
-// edit opens a proposal's files in the editor. Work that does not reach the store is kept and named.
-func (c *cli) edit(r app.Review) (app.Review, error) {
-	if r.Kind == store.Alias {
-		return r, review.ErrAliasHasNoText
-	}
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), mark(c.Attended, defaultEditor))
-	if editor == "" {
-		return r, errors.New("there is no terminal to open an editor in\nset EDITOR, or use \"retro ui\"")
-	}
-	dir, err := os.MkdirTemp("", "retro-edit-")
-	if err != nil {
-		return r, err
-	}
-	var edited app.Review
-	changed, err := c.editIn(dir, editor, r.Files)
-	if err == nil {
-		edited, err = c.rewriteAsking(r, changed)
-	}
-	holdsWork := slices.ContainsFunc(slices.Collect(maps.Keys(changed)), func(name string) bool { return changed[name] != r.Files[name] })
-	if err != nil && holdsWork {
-		return r, fmt.Errorf("%w\nyour text is kept in %s", err, dir)
-	}
-	return edited, errors.Join(err, os.RemoveAll(dir))
-}
-
-// editIn opens each file in turn, and returns what was saved, also if the editor then failed.
-func (c *cli) editIn(dir, editor string, files map[string]string) (saved map[string]string, err error) {
-	saved = map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := (skill.File{Data: []byte(files[name])}).Write(dir, name); err != nil {
-			return saved, err
-		}
-		c.flush()
-		path := filepath.Join(dir, name)
-		cmd := editorCommand(editor, path)
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = c.in, c.raw, c.messages
-		failure := cmd.Run()
-		data, err := os.ReadFile(path)
-		if saved[name] = string(data); err != nil {
-			return saved, err
-		} else if failure != nil {
-			return saved, fmt.Errorf("the editor failed (%w), so nothing was changed", failure)
-		}
-	}
-	return saved, nil
-}
-
-func (c *cli) key(prompt string) (byte, error) {
-	c.styled(bold, "\n%s ", prompt)
-	c.flush()
-	defer c.printf("\n")
-	return c.readKey(nil)
-}
-
-func isQuit(key byte) bool {
-	const ctrlC, ctrlD = 3, 4
-	return key == 'q' || key == ctrlC || key == ctrlD
-}
-
-// readKey waits for one key, or until giveUp fires.
-func (c *cli) readKey(giveUp <-chan time.Time) (byte, error) {
-	old, err := term.MakeRaw(int(os.Stdin.Fd()))
-	if err != nil {
-		return 0, err
-	}
-	defer func() { _ = term.Restore(int(os.Stdin.Fd()), old) }()
-	key, pressed := make([]byte, 1), make(chan error, 1)
-	go func() {
-		_, err := c.in.Read(key)
-		pressed <- err
-	}()
-	select {
-	case err := <-pressed:
-		return key[0], err
-	case <-giveUp:
-		return 0, os.ErrDeadlineExceeded
-	}
-}
-
-func (c *cli) ask(prompt string) string {
-	c.printf("%s ", prompt)
-	c.flush()
-	line, _ := bufio.NewReader(c.in).ReadString('\n')
-	return strings.TrimSpace(line)
-}
-
-// walk shows each item in turn and settles it with one key.
+// walk opens the queue on the whole terminal.
 func (c *cli) walk([]string) error {
 	if c.json {
 		return c.queue(app.OnlyProposals)
@@ -341,49 +155,11 @@ func (c *cli) walk([]string) error {
 	case len(queue) == 0:
 		c.say("nothing waits for review")
 		return nil
-	case !c.Attended:
-		return usagef("walking the queue needs a terminal\nuse \"retro review list\", then \"retro review approve NAME\" or \"retro review approve --all\"")
+	case !c.Attended || !c.hasScreen:
+		return usagef("walking the queue needs a terminal with a full screen\nuse \"retro review list\", then \"retro review approve NAME\" or \"retro review approve --all\"")
 	}
-	for i := 0; i < len(queue); {
-		r, err := c.Review(queue[i].Name)
-		if err != nil || r.Kind == store.Reviewed && r.Why == "" { // an earlier decision settled it
-			i++
-			continue
-		}
-		c.styled(dim, "\n%s %d of %d\n", strings.Repeat("─", 20), i+1, len(queue))
-		c.pullRequest(r)
-		key, err := c.key(choicesFor(r.Kind))
-		if err != nil || isQuit(key) {
-			return err
-		}
-		if next, err := c.settle(r, key); err != nil {
-			c.fail(err)
-		} else if next {
-			i++
-		}
-	}
-	c.say("that was the last one")
-	return nil
-}
-
-func choicesFor(kind store.Kind) string {
-	switch kind {
-	case store.Conflict:
-		return "[o]urs  [t]heirs  [e]dit  [a]pprove the edit  [s]kip  [q]uit"
-	case store.Alias:
-		return "[a]pprove  [r]eject  [s]kip  [q]uit"
-	}
-	return "[a]pprove  [r]eject  [e]dit  [s]kip  [q]uit"
-}
-
-func (c *cli) settle(r app.Review, key byte) (next bool, err error) {
-	switch key {
-	case 'a', 'o', 't':
-		return true, c.outcomes(c.Approve(app.Approval{Names: []string{r.Name}, Token: r.Token, Side: map[byte]repo.Side{'o': repo.Ours, 't': repo.Theirs}[key]}))
-	case 'r':
-		return true, c.Reject(r.Name, r.Token, c.ask("Reason (optional):"))
-	case 'e':
-		_, err = c.edit(r)
-	}
-	return key == 's' || key == ' ' || key == 'n', err
+	c.flush()
+	summary, err := screen.Run(screen.Options{App: c.App, Project: c.project, Queue: queue, Words: c.layout().Words, In: c.in, Out: c.raw, Edit: c.editThrough})
+	c.say("%s", summary)
+	return err
 }

@@ -1,0 +1,109 @@
+package screen
+
+import (
+	"slices"
+	"time"
+
+	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/cmd/internal/sheet"
+)
+
+// page is a sheet that scrolls, and knows which of its files' lines have been on screen.
+type page struct {
+	app.Reading
+	since    []sheet.Section // what changed after it was last shown
+	appeared time.Time
+
+	sections []sheet.Section
+	seen     map[place]bool
+
+	width, height int
+	rows          []row
+	top           int
+}
+
+// place is a line of a section. The title and the gap above it come before line 0.
+type place struct{ section, line int }
+
+const (
+	gapLine   = -2
+	titleLine = -1
+)
+
+type row struct {
+	sheet.Line
+	place
+	isLast bool // of its line
+}
+
+func (p *page) fill(sections []sheet.Section) {
+	p.sections, p.seen, p.rows, p.top, p.width = sections, map[place]bool{}, nil, 0, 0
+}
+
+// resize wraps the lines anew if need be, and keeps the top one in its place.
+func (p *page) resize(width, height int) {
+	if p.height = max(height, 1); width != p.width {
+		var anchor place
+		if p.top < len(p.rows) {
+			anchor = p.rows[p.top].place
+		}
+		p.wrap(width)
+		p.top = slices.IndexFunc(p.rows, func(r row) bool { return r.place == anchor })
+	}
+	p.scrollTo(p.top)
+}
+
+func (p *page) wrap(width int) {
+	p.width, p.rows = width, nil
+	add := func(line sheet.Line, at place) {
+		rows := line.Wrap(width)
+		for i, part := range rows {
+			p.rows = append(p.rows, row{part, at, i == len(rows)-1})
+		}
+	}
+	for s, section := range p.sections {
+		if s > 0 {
+			add(sheet.Line{}, place{s, gapLine})
+			add(section.Title, place{s, titleLine})
+		}
+		for l, line := range section.Lines {
+			add(line, place{s, l})
+		}
+	}
+}
+
+func (p *page) scrollTo(top int) { p.top = max(min(top, len(p.rows)-p.height), 0) }
+
+func (p *page) visible() []row { return p.rows[p.top:min(p.top+p.height, len(p.rows))] }
+
+// jump puts the next title at the top, or with -1 the one before.
+func (p *page) jump(direction int) {
+	at := p.top + direction
+	for at > 0 && at < len(p.rows) && (p.rows[at].line != titleLine || p.rows[at-1].line != gapLine) {
+		at += direction
+	}
+	p.scrollTo(at)
+}
+
+func (p *page) markSeen() {
+	for _, r := range p.visible() {
+		if r.isLast {
+			p.seen[r.place] = true
+		}
+	}
+}
+
+// unseen counts the lines of files that have not been on screen, with their titles.
+func (p *page) unseen() (n int) {
+	for s, section := range p.sections {
+		for l := titleLine; section.File != "" && l < len(section.Lines); l++ {
+			if !p.seen[place{s, l}] {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// current returns the section that the top row belongs to.
+func (p *page) current() sheet.Section { return p.sections[p.rows[p.top].section] }

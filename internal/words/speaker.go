@@ -1,0 +1,25 @@
+package words
+
+import "github.com/retro/retro/internal/text"
+
+// Speaker says everything in one language.
+type Speaker text.Lang
+
+// Say returns the key's wording, filled in with args.
+func (s Speaker) Say(key string, args ...any) string { return Say(text.Lang(s), key, args...) }
+
+// Name returns the wording of a term in a group of keys, or the term itself if there is none.
+func (s Speaker) Name(group, term string) string {
+	if wording := s.Say(group + "." + term); wording != "" {
+		return wording
+	}
+	return term
+}
+
+// Count words a number by the key's ".one" or ".many".
+func (s Speaker) Count(key string, n int) string {
+	if n == 1 {
+		return s.Say(key+".one", n)
+	}
+	return s.Say(key+".many", n)
+}
