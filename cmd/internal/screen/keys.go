@@ -97,15 +97,16 @@ func (m *model) decideBy(key string, isHasty bool) tea.Cmd {
 	}
 	isFresh := p == nil || m.now().Sub(p.appeared) < glance || m.isTooSmall()
 	return m.deliberately(isHasty || isFresh, func() tea.Cmd {
+		needsSide := p.Kind == store.Conflict && (key == "a" && p.isBlocked() || key == "r" && p.Origin == store.Team)
 		switch side := map[string]repo.Side{"o": repo.Ours, "t": repo.Theirs}[key]; {
+		case needsSide:
+			m.warn(m.words.Say("screen.choose-side"))
 		case key == "r":
 			m.askForReason(p)
 		case key == "e":
 			return m.edit(p)
 		case key != "a" && p.Kind != store.Conflict:
 			m.warn(m.words.Say("screen.no-sides"))
-		case key == "a" && p.Kind == store.Conflict && p.isBlocked():
-			m.warn(m.words.Say("screen.choose-side"))
 		default:
 			return m.approveOnceRead(p, side)
 		}

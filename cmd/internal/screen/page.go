@@ -72,7 +72,8 @@ func (p *page) wrap(width int) {
 	}
 }
 
-func (p *page) scrollTo(top int) { p.top = max(min(top, len(p.rows)-p.height), 0) }
+// scrollTo goes no further than the last screenful, unless a jump has done so.
+func (p *page) scrollTo(top int) { p.top = max(min(top, max(len(p.rows)-p.height, p.top)), 0) }
 
 func (p *page) visible() []row { return p.rows[p.top:min(p.top+p.height, len(p.rows))] }
 
@@ -82,7 +83,9 @@ func (p *page) jump(direction int) {
 	for at > 0 && at < len(p.rows) && (p.rows[at].line != titleLine || p.rows[at-1].line != gapLine) {
 		at += direction
 	}
-	p.scrollTo(at)
+	if at < len(p.rows) {
+		p.top = max(at, 0)
+	}
 }
 
 func (p *page) markSeen() {
