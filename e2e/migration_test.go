@@ -74,6 +74,9 @@ func TestAStoreOfFormat1AnswersAsItDidThroughKills(t *testing.T) {
 					return !strings.Contains(h.Read("printed/config.json"), fmt.Sprintf("%q", entry.(map[string]any)["key"]))
 				})
 			}
+			if command == "log" { // which has gained the rejections
+				now = slices.DeleteFunc(now.([]any), func(event any) bool { return event.(map[string]any)["branch"] == "drafts" })
+			}
 			if where := changed(before, now); where != "" {
 				t.Fatalf("round %d: retro %s%s\n%s", round, command, where, h.Retro("show"))
 			}

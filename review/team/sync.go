@@ -99,7 +99,7 @@ func exchangesFor(v *store.View, s Store, mode Mode) (exchanges []exchange, err 
 
 // takeTurn waits for any other sync to end.
 func (s Store) takeTurn() (*flock.Flock, error) {
-	turn := flock.New(s.Root.Path("sync.lock"))
+	turn := syncLock(s.Root)
 	if free, _ := turn.TryLock(); free {
 		return turn, nil
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 )
@@ -90,21 +91,21 @@ func (t Triggers) Summary() string {
 }
 
 // Explained says what each trigger does.
-func (t Triggers) Explained() (lines []string) {
+func (t Triggers) Explained(words words.Speaker) (lines []string) {
 	if t.spec.Has(trigger.Start) {
-		lines = append(lines, "start: it is in the digest")
+		lines = append(lines, words.Say("sheet.does.start"))
 	}
 	for _, rule := range t.spec.Rules("") {
-		does := "tells the agent, once in a session"
+		does := words.Say("sheet.does.tell", rule.String())
 		switch {
 		case rule.Kind == trigger.Finish:
-			does = "sends the agent back, once in a turn"
+			does = words.Say("sheet.does.finish", rule.String())
 		case rule.Then == trigger.Pause:
-			does = "pauses the first such call in a session"
+			does = words.Say("sheet.does.pause", rule.String())
 		case rule.Then == trigger.Block:
-			does = "blocks every such call"
+			does = words.Say("sheet.does.block", rule.String())
 		}
-		lines = append(lines, rule.String()+": "+does)
+		lines = append(lines, does)
 	}
 	return lines
 }

@@ -1,12 +1,11 @@
 package backtest
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 )
 
 // Outcome is what became of the moment at which a trigger would have fired.
@@ -99,38 +98,41 @@ func (r *Result) conclude() {
 }
 
 // Summary is the result in one line, without its warnings.
-func (r *Result) Summary() string {
+func (r *Result) Summary(words words.Speaker) string {
 	if r.Sessions == 0 && r.Calls > 0 {
-		return "there is no history to test it on, since the transcripts hold no typed prompt"
+		return words.Say("backtest.no-prompts")
 	} else if r.Sessions == 0 {
-		return "there is no history to test it on"
+		return words.Say("backtest.no-history")
 	}
-	summary := fmt.Sprintf("would have fired %s in %d of %s", text.Count(r.Fired, "time"), r.FiredSessions, text.Count(r.Sessions, "session"))
+	parts := []string{words.Say("backtest.fired", words.Count("backtest.times", r.Fired), r.FiredSessions, words.Count("backtest.sessions", r.Sessions))}
 	if r.FiredCalls > 0 {
-		summary += fmt.Sprintf("; %d of those calls failed", r.Failed)
+		parts = append(parts, words.Say("backtest.failed", r.Failed))
 	}
 	if r.Checked > 0 {
-		summary += "; its check had passed in " + text.Count(r.Checked, "turn") + " that needed it"
+		parts = append(parts, words.Count("backtest.checked", r.Checked))
 	}
-	return summary
+	return strings.Join(parts, words.Say("backtest.semicolon"))
 }
 
 // Explain words one of the result's warnings.
-func (r *Result) Explain(w Warning) string {
+func (r *Result) Explain(w Warning, words words.Speaker) string {
 	switch w {
 	case NeverFires:
-		return "it never fires"
+		return words.Say("backtest.never-fires")
 	case FiresTooOften:
-		return fmt.Sprintf("it fires on a large share of all calls (%d%%)", 100*r.FiredCalls/r.Calls)
+		return words.Say("backtest.fires-too-often", 100*r.FiredCalls/r.Calls)
 	}
-	return fmt.Sprintf("it would block %s that worked", text.Count(r.BlockedWork, "call"))
+	return words.Count("backtest.blocks-work", r.BlockedWork)
 }
 
-// String is the summary with the warnings.
-func (r *Result) String() string {
-	parts := []string{r.Summary()}
+// Verdict is the summary with the warnings.
+func (r *Result) Verdict(words words.Speaker) string {
+	parts := []string{r.Summary(words)}
 	for _, w := range r.Warnings {
-		parts = append(parts, r.Explain(w))
+		parts = append(parts, r.Explain(w, words))
 	}
-	return strings.Join(parts, "; ")
+	return strings.Join(parts, words.Say("backtest.semicolon"))
 }
+
+// String is the verdict in English.
+func (r *Result) String() string { return r.Verdict("en") }

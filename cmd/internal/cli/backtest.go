@@ -34,12 +34,13 @@ func (c *cli) backtestCommand() *cobra.Command {
 }
 
 func (c *cli) backtested(r *backtest.Result) {
-	c.printf("%s\n", r.Summary())
+	layout := c.layout()
+	c.printf("%s\n", r.Summary(layout.Words))
 	if r.Sessions == 0 {
 		c.say("no transcript of this project was found; name some with --in PATH")
 	}
 	for _, w := range r.Warnings {
-		c.styled(yellow, "warning: %s\n", r.Explain(w))
+		c.styled(yellow, "warning: %s\n", r.Explain(w, layout.Words))
 	}
-	c.lines(c.layout().Samples(r)...)
+	c.lines(layout.Samples(r)...)
 }

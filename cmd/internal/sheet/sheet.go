@@ -109,7 +109,7 @@ func (s sheet) alias() Section {
 
 func (s sheet) triggers() Section {
 	section := titled(s.words.Say("sheet.triggers"))
-	for _, line := range s.Explained() {
+	for _, line := range s.Explained(s.words) {
 		section.add(Plain, "  %s", line)
 	}
 	if activity := s.Activity.Summary(); activity != "" {
@@ -149,6 +149,9 @@ func (s sheet) check(result check.Result, indent string) Line {
 		style, verdict = Yellow, s.words.Say("sheet.warn")
 	}
 	what := s.words.Name("sheet.check", string(result.Name))
+	if result.Name == check.Backtest && s.Backtest != nil {
+		result.Detail = s.Backtest.Verdict(s.words)
+	}
 	if result.Detail != "" {
 		what = s.words.Say("sheet.detail", what, text.OneLine(result.Detail))
 	}
