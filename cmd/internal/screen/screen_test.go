@@ -190,3 +190,21 @@ func TestAnyKeysAtAnySizeStayOnScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestJoiningProjectsAsksFirstAndOffersNoUndo(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	for _, clone := range []string{"/gone/a/cli", "/gone/b/cli"} {
+		s.Play(4, clone, rt.Turn{"cat src/lexer.go", "", "cat src/parser.go", "", "cat src/emitter.go", "", "cat src/linker.go", ""})
+	}
+	d := open(s, "en")
+	for range d.queue.items {
+		if d.queue.selected().Kind != "alias" {
+			d.keys("j")
+		}
+	}
+	d.keys("a")
+	d.wants("/gone/b/cli", "cannot be undone")
+	d.keys("y")
+	d.wants("Joined the projects.", "!Press u")
+}
