@@ -120,7 +120,7 @@ func TestTheNextCommandCarriesOnAfterAKill(t *testing.T) {
 		}
 		h.Fsck()
 	}
-	contains(t, "history", h.Retro("log"), "!hand edit")
+	contains(t, "history", h.Retro("log", "--json"), "!hand edit")
 }
 
 func TestBesideTheUsersOwnGit(t *testing.T) {

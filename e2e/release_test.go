@@ -39,7 +39,7 @@ func TestRelease(t *testing.T) {
 		program := filepath.Join(h.Dir, "retro")
 		recorded := regexp.MustCompile(`\tmod\t\S+\tv(\S+)`).FindStringSubmatch(build(t, h.Dir, nil, "go", "version", "-m", program))[1]
 		contains(t, "version", h.Run(program, "version"), "retro "+recorded+"\n")
-		contains(t, "demo", h.Run(program, "demo"), "Revert")
+		contains(t, "demo", h.Run(program, "demo"), "Forgot ")
 	})
 
 	build(t, clone, nil, "git", "tag", "v9.8.7")
@@ -59,7 +59,7 @@ func TestRelease(t *testing.T) {
 		h := harness.NewHome(t, "ann")
 		contains(t, "the archive", h.Run("tar", "xvzf", dist("retro" + platform + ".tar.gz")[0]), "man/retro-review-approve.1", "completions/retro.zsh", "LICENSE")
 		contains(t, "version", h.Run(filepath.Join(h.Project, "retro"), "version"), "retro 9.8.7\n")
-		contains(t, "demo", h.Run(filepath.Join(h.Project, "retro"), "demo"), "Revert")
+		contains(t, "demo", h.Run(filepath.Join(h.Project, "retro"), "demo"), "Forgot ")
 		contains(t, "the .deb", h.Run("dpkg-deb", "-c", dist("retro" + platform + ".deb")[0]), "usr/bin/retro", "man1/retro.1", "bash-completion")
 	})
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/text"
-	"github.com/retro/retro/review/store"
 )
 
 type distillOptions struct {
@@ -157,13 +155,3 @@ func (c *cli) distilled(results []app.Distilled) {
 }
 
 // grounds shows the evidence that a model cited.
-func (c *cli) grounds(g *store.Grounds) {
-	if g == nil {
-		return
-	}
-	c.styled(bold, "\nEvidence that the model cited")
-	c.printf(" (asked through %s)\n", g.Program)
-	for _, quote := range g.Cited {
-		c.printf("  %s\n", strings.ReplaceAll(quote, "\n", "\n  "))
-	}
-}

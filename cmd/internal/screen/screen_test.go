@@ -11,8 +11,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/spool"
 	"github.com/retro/retro/internal/words"
 	rt "github.com/retro/retro/review/reviewtest"
+	"github.com/retro/retro/skillgen"
 )
 
 func TestMain(m *testing.M) { rt.Main(m) }
@@ -195,14 +199,16 @@ func TestJoiningProjectsAsksFirstAndOffersNoUndo(t *testing.T) {
 	t.Parallel()
 	s := rt.New(t)
 	for _, clone := range []string{"/gone/a/cli", "/gone/b/cli"} {
-		s.Play(4, clone, rt.Turn{"cat src/lexer.go", "", "cat src/parser.go", "", "cat src/emitter.go", "", "cat src/linker.go", ""})
+		observer := skillgen.Observer{Project: project.Project{ID: clone, Dir: clone}}
+		place := event.Place{Host: "claude", Session: clone, Turn: "1", Time: time.Now().UnixMilli()}
+		var events []event.Event
+		for _, file := range []string{"tax.rs", "invoice.rs", "refund.rs"} {
+			events = append(events, observer.Observe(event.Call{Place: place, ID: clone + file, Tool: "Read", Target: clone + "/crates/ledger/src/" + file}))
+		}
+		_, err := spool.Append(s.Root, append(events, event.Event{Place: place, End: true})...)
+		s.Check(err)
 	}
 	d := open(s, "en")
-	for range d.queue.items {
-		if d.queue.selected().Kind != "alias" {
-			d.keys("j")
-		}
-	}
 	d.keys("a")
 	d.wants("/gone/b/cli", "cannot be undone")
 	d.keys("y")
