@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/review"
@@ -194,17 +195,6 @@ func brief(project string) string {
 	return strings.Join(parts[max(len(parts)-2, 0):], "/")
 }
 
-func pitfallText(p app.Pitfall) string {
-	what := p.What
-	if p.Class != classify.Slip && p.Class != classify.Noise {
-		what = p.Head + ": " + what
-	}
-	if p.Fix != "" {
-		what = p.Head + " → " + p.Fix
-	}
-	return strings.ReplaceAll(what, "`", "") + mark(p.State != "", " ("+p.State+")")
-}
-
 func lessonsFirst(pitfalls []app.Pitfall) []app.Pitfall {
 	var lessons, others []app.Pitfall
 	for _, p := range pitfalls {
@@ -232,11 +222,11 @@ func (c *cli) pitfalls(options pitfallOptions) error {
 		defer c.say("these are the top %d of %d, lessons first; add --all for the rest", topPitfalls, total)
 	}
 	if total > 0 {
-		c.headline = text.Count(total, "pitfall") + "; the commonest: " + pitfallText(pitfalls[0])
+		c.headline = text.Count(total, "pitfall") + "; the commonest: " + sheet.PitfallText(pitfalls[0])
 	}
 	return list(c, pitfalls, "pitfall", `no pitfalls yet; "retro import" reads your past sessions`, []string{"SIGNATURE!", "SESSIONS", "TURNS", "PROJECT", "WHAT"},
 		func(p app.Pitfall) []string {
-			return []string{p.Signature, strconv.Itoa(p.Sessions), strconv.Itoa(p.Count), brief(p.Project), pitfallText(p)}
+			return []string{p.Signature, strconv.Itoa(p.Sessions), strconv.Itoa(p.Count), brief(p.Project), sheet.PitfallText(p)}
 		})
 }
 

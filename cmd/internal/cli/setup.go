@@ -13,6 +13,7 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/cmd/internal/history"
+	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/text"
 )
@@ -76,7 +77,7 @@ func (c *cli) imported(r app.Imported, im app.Import) {
 	}
 	if len(r.Top) > 0 {
 		_ = list(c, r.Top, "pitfall", "", []string{"SESSIONS", "PROJECT", "WHAT KEEPS GOING WRONG"}, func(p app.Pitfall) []string {
-			return []string{strconv.Itoa(p.Sessions), brief(p.Project), pitfallText(p)}
+			return []string{strconv.Itoa(p.Sessions), brief(p.Project), sheet.PitfallText(p)}
 		})
 	}
 	if r.Distill != "" {
