@@ -75,8 +75,12 @@ func Data(t testing.TB, parts ...string) string {
 // TouchSources makes "go test" count the program's sources among the tests'
 // inputs. It cannot see them through the build, and would reuse a stale pass.
 var TouchSources = sync.OnceFunc(func() {
-	_ = filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && path != ".." && entry.Name()[0] == '.' {
+	top := ".."
+	if _, err := os.Stat(filepath.Join(top, "go.mod")); err != nil { // a package below e2e
+		top = filepath.Join(top, "..")
+	}
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != top && entry.Name()[0] == '.' {
 			return fs.SkipDir
 		}
 		_, _ = os.Stat(path)

@@ -99,6 +99,7 @@ func TestFoldersPathsAndOutput(t *testing.T) {
 		"workdir":         {run(filepath.Join(home, "fork", "src"), "make"), run(filepath.Join(app, "src"), "make")},
 		"vanished folder": {run("/gone/bank-private/x", "make"), run("/gone/bank/x", "make")},
 		"another system":  {run(`d:\Secret\app`, "make"), run(`D:\open`, "make")},
+		"a step up there": {host.Call{Call: event.Call{Cwd: `D:\open`}, Paths: []string{`..\secret\a`}}, host.Call{Call: event.Call{Cwd: `D:\open`}, Paths: []string{`..\a`}}},
 		"file":            {edit("../fork/new.go"), edit("src/new.go")},
 		"quoted error":    {failed(`File "` + home + `/clients/zebra/a.py", line 3`), failed(`File "` + app + `/a.py", line 3`)},
 	} {
@@ -110,7 +111,7 @@ func TestFoldersPathsAndOutput(t *testing.T) {
 
 func TestALinkDoesNotHideWhereItLeads(t *testing.T) {
 	home, app := newHome(t)
-	if err := os.Symlink(filepath.Join(home, "clients", "zebra"), filepath.Join(app, "shortcut")); err != nil {
+	if err := files.Link(filepath.Join(home, "clients", "zebra"), filepath.Join(app, "shortcut")); err != nil {
 		t.Skip(err)
 	}
 	if !NewList(patterns).HasCall(run(app, "cat shortcut/new/a.txt"), new(Trails)) {
@@ -199,7 +200,7 @@ func TestAPatternMeansWhatItsAuthorMeant(t *testing.T) {
 	real := filepath.Join(home, "clients", "zebra")
 	for link, target := range map[string]string{"work": filepath.Dir(real), "links/one": real} {
 		_ = os.MkdirAll(filepath.Dir(filepath.Join(home, link)), 0o755)
-		if err := os.Symlink(target, filepath.Join(home, link)); err != nil {
+		if err := files.Link(target, filepath.Join(home, link)); err != nil {
 			t.Skip(err)
 		}
 	}

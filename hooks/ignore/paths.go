@@ -103,7 +103,7 @@ func resolve(dir, word string) string {
 	if word = expandHome(strings.ReplaceAll(word, `\ `, " ")); host.IsAbsolute(word) {
 		return slashed(word)
 	}
-	return slashed(path.Join(dir, word))
+	return path.Join(slashed(dir), slashed(word))
 }
 
 var homeSpellings = []string{"~", "$home", "${home}", "$env:userprofile", "%userprofile%"}

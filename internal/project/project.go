@@ -70,7 +70,7 @@ func vanished(dir, recordedOrigin string) Project {
 			return Of(filepath.FromSlash(main), "").in(dir)
 		}
 	}
-	return Project{ID: redact.Home(dir), Dir: dir}
+	return Project{ID: slashed(redact.Home(filepath.FromSlash(dir))), Dir: dir}
 }
 
 func slashed(dir string) string {

@@ -57,6 +57,7 @@ func TestNoGeneratedSecretSurvives(t *testing.T) {
 
 func TestOrdinaryTextIsKept(t *testing.T) {
 	t.Setenv("HOME", "/srv/ann")
+	t.Setenv("USERPROFILE", "/srv/ann")
 	for _, text := range []string{
 		"git clone git@git.example:team/app.git", "npm i react@18.2.0 @types/node", "--- PASS: TestKeyRotation (0.01s)", "commit 3f786850e387550fdab836ed7e6dc881de23001b",
 		"TOKEN=$GITHUB_TOKEN make release", "TestShadowStrategy_ListAllSessionStates_CleansUp2Stale", "src/home/page.tsx and /api/users/7", "/srv/annex", "12 passed, keyboard ok",

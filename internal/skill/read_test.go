@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/retro/retro/internal/files"
 )
 
 // laidOut makes files, and links where the content starts with "-> ".
@@ -16,7 +18,7 @@ func laidOut(t *testing.T, entries map[string]string) (top string) {
 		path := filepath.Join(top, name)
 		err := os.MkdirAll(filepath.Dir(path), 0o755)
 		if target, isLink := strings.CutPrefix(content, "-> "); err == nil && isLink {
-			if err := os.Symlink(filepath.FromSlash(target), path); err != nil {
+			if err := os.Symlink(filepath.FromSlash(target), path); err != nil || !files.IsLink(path) {
 				t.Skip("links cannot be made here:", err)
 			}
 		} else if err != nil || os.WriteFile(path, []byte(content), 0o644) != nil {
