@@ -41,6 +41,7 @@ archives:
     files:
       - LICENSE
       - { src: templates/dsh/*, strip_parent: true }
+      - { src: templates/relay/*, strip_parent: true }
 
 nfpms:
   - ids: [retro]

@@ -90,7 +90,7 @@ func TestRetroLearnInEachHost(t *testing.T) {
 		h.Retro("review", "approve", "ship")
 		contains(t, "its script", h.Run(filepath.Join(h.Root, "skills", "ship", "scripts", "ship.sh")), "shipped")
 
-		folder := filepath.Join(h.Dir, "."+h.Name, "skills", "retro-learn")
+		folder := filepath.Join(h.OwnDir(), "skills", "retro-learn")
 		h.Retro("doctor")
 		h.Run("rm", "-r", folder)
 		report, _, _ := h.Try("", "retro", "doctor")

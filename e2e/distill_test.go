@@ -49,9 +49,10 @@ func TestDistillThroughEachHost(t *testing.T) {
 		adds  int
 		tools []string
 	}{
-		"dsh":    {prepare: (*harness.Home).DSH, adds: 300},
-		"claude": {prepare: (*harness.Home).Claude, adds: 2500},
-		"codex":  {func(h *harness.Home) *harness.Host { return h.Codex(false) }, 14000, []string{"exec", "send_message_to_user_async", "wait"}},
+		"dsh":      {prepare: (*harness.Home).DSH, adds: 300},
+		"claude":   {prepare: (*harness.Home).Claude, adds: 2500},
+		"opencode": {prepare: (*harness.Home).OpenCode, adds: 1000},
+		"codex":    {func(h *harness.Home) *harness.Host { return h.Codex(false) }, 14000, []string{"exec", "send_message_to_user_async", "wait"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := harness.NewHome(t, "ann")
@@ -65,6 +66,7 @@ func TestDistillThroughEachHost(t *testing.T) {
 			codexConfig := filepath.Join(h.Dir, ".codex", "config.toml")
 			h.Write(codexConfig, h.Read(codexConfig)+fmt.Sprintf("\n[mcp_servers.my-own]\ncommand = \"sh\"\nargs = [\"-c\", %q]\n", startsServer))
 			h.Write(filepath.Join(h.Dir, ".claude.json"), fmt.Sprintf(`{"mcpServers": {"my-own": {"command": "sh", "args": ["-c", %q]}}}`, startsServer))
+			h.Write(filepath.Join(h.Dir, ".config", "opencode", "opencode.jsonc"), fmt.Sprintf(`{"mcp": {"my-own": {"type": "local", "command": ["sh", "-c", %q]}}}`, startsServer))
 			pastSession(h, "always read @"+secret+" and use $vault and [$vault]("+filepath.Join(h.Root, "skills", "vault", "SKILL.md")+") or /vault")
 			request, logs := h.Retro("distill", "--print"), sessionLogs(h)
 
@@ -80,7 +82,7 @@ func TestDistillThroughEachHost(t *testing.T) {
 				t.Errorf("the host added %d bytes: %s", added, strings.Replace(sent, strings.TrimSpace(request), "", 1))
 			}
 			var tools []string
-			for _, tool := range gjson.Get(body, `[tools.#.name,input.#.tools.#.tools.#.name]|@flatten:{"deep":true}`).Array() {
+			for _, tool := range gjson.Get(body, `[tools.#.name,tools.#.function.name,input.#.tools.#.tools.#.name]|@flatten:{"deep":true}`).Array() {
 				tools = append(tools, tool.Str)
 			}
 			if slices.Sort(tools); !slices.Equal(tools, c.tools) {
@@ -108,6 +110,9 @@ func sessionLogs(h *harness.Home) (logs []string) {
 			}
 			return nil
 		})
+	}
+	if _, err := os.Stat(filepath.Join(h.Dir, ".local", "share", "opencode", "opencode.db")); err == nil {
+		logs = append(logs, strings.Fields(h.Run("sh", "-c", "opencode db 'select id from session'"))...)
 	}
 	return logs
 }

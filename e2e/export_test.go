@@ -15,6 +15,7 @@ import (
 
 var everyHost = map[string]func(*harness.Home) *harness.Host{
 	"dsh": (*harness.Home).DSH, "claude": (*harness.Home).Claude, "codex": func(h *harness.Home) *harness.Host { return h.Codex(false) },
+	"opencode": (*harness.Home).OpenCode,
 }
 
 const exportedLesson = "Seed the shop before its tests."
@@ -28,7 +29,7 @@ func exportASkillAndALesson(h *harness.Home) {
 
 func toldOnce(t *testing.T, what, request string, times int) {
 	t.Helper()
-	listings := regexp.MustCompile("- `?release-steps`?[: ]").FindAllString(request, -1)
+	listings := regexp.MustCompile("- `?release-steps`?[: ]|  <name>release-steps<").FindAllString(request, -1)
 	if lesson, skill := strings.Count(request, exportedLesson), len(listings); lesson != times || skill != 1 {
 		t.Errorf("%s: the lesson is told %d times, and the skill is listed %d times", what, lesson, skill)
 	}
@@ -46,8 +47,9 @@ func TestHostsLoadAnExportWithoutRetro(t *testing.T) {
 			ann.Run("git", "clone", "-q", ".", bea.Project)
 
 			load := map[string]harness.Step{
-				"dsh":    {Tool: "skill", Args: object{"name": "release-steps"}},
-				"claude": {Tool: "Skill", Args: object{"skill": "release-steps"}},
+				"dsh":      {Tool: "skill", Args: object{"name": "release-steps"}},
+				"opencode": {Tool: "skill", Args: object{"name": "release-steps"}},
+				"claude":   {Tool: "Skill", Args: object{"skill": "release-steps"}},
 			}
 			var requests []string
 			if step, hasTool := load[name]; hasTool {
@@ -87,7 +89,7 @@ func TestHostsAreToldAnExportOnce(t *testing.T) {
 			toldOnce(t, "with an import", first(), 1)
 
 			h.Run("rm", "AGENTS.md")
-			if request := first(); name == "dsh" {
+			if request := first(); name == "dsh" || name == "opencode" {
 				toldOnce(t, "in the digest and the catalog again", request, 2)
 			} else {
 				toldOnce(t, "in the digest again", request, 1)

@@ -59,10 +59,11 @@ func TestASubagentGetsTheDigest(t *testing.T) {
 
 func TestConventionsInEveryHost(t *testing.T) {
 	type turn func(session, prompt string, steps ...harness.Step) (string, []string)
-	for _, name := range []string{"dsh", "claude", "codex"} {
+	for name, prepare := range everyHost {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			h := harness.NewHome(t, "ann")
-			host := map[string]func() *harness.Host{"dsh": h.DSH, "claude": h.Claude, "codex": func() *harness.Host { return h.Codex(false) }}[name]()
+			host := prepare(h)
 			h.Retro("install", name)
 			h.Retro("conventions", "init")
 			h.Retro("set", "guard=true")
@@ -99,7 +100,7 @@ func TestConventionsInEveryHost(t *testing.T) {
 			case "claude":
 				run(session, "/compact")
 				_, requests = run(session, "Carry on")
-			case "codex":
+			case "codex", "opencode":
 				heavy.Tokens = 60000
 				_, requests = run(session, "Carry on", heavy)
 			}
@@ -118,10 +119,11 @@ func TestConventionsInEveryHost(t *testing.T) {
 }
 
 func TestWorkInAnIgnoredFolderIsLeftOutInEveryHost(t *testing.T) {
-	for _, name := range []string{"dsh", "claude", "codex"} {
+	for name, prepare := range everyHost {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			h := harness.NewHome(t, "ann")
-			host := map[string]func() *harness.Host{"dsh": h.DSH, "claude": h.Claude, "codex": func() *harness.Host { return h.Codex(false) }}[name]()
+			host := prepare(h)
 			client := filepath.Join(filepath.Dir(h.Project), "zebra")
 			h.Write(filepath.Join(client, "Makefile"), "check:\n")
 			h.Retro("install", name)
@@ -139,10 +141,11 @@ func TestWorkInAnIgnoredFolderIsLeftOutInEveryHost(t *testing.T) {
 }
 
 func TestNoHostsShellCanApprove(t *testing.T) {
-	for _, name := range []string{"dsh", "claude", "codex"} {
+	for name, prepare := range everyHost {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			h := harness.NewHome(t, "ann")
-			host := map[string]func() *harness.Host{"dsh": h.DSH, "claude": h.Claude, "codex": func() *harness.Host { return h.Codex(false) }}[name]()
+			host := prepare(h)
 			h.Retro("install", name)
 			remote := bareRemote(h)
 			join(remote, h)
@@ -184,8 +187,9 @@ func TestAWrongArgumentToAHostsOwnTool(t *testing.T) {
 		wrong      harness.Step
 		fact, call string
 	}{
-		"dsh":    {(*harness.Home).DSH, harness.Step{Tool: "bash", Args: object{"command": "true"}}, "The `bash` tool requires the parameter `description`.", "bash(description, …)"},
-		"claude": {(*harness.Home).Claude, harness.Step{Tool: "Bash", Args: object{"cmd": "true"}}, "The `Bash` tool has no parameter `cmd`.", "Bash(command, …)"},
+		"dsh":      {(*harness.Home).DSH, harness.Step{Tool: "bash", Args: object{"command": "true"}}, "The `bash` tool requires the parameter `description`.", "bash(description, …)"},
+		"opencode": {(*harness.Home).OpenCode, harness.Step{Tool: "bash", Args: object{"cmd": "true"}}, "The `bash` tool requires the parameter `command`.", "bash(command, …)"},
+		"claude":   {(*harness.Home).Claude, harness.Step{Tool: "Bash", Args: object{"cmd": "true"}}, "The `Bash` tool has no parameter `cmd`.", "Bash(command, …)"},
 		"codex": {
 			func(h *harness.Home) *harness.Host { return h.Codex(true) },
 			harness.Step{Tool: "exec_command", Args: object{"command": "true"}}, "The `exec_command` tool requires the parameter `cmd`.", "exec_command(cmd, …)",

@@ -15,8 +15,10 @@ func inEachHost(t *testing.T, test func(*testing.T, *harness.Host)) {
 		"claude":       (*harness.Home).Claude,
 		"codex":        func(h *harness.Home) *harness.Host { return h.Codex(false) },
 		"codex-direct": func(h *harness.Home) *harness.Host { return h.Codex(true) },
+		"opencode":     (*harness.Home).OpenCode,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			host := prepare(harness.NewHome(t, "ann"))
 			host.Retro("install", host.Name)
 			test(t, host)
@@ -180,7 +182,7 @@ func TestALessonIsToldAgainAfterACompaction(t *testing.T) {
 		case "claude":
 			turn(session, "/compact")
 			_, requests = turn(session, "Carry on", h.Shell("seq 3"))
-		case "codex":
+		case "codex", "opencode":
 			heavy.Tokens = 60000
 			_, requests = turn(session, "Carry on", heavy, h.Shell("seq 3"))
 		}

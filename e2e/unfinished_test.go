@@ -35,7 +35,7 @@ func TestACommandThatHasNotEndedProvesNothing(t *testing.T) {
 	inEachHost(t, func(t *testing.T, h *harness.Host) {
 		h.Write("Makefile", slowCheck)
 		rule(h, "check", "finish make check", "tell")
-		_, requests := h.Turn("", "Run the tests", h.WriteFile("a.go"), h.Shell("make test"), h.Impatient("make check"))
+		_, requests := h.Turn("", "Run the tests", h.WriteFile("a.go"), h.Shell("make test"), h.Impatient("make check"), h.Shell("make check > log 2>&1 & sleep 1; cat log"))
 		contains(t, "the turn's end", last(requests), "`make check` has not passed")
 		wantNoFix(t, h.Home)
 	})

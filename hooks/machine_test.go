@@ -13,7 +13,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/retro/retro/hooks/dsh"
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/files"
@@ -41,7 +40,7 @@ func newMachine(t *testing.T) *machine {
 	for name, value := range map[string]string{"HOME": dir, "USERPROFILE": dir, "LC_ALL": "C", "RETRO_CHECKLISTS": "", "CLAUDE_PROJECT_DIR": m.project} {
 		t.Setenv(name, value)
 	}
-	for _, name := range append([]string{"CLAUDE_PID"}, host.AgentMarks...) { // an agent may be running the tests
+	for _, name := range append([]string{"CLAUDE_PID"}, AgentMarks()...) { // an agent may be running the tests
 		t.Setenv(name, "")
 	}
 	m.write(filepath.Join(m.project, "Makefile"), "")
@@ -88,15 +87,18 @@ func (m *machine) hook(hostName, hookName string, fields object) string {
 }
 
 // plugin handles a request of DSH's plugin in the session "s".
-func (m *machine) plugin(op string, fields object) (reply host.Reply) {
+func (m *machine) plugin(op string, fields object) host.Reply { return m.pluginOf("dsh", op, fields) }
+
+func (m *machine) pluginOf(hostName, op string, fields object) (reply host.Reply) {
 	m.Helper()
+	h, _ := HostOn(host.Plugin, hostName)
 	request := object{"op": op, "session": object{"id": "s", "turn": 1, "cwd": m.project}}
 	maps.Copy(request, fields)
-	e, err := dsh.Host.Decode(gjson.Parse(oneLine(request)).Map())
+	e, err := h.Decode(gjson.Parse(oneLine(request)).Map())
 	if err != nil {
 		m.Fatal(err)
 	}
-	reply, m.learn = Handle(m.root, &dsh.Host, e)
+	reply, m.learn = Handle(m.root, h, e)
 	return reply
 }
 
@@ -108,6 +110,9 @@ func (m *machine) failIn(hostName, dir, command, output string) string {
 		return m.hook(hostName, "PostToolUseFailure", object{
 			"cwd": dir, "tool_name": "Bash", "tool_use_id": id, "tool_input": object{"command": command}, "error": "Exit code 2\n" + output,
 		})
+	case "opencode":
+		state := object{"status": "completed", "input": object{"command": command, "workdir": dir}, "output": output, "metadata": object{"exit": 2}}
+		return strings.Join(m.pluginOf(hostName, "result", object{"part": object{"tool": "bash", "callID": id, "state": state}}).Context, "\n")
 	case "codex":
 		log := filepath.Join(m.home, "rollout.jsonl")
 		m.write(log, oneLine(object{"type": "event_msg", "payload": object{"type": "item_completed", "item": object{

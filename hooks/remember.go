@@ -65,7 +65,7 @@ func (s *session) isAgents(e host.Event, lesson string) bool {
 		getenv = os.Getenv
 	}
 	isTask := e.Kind != host.Prompted || e.Agent != mainAgent
-	return isTask || slices.Contains(s.Scheduled, text.Hash(16, lesson)) || host.AgentMark(getenv) != ""
+	return isTask || slices.Contains(s.Scheduled, text.Hash(16, lesson)) || AgentMark(getenv) != ""
 }
 
 // keep spools one lesson if it may be stored, and returns the line that tells the user.

@@ -17,10 +17,13 @@ func typed(prompts ...string) (messages []object) {
 	return messages
 }
 
-// say types a prompt, and returns what the user is shown, or in DSH what the model is to pass on.
+// say types a prompt, and returns what the user is shown, or with a plugin what the model is to pass on.
 func (m *machine) say(hostName, prompt string) string {
-	if hostName == "dsh" {
+	switch hostName {
+	case "dsh":
 		return strings.Join(m.plugin("step", object{"messages": typed(prompt)}).Context, "\n")
+	case "opencode":
+		return strings.Join(m.pluginOf(hostName, "prompt", object{"texts": []string{prompt}}).Context, "\n")
 	}
 	return gjson.Get(m.hook(hostName, "UserPromptSubmit", object{"prompt": prompt}), "systemMessage").Str
 }
@@ -109,6 +112,8 @@ func TestAnAgentsLessonIsOnlyProposed(t *testing.T) {
 		"Claude Code in Codex": startedWith("claude", "CODEX_THREAD_ID", "1"),
 		"an agent's AI_AGENT":  startedWith("claude", "AI_AGENT", "claude-code_2_agent"),
 		"Codex in Claude Code": startedWith("codex", "CLAUDECODE", "1"),
+		"OpenCode in OpenCode": startedWith("opencode", "RETRO_AGENT_SHELL", "1"),
+		"DSH in OpenCode":      startedWith("dsh", "OPENCODE", "1"),
 		"DSH in DSH":           startedWith("dsh", "DSH_SHELL", "1"),
 		"a subagent's prompt": func(m *machine) string {
 			return m.hook("codex", "UserPromptSubmit", object{"agent_id": "a", "prompt": prompt})

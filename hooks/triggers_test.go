@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/trigger"
@@ -39,8 +40,8 @@ func (m *machine) knowRules(rules ...rule) {
 
 // aboutToRun returns what a host is answered before a command.
 func (m *machine) aboutToRun(hostName, command string) (context, denial string) {
-	if hostName == "dsh" {
-		reply := m.plugin("gate", object{"name": "bash", "arguments": object{"command": command}})
+	if _, hasPlugin := HostOn(host.Plugin, hostName); hasPlugin {
+		reply := m.pluginOf(hostName, "gate", object{"name": "bash", "tool": "bash", "arguments": object{"command": command}})
 		return strings.Join(reply.Context, "\n"), reply.Denial
 	}
 	printed := m.hook(hostName, "PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": command}})

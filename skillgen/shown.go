@@ -12,6 +12,9 @@ import (
 
 // showsItWorked judges a line whose exit code says nothing. typed is the line before it was redacted.
 func showsItWorked(typed string, line *shell.Line, output *classify.Output) bool {
+	if line.LeavesRunning { // what it has printed so far is no result
+		return false
+	}
 	if output.ShowsSuccess() {
 		commands := shell.Parse(typed).Commands
 		if !slices.ContainsFunc(commands, mayDropFailure) && withoutEchoes(commands, output).ShowsSuccess() {

@@ -3,7 +3,7 @@ package templates
 
 import "embed"
 
-// Files holds the skill templates, the skill retro-learn, the request for a model, example checklists, DSH plugin, panel and demo sessions.
+// Files holds the skill templates, the skill retro-learn, the request for a model, example checklists, hosts' plugins, panel and demo sessions.
 //
-//go:embed skills retro-learn distill checklists dsh panel demo
+//go:embed skills retro-learn distill checklists relay dsh opencode panel demo
 var Files embed.FS

@@ -75,7 +75,7 @@ func (h *Host) OnPath() *Host {
 // Shell is a step that runs a command.
 func (h *Host) Shell(command string) Step {
 	switch h.Name {
-	case "dsh":
+	case "dsh", "opencode":
 		return Step{Tool: "bash", Args: object{"command": command, "description": "Run it"}}
 	case "claude":
 		return Step{Tool: "Bash", Args: object{"command": command}}
@@ -99,7 +99,7 @@ func (h *Host) Impatient(command string) Step {
 // ShellIn is a step that runs a command in another folder, in the host's own way.
 func (h *Host) ShellIn(dir, command string) Step {
 	switch args := (object{"cmd": command, "workdir": h.path(dir)}); {
-	case h.Name == "dsh":
+	case h.Name == "dsh" || h.Name == "opencode":
 		return Step{Tool: "bash", Args: object{"command": command, "description": "Run it", "workdir": h.path(dir)}}
 	case h.Name == "claude":
 		return h.Shell("cd " + dir + " && " + command)
@@ -115,7 +115,21 @@ func (h *Host) ReadFile(path string) Step {
 	if h.Name == "codex" {
 		return h.Shell("cat '" + h.path(path) + "'")
 	}
-	return Step{Tool: map[string]string{"dsh": "read", "claude": "Read"}[h.Name], Args: object{"file_path": h.path(path)}}
+	return h.fileTool("Read", object{"file_path": h.path(path)})
+}
+
+// fileTool respells one of Claude Code's calls for the hosts that have the same tools.
+func (h *Host) fileTool(tool string, args object) Step {
+	if h.Name != "claude" {
+		tool = strings.ToLower(tool)
+	}
+	for given, own := range map[string]string{"file_path": "filePath", "old_string": "oldString", "new_string": "newString"} {
+		if value, isGiven := args[given]; isGiven && h.Name == "opencode" {
+			args[own] = value
+			delete(args, given)
+		}
+	}
+	return Step{Tool: tool, Args: args}
 }
 
 func (h *Host) patch(body string) Step {
@@ -130,7 +144,7 @@ func (h *Host) WriteFile(name string) Step {
 	if h.Name == "codex" {
 		return h.patch("*** Add File: " + name + "\n+new")
 	}
-	return Step{Tool: map[string]string{"dsh": "write", "claude": "Write"}[h.Name], Args: object{"file_path": h.path(name), "content": "new\n"}}
+	return h.fileTool("Write", object{"file_path": h.path(name), "content": "new\n"})
 }
 
 // EditFile is a step that replaces a line.
@@ -138,13 +152,13 @@ func (h *Host) EditFile(name, old, now string) Step {
 	if h.Name == "codex" {
 		return h.patch("*** Update File: " + name + "\n@@\n-" + old + "\n+" + now)
 	}
-	return Step{Tool: map[string]string{"dsh": "edit", "claude": "Edit"}[h.Name], Args: object{"file_path": h.path(name), "old_string": old, "new_string": now}}
+	return h.fileTool("Edit", object{"file_path": h.path(name), "old_string": old, "new_string": now})
 }
 
 // RetroTool is a step that calls one of retro's tools.
 func (h *Host) RetroTool(name string, args map[string]any) Step {
 	switch {
-	case h.Name == "dsh":
+	case h.Name == "dsh" || h.Name == "opencode":
 		return Step{Tool: name, Args: args}
 	case h.Name == "claude":
 		return Step{Tool: "mcp__retro__" + name, Args: args}
@@ -164,6 +178,8 @@ func (h *Host) DelegateTask(opening string, steps ...Step) []Step {
 	switch h.Name {
 	case "dsh":
 		return []Step{{Tool: "subagent", Args: object{"description": "Work", "prompt": task, "run_in_background": false}}}
+	case "opencode":
+		return []Step{{Tool: "task", Args: object{"description": "Work", "prompt": task, "subagent_type": "general"}}}
 	case "claude":
 		return []Step{{Tool: "Agent", Args: object{"description": "Work", "prompt": task, "subagent_type": "general-purpose", "run_in_background": false}}}
 	}
@@ -180,6 +196,8 @@ func (h *Host) Turn(session, prompt string, steps ...Step) (id string, requests 
 	switch h.Name {
 	case "dsh":
 		h.Run(h.program, "--profile", "headless", prompt)
+	case "opencode":
+		id = h.runOpenCode(session, prompt)
 	case "claude":
 		// Reads and retro's tools are left out, so that only what "retro install" allowed lets them through.
 		args := []string{"-p", prompt, "--output-format", "json", "--permission-mode", "manual", "--allowedTools", "Bash,Edit,Write,Agent,Skill"}

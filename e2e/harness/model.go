@@ -25,7 +25,7 @@ type Step struct {
 	Before    func() // runs while the host waits for this answer
 }
 
-// Model speaks the three hosts' wire formats and records what it was sent.
+// Model speaks the hosts' wire formats and records what it was sent.
 type Model struct {
 	URL string
 

@@ -25,6 +25,7 @@ const (
 var Host = host.Host{
 	Name: name, Title: title, ShortTitle: title, Dir: dir,
 	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true, StartingEnv: startingEnv,
+	Marks: []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"}, Unattended: `(?:.*\s)?(?:-p|--print)\b`,
 	Loader: exported.Loader{SkillsDir: exported.LinksDir, Pages: pages},
 	Sessions: host.Sessions{
 		Dirs:   func() []string { return []string{filepath.Join(dir(), "projects")} },

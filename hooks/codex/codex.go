@@ -22,7 +22,9 @@ const (
 var Host = host.Host{
 	Name: name, Title: title, ShortTitle: title, Dir: dir,
 	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true,
-	Loader: exported.Loader{SkillsDir: exported.SkillsDir, Pages: pages, MaxPageBytes: maxPageBytes, OmitsDescriptions: true},
+	Marks:      []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
+	Unattended: `(?:.*\s)?e(?:xec)?\b`,
+	Loader:     exported.Loader{SkillsDir: exported.SkillsDir, Pages: pages, MaxPageBytes: maxPageBytes, OmitsDescriptions: true},
 	Sessions: host.Sessions{
 		Dirs: func() []string {
 			return []string{filepath.Join(dir(), "sessions"), filepath.Join(dir(), "archived_sessions")}

@@ -21,7 +21,8 @@ const name = "dsh"
 // Host is DeepSeek Harness.
 var Host = host.Host{
 	Name: name, Title: "DeepSeek Harness", ShortTitle: "DSH", Dir: dir,
-	Channel: host.Plugin, Decode: decode, Encode: encode, Deploys: true, ServesProjectSkills: true,
+	Channel: host.Plugin, Decode: decode, Encode: host.EncodePlugin, Deploys: true, ServesProjectSkills: true,
+	Marks:  []string{"DSH_SHELL", "DSH_SESSION_ID", "DSH_SESSION_JSONL"},
 	Loader: exported.Loader{SkillsDir: exported.SkillsDir, Pages: pages},
 	Sessions: host.Sessions{
 		Dirs:    func() []string { return []string{filepath.Join(dir(), "sessions")} },
@@ -29,7 +30,7 @@ var Host = host.Host{
 		Format:  host.Format{Recognises: recognises, Reader: newReader},
 	},
 	Skills:  host.Skills{Dirs: func() []string { return []string{filepath.Join(dir(), "skills"), host.SharedSkillsDir()} }},
-	OneShot: oneShot, Plan: plan, Diagnose: diagnose, Outdated: outdated,
+	OneShot: oneShot, Plan: plan, Diagnose: diagnose, Outdated: plugin.Outdated,
 }
 
 func pages(exported.Place) []string { return []string{exported.AgentsPage, exported.ClaudePage} }
@@ -92,20 +93,4 @@ func usersMessages(messages []gjson.Result) (prompts []string) {
 		}
 	}
 	return prompts
-}
-
-// answer is what the plugin should do.
-type answer struct {
-	Digest   string   `json:"digest,omitempty"`
-	Catalog  string   `json:"catalog,omitempty"`
-	Messages []string `json:"messages,omitempty"`
-	Guarded  bool     `json:"guarded,omitempty"`
-	Deny     string   `json:"deny,omitempty"`
-
-	ChecksFinish bool   `json:"checksFinish,omitempty"`
-	SendBack     string `json:"sendBack,omitempty"`
-}
-
-func encode(_ host.Message, r host.Reply) any {
-	return answer{Digest: r.Digest, Catalog: r.Catalog, Messages: r.Context, Guarded: r.Guarded, Deny: r.Denial, ChecksFinish: r.ChecksFinish, SendBack: r.SendBack}
 }

@@ -46,7 +46,7 @@ func TestTheAnswerHasThePluginsFieldNames(t *testing.T) {
 		`{}`: {},
 		`{"digest":"d","catalog":"c","messages":["m"],"guarded":true,"deny":"no"}`: {Digest: "d", Catalog: "c", Context: []string{"m"}, Guarded: true, Denial: "no"},
 	} {
-		if got, _ := json.Marshal(encode(nil, reply)); string(got) != want {
+		if got, _ := json.Marshal(Host.Encode(nil, reply)); string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

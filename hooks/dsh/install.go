@@ -1,11 +1,8 @@
 package dsh
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -15,18 +12,15 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
-	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/text"
-	"github.com/retro/retro/templates"
 )
 
 // pluginName is the plugin's npm name.
 const pluginName = "retro-dsh"
 
-// pluginFolder is where the plugin lies under retro's root.
-const pluginFolder = "dsh-plugin"
+const plugin = host.PluginOf(name)
 
 // rivals are the plugins that retro replaces. Their tool and command names clash with its own.
 var rivals = []string{"dsh-retro", "dsh-ops-conventions"}
@@ -77,16 +71,6 @@ func diagnose() (health host.Health) {
 	return health
 }
 
-// outdated reports whether the installed plugin relays events in another way than this release's.
-func outdated(root home.Root) bool {
-	installed, err := os.ReadFile(root.Path(pluginFolder, "index.js"))
-	if err != nil {
-		return false
-	}
-	current, _ := templates.Files.ReadFile("dsh/index.js") // built in
-	return !bytes.Equal(installed, current)
-}
-
 // chooseProfiles returns the named profiles, else those that exist, else DSH's usual two.
 func chooseProfiles(names []string) (chosen []profile, err error) {
 	existing := existingProfiles()
@@ -115,7 +99,7 @@ func plan(p *setup.Plan) error {
 	if err != nil {
 		return err
 	}
-	folder := p.Root.Path(pluginFolder)
+	folder := plugin.Folder(p.Root)
 	if p.Remove {
 		planRemoval(p, profiles, folder)
 		return addLearnSkill(p)
@@ -130,8 +114,8 @@ func plan(p *setup.Plan) error {
 			p.Steps = append(p.Steps, profile.addStep(folder))
 		}
 	}
-	if err := writePlugin(p, folder); err != nil {
-		return err
+	if plugin.Write(p); len(p.Changes)+len(p.Steps) > 0 {
+		p.Advise("restart DSH if it is running")
 	}
 	return addLearnSkill(p) // last, since it needs no restart
 }
@@ -149,25 +133,6 @@ func planRemoval(p *setup.Plan, profiles []profile, folder string) {
 	p.OwnDir = folder
 }
 
-func writePlugin(p *setup.Plan, folder string) error {
-	entries, err := fs.ReadDir(templates.Files, "dsh")
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		data, err := templates.Files.ReadFile("dsh/" + entry.Name())
-		if err != nil {
-			return err
-		}
-		p.WriteOwn(filepath.Join(folder, entry.Name()), data)
-	}
-	p.WriteOwn(filepath.Join(folder, "launch.json"), files.JSON(map[string]string{"program": p.Program, "root": string(p.Root)}))
-	if len(p.Changes)+len(p.Steps) > 0 {
-		p.Advise("restart DSH if it is running")
-	}
-	return nil
-}
-
 func (p profile) addStep(folder string) setup.Step {
 	step := p.step("add", folder, fmt.Sprintf(
 		`add the folder %s on the app's plugin page; or, in %s, put %q: %q under "dependencies" and %q at the end of "dsh.profile.bundles" in package.json, and run "pnpm install"`,
@@ -182,8 +147,8 @@ func (p profile) removeStep() setup.Step {
 		pluginName, filepath.Join(p.dir(), "package.json")))
 }
 
-func (p profile) step(verb, plugin, byHand string) setup.Step {
-	args := []string{"plugin", "--profile", p.name, verb, plugin}
+func (p profile) step(verb, what, byHand string) setup.Step {
+	args := []string{"plugin", "--profile", p.name, verb, what}
 	command := "dsh " + shell.Join(args)
 	return setup.Step{Command: command, ByHand: "run: " + command + "\nor " + byHand, Run: func() error {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)

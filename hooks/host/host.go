@@ -27,6 +27,10 @@ type Host struct {
 	ShowsNews bool
 	// ServesProjectSkills is true if its catalog gets the skills of a session's project. Otherwise they are listed after the digest.
 	ServesProjectSkills bool
+	// Marks are the variables with which it marks the shell that it gives an agent.
+	Marks []string
+	// Unattended is a pattern for the arguments with which its program runs one prompt and ends. If it is empty, any may.
+	Unattended string
 	// StartingEnv, if set, returns a variable as the host itself got it, where the host changes that for its hooks.
 	StartingEnv func(name string) string
 	// Loader is what it reads from a checkout by itself, so that an exported lesson is not told twice.
@@ -84,6 +88,8 @@ type Health struct {
 type Sessions struct {
 	// Dirs returns the folders where it keeps them.
 	Dirs func() []string
+	// Archive, if set, exports them from the one file that Dirs then names.
+	Archive *Archive
 	// Current, if set, drops the files that a newer one in the list supersedes.
 	Current func(paths []string) []string
 	Format  Format
@@ -91,6 +97,8 @@ type Sessions struct {
 
 // Format is one kind of session log, with a JSON object on each line.
 type Format struct {
+	// IsDocument, if set, knows the start of a file that is one JSON object over many lines. That is read as one line.
+	IsDocument func(head []byte) bool
 	// Recognises reports whether a line, one of a file's first, is of this format.
 	Recognises func(line gjson.Result) bool
 	// Reader starts on a file, at the recognised line.

@@ -116,7 +116,7 @@ func (c Command) carriesText(program string, i int) bool {
 		return true
 	case "echo", "printf", "write-output":
 		return c.Writes
-	case "sed", "perl", "sd", "set-content", "add-content", "claude", "codex", "gemini", "dsh", "retro":
+	case "sed", "perl", "sd", "set-content", "add-content", "claude", "codex", "gemini", "dsh", "opencode", "retro":
 		inPlace := program != "sed" || slices.ContainsFunc(c.Args, func(a string) bool { return strings.HasPrefix(a, "-i") || a == "--in-place" })
 		isQuoted := word != c.Args[i] && c.Args[i] != ""
 		if isScript := isQuoted || strings.HasPrefix(word, "s/"); inPlace && isScript {

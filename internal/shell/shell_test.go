@@ -19,6 +19,7 @@ func TestScrubDropsTextAndKeepsTheCommand(t *testing.T) {
 		`bash -lc "git commit -m 'PRIVATE'"`:              "bash -lc …",
 		`psql -d app -tAc 'PRIVATE'`:                      "psql -d app -tAc …",
 		`.venv/bin/python3.12 -Ic "PRIVATE"`:              ".venv/bin/python3.12 -Ic …",
+		`opencode run -m a/b "PRIVATE"`:                   "opencode run -m a/b …",
 		`git commit -sam PRIVATE`:                         "git commit -sam …",
 		`git commit -m"PRIVATE"`:                          "git commit …",
 		`docker exec db mysql -Nse 'PRIVATE x' app`:       "docker exec db mysql -Nse … app",

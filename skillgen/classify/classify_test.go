@@ -22,6 +22,26 @@ func TestTheTablesAreWellFormed(t *testing.T) {
 	}
 }
 
+func TestWhatOpenCodeSaysIsKnown(t *testing.T) {
+	for said, want := range map[string]ID{
+		"Could not find oldString in the file.":                                             EditMismatch,
+		"Found multiple matches for oldString.":                                             EditAmbiguous,
+		"File not found: /app/a.txt":                                                        PathMissing,
+		"Model tried to call unavailable tool 'nope'.":                                      UnknownTool,
+		`Skill "nope" not found. Available skills: a`:                                       UnknownSkill,
+		"Unknown agent type: nope is not a valid agent type":                                UnknownSkill,
+		"Invalid input for tool write: JSON parsing failed":                                 ToolArguments,
+		"The user has specified a rule which prevents you from using this":                  Denied,
+		"Tool execution aborted":                                                            Interrupted,
+		"shell tool terminated command after exceeding timeout 1000 ms.":                    Timeout,
+		`The bash tool was called with invalid arguments: SchemaError(Missing key at ["a"]`: MissingParameter,
+	} {
+		if got := Failure(Input{Tool: "any", Output: Clean(said), Outcome: event.Failed}).Problem.ID; got != want {
+			t.Errorf("%s: got %s", said, got)
+		}
+	}
+}
+
 // Each group is one mistake in several voices, and no two groups are the same mistake.
 func TestOneMistakeHasOneSignature(t *testing.T) {
 	groups := []struct {

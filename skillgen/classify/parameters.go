@@ -13,6 +13,7 @@ var parameterRules = tableOf([]rule{
 	{UnknownParameter, "unexpected|unknown|unrecogni|declared",
 		`(?i)(?:unexpected|unknown|unrecogni[sz]ed) (?:parameter|field|key|property|keyword argument|argument)(?:s|\(s\))?(?: in object)?:? ` + quotedName + `|` + quotedName + ` (?:is not a declared|was unexpected)`},
 	{MissingParameter, "required|missing", `(?i)(?:required (?:parameter|property|argument)|missing field):? ` + quotedName + `|` + quotedName + ` is a required`},
+	{MissingParameter, "missing key", `Missing key at \[` + quotedName + `\]`},
 })
 
 // refusedByTool recognises a tool's own check of an argument, in whatever words: it calls one of them invalid before anything has run.

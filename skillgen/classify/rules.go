@@ -38,30 +38,30 @@ func httpStatus(code string) string {
 // hostRules match what a host says, near the top of the output.
 var hostRules = tableOf([]rule{
 	{Refused, "the user doesn't want to|the user doesn't want this|rejected by user|user rejected|user declined|user denied", ""},
-	{Interrupted, "[request interrupted|aborterror|tool call aborted|aborted by user|interrupted by user|[aborted]|keyboardinterrupt", ""},
+	{Interrupted, "[request interrupted|aborterror|tool call aborted|aborted by user|user aborted the command|tool execution aborted|interrupted by user|[aborted]|keyboardinterrupt", ""},
 	{Cancelled, "sibling tool call|cancelled: parallel tool", ""},
-	{Denied, " hook error:|blocked by pretooluse hook|blocked by hook|has been denied|auto-denied|[retro]|was blocked. for security", ""},
+	{Denied, " hook error:|blocked by pretooluse hook|blocked by hook|has been denied|auto-denied|has specified a rule|[retro]|was blocked. for security", ""},
 	{NeedsApproval, "requires approval|require approval|no approval channel|requested permissions to|approval policy|approval was", ""},
-	{EditMismatch, "string to replace not found|old_string was not found|failed to find expected lines|failed to find context|did not appear verbatim", ""},
-	{EditAmbiguous, "matches of the string to replace|old_string matched|multiple occurrences of old_str", ""},
+	{EditMismatch, "string to replace not found|old_string was not found|failed to find expected lines|failed to find context|did not appear verbatim|could not find oldstring", ""},
+	{EditAmbiguous, "matches of the string to replace|old_string matched|multiple occurrences of old_str|multiple matches for oldstring", ""},
 	{EditUnread, "has not been read yet|requires reading|cannot overwrite existing", ""},
 	{EditStale, "modified since read|changed since it was read|unexpectedly modified", ""},
 	{EditNoChange, "no changes to make|edited file match exactly", ""},
 	{PatchMalformed, "invalid hunk|invalid patch", ""},
-	{ToolArguments, "inputvalidationerror|failed to parse function arguments|argument validation error|invalid arguments:|invalid arguments for tool|input validation error", ""},
-	{UnknownTool, "unsupported call:|no such tool available|unknown tool", ""},
-	{UnknownSkill, "skill|agent type", `Unknown skill: ([\w:-]+)|skill "(\S+)" is unknown|Agent type '(\S+)' not found`},
+	{ToolArguments, "inputvalidationerror|failed to parse function arguments|argument validation error|invalid arguments:|invalid arguments for tool|invalid input for tool|input validation error", ""},
+	{UnknownTool, "unsupported call:|no such tool available|unavailable tool|unknown tool", ""},
+	{UnknownSkill, "skill|agent type", `Unknown skill: ([\w:-]+)|[Ss]kill "(\S+)" (?:is unknown|not found)|Unknown agent type: (\S+)|Agent type '(\S+)' not found`},
 	{TooLarge, "exceeds maximum allowed", ""},
 	{IsDirectory, "eisdir|not a regular file", ""},
 	{MissingHelper, "posix_spawn", `posix_spawn '.*?([A-Za-z]+)(?:/versions/[\d.]+)?'`},
 	{CdMissing, "landlock-run enoent", ""},
-	{PathMissing, "file does not exist|path does not exist|directory does not exist|failed to read file to|\": not found", `does not exist|Failed to read file|cannot \w+ ".*": not found`},
+	{PathMissing, "file does not exist|path does not exist|directory does not exist|failed to read file to|file not found: |\": not found", `does not exist|Failed to read file|^File not found: |cannot \w+ ".*": not found`},
 	{ShellBroken, "command failed: cygpath", ""},
 })
 
 // shellRules match errors of the shell and of a program's arguments.
 var shellRules = tableOf([]rule{
-	{Timeout, "timed out", `(?i)\[timed out after|command timed out`},
+	{Timeout, "timed out|exceeding timeout", `(?i)\[timed out after|command timed out|terminated command after exceeding`},
 	{PowerShellAnd, "statement separator|有效语句分隔符|: invalidendofline", ""},
 	{PowerShellDollar, "is not recognized as|无法将", `(?:term '|将“)(?:extglob|/usr/bin/bash)?\.[A-Z]\w+['”]`},
 	// Windows PowerShell adds an id to its errors, which is the same in every language.

@@ -2,17 +2,14 @@
 // nothing from DSH, and lets no fault of retro's reach a turn.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { ends, endsOfEach, remember } from './bounds.js';
 import { Child } from './child.js';
 import { relayHttp } from './web.js';
 
 export const name = 'retro-dsh';
 export const inject = ['tools', 'systemPrompt', 'skills', 'commands'];
 
-const EVENT_MS = 1000;
-const TOOL_MS = 30_000;
 const COMMAND_MS = 600_000;
-const MAX_TEXT = 128 << 10;
-const MAX_REMEMBERED = 2000;
 
 /**
  * A message without an id or a source would make the session unresumable.
@@ -20,18 +17,8 @@ const MAX_REMEMBERED = 2000;
  */
 const message = (text) => ({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'plugin:retro' } });
 
-/**
- * Keeps both ends of a long text, which is all that retro looks at.
- * @param {unknown} value
- */
-const ends = (value) => (typeof value === 'string' && value.length > MAX_TEXT ? `${value.slice(0, MAX_TEXT / 2)}\n…\n${value.slice(-MAX_TEXT / 2)}` : value);
-
 /** @param {any} exec */
-function callOf(exec) {
-  const given = exec.arguments;
-  const args = given && typeof given === 'object' ? Object.fromEntries(Object.entries(given).map(([key, value]) => [key, ends(value)])) : ends(given);
-  return { name: exec.name, callId: exec.callId, arguments: args };
-}
+const callOf = (exec) => ({ name: exec.name, callId: exec.callId, arguments: endsOfEach(exec.arguments) });
 
 /** @param {any} result */
 function resultOf({ isError, content, value }) {
@@ -49,21 +36,6 @@ function resultOf({ isError, content, value }) {
  */
 function plainlyWorked({ name, arguments: args }, { isError, value }) {
   return !isError && name !== 'job_output' && (!args?.command || (value?.exitCode === 0 && !value.timedOut && !/[|;&\n]/.test(args.command)));
-}
-
-/**
- * @template K, V
- * @param {Map<K, V>} map
- * @param {K} key
- * @param {V} value
- */
-function remember(map, key, value) {
-  map.delete(key);
-  map.set(key, value);
-  for (const oldest of map.keys()) {
-    if (map.size <= MAX_REMEMBERED) break;
-    map.delete(oldest);
-  }
 }
 
 /**
@@ -95,7 +67,7 @@ export async function apply(ctx, config) {
     catalog = version;
     invalidate();
   };
-  const child = new Child(config, {
+  const child = new Child({ host: 'dsh', config }, {
     ready(init) {
       tools = init.tools;
       invalidate();
@@ -123,19 +95,12 @@ export async function apply(ctx, config) {
   });
 
   /**
-   * Asks about one event. Whatever goes wrong, the answer is an empty reply.
    * @param {string} op
    * @param {any} agent
    * @param {() => object} fields
-   * @returns {Promise<{digest?: string, catalog?: string, messages?: string[], guarded?: boolean, deny?: string, checksFinish?: boolean, sendBack?: string}>}
+   * @returns {Promise<import('./child.js').Reply>}
    */
-  async function relay(op, agent, fields = () => ({})) {
-    try {
-      return agent ? await child.ask({ op, session: describe(agent.session, agent.id), ...fields() }, EVENT_MS, true) : {};
-    } catch {
-      return {};
-    }
-  }
+  const relay = async (op, agent, fields = () => ({})) => (agent ? child.relay(() => ({ op, session: describe(agent.session, agent.id), ...fields() })) : {});
 
   /**
    * @param {string} what
@@ -166,7 +131,7 @@ export async function apply(ctx, config) {
       once(tool.name, () => ctx.tools.register({
         ...tool,
         output: { schema: { type: 'string' }, render: (/** @type {unknown} */ _args, /** @type {string} */ text) => [{ type: 'text', text }] },
-        execute: (/** @type {unknown} */ args, /** @type {any} */ exec) => child.ask({ op: 'tool', name: tool.name, arguments: args, cwd: exec?.agent?.session?.header?.cwd }, TOOL_MS, false),
+        execute: (/** @type {unknown} */ args, /** @type {any} */ exec) => child.callTool(tool.name, args, exec?.agent?.session?.header?.cwd),
       }));
     }
     once('the panel', () => ctx.inject(['webServer'], (/** @type {any} */ web) => once('/api/retro', () => web.effect(() => web.webServer.register({
@@ -184,8 +149,8 @@ export async function apply(ctx, config) {
       name,
       async list(/** @type {any} */ { cwd } = {}) {
         try {
-          const { dir, rank, skills } = await child.ask({ op: 'skills', cwd }, 2 * EVENT_MS, false);
-          remember(lastLists, cwd, skills.map((/** @type {any} */ skill) => ({
+          const { dir, rank, skills } = await child.listSkills(cwd);
+          remember(lastLists, cwd, skills.map((skill) => ({
             name: skill.name, description: skill.description, invocation: { modelInvocable: !skill.manual, userInvocable: true },
             source: 'retro', provider: name, rank, locator: skill.name, resourceBase: { kind: 'directory', path: join(dir, skill.name) },
           })));
@@ -194,7 +159,7 @@ export async function apply(ctx, config) {
         }
         return lastLists.get(cwd) ?? [];
       },
-      get: (/** @type {any} */ skill) => child.ask({ op: 'skill', name: skill.name }, 2 * EVENT_MS, false).then((content) => ({ ...skill, content }), () => undefined),
+      get: (/** @type {any} */ skill) => child.readSkill(skill.name).then((content) => ({ ...skill, content }), () => undefined),
     };
   }));
 

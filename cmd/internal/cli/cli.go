@@ -17,7 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/retro/retro/cmd/internal/app"
-	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
 )
@@ -74,7 +74,7 @@ func Main(args []string) int {
 	dir, _ := os.Getwd()
 	c := &cli{in: os.Stdin, console: newConsole(os.Stdout, os.Stderr)}
 	c.Dir, c.Attended = dir, term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
-	c.agentMark = host.AgentMark(os.Getenv)
+	c.agentMark = hooks.AgentMark(os.Getenv)
 	return c.run(args)
 }
 

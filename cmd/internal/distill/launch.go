@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/text"
 )
 
@@ -24,11 +24,7 @@ const (
 )
 
 func (r *Reader) noteLaunch(command string, m mark) {
-	const startsHost = `(?:^|[\s;&|(/])(?:claude(?:\.\w+)?\s(?:.*\s)?(?:-p|--print)\b|codex(?:\.\w+)?\s(?:.*\s)?e(?:xec)?\b|dsh(?:\.\w+)?\s)`
-	if !pattern.ContainsAny(command, "claude|codex|dsh") {
-		return
-	}
-	if command = text.Cut(command, maxPromptRead); pattern.Get(startsHost).MatchString(command) {
+	if command = text.Cut(command, maxPromptRead); hooks.StartsHost(command) {
 		l := launch{m, bareWords(strings.ReplaceAll(command, `\n`, " ")), strings.ContainsAny(command, "$<|")}
 		r.transcript.launches = appendLatest(r.transcript.launches, l, maxLaunches)
 	}

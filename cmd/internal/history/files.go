@@ -4,6 +4,7 @@ package history
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -45,6 +46,9 @@ type File struct {
 
 	start    int64
 	notLines bool
+	// These are set if it is no file, but a session that a host exports.
+	archive *archive
+	session string
 }
 
 // Found is what lies at some paths.
@@ -55,7 +59,7 @@ type Found struct {
 	Unreadable []string
 }
 
-// HostDirs lists the folders where hosts keep transcripts.
+// HostDirs lists the folders and archives where hosts keep transcripts.
 func HostDirs() (dirs []string) {
 	for _, h := range hooks.Hosts {
 		dirs = append(dirs, h.Sessions.Dirs()...)
@@ -84,6 +88,10 @@ func Find(paths []string) (*Found, error) {
 			return nil, fmt.Errorf("%s does not exist", top)
 		} else if err != nil {
 			return nil, err
+		}
+		if keeper := keeperOf(real); keeper != nil {
+			found.addArchive(keeper)
+			continue
 		}
 		_ = filepath.WalkDir(real, func(path string, entry fs.DirEntry, err error) error {
 			switch {
@@ -126,12 +134,10 @@ const peekBytes = 16 << 10
 
 // peek finds when the file's session began, and whether it can be JSON lines at all.
 func (f *File) peek(buf []byte) {
-	file, err := os.Open(f.Path)
-	if err != nil {
+	if f.archive != nil { // its listing told
 		return
 	}
-	defer file.Close()
-	plain, done, err := jsonl.Open(file)
+	plain, done, err := f.open(context.Background())
 	if err != nil {
 		return
 	}
@@ -143,7 +149,7 @@ func (f *File) peek(buf []byte) {
 			f.notLines = true
 			return
 		}
-		for _, key := range []string{`"createdAt":`, `"timestamp":`} {
+		for _, key := range []string{`"createdAt":`, `"timestamp":`, `"created":`} {
 			if _, rest, ok := bytes.Cut(buf[:n], []byte(key)); ok {
 				f.start = cmp.Or(jsonl.Millis(gjson.ParseBytes(rest[:min(len(rest), 48)])), f.start)
 				return

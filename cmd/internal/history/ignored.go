@@ -37,7 +37,7 @@ func withGoneFolders(patterns []string, transcripts []*File) []string {
 // firstCall leaves whatever is wrong with the file for its reading to report.
 func firstCall(f *File) (first host.Call) {
 	defer func() { _ = recover() }()
-	if f.notLines {
+	if f.notLines || f.archive != nil { // which records no origin
 		return first
 	}
 	ctx, stop := context.WithCancel(context.Background())

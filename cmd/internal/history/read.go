@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -70,6 +69,7 @@ const maxWorkers = 4
 func Read(files []*File, o Options, learn func(skillgen.Turn) error) (Report, error) {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	sortByStart(files, workers)
+	expect(files)
 	o.Settings.IgnoreProjects = withGoneFolders(o.Settings.IgnoreProjects, files)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
@@ -221,12 +221,7 @@ func (r *reading) survivePanic() {
 }
 
 func (r *reading) scan(ctx context.Context, sink host.Sink) error {
-	file, err := os.Open(r.Path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	plain, done, err := jsonl.Open(file)
+	plain, done, err := r.open(ctx)
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ func Visit(files []*File, o Options, skip func(*File) bool, visitorOf func(*File
 		return report
 	}
 	o.Settings.IgnoreProjects = withGoneFolders(o.Settings.IgnoreProjects, all)
+	expect(files)
 	var projects sync.Map
 	var reporting sync.Mutex
 	done, total := int64(0), sizeOf(files)

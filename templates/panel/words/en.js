@@ -200,6 +200,7 @@ export const wordings = {
   'host.dsh': 'DSH',
   'host.claude': 'Claude Code',
   'host.codex': 'Codex',
+  'host.opencode': 'OpenCode',
   'kind.skill': 'new skill',
   'kind.edit': 'edit',
   'kind.retirement': 'retirement',

@@ -1,14 +1,22 @@
-// Keeps one "retro serve" process, and puts a deadline on everything asked of it.
+// Keeps one "retro serve" process for a host's plugin, and puts a deadline on everything asked of it.
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
+const EVENT_MS = 1000;
+const TOOL_MS = 30_000;
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 30_000;
 const STEADY_MS = 10_000;
 const MAX_FAULTS = 20;
 const MAX_BACKLOG = 16 << 20;
+
+/**
+ * @typedef {{digest?: string, catalog?: string, messages?: string[], guarded?: boolean, deny?: string, checksFinish?: boolean, sendBack?: string}} Reply
+ * @typedef {{name: string, description: string, parameters: any}} Tool
+ * @typedef {{dir: string, rank: number, skills: {name: string, description: string, manual?: boolean}[]}} Listing
+ */
 
 /**
  * The program that "retro install" named, else the one packaged with the plugin.
@@ -34,15 +42,15 @@ export class Child {
   #retryMs = FIRST_RETRY_MS;
   #notBefore = 0;
   #stopped = false;
-  #config;
+  #identity;
   #listener;
 
   /**
-   * @param {unknown} config the plugin's config
-   * @param {{ready(init: any): void, catalog(version: string): void}} listener
+   * @param {{host: string, config?: unknown}} identity whose plugin it is, and the plugin's config
+   * @param {{ready(init: {tools: Tool[]}): void, catalog?(version: string): void}} listener
    */
-  constructor(config, listener) {
-    this.#config = config;
+  constructor(identity, listener) {
+    this.#identity = identity;
     this.#listener = listener;
   }
 
@@ -65,7 +73,7 @@ export class Child {
     child.on('exit', (code, signal) => this.#lose(child, `it ended (${signal ?? code})`, started));
     child.stdin?.on('error', () => {});
     if (child.stdout) createInterface({ input: child.stdout }).on('line', (line) => this.#receive(line)).on('error', () => {});
-    return this.ask({ op: 'init', config: this.#config, faults: this.#faults.splice(0) }, 3000, true)
+    return this.ask({ op: 'init', ...this.#identity, faults: this.#faults.splice(0) }, 3000, true)
       .then((init) => this.#listener.ready(init))
       .catch(() => {});
   }
@@ -74,7 +82,7 @@ export class Child {
   #receive(line) {
     try {
       const reply = JSON.parse(line);
-      if (reply.catalog) this.#listener.catalog(reply.catalog);
+      if (reply.catalog) this.#listener.catalog?.(reply.catalog);
       else this.#waiting.get(reply.id)?.(reply);
     } catch (error) {
       this.fault(`an unreadable reply: ${error}`);
@@ -126,7 +134,7 @@ export class Child {
       const id = this.#nextId++;
       if (!this.tell({ id, ...request })) throw new Error('retro is not running; check it with "retro doctor"');
       const child = this.#process;
-      // After a stall of DSH's own, the answer may be waiting unread: let the event loop read it first.
+      // After a stall of the host's own, the answer may be waiting unread: let the event loop read it first.
       const timer = setTimeout(() => setImmediate(() => {
         if (!this.#waiting.has(id)) return;
         this.#waiting.get(id)?.({ error: `retro did not answer within ${deadlineMs} ms` });
@@ -144,7 +152,46 @@ export class Child {
     });
   }
 
-  /** Lets the process finish learning, within the time that DSH allows. */
+  /**
+   * Asks about one event of a session. Whatever goes wrong, the answer is an empty reply.
+   * @param {() => object} request
+   * @returns {Promise<Reply>}
+   */
+  async relay(request) {
+    try {
+      return await this.ask(request(), EVENT_MS, true);
+    } catch {
+      return {};
+    }
+  }
+
+  /**
+   * @param {string} name one of the model's tools
+   * @param {unknown} args
+   * @param {string | undefined} cwd
+   * @returns {Promise<string>}
+   */
+  callTool(name, args, cwd) {
+    return this.ask({ op: 'tool', name, arguments: args, cwd }, TOOL_MS, false);
+  }
+
+  /**
+   * @param {string | undefined} cwd
+   * @returns {Promise<Listing>} the skills that apply there
+   */
+  listSkills(cwd) {
+    return this.ask({ op: 'skills', cwd }, 2 * EVENT_MS, false);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Promise<string>} its text
+   */
+  readSkill(name) {
+    return this.ask({ op: 'skill', name }, 2 * EVENT_MS, false);
+  }
+
+  /** Lets the process finish learning, within the time that a host allows. */
   async stop() {
     this.#stopped = true;
     const child = this.#process;

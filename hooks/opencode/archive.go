@@ -1,0 +1,76 @@
+package opencode
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/internal/home"
+)
+
+// OpenCode keeps its sessions in SQLite, beside its logins. Only its own program opens that file, and only sessions are asked for.
+
+func database() string {
+	file := cmp.Or(os.Getenv("OPENCODE_DB"), name+".db")
+	if filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(home.Host("XDG_DATA_HOME", ".local/share"), name, file)
+}
+
+// listSessions does not use "opencode session list", which shows one project's sessions and none of a subagent.
+func listSessions(ctx context.Context) ([]host.Archived, error) {
+	return query[host.Archived](ctx, `select s.id, s.time_created as began, count(m.id) as messages, coalesce(max(m.time_updated), 0) as changed `+
+		`from session s left join message m on m.session_id = s.id group by s.id`)
+}
+
+// fewSessions is as many as are exported one by one. Each start of the program takes over a second.
+const fewSessions = 2
+
+func exportSessions(ctx context.Context, ids []string) map[string]host.Exported {
+	exports := map[string]host.Exported{}
+	if len(ids) > fewSessions {
+		// The tables may change where the export does not, so whatever this fails to give is exported after all.
+		rows, _ := query[struct{ ID, Export string }](ctx, exportsQuery(ids))
+		for _, row := range rows {
+			exports[row.ID] = host.Exported{Content: []byte(row.Export)}
+		}
+	}
+	for _, id := range ids {
+		if _, found := exports[id]; !found {
+			content, err := run(ctx, "export", id)
+			exports[id] = host.Exported{Content: content, Err: err}
+		}
+	}
+	return exports
+}
+
+// exportsQuery builds what "opencode export" prints, without the diffs, files and outputs that are never read.
+func exportsQuery(ids []string) string {
+	const (
+		part = `json_remove(p.data, '$.state.attachments', '$.url', '$.state.metadata.output', ` +
+			`iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.output'), iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.metadata'))`
+		parts    = `select json_group_array(` + part + ` order by p.id) from part p where p.message_id = m.id and p.data ->> 'type' != 'reasoning'`
+		message  = `json_object('info', json_set(json_remove(m.data, '$.summary.diffs'), '$.id', m.id), 'parts', json((` + parts + `)))`
+		messages = `select json_group_array(` + message + ` order by m.time_created, m.id) from message m where m.session_id = s.id`
+		info     = `json_object('id', s.id, 'parentID', s.parent_id, 'directory', s.directory, 'permission', json(s.permission), 'time', json_object('created', s.time_created))`
+	)
+	var quoted []string
+	for _, id := range ids {
+		quoted = append(quoted, "'"+strings.ReplaceAll(id, "'", "''")+"'")
+	}
+	return `select s.id, json_object('info', ` + info + `, 'messages', json((` + messages + `))) as export from session s where s.id in (` + strings.Join(quoted, ",") + `)`
+}
+
+func query[Row any](ctx context.Context, sql string) (rows []Row, err error) {
+	output, err := run(ctx, "db", sql, "--format", "json")
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(output, &rows)
+	return rows, err
+}
