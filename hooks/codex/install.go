@@ -60,7 +60,7 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 			return
 		}
 		doc.NeedsPlainJSON(p, title)
-		checkKeys(p, hooksFile(h), doc.Keys())
+		checkReadable(p, hooksFile(h), doc.Keys())
 		if advice := awaitedTrust(h, entries); advice != "" {
 			chore := setup.Chore{Command: name}
 			if info, err := os.Stat(hooksFile(h)); err == nil {
@@ -71,13 +71,18 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 	})
 }
 
-func checkKeys(p *setup.Plan, path string, keys []string) {
+// checkReadable notes what else makes Codex refuse a file with those top-level keys.
+func checkReadable(p *setup.Plan, path string, keys []string) {
+	refuse := func(what string) { p.Conflict("Codex ignores all of "+path+", because it has "+what, "") }
+	if setup.HasBOM(path) {
+		refuse("a byte order mark; save it as UTF-8 without one")
+	}
 	for i, key := range keys {
 		switch {
 		case key != "hooks" && key != "description":
-			p.Conflict("Codex ignores all of "+path+", because it has the key "+setup.Inline(key), "")
+			refuse("the key " + setup.Inline(key))
 		case slices.Contains(keys[:i], key):
-			p.Conflict("Codex ignores all of "+path+", because it has the key "+setup.Inline(key)+" twice", "")
+			refuse("the key " + setup.Inline(key) + " twice")
 		}
 	}
 }

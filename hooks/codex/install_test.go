@@ -107,7 +107,7 @@ func TestTrustIsAwaitedUntilEachHookHasItAsItIs(t *testing.T) {
 }
 
 func TestAHooksFileThatCodexIgnoresIsAConflict(t *testing.T) {
-	for content, want := range map[string]string{`{"version":1}`: `the key "version"`, `{"hooks":{},"hooks":{}}`: "twice", "{/**/}": "a comment"} {
+	for content, want := range map[string]string{`{"version":1}`: `the key "version"`, `{"hooks":{},"hooks":{}}`: "twice", "{/**/}": "a comment", "\ufeff{}": "byte order"} {
 		withConfig(t, "")
 		if err := files.Replace(filepath.Join(dir(), "hooks.json"), []byte(content)); err != nil {
 			t.Fatal(err)

@@ -138,14 +138,23 @@ func (p *Plan) startRecord() {
 	}
 }
 
-const bom = "\xef\xbb\xbf"
+const (
+	bom              = "\xef\xbb\xbf"
+	maxSettingsBytes = 256 << 20
+)
+
+// HasBOM reports whether a file starts with a byte order mark, which edits do not see and keep.
+func HasBOM(path string) bool {
+	data, _ := files.ReadLimited(path, maxSettingsBytes)
+	return bytes.HasPrefix(data, []byte(bom))
+}
 
 // EditText plans a change to a host's file. A file that retro created goes again once it is empty.
 func (p *Plan) EditText(path string, edit func(content string) (string, error)) error {
 	if !p.isFirstVisit(path) {
 		return nil
 	}
-	before, err := files.ReadLimited(path, 256<<20)
+	before, err := files.ReadLimited(path, maxSettingsBytes)
 	absent := errors.Is(err, fs.ErrNotExist)
 	if absent && p.Remove {
 		return nil
