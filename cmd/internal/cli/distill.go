@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/text"
 )
 
@@ -34,7 +36,7 @@ func (c *cli) distillCommand() *cobra.Command {
 		}))
 	flags := cmd.Flags()
 	flags.BoolVar(&o.All, "all", false, "every project, each in a request of its own")
-	flags.StringVar(&o.With, "with", "", "claude, codex, dsh, or a `COMMAND` that reads the request and prints the answer (default: the host used most)")
+	flags.StringVar(&o.With, "with", "", hooks.ListHosts(func(h *host.Host) string { return h.Name }, "or")+", or a `COMMAND` that reads the request and prints the answer (default: the host used most)")
 	flags.BoolVar(&o.print, "print", false, "print the exact request, and send nothing")
 	flags.BoolVarP(&o.yes, "yes", "y", false, "send without asking")
 	flags.BoolVar(&o.Again, "again", false, "include the sessions that were distilled before")

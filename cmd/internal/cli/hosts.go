@@ -50,7 +50,7 @@ func (c *cli) hostCommands() []*cobra.Command {
 		learn, where,
 		ownProcess(c.command("explain", "Print the category and signature of each JSON line {tool, command, error}", "", c.explain)),
 		c.hookCommand(),
-		ownProcess(c.command("serve", "Answer the DSH plugin on standard input and output", "", func([]string) error { return serve.Run(c.unheard(), c.in, c.raw, slash) })),
+		ownProcess(c.command("serve", "Answer a host's plugin on standard input and output", "", func([]string) error { return serve.Run(c.unheard(), c.in, c.raw, slash) })),
 		ownProcess(c.command("mcp", "Serve the model's tools over MCP", "", func([]string) error { return mcp.Run(context.Background(), c.unheard(), Version()) })),
 	}
 }
