@@ -1,16 +1,39 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/retro/retro/e2e/harness"
 )
+
+const escapeKey = "\x1b"
+
+func panelHome(t *testing.T) (*harness.Home, *harness.Browser) {
+	t.Parallel()
+	h := harness.NewHome(t, "ann")
+	return h, h.Browser()
+}
+
+// waitingIn lists the proposals that wait, in order.
+func waitingIn(h *harness.Home) string {
+	var names []string
+	for _, p := range harness.JSON[[]struct{ Name string }](h, "review", "list") {
+		names = append(names, p.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+// expect compares the value of a JavaScript expression.
+func expect(b *harness.Browser, expression, want string) {
+	b.T.Helper()
+	if got := b.Eval(expression); got != want {
+		b.T.Fatalf("%s is %q; want %q", expression, got, want)
+	}
+}
 
 func propose(h *harness.Home, name, body string) {
 	h.Write(name+".md", harness.Skill(name, body))
@@ -23,8 +46,7 @@ func reviewInPanel(t *testing.T, h *harness.Home, b *harness.Browser) {
 	b.See("#detail h2", "first")
 	b.Click("#approve")
 	b.See("#detail h2", "second")
-	b.Type("r")
-	b.Await(`panel.activeElement.id === 'reason'`)
+	b.Press("r")
 	b.Type("too vague\r")
 	b.See("main", "Nothing waits for review")
 	contains(t, "main", h.Git("ls-tree", "-r", "main"), "skills/first/SKILL.md", "!skills/second")
@@ -34,6 +56,7 @@ func reviewInPanel(t *testing.T, h *harness.Home, b *harness.Browser) {
 	b.See("#detail", "Merged")
 	h.Write(filepath.Join(h.Root, "skills", "first", ".env"), "DEBUG=1\n")
 	b.Click("#forget")
+	b.Click("#confirm")
 	b.See("#toast", "(.env) to "+filepath.Join(h.Root, "kept"))
 	b.See("main", "No skill is live yet")
 	contains(t, "main", h.Git("log", "-1", "main"), `Revert "Merge skill first"`)
@@ -45,8 +68,7 @@ func reviewInPanel(t *testing.T, h *harness.Home, b *harness.Browser) {
 }
 
 func TestPanelInABrowser(t *testing.T) {
-	h := harness.NewHome(t, "ann")
-	b := h.Browser()
+	h, b := panelHome(t)
 	b.Open(h.UI(), 1200, 900)
 	b.See("main", "retro import")
 	propose(h, "first", "Text.")
@@ -54,74 +76,25 @@ func TestPanelInABrowser(t *testing.T) {
 	b.See("#tab-review", "2") // it refreshes itself
 	reviewInPanel(t, h, b)
 
-	propose(h, "hostile", "<img src=x onerror=\"window.hacked=1\"><script>window.hacked=1</script>\n\n[link](javascript:window.hacked=1) ![pixel](http://127.0.0.1:1/p.png) [docs](https://docs.example)")
-	b.Click("#tab-review")
-	b.See(".rendered", "link pixel docs")
-	if got := b.Eval(`[window.hacked, panel.querySelectorAll('main img, main script').length, [...panel.querySelectorAll('.rendered a')].map((a) => a.href)]`); got != ",0,https://docs.example/" {
-		t.Errorf("a skill's text did not stay text: %s", got)
-	}
-
-	for _, script := range []string{`textContent: 'window.hacked = 1'`, `type: 'module', src: 'data:text/javascript,window.hacked = 1'`} {
-		b.Eval(`window.blocked = false, addEventListener('securitypolicyviolation', () => { window.blocked = true }),
-			panel.body.append(Object.assign(panel.createElement('script'), {` + script + `}))`)
-		b.Await("window.blocked && !window.hacked")
-	}
-
-	propose(h, "hostile", "Swapped meanwhile.")
-	b.Type("a")
-	b.See("#toast", "changed after it was shown")
-	b.See("#detail", "Swapped meanwhile")
-	b.Type("e")
-	b.Await(`panel.activeElement.matches('textarea') && (panel.activeElement.value = panel.activeElement.value.replace(/meanwhile[^]*/, 'meanwhile.\n\nAnd edited.\n'))`)
-	b.Click("#save")
-	b.See(".rendered", "And edited")
-	b.Click("#approve")
-	b.See("main", "Nothing waits")
-	contains(t, "the skill", h.Live("hostile"), "And edited.")
-
-	mate := harness.NewHome(t, "bea")
-	join(bareRemote(h), h, mate)
-	h.Retro("share", "hostile")
-	syncAll(h, mate)
-	edit(h, "hostile", "Swapped", "Ours")
-	edit(mate, "hostile", "Swapped", "Theirs")
-	syncAll(mate, h)
-	b.See("#detail", "<<<<<<< ours")
-	b.Click("#theirs")
-	b.See("main", "Nothing waits")
-	contains(t, "the settled skill", h.Live("hostile"), "Theirs meanwhile")
-
-	b.Type("4")
+	b.Type("5")
 	b.Click("#start")
 	b.See("main", "version 1")
+	b.Press("e")
+	b.Type("\rRead it twice.\r")
+	b.Click("#save")
+	b.See(".diff", "+Read it twice.")
+	b.Press("a")
+	b.See("main", "Nothing waits")
+	b.Type("5")
+	b.See("#detail .rendered", "Read it twice.")
+	b.See("main", "version 2")
+
 	h.Write(filepath.Join(h.Root, "settings.json"), "{")
 	b.See("[role=alert]", "settings.json is not valid JSON")
 }
 
-func TestPanelSharesWithOneOfSeveralRemotes(t *testing.T) {
-	h := harness.NewHome(t, "ann")
-	b := h.Browser()
-	h.Retro("remote", "add", bareRemote(h))
-	h.Retro("remote", "add", "company", bareRemote(harness.NewHome(t, "server")))
-	propose(h, "deploy", "Text.")
-	b.Open(h.UI()+"#review", 1200, 900)
-	b.See("#share-company", "company")
-	b.Click("#share-company")
-	b.See("main", "Nothing waits")
-	contains(t, "the skill", h.Retro("skills", "--json"), `"source": "company"`)
-	b.Open(h.UI()+"#skills", 1200, 900)
-	b.See("#share-team", "team")
-	b.Click("#share-team")
-	b.See("#detail", "company, team")
-	b.Open(h.UI()+"#skills", 1200, 900) // the page takes no click until the last change has been shown
-	b.Click("#unshare")
-	b.See("#share-company", "company")
-	contains(t, "the skill", h.Retro("skills", "--json"), `"shared": false`)
-}
-
 func TestPanelDecidesOnAnAlias(t *testing.T) {
-	h := harness.NewHome(t, "ann")
-	b := h.Browser()
+	h, b := panelHome(t)
 	reads := harness.ParseTurn("@Read billing/tax.go\n@Read billing/invoice.go\n@Read billing/refund.go")
 	for _, dir := range []string{"/gone/one", "/gone/two"} {
 		id := harness.NewID()
@@ -133,7 +106,9 @@ func TestPanelDecidesOnAnAlias(t *testing.T) {
 	b.See("#detail pre", "/gone/two")
 	b.Await(`!panel.querySelector('#edit')`)
 	b.Click("#approve")
-	b.See("main", "Nothing waits")
+	b.See("#question", "for good")
+	b.Click("#yes")
+	b.See("#toast", "now count as one")
 	contains(t, "the projects", h.Retro("project", "--json"), `"aliasOf": "/gone/one"`)
 }
 
@@ -147,11 +122,31 @@ func TestPanelInsideDSH(t *testing.T) {
 	b.Await(`!document.querySelector('[role=dialog]')`)
 	b.See(`[aria-label="Retro"]`, "2")
 	b.Click(`[aria-label="Retro"]`)
-	b.See("#tab-review", "2")
+	b.See("#tab-review[aria-current]", "2")
+	b.See("#detail h2", "first")
+	for _, theme := range []string{"dark", "light"} {
+		b.Eval(`document.documentElement.style.colorScheme = '` + theme + `'`) // as DSH's own switch does
+		b.Await(`getComputedStyle(panel.documentElement).colorScheme === '` + theme + `'`)
+	}
 	if dir := os.Getenv("RETRO_SCREENSHOTS"); dir != "" {
 		b.Screenshot(filepath.Join(dir, "dsh.png"))
 	}
+
+	b.Press("e")
+	b.Type("Typed in DSH.")
+	b.ClickAt(20, 400, 1)
+	b.Await("!frame")
+	b.Click(`[aria-label="Retro"]`)
+	b.Await(`panel.querySelector('textarea')?.value.includes('Typed in DSH.')`)
+	b.Click("#discard")
 	reviewInPanel(t, web.Home, b)
+
+	b.Click("#tab-skills")
+	for range 2 {
+		session := web.Call("session.create", object{"cwd": web.Project}).Get("sessionId").Str
+		web.Turn(session, "Run the tests", web.Shell("make test"), web.Shell("make check"))
+	}
+	b.See("#detail", wrongTarget)
 	b.Click("#close")
 	b.Await("!frame")
 }
@@ -178,41 +173,5 @@ func TestPanelChecksComeFirst(t *testing.T) {
 	}
 	if got, body := harness.Fetch("POST", forget+token, `{"name": "`+strings.Repeat("x", 4<<20)+`"}`); got != 413 {
 		t.Errorf("a large body: got %d %.200s", got, body)
-	}
-}
-
-// TestScreenshots saves every view, filled from the evaluation data, and the README's picture from the demo's.
-func TestScreenshots(t *testing.T) {
-	dir := os.Getenv("RETRO_SCREENSHOTS")
-	if dir == "" {
-		t.Skip("set RETRO_SCREENSHOTS to a folder")
-	}
-	h := harness.NewHome(t, "ann")
-	b := h.Browser()
-	_, said, _ := h.Try("", "retro", "demo", "--keep")
-	demo := regexp.MustCompile(`--root (.*)"`).FindStringSubmatch(said)[1]
-	defer os.RemoveAll(filepath.Dir(demo))
-	b.Open(h.UI("--root", demo)+"&theme=light#review", 1100, 930)
-	b.See("#detail", "Evidence")
-	b.Screenshot(filepath.Join(dir, "panel.png"))
-
-	h.Retro("import", harness.Data(t, "data", "history"))
-	h.Retro("conventions", "init")
-	for _, event := range []string{`"UserPromptSubmit", "prompt": "Fix it"`, `"PostToolUse", "tool_name": "Write"`} {
-		_, _, _ = h.Try(`{"session_id": "4c50e85f-f7da", "cwd": "/work/shop", "hook_event_name": `+event+`}`, "retro", "hook", "claude")
-	}
-	url := h.UI()
-	for _, view := range []string{"overview", "review", "skills", "conventions", "settings"} {
-		for _, look := range []struct {
-			lang, theme string
-			width       int64
-		}{{"en", "light", 1200}, {"zh", "dark", 1200}, {"en", "dark", 380}, {"zh", "light", 380}} {
-			b.Open(fmt.Sprintf("%s&lang=%s&theme=%s#%s", url, look.lang, look.theme, view), look.width, map[bool]int64{true: 1900, false: 950}[view == "overview"])
-			b.Await(`panel.querySelector('main .card') && (!panel.querySelector('.split') || panel.querySelector('#detail'))`)
-			if b.Eval("panel.documentElement.scrollWidth > innerWidth") != "false" {
-				t.Errorf("%s is wider than %d pixels", view, look.width)
-			}
-			b.Screenshot(filepath.Join(dir, fmt.Sprintf("%s-%s-%s.png", view, look.lang, look.theme)))
-		}
 	}
 }

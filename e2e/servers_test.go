@@ -148,4 +148,5 @@ ENABLED = false
 	if diff := ann.Run("git", "--git-dir", remote, "diff", "--name-only", "stable..."+report.Branch); diff != "skills/later/SKILL.md\n" {
 		t.Errorf("the next proposal changes %q", diff)
 	}
+	syncProtectedInPanel(team[2], "proposed", base+"/team/skills/")
 }

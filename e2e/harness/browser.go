@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,7 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // Browser is a real headless Chromium.
@@ -72,22 +76,75 @@ func (b *Browser) See(selector, text string) {
 	b.Await(fmt.Sprintf("panel.querySelector(%q)?.innerText.includes(%q)", selector, text))
 }
 
+// Ready waits until an element is there and takes a click, as one that has just appeared does not.
+func (b *Browser) Ready(selector string) {
+	b.T.Helper()
+	b.Await(fmt.Sprintf("panel.querySelector(%q)?.matches(':not(:disabled, [aria-disabled], [aria-busy] *)')", selector))
+}
+
+// Place scrolls an element into view, once it is ready, and returns its middle.
+func (b *Browser) Place(selector string) (x, y float64) {
+	b.T.Helper()
+	b.Ready(selector)
+	if _, err := fmt.Sscan(b.Eval(fmt.Sprintf(`(() => {
+		const node = panel.querySelector(%q);
+		const middle = () => { const box = node.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]; };
+		if (!node.contains(panel.elementFromPoint(...middle()))) node.scrollIntoView({ block: 'center' });
+		return (middle()[0] + (frame?.getBoundingClientRect().x ?? 0)) + ' ' + middle()[1];
+	})()`, selector)), &x, &y); err != nil {
+		b.T.Fatal(err)
+	}
+	return x, y
+}
+
 // Click clicks an element with the mouse.
 func (b *Browser) Click(selector string) {
 	b.T.Helper()
-	b.Await(fmt.Sprintf("panel.querySelector(%q)", selector))
-	var x, y float64
-	if _, err := fmt.Sscan(b.Eval(fmt.Sprintf(`(() => { const node = panel.querySelector(%q); node.scrollIntoView({ block: 'center' }); const box = node.getBoundingClientRect();
-		return (box.x + box.width / 2 + (frame?.getBoundingClientRect().x ?? 0)) + ' ' + (box.y + box.height / 2); })()`, selector)), &x, &y); err != nil {
-		b.T.Fatal(err)
-	}
-	b.do(chromedp.MouseClickXY(x, y))
+	x, y := b.Place(selector)
+	b.ClickAt(x, y, 1)
 }
 
-// Type presses keys.
+// ClickAt clicks whatever is there. The second click of a double click has the count 2.
+func (b *Browser) ClickAt(x, y float64, count int) {
+	b.T.Helper()
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(count)))
+}
+
+// Type presses keys. As on a keyboard, the text comes with the press, so a page that takes the one gets none of the other.
 func (b *Browser) Type(keys string) {
 	b.T.Helper()
-	b.do(chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, text, up := events[0], events[1].Text, events[len(events)-1]
+		down.Text = text
+		b.do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+			_, downErr := cdp.Call(ctx, target, input.DispatchKeyEvent, *down)
+			_, upErr := cdp.Call(ctx, target, input.DispatchKeyEvent, *up)
+			return cmp.Or(downErr, upErr)
+		}))
+	}
+}
+
+// Press presses a shortcut, once its element is ready.
+func (b *Browser) Press(key string) {
+	b.T.Helper()
+	b.Ready(fmt.Sprintf("[aria-keyshortcuts=%q]", key))
+	b.Type(key)
+}
+
+// Replace types over the first occurrence of old in a text field.
+func (b *Browser) Replace(selector, old, now string) {
+	b.T.Helper()
+	b.Await(fmt.Sprintf("panel.querySelector(%q)?.value.includes(%q)", selector, old))
+	b.Eval(fmt.Sprintf(`(() => { const field = panel.querySelector(%q), at = field.value.indexOf(%q); field.focus(); field.setSelectionRange(at, at + %[2]q.length); })()`, selector, old))
+	b.Type(cmp.Or(now, "\b"))
+}
+
+// Reload loads the page again.
+func (b *Browser) Reload() {
+	b.T.Helper()
+	b.Eval("window.isOld = true, location.reload()")
+	b.Await("!window.isOld")
 }
 
 // Screenshot saves the window as a PNG.

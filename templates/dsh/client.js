@@ -2,7 +2,7 @@
 /** @type {any} */ (window).__ModuleLoader__.load({
   id: 'retro-dsh',
   factory: (/** @type {(name: string) => any} */ load) => {
-    const { createElement: h, useEffect, useState } = load('react');
+    const { createElement: h, useEffect, useRef, useState } = load('react');
     const { createPortal } = load('react-dom');
     const POLL_MS = 5000;
 
@@ -19,8 +19,18 @@
       return badge;
     }
 
-    /** @param {{label: string, lang: string, close(): void}} props */
-    function Drawer({ label, lang, close }) {
+    // DSH names its theme on the root element.
+    const hostTheme = () => (getComputedStyle(document.documentElement).colorScheme === 'dark' ? 'dark' : 'light');
+
+    /** @param {{label: string, lang: string, tab: string, close(): void}} props */
+    function Drawer({ label, lang, tab, close }) {
+      const frame = useRef(null);
+      const [src] = useState(() => `/api/retro/?lang=${lang}&theme=${hostTheme()}#${tab}`); // another would load the page again
+      useEffect(() => {
+        const observer = new MutationObserver(() => frame.current?.contentDocument?.documentElement?.setAttribute('data-theme', hostTheme()));
+        observer.observe(document.documentElement, { attributes: true });
+        return () => observer.disconnect();
+      }, []);
       useEffect(() => {
         const onKey = (/** @type {KeyboardEvent} */ event) => event.key === 'Escape' && close();
         const onMessage = (/** @type {MessageEvent} */ event) => event.origin === location.origin && event.data === 'retro:close' && close();
@@ -31,12 +41,12 @@
           removeEventListener('message', onMessage);
         };
       }, []);
-      const theme = getComputedStyle(document.body).colorScheme === 'dark' ? '&theme=dark' : '';
       return createPortal(
         h('div', { onClick: close, style: { position: 'fixed', inset: 0, zIndex: 1000, background: 'rgba(0, 0, 0, .35)' } },
           h('iframe', {
             title: label,
-            src: `/api/retro/?lang=${lang}${theme}`,
+            src,
+            ref: frame,
             onLoad: (/** @type {any} */ event) => event.target.focus(),
             style: { position: 'absolute', top: 0, right: 0, width: 'min(1080px, 94vw)', height: '100%', border: 0, background: 'Canvas' },
           })),
@@ -59,7 +69,7 @@
       const badge = h('span', { style: { padding: '0 6px', borderRadius: 9, background: '#0b62d6', color: '#fff', fontSize: 12, lineHeight: '18px' } }, waiting);
       return h('div', { style: { width: '100%' } },
         h('button', { type: 'button', title: label, 'aria-label': label, style, onClick: () => setOpen(true) }, icon, wide && label, waiting !== 0 && badge),
-        open && h(Drawer, { label, lang, close: () => setOpen(false) }));
+        open && h(Drawer, { label, lang, tab: waiting > 0 ? 'review' : 'overview', close: () => setOpen(false) }));
     }
 
     return {

@@ -1,105 +1,73 @@
-// Everything that asks the server and then changes the state.
-/** @import {Changes, Detail} from './types.js' */
-import { get, post, reasonOf, Refusal } from './api.js';
-import { currentTab, listedNames, readerLang, redraw, state } from './state.js';
-import { toast } from './widgets.js';
+// Making a change, and saying how it went.
+/** @import {Changes, Doubt} from './types.js' */
+import { post, reasonOf, Refusal } from './api.js';
+import { el } from './dom.js';
+import { choose, refresh } from './loading.js';
+import { ask, tell } from './messages.js';
+import { redraw, state } from './state.js';
 import { t } from './words.js';
 
-const CONFLICT = 409;
-
-let changing = false;
-let lastSeen = '';
+/** Changes go one after another, so none is dropped for another's sake. */
+let inTurn = Promise.resolve();
 
 /**
- * @param {string} name
- * @returns {Promise<Detail>}
- */
-async function detailOf(name) {
-  const [review, changes] = await Promise.all([get('review', { name }), currentTab() === 'skills' ? get('history', { name }) : []]);
-  return { ...review, changes };
-}
-
-/** @param {string} name or "" for nothing */
-export async function select(name) {
-  state.selected = name;
-  state.mode = 'read';
-  state.detailError = '';
-  if (state.detail?.name !== name) state.detail = undefined;
-  try {
-    const detail = name ? await detailOf(name) : undefined;
-    if (state.selected === name) state.detail = detail;
-  } catch (error) {
-    if (state.selected === name) state.detailError = reasonOf(error);
-  }
-  const movedOn = state.selected !== name || state.mode !== 'read';
-  if (movedOn) return;
-  redraw();
-  document.querySelector('.list [aria-current]')?.scrollIntoView({ block: 'nearest' });
-}
-
-const isBusy = () => state.mode !== 'read' || changing || Boolean(document.activeElement?.matches('input, select, textarea'));
-
-/**
- * Loads the snapshot and shows it. A poll leaves the page alone while someone
- * is typing, and never swaps the proposal that they are reading.
- * @param {'asked' | 'poll'} cause
- */
-export async function refresh(cause) {
-  const isPoll = cause === 'poll';
-  const wouldDisturb = () => isPoll && isBusy();
-  if (wouldDisturb()) return;
-  const place = Math.max(listedNames().indexOf(state.selected), 0);
-  try {
-    const data = await get('snapshot', { project: state.project, lang: state.lang });
-    const seen = JSON.stringify(data);
-    const nothingNew = isPoll && seen === lastSeen && !state.loadError;
-    if (wouldDisturb() || nothingNew) return;
-    lastSeen = seen;
-    state.data = data;
-    state.loadError = '';
-    state.lang = data.language === 'auto' ? readerLang : data.language;
-  } catch (error) {
-    if (wouldDisturb()) return;
-    state.loadError = reasonOf(error);
-    redraw();
-    return;
-  }
-  const names = listedNames();
-  const stays = names.includes(state.selected);
-  if (!stays) { // its name may come back with other content
-    state.selected = '';
-    state.detail = undefined;
-  }
-  redraw();
-  if (stays && !isPoll) await select(state.selected);
-  else if (!stays && names.length > 0) await select(names[Math.min(place, names.length - 1)]);
-}
-
-/**
- * Makes one change, says how it went, and shows the result.
  * @template {keyof Changes} Route
  * @param {Route} route
  * @param {Changes[Route]['body']} body
- * @param {string} done what to say if it worked
- * @returns {Promise<Changes[Route]['answer'] | undefined>} undefined if it was refused
+ * @param {(answer: Changes[Route]['answer']) => string} done is called if it worked, and words what happened
+ * @param {() => unknown} [undo] takes back what the store cannot
  */
-export async function change(route, body, done) {
-  if (changing) return undefined;
-  changing = true;
-  try {
-    const { answer, notice } = await post(route, body);
-    if (notice) toast(`${done}\n${notice}`, 'notice');
-    else toast(done, 'good');
-    state.mode = 'read';
+export function change(route, body, done, undo) {
+  state.changing++;
+  redraw();
+  inTurn = inTurn.then(async () => {
+    try {
+      const { answer, notice, handle } = await post(route, body);
+      if ('name' in body && body.name === state.selected) state.seen = undefined; // one's own change is no news
+      tell('good', { text: done(answer), notice, undo: handle ? () => takeBack(handle, undo) : undo });
+    } catch (error) {
+      const refusal = error instanceof Refusal ? error : undefined;
+      if (refusal?.doubts.length && 'name' in body) askAboutDoubts(String(body.name), refusal.doubts, () => change(route, body, done, undo));
+      else tell('bad', { text: refusal?.changedMeanwhile ? t('error.changed') : reasonOf(error) });
+    }
     await refresh('asked');
-    return answer;
-  } catch (error) {
-    const changedMeanwhile = error instanceof Refusal && error.status === CONFLICT;
-    toast(changedMeanwhile ? t('error.changed') : reasonOf(error), 'bad');
-    const isEditing = state.mode === 'edit' || state.mode === 'triggers';
-    if (!isEditing) await refresh('asked'); // an edit in progress is never thrown away
-    return undefined;
-  } finally {
-    changing = false;
-  }
+    state.changing--;
+    redraw();
+  });
+  return inTurn;
+}
+
+/**
+ * @param {string} handle
+ * @param {() => unknown} [also]
+ */
+function takeBack(handle, also) {
+  return change('undo', { handle }, (outcomes) => {
+    const names = outcomes.map(({ name }) => name);
+    state.seen = undefined;
+    choose(names[0]);
+    also?.();
+    return t('undo.done', { names: names.join(', ') });
+  });
+}
+
+/** @param {Doubt[]} doubts */
+export const doubtsView = (doubts) => el('ul.rows', {}, doubts.map(({ file, line, detail }) => el('li', {}, el('code', {}, `${file}:${line}`), ' ', detail)));
+
+/**
+ * Asks whether findings are secrets, and accepts them if they are not.
+ * @param {string} name
+ * @param {Doubt[]} doubts
+ * @param {() => unknown} [retry] does what they held up
+ */
+export function askAboutDoubts(name, doubts, retry) {
+  ask({
+    title: t('doubts.title', { name }),
+    body: [doubtsView(doubts), el('p.muted', {}, t('doubts.about'))],
+    yes: t('doubts.accept'),
+    then: () => change('accept', { name, ids: doubts.map(({ id }) => id) }, () => {
+      retry?.();
+      return t('doubts.accepted', { name });
+    }),
+  });
 }

@@ -1,24 +1,28 @@
 // Requests to the server.
-/** @import {Changes, Queries} from './types.js' */
-import { query } from './state.js';
+/** @import {Changes, Doubt, Queries} from './types.js' */
+import { isFramed, query } from './state.js';
 import { t } from './words.js';
+
+const UNAUTHORIZED = 401;
+const CONFLICT = 409;
 
 /** The server answered, and said no. */
 export class Refusal extends Error {
   /**
-   * @param {string | undefined} reason
+   * @param {{error?: string, doubts?: Doubt[]} | null} answer
    * @param {number} status
    */
-  constructor(reason, status) {
-    super(reason);
-    this.status = status;
+  constructor(answer, status) {
+    super(status === UNAUTHORIZED && !isFramed ? t('error.token') : answer?.error);
+    this.changedMeanwhile = status === CONFLICT;
+    this.doubts = answer?.doubts ?? [];
   }
 }
 
 /**
  * @param {string} path
  * @param {RequestInit} init
- * @returns {Promise<{answer: unknown, notice: string}>} notice is what a person must know beside the answer
+ * @returns {Promise<{answer: unknown, headers: Headers}>}
  */
 async function request(path, init) {
   const headers = new Headers({ 'content-type': 'application/json' });
@@ -28,8 +32,8 @@ async function request(path, init) {
   });
   /** @type {{error?: string} | null} */
   const answer = await response.json().catch(() => ({ error: `HTTP ${response.status}` }));
-  if (!response.ok || answer?.error) throw new Refusal(answer?.error, response.status);
-  return { answer, notice: decodeURIComponent(response.headers.get('retro-notice') ?? '') };
+  if (!response.ok || answer?.error) throw new Refusal(answer, response.status);
+  return { answer, headers: response.headers };
 }
 
 /**
@@ -43,13 +47,14 @@ export async function get(route, params) {
 }
 
 /**
+ * Beside the answer come what a person must know, and the handle that undoes the change.
  * @template {keyof Changes} Route
  * @param {Route} route
  * @param {Changes[Route]['body']} body
  */
 export async function post(route, body) {
-  const { answer, notice } = await request(route, { method: 'POST', body: JSON.stringify(body) });
-  return { answer: /** @type {Changes[Route]['answer']} */ (answer), notice };
+  const { answer, headers } = await request(route, { method: 'POST', body: JSON.stringify(body) });
+  return { answer: /** @type {Changes[Route]['answer']} */ (answer), notice: decodeURIComponent(headers.get('retro-notice') ?? ''), handle: headers.get('retro-undo') };
 }
 
 /** @param {unknown} error */

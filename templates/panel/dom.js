@@ -1,7 +1,15 @@
-// Builds elements from plain values.
+// Views describe elements as plain values, which patch.js makes real.
+import { cutAtInvisibles } from './invisible.js';
 
-/** @typedef {Node | string | number | false | null | undefined} Child */
-/** @typedef {Child | Child[]} Content */
+/**
+ * @typedef {object} Sketch
+ * @property {string} tag
+ * @property {Record<string, unknown>} props
+ * @property {Map<string, Sketch | string>} children by what tells each from its siblings: its key or id, or else its place
+ */
+
+/** @typedef {Sketch | string | number | false | null | undefined} Child */
+/** @typedef {Child | (Child | (Child | Child[])[])[]} Content */
 
 /**
  * The element that a selector such as "p.muted" makes.
@@ -11,34 +19,49 @@
  */
 
 /**
+ * An element with another key is another element, and keeps nothing of the one that it replaces.
  * @template E
- * @typedef {Partial<Omit<E, 'style'>> & {style?: Partial<CSSStyleDeclaration>} & {[name: `aria-${string}`]: string | false}} Props
+ * @typedef {Partial<Omit<E, 'style' | 'list'>> & {style?: Partial<CSSStyleDeclaration>, list?: string, key?: string}
+ *   & {[name: `aria-${string}` | `data-${string}`]: string | false}} Props
  */
 
 /**
- * Builds an element. Strings become text nodes, never markup.
+ * Describes an element. Strings become text, never markup, and their invisible characters are marked.
  * @template {string} Selector
  * @param {Selector} selector a tag name, then its classes: "p.muted"
  * @param {Props<ElementFor<Selector>>} [props]
- * @param {...Content} children
- * @returns {ElementFor<Selector>}
+ * @param {...Content} content
+ * @returns {Sketch}
  */
-export function el(selector, props, ...children) {
+export function el(selector, props, ...content) {
   const [tag, ...classes] = selector.split('.');
-  const node = document.createElement(tag || 'div');
-  node.className = classes.join(' ');
-  for (const [name, value] of /** @type {[string, unknown][]} */ (Object.entries(props ?? {}))) {
-    const isAttribute = name.startsWith('aria-') || name === 'role';
-    if (name === 'style') Object.assign(node.style, value);
-    else if (!isAttribute) Reflect.set(node, name, value);
-    else if (value) node.setAttribute(name, String(value));
-  }
-  for (const child of children.flat()) {
-    if (child instanceof Node) node.append(child);
-    else if (child || child === 0) node.append(String(child));
-  }
-  return /** @type {ElementFor<Selector>} */ (node);
+  /** @type {Sketch} */
+  const sketch = { tag: tag || 'div', props: { className: classes.join(' '), ...props }, children: new Map() };
+  collect(sketch.children, content, '');
+  return sketch;
 }
 
-/** @param {string} id of an element in index.html */
-export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/**
+ * What is left out still has its place, so that its coming moves no sibling.
+ * @param {Sketch['children']} children
+ * @param {Content | Content[]} content
+ * @param {string} place
+ */
+function collect(children, content, place) {
+  if (Array.isArray(content)) {
+    content.forEach((part, i) => collect(children, part, `${place}.${i}`));
+  } else if (content && typeof content === 'object') {
+    const named = `${content.tag}#${content.props.key ?? content.props.id ?? place}`;
+    children.set(children.has(named) ? named + place : named, content);
+  } else if (content || content === 0) {
+    cutAtInvisibles(String(content)).forEach((text, i) => {
+      if (text) children.set(`${place}/${i}`, i % 2 ? el('mark.invisible', {}, text) : text);
+    });
+  }
+}
+
+/** @param {Event} event of a text field or a select */
+export const valueOf = (event) => /** @type {HTMLInputElement} */ (event.target).value;
+
+/** @param {string} id */
+export const focusOn = (id) => document.getElementById(id)?.focus();

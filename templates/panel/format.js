@@ -5,6 +5,9 @@ import { t } from './words.js';
 /** @param {number} n */
 export const number = (n) => n.toLocaleString(state.lang);
 
+/** @param {number} n */
+export const bytes = (n) => (n < 1000 ? `${n} B` : `${number(Math.round(n / 100) / 10)} kB`);
+
 /**
  * The end of a project's name is what tells it from the others.
  * @param {string} project

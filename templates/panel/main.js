@@ -1,11 +1,11 @@
 // Starts the panel.
-import { refresh } from './actions.js';
+import { leavingLosesWork } from './drafts.js';
 import { render } from './frame.js';
+import { screenClick } from './guard.js';
 import { onKey } from './keyboard.js';
+import { followAddress, relist } from './loading.js';
 import { state, stateEvents } from './state.js';
 import { restoreTheme } from './theme.js';
-
-const REFRESH_MS = 3000;
 
 restoreTheme();
 
@@ -14,12 +14,10 @@ state.lastVisit = Number(/(?:^|; )retro-visit=(\d+)/.exec(document.cookie)?.[1] 
 document.cookie = `retro-visit=${Date.now()}; max-age=31536000; samesite=strict; path=/`;
 
 stateEvents.addEventListener('redraw', render);
+stateEvents.addEventListener('relisted', relist);
+addEventListener('click', screenClick, { capture: true });
 addEventListener('keydown', onKey);
-addEventListener('hashchange', () => {
-  state.mode = 'read';
-  state.detail = undefined;
-  void refresh('asked');
-});
+addEventListener('hashchange', followAddress);
+addEventListener('beforeunload', (event) => leavingLosesWork() && event.preventDefault());
 
-void refresh('asked').then(() => performance.mark('drawn'));
-setInterval(() => document.hidden || refresh('poll'), REFRESH_MS);
+void followAddress().then(() => performance.mark('drawn'));

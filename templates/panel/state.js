@@ -1,53 +1,46 @@
 // What the page shows, and what follows from it.
-/** @import {Detail, Lang, Skill, Snapshot} from './types.js' */
+/** @import {Detail, Lang, Snapshot} from './types.js' */
 
 export const query = new URLSearchParams(location.search);
 
 /** @type {Lang} The language while the setting is "auto". */
 export const readerLang = (query.get('lang') ?? navigator.language).startsWith('zh') ? 'zh' : 'en';
 
-/** @typedef {'read' | 'edit' | 'reject' | 'triggers'} Mode */
+export const isFramed = window.parent !== window;
+
+export const TABS = /** @type {const} */ (['overview', 'review', 'skills', 'sources', 'conventions', 'settings']);
+
+/** @typedef {typeof TABS[number]} Tab */
 
 /**
  * @typedef {object} State
  * @property {Lang} lang
  * @property {string} project or "" for all of them
  * @property {Snapshot} [data] the last snapshot that loaded
- * @property {string} loadError
+ * @property {string} trouble why there is no later one
+ * @property {Tab} tab
  * @property {string} selected
- * @property {Detail} [detail] the selected proposal or skill, exactly as it is shown
+ * @property {Detail} [detail] exactly what is shown, which stays until the next has loaded
+ * @property {Detail} [seen] the detail as its reader knows it, before any change that they have not acknowledged
  * @property {string} detailError
- * @property {Mode} mode
+ * @property {number} changing how many changes are on their way
  * @property {string} search
  * @property {number} lastVisit
  */
 
 /** @type {State} */
-export const state = { lang: readerLang, project: '', loadError: '', selected: '', detailError: '', mode: 'read', search: '', lastVisit: 0 };
+export const state = { lang: readerLang, project: '', trouble: '', tab: 'overview', selected: '', detailError: '', changing: 0, search: '', lastVisit: 0 };
 
-export const TABS = /** @type {const} */ (['overview', 'review', 'skills', 'conventions', 'settings']);
+/** Whether what is shown is about to be replaced. */
+export const isBusy = () => state.changing > 0 || (state.detail !== undefined && state.detail.name !== state.selected);
 
-/** @typedef {typeof TABS[number]} Tab */
+/**
+ * @param {Tab} tab
+ * @param {string} [name]
+ */
+export const addressOf = (tab, name) => (name ? `#${tab}/${name}` : `#${tab}`);
 
-export const currentTab = () => TABS.find((tab) => tab === location.hash.slice(1)) ?? 'overview';
-
-/** @returns {Skill[]} */
-export function matchingSkills() {
-  const words = state.search.toLowerCase().split(/\s+/);
-  return (state.data?.skills ?? []).filter(({ name, description, scope }) => {
-    const text = `${name} ${description} ${scope}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
-}
-
-/** The names in the current tab's list, if it has one. */
-export function listedNames() {
-  switch (currentTab()) {
-    case 'review': return (state.data?.queue ?? []).map(({ name }) => name);
-    case 'skills': return matchingSkills().map(({ name }) => name);
-    default: return [];
-  }
-}
+export const teamRemotes = () => state.data?.status.remotes?.filter(({ followed }) => !followed) ?? [];
 
 /** The frame listens here, so that a view can ask for a redraw without importing it. */
 export const stateEvents = new EventTarget();

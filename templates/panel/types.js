@@ -3,10 +3,11 @@
 /** @typedef {string} Time in RFC 3339 */
 /** @typedef {{name: string, count: number}} Count */
 /** @typedef {{name: string, connected: boolean, lastEvent: Time | null}} Host */
-/** @typedef {{dir: string, version: number, guard: boolean, lastAudit: Time | null, lapsed: boolean}} Conventions */
+/** @typedef {{dir: string, source: string, version: number, guard: boolean, lastAudit: Time | null, lapsed: boolean}} Conventions */
 
 /**
  * @typedef {object} Status
+ * @property {string} root
  * @property {boolean} enabled
  * @property {number} sessions
  * @property {number} calls
@@ -48,6 +49,7 @@
  * @property {string} name
  * @property {string} kind
  * @property {string} origin
+ * @property {string} [source] the remote that it came from
  * @property {string} [scope]
  * @property {string[]} [clones] the projects that an alias would join to its scope
  * @property {string} [why]
@@ -55,10 +57,21 @@
  * @property {string} token names the content that was shown, so that nothing else can be approved
  */
 
+/** @typedef {{text?: string, tag?: string, start?: number, parts?: Piece[]}} Piece of laid-out Markdown */
+/** @typedef {{text: string, binary?: boolean, editable?: boolean, header?: string, pieces?: Piece[]}} FileText */
+/** @typedef {{path: string, size: number, executable?: boolean, document?: FileText}} ListedFile */
+/** @typedef {{id: string, file: string, line: number, detail: string}} Doubt something that may be a secret */
+/** @typedef {{name: string, doubts: Doubt[]}} Doubted */
+
 /**
  * @typedef {object} ReviewContent
- * @property {string} description
- * @property {string} html
+ * @property {string} version names its files
+ * @property {ListedFile[]} listing
+ * @property {{path: string}[]} [local] the files in its folder that are not in git
+ * @property {boolean} [isNew] there is no version to compare it with
+ * @property {Skill} [live]
+ * @property {boolean} [waits] a change to this live skill waits
+ * @property {Doubt[]} [doubts] that keep it from being shared
  * @property {string} diff
  * @property {Record<string, string>} files those that an editor should open
  * @property {Check[]} checks
@@ -99,9 +112,9 @@
  * @property {BacktestSample[]} samples
  */
 
-/** @typedef {Proposal & ReviewContent & Activity} Review */
+/** @typedef {Proposal & ReviewContent & Activity} Reading */
 /** @typedef {{commit: string, time: Time, author: string, action: string, diff: string}} Change */
-/** @typedef {Review & {changes: Change[]}} Detail */
+/** @typedef {Reading & {changes: Change[]}} Detail */
 
 /**
  * @typedef {object} Skill
@@ -116,6 +129,7 @@
  * @property {Effect} [effect]
  * @property {boolean} [idle]
  * @property {string} [fault]
+ * @property {string} [withheld]
  */
 
 /**
@@ -168,33 +182,53 @@
  * @property {string[]} restorable
  * @property {AuditRow[]} audit
  * @property {Setting[]} settings
+ * @property {Doubted[]} [doubts] in hand edits
+ * @property {string} head changes with any live skill
  */
 
 /**
  * The routes that read.
  * @typedef {object} Queries
  * @property {{params: {project: string, lang: Lang}, answer: Snapshot}} snapshot
- * @property {{params: {name: string}, answer: Review}} review
+ * @property {{params: {name: string, shown?: string}, answer: Reading}} review
+ * @property {{params: {name: string}, answer: Reading}} skill
+ * @property {{params: {version: string, path: string}, answer: FileText}} file
+ * @property {{params: {name: string, from: string, version: string}, answer: {diff: string}}} compare
+ * @property {{params: {words: string, head: string}, answer: {name: string, line: string}[]}} search
+ * @property {{params: {name: string, when: string, then: string}, answer: Backtest}} backtest
  * @property {{params: {name: string}, answer: Change[]}} history
  * @property {{params: {project: string, with: string}, answer: DistillPlan}} distill-plan
  */
 
 /** @typedef {{side?: 'ours' | 'theirs', share?: boolean, to?: string}} Approval */
-/** @typedef {{name: string, url: string, followed?: boolean}} Remote */
+/** @typedef {{name: string, url: string, followed?: boolean, ref?: string}} Remote */
+/** @typedef {{name: string, result: string, detail?: string}} Outcome */
+/** @typedef {{name: string, path: string, result: string, error?: string, mended: string[], doubts?: Doubt[]}} Added */
+/** @typedef {{name: string, direction: 'pull' | 'push' | 'review' | 'conflict' | 'refused' | 'left out', change?: string, reason?: string, leftOut?: string[]}} Move */
+/** @typedef {{remotes: {error?: string}[], changes: Move[], links: string[]}} SyncReport */
 
 /**
  * The routes that change something.
  * @typedef {object} Changes
- * @property {{body: {name: string, token: string} & Approval, answer: unknown}} promote
+ * @property {{body: {name: string, token: string} & Approval, answer: Outcome}} promote
+ * @property {{body: {selection: {name: string, token: string}[]}, answer: Outcome[]}} approve
+ * @property {{body: {handle: string}, answer: Outcome[]}} undo
+ * @property {{body: {name: string, ids: string[]}, answer: unknown}} accept
  * @property {{body: {name: string, token: string, reason: string}, answer: unknown}} reject
- * @property {{body: {name: string, token: string, files: Record<string, string>}, answer: Review}} edit
- * @property {{body: {name: string, token: string, when: string[], then: string}, answer: Review}} triggers
- * @property {{body: {skeleton: string, project: string}, answer: {name: string}}} draft
- * @property {{body: {name: string}, answer: unknown}} forget
+ * @property {{body: {name: string, token: string, files: Record<string, string>}, answer: Proposal}} edit
+ * @property {{body: {name: string, from: string, version: string, files: Record<string, string>}, answer: {files: Record<string, string>, conflicts?: string[]}}} merge
+ * @property {{body: {name: string, token: string, when: string[], then: string}, answer: Proposal}} triggers
+ * @property {{body: {skeleton: string, project: string}, answer: Outcome}} draft
+ * @property {{body: {name: string, reason: string}, answer: unknown}} forget
+ * @property {{body: {name: string, scope: string}, answer: {scope: string}}} scope
+ * @property {{body: {name: string, commit: string}, answer: Outcome}} rollback
  * @property {{body: {name: string, to: string}, answer: unknown}} share
  * @property {{body: {name: string}, answer: unknown}} unshare
  * @property {{body: {name: string, project: string}, answer: unknown}} restore
- * @property {{body: Record<string, never>, answer: unknown}} sync
+ * @property {{body: {name: string, propose: boolean}, answer: SyncReport}} sync
+ * @property {{body: {name: string, url: string}, answer: Remote}} join
+ * @property {{body: {name: string}, answer: Remote}} leave
+ * @property {{body: {url: string, ref: string, skills: string[]}, answer: Added[]}} add
  * @property {{body: {project: string, with: string, token: string}, answer: Distilled[]}} distill
  * @property {{body: Record<string, never>, answer: unknown}} audit
  * @property {{body: {lang: Lang}, answer: unknown}} conventions

@@ -16,7 +16,9 @@ type Reading struct {
 	Review
 	Version repo.Hash    `json:"version"`
 	Folder  skill.Folder `json:"-"`
+	IsNew   bool         `json:"isNew,omitempty"`  // there is no version to compare it with
 	Doubts  []Doubt      `json:"doubts,omitempty"` // that keep it from being shared
+	Live    *Skill       `json:"live,omitempty"`
 	// Waits is true of a live skill if a change to it waits, which is what a decision would be about.
 	Waits bool `json:"waits,omitempty"`
 }
@@ -46,7 +48,9 @@ func (a App) ReadLive(name string) (Reading, error) {
 			return Reading{}, err
 		}
 		reading, err := readingOf(v, r)
-		reading.Waits = waits
+		live := skillOf(v, sk)
+		live.Activity = r.Activity
+		reading.Live, reading.Waits = &live, waits
 		return reading, err
 	})
 }
@@ -54,6 +58,9 @@ func (a App) ReadLive(name string) (Reading, error) {
 func readingOf(v *review.View, r Review) (Reading, error) {
 	folder, err := v.Folder(r.version)
 	reading := Reading{Review: r, Version: r.version, Folder: folder}
+	if p, err := v.Reviewable(r.Name); err == nil {
+		reading.IsNew = v.Base(p).IsZero()
+	}
 	if slices.ContainsFunc(r.Checks, func(c check.Result) bool { return c.Name == check.Secrets && !c.Passed }) {
 		if held := v.CheckSecrets(r.Name, folder); held != nil {
 			reading.Doubts = doubtsOf(held)

@@ -1,25 +1,16 @@
 package panel
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	mdtext "github.com/yuin/goldmark/text"
-
-	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/pattern"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/templates"
 )
 
@@ -66,53 +57,10 @@ var page = sync.OnceValue(func() string {
 const policy = "default-src 'none'; script-src 'nonce-{{nonce}}'; style-src 'nonce-{{nonce}}'; connect-src 'self'; img-src data:; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
-func servePage(w http.ResponseWriter) {
+func servePage(w http.ResponseWriter, status int) {
 	withNonce := strings.NewReplacer("{{nonce}}", rand.Text())
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", withNonce.Replace(policy))
+	w.WriteHeader(status)
 	_, _ = w.Write([]byte(withNonce.Replace(page()))) // the browser has gone
-}
-
-const maxRendered = 128 << 10
-
-// rendered adds the skill's text as HTML. Raw HTML is left out, a link must
-// lead to the web, and an image becomes its description.
-func rendered(r app.Review, err error) (any, error) {
-	source := []byte(text.Cut(r.Body, maxRendered))
-	markdown := goldmark.New()
-	doc := markdown.Parser().Parse(mdtext.NewReader(source))
-	var unwrap []ast.Node
-	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		var target []byte
-		switch link := n.(type) {
-		case *ast.Link:
-			target = link.Destination
-		case *ast.AutoLink:
-			target = link.URL(source)
-		case *ast.Image:
-		default:
-			return ast.WalkContinue, nil
-		}
-		if u, err := url.Parse(string(target)); err == nil && slices.Contains([]string{"http", "https"}, u.Scheme) {
-			n.SetAttributeString("rel", "noopener noreferrer")
-			n.SetAttributeString("target", "_blank")
-		} else if entering {
-			unwrap = append(unwrap, n)
-		}
-		return ast.WalkContinue, nil
-	})
-	for _, n := range unwrap {
-		for n.FirstChild() != nil {
-			n.Parent().InsertBefore(n.Parent(), n, n.FirstChild())
-		}
-		n.Parent().RemoveChild(n.Parent(), n)
-	}
-	var html bytes.Buffer
-	if err == nil {
-		err = markdown.Renderer().Render(&html, source, doc)
-	}
-	return struct {
-		app.Review
-		HTML string `json:"html"`
-	}{r, html.String()}, err
 }

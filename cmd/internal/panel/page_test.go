@@ -89,7 +89,7 @@ func TestThePageTrustsOnlyItsOwnNonce(t *testing.T) {
 	policies := map[string]bool{}
 	for range 2 {
 		w := httptest.NewRecorder()
-		servePage(w)
+		servePage(w, 200)
 		page, policy := w.Body.String(), w.Header().Get("Content-Security-Policy")
 		nonce := regexp.MustCompile(`script-src 'nonce-(\w+)';`).FindStringSubmatch(policy)
 		if nonce == nil || policies[policy] {

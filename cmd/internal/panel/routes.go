@@ -4,19 +4,27 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/repo"
-	"github.com/retro/retro/review/team"
+	"github.com/retro/retro/review/store"
 )
 
 func queries() map[string]func(app.App, url.Values) (any, error) {
 	return map[string]func(app.App, url.Values) (any, error){
-		"snapshot":     func(a app.App, q url.Values) (any, error) { return a.Snapshot(q.Get("project"), q.Get("lang")) },
-		"review":       func(a app.App, q url.Values) (any, error) { return rendered(a.Review(q.Get("name"))) },
+		"snapshot": func(a app.App, q url.Values) (any, error) { return a.Snapshot(q.Get("project"), q.Get("lang")) },
+		"review":   func(a app.App, q url.Values) (any, error) { return listed(a.Read(q.Get("name"))) },
+		"skill":    func(a app.App, q url.Values) (any, error) { return listed(a.ReadLive(q.Get("name"))) },
+		"file":     readFile,
+		"compare":  compare,
+		"search":   func(a app.App, q url.Values) (any, error) { return a.Search(q.Get("words")) },
+		"backtest": func(a app.App, q url.Values) (any, error) {
+			return a.TryTriggers(q.Get("name"), strings.Split(q.Get("when"), "\n"), q.Get("then"))
+		},
 		"history":      func(a app.App, q url.Values) (any, error) { return a.History(q.Get("name")) },
 		"distill-plan": func(a app.App, q url.Values) (any, error) { return planDistill(a, q.Get("project"), q.Get("with")) },
 		// The sidebar asks often, so the badge reads only the snapshot.
@@ -31,11 +39,27 @@ func queries() map[string]func(app.App, url.Values) (any, error) {
 // request is the body of any change.
 type request struct {
 	Name, Skeleton, Token, Project, Reason, Side, To, Lang, Then, With string
-	Share, Team                                                        bool
+	Scope, Commit, URL, Ref, Handle                                    string
+	Share, Team, Propose                                               bool
+	From, Version                                                      repo.Hash
+	Selection                                                          []app.Shown
 	Files                                                              map[string]string
-	Keys, When                                                         []string
+	Keys, When, Skills, IDs                                            []string
 
 	raw json.RawMessage
+}
+
+// draft answers with what the store then holds.
+func draft(a app.App, r request) (any, error) {
+	name, err := a.Draft(cmp.Or(r.Name, r.Skeleton), r.Project)
+	if err != nil {
+		return nil, err
+	}
+	drafted, err := a.Review(name)
+	if drafted.Kind == store.Reviewed || drafted.Kind == store.Unreviewed {
+		return app.Outcome{Name: name, Result: app.Unchanged}, err
+	}
+	return app.Outcome{Name: name, Result: app.Proposed}, err
 }
 
 func changes() map[string]func(app.App, request) (any, error) {
@@ -46,13 +70,22 @@ func changes() map[string]func(app.App, request) (any, error) {
 			}
 			return a.Promote(cmp.Or(r.Name, r.Skeleton), app.Approval{Project: r.Project, Token: r.Token, Side: repo.Side(r.Side), Share: r.Share, ShareTo: r.To})
 		},
-		"draft": func(a app.App, r request) (any, error) {
-			name, err := a.Draft(cmp.Or(r.Name, r.Skeleton), r.Project)
-			return app.Outcome{Name: name, Result: app.Proposed}, err
-		},
+		"draft":    draft,
+		"undo":     func(a app.App, r request) (any, error) { return a.Undo(app.UndoHandle(r.Handle)) },
 		"reject":   func(a app.App, r request) (any, error) { return nil, a.Reject(r.Name, r.Token, r.Reason) },
-		"edit":     func(a app.App, r request) (any, error) { return rendered(a.Rewrite(r.Name, r.Token, r.Files)) },
-		"triggers": func(a app.App, r request) (any, error) { return rendered(a.Retrigger(r.Name, r.Token, r.When, r.Then)) },
+		"edit":     func(a app.App, r request) (any, error) { return a.Rewrite(r.Name, r.Token, r.Files) },
+		"triggers": func(a app.App, r request) (any, error) { return a.Retrigger(r.Name, r.Token, r.When, r.Then) },
+		"merge":    func(a app.App, r request) (any, error) { return a.CarryOver(r.Files, r.From, r.Version) },
+		"approve":  func(a app.App, r request) (any, error) { return a.ApproveSelection(r.Selection) },
+		"accept":   func(a app.App, r request) (any, error) { return nil, a.Accept(r.Name, r.IDs...) },
+		"rollback": func(a app.App, r request) (any, error) { return a.Rollback(r.Name, r.Commit) },
+		"scope": func(a app.App, r request) (any, error) {
+			if r.Scope == "" { // which would mean the folder that the panel was started in
+				return nil, &refusal{400, "scope is missing"}
+			}
+			scope, err := a.Scope(r.Name, r.Scope)
+			return map[string]string{"scope": scope}, err
+		},
 		"forget": func(a app.App, r request) (any, error) {
 			if r.Name == "" {
 				return nil, &refusal{400, "name is missing"}
@@ -65,7 +98,10 @@ func changes() map[string]func(app.App, request) (any, error) {
 		},
 		"share":   func(a app.App, r request) (any, error) { return a.Share([]string{r.Name}, r.To) },
 		"unshare": func(a app.App, r request) (any, error) { return a.Unshare([]string{r.Name}, "") },
-		"sync":    func(a app.App, _ request) (any, error) { return a.Sync(team.Mode{}) },
+		"sync":    syncSources,
+		"add":     addSkills,
+		"join":    func(a app.App, r request) (any, error) { return a.AddRemote(r.Name, r.URL) },
+		"leave":   func(a app.App, r request) (any, error) { return a.RemoveRemote(r.Name) },
 		"distill": distill,
 		"summary": func(a app.App, r request) (any, error) { return a.Summary(r.Project) },
 		"settings": func(a app.App, r request) (any, error) {

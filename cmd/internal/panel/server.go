@@ -30,6 +30,8 @@ const (
 	// noticeHeader carries, percent-encoded, what a person must know beside the answer to a change.
 	noticeHeader = "Retro-Notice"
 	maxNotice    = 1500
+	// undoHeader carries the handle with which the route "undo" takes a change back.
+	undoHeader = "Retro-Undo"
 )
 
 // Serve runs the panel on loopback until ctx ends. ready gets the URL, which carries the token.
@@ -61,37 +63,38 @@ func (r *refusal) Error() string { return r.reason }
 
 // Handler serves the page and the API. With no token it relies on Host and Origin alone, as DSH's own API does.
 func Handler(a app.App, token string) http.Handler {
-	return handler(a, func(r *http.Request) error { return admit(r, token) })
+	return handler(a, func(r *http.Request) *refusal { return admit(r, token) })
 }
 
 // Admitted is Handler for requests whose host name, origin and login a host's own server has accepted.
 func Admitted(a app.App) http.Handler {
-	return handler(a, func(*http.Request) error { return nil })
+	return handler(a, func(*http.Request) *refusal { return nil })
 }
 
-func handler(a app.App, admit func(*http.Request) error) http.Handler {
+func handler(a app.App, admit func(*http.Request) *refusal) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Cache-Control", "no-store")
 		h.Set("X-Content-Type-Options", "nosniff")
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
-		if err := admit(r); err != nil {
-			respond(w, nil, err)
-			return
+		isPage := r.Method == http.MethodGet && slices.Contains([]string{"/", prefix, strings.TrimSuffix(prefix, "/")}, r.URL.Path)
+		switch refused := admit(r); {
+		case refused == nil && isPage:
+			servePage(w, http.StatusOK)
+		case refused == nil:
+			result, err := call(a, w, r)
+			respond(w, result, err)
+		case isPage && refused.status == http.StatusUnauthorized: // it holds no data, and explains in the reader's language
+			servePage(w, refused.status)
+		default:
+			respond(w, nil, refused)
 		}
-		isPage := slices.Contains([]string{"/", prefix, strings.TrimSuffix(prefix, "/")}, r.URL.Path)
-		if isPage && r.Method == http.MethodGet {
-			servePage(w)
-			return
-		}
-		result, err := call(a, w, r)
-		respond(w, result, err)
 	})
 }
 
 // admit keeps out other sites, whether they post across origins or point a name of theirs at loopback.
-func admit(r *http.Request, token string) error {
+func admit(r *http.Request, token string) *refusal {
 	host := (&url.URL{Host: r.Host}).Hostname()
 	if !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
 		return &refusal{http.StatusForbidden, "the panel answers only on loopback"}
@@ -134,7 +137,11 @@ func call(a app.App, w http.ResponseWriter, r *http.Request) (any, error) {
 	}
 	body.raw = raw
 	a, notices := a.Collecting()
+	a, undoHandle := a.Undoable()
 	answer, err := change(a, body)
+	if handle := undoHandle(); handle != "" && err == nil {
+		w.Header().Set(undoHeader, string(handle))
+	}
 	if told := notices(); told != "" {
 		w.Header().Set(noticeHeader, url.PathEscape(text.Cut(told, maxNotice)))
 	}
@@ -160,7 +167,10 @@ func respond(w http.ResponseWriter, result any, err error) {
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	}
 	if err != nil {
-		result = map[string]string{"error": err.Error()}
+		result = struct {
+			Error  string      `json:"error"`
+			Doubts []app.Doubt `json:"doubts,omitempty"`
+		}{err.Error(), app.DoubtsIn(err)}
 	} else if result == nil {
 		result = struct{}{}
 	}

@@ -4,29 +4,35 @@ import { change } from '../actions.js';
 import { el } from '../dom.js';
 import { ago, brief } from '../format.js';
 import { state } from '../state.js';
-import { button, card, emptyState, pill } from '../widgets.js';
-import { t } from '../words.js';
+import { action, card, emptyState, paged, pill } from '../widgets.js';
+import { t, term } from '../words.js';
+import { skillView } from './skill.js';
+import { detailPane } from './split.js';
+
+const ROWS = 8;
 
 /** @param {Snapshot} data */
 export function conventionsView({ status: { conventions }, audit }) {
   if (!conventions) {
-    const start = () => change('conventions', { lang: state.lang }, t('checklists.started'));
-    return emptyState(t('checklists.empty'), t('checklists.emptyNext'), button(t('checklists.start'), start, { tone: 'primary', id: 'start' }));
+    const start = () => change('conventions', { lang: state.lang }, () => t('checklists.started'));
+    return emptyState(t('checklists.empty'), t('checklists.emptyNext'), action(t('checklists.start'), start, { tone: 'primary', id: 'start' }));
   }
+  const { shown, more } = paged('audit', audit, ROWS);
   return el('.stack', {},
     checklistsCard(conventions),
-    card(t('audit.title'), audit.length > 0 ? auditTable(audit) : el('p.muted', {}, t('audit.empty'))));
+    card(t('audit.title'), audit.length > 0 ? [auditTable(shown), more] : el('p.muted', {}, t('audit.empty'))),
+    conventions.source === 'store' && detailPane(skillView));
 }
 
 /** @param {Conventions} conventions */
-const checklistsCard = ({ dir, version, guard, lapsed, lastAudit }) => card(t('checklists.title'),
-  el('p', {}, el('code', {}, dir)),
+const checklistsCard = ({ dir, source, version, guard, lapsed, lastAudit }) => card(t('checklists.title'),
+  el('p', {}, el('code', {}, dir), source !== 'store' && el('span.muted', {}, ' ', t('checklists.elsewhere', { source }))),
   el('.row', {},
     pill(t('checklists.version', { version }), 'accent'),
     guard ? pill(t('checklists.guardOn'), 'good') : pill(t('checklists.guardOff')),
     pill(`${t(lapsed ? 'audit.lapsed' : 'audit.last')} · ${ago(lastAudit)}`, lapsed ? 'warn' : 'muted'),
     el('span.grow'),
-    button(t('audit.record'), () => change('audit', {}, t('audit.recorded')))));
+    action(t('audit.record'), () => change('audit', {}, () => t('audit.recorded')), { id: 'audit' })));
 
 const COLUMNS = /** @type {const} */ (['session', 'result', 'host', 'project', 'last', 'rings', 'reads', 'denials']);
 
@@ -34,7 +40,7 @@ const COLUMNS = /** @type {const} */ (['session', 'result', 'host', 'project', '
 const cellsOf = (row) => ({
   session: el('code', { title: row.session }, row.session.replace(/^session-/, '').slice(0, 8)),
   result: [row.missed ? pill(t('audit.missed'), 'bad') : pill(t('audit.fine'), 'good'), ' ', row.stoodDown && pill(t('audit.stoodDown'), 'warn')],
-  host: row.host,
+  host: term('host', row.host),
   project: brief(row.project),
   last: ago(row.last),
   rings: row.rings,

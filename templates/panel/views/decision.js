@@ -1,82 +1,59 @@
-// The controls that approve, reject or edit a proposal.
-/** @import {Mode} from '../state.js' */
-/** @import {Approval, Review, Status} from '../types.js' */
+// The controls that approve or reject a proposal.
+/** @import {Approval, Outcome, Reading} from '../types.js' */
 import { change } from '../actions.js';
 import { el } from '../dom.js';
-import { redraw, state } from '../state.js';
-import { button } from '../widgets.js';
+import { ask } from '../messages.js';
+import { teamRemotes } from '../state.js';
+import { action, button } from '../widgets.js';
 import { t } from '../words.js';
+import { editButton } from './editor.js';
+import { oneLineForm, openForm } from './forms.js';
 
 /**
- * @param {Review} proposal
- * @param {Status} status
+ * @param {Outcome} outcome
+ * @param {Approval} how
  */
-export function decisionView(proposal, status) {
-  switch (state.mode) {
-    case 'reject': return rejectionForm(proposal);
-    case 'edit': return editor(proposal);
-    case 'triggers': return undefined;
-    case 'read': return choices(proposal, status);
-  }
+function wordsFor({ name, result }, { side, to = '' }) {
+  if (result === 'removed') return t('decide.removed', { name });
+  if (result === 'joined') return t('decide.joined');
+  if (result === 'approved and shared') return t('decide.approvedAndShared', { name, to });
+  return t(side ? `decide.settled.${side}` : 'decide.approved', { name });
 }
 
 /**
- * @param {Review} proposal
- * @param {Approval} [how]
+ * @param {Reading} proposal
+ * @param {Approval} how
  */
-export const approve = ({ name, token }, how) => change('promote', { name, token, ...how }, t('decide.approved', { name }));
+export const approve = ({ name, token }, how = {}) => change('promote', { name, token, ...how }, (outcome) => wordsFor(outcome, how));
 
-/** @param {Mode} mode */
-function enter(mode) {
-  state.mode = mode;
-  redraw();
-  const field = document.querySelector('#detail textarea, #reason');
-  if (field instanceof HTMLElement) field.focus();
-}
+/** @param {Reading} proposal */
+export const isBlocked = ({ checks }) => checks.some((check) => check.blocking && !check.passed);
 
-const cancelButton = () => button(t('decide.cancel'), () => enter('read'));
-
-/**
- * @param {Review} proposal
- * @param {Status} status
- */
-function choices(proposal, { remotes = [] }) {
-  const disabled = proposal.checks.some((check) => check.blocking && !check.passed);
-  const isConflict = proposal.kind === 'conflict';
-  const isAlias = proposal.kind === 'alias';
-  const canReject = !isConflict || proposal.origin !== 'team';
-  const teams = remotes.filter(({ followed }) => !followed);
-  const canShare = proposal.origin !== 'team' && proposal.kind !== 'retirement' && !isAlias;
+/** @param {Reading} proposal */
+export function choices(proposal) {
+  const { kind, origin, token: on } = proposal;
+  const disabled = isBlocked(proposal);
+  const isAlias = kind === 'alias';
+  const canReject = kind !== 'conflict' || origin !== 'team';
+  const teams = origin !== 'team' && kind !== 'retirement' && !isAlias ? teamRemotes() : [];
+  const askFirst = () => ask({ title: t('alias.ask'), body: el('p', {}, t('alias.outcome')), yes: t('decide.approve'), then: () => approve(proposal) });
   return el('.row', {},
-    isConflict && button(t('decide.ours'), () => approve(proposal, { side: 'ours' }), { key: 'o', id: 'ours' }),
-    isConflict && button(t('decide.theirs'), () => approve(proposal, { side: 'theirs' }), { key: 't', id: 'theirs' }),
-    button(t('decide.approve'), () => approve(proposal), { key: 'a', tone: 'primary', id: 'approve', disabled }),
-    canShare && teams.map(({ name: to }) => (teams.length === 1
-      ? button(t('decide.approveAndShare'), () => approve(proposal, { share: true, to }), { key: 's', disabled })
-      : button(t('decide.approveAndShareWith', { to }), () => approve(proposal, { share: true, to }), { id: `share-${to}`, disabled }))),
-    canReject && button(t('decide.reject'), () => enter('reject'), { key: 'r', tone: 'danger', id: 'reject' }),
-    !isAlias && button(t('decide.edit'), () => enter('edit'), { key: 'e', id: 'edit' }));
+    action(t('decide.approve'), isAlias ? askFirst : () => approve(proposal), { id: 'approve', on, key: 'a', tone: 'primary', disabled }),
+    kind === 'conflict' && [
+      action(t('decide.ours'), () => approve(proposal, { side: 'ours' }), { id: 'ours', on, key: 'o' }),
+      action(t('decide.theirs'), () => approve(proposal, { side: 'theirs' }), { id: 'theirs', on, key: 't' })],
+    teams.map(({ name: to }) => action(teams.length === 1 ? t('decide.approveAndShare') : t('decide.approveAndShareWith', { to }),
+      () => approve(proposal, { share: true, to }), { id: `share-${to}`, on, key: teams.length === 1 ? 's' : '', disabled })),
+    !isAlias && editButton(proposal),
+    canReject && button(t('decide.reject'), () => openForm('reject', proposal, { line: '' }), { id: 'reject', key: 'r', tone: 'danger' }));
 }
 
-/** @param {Review} proposal */
-function rejectionForm({ name, token }) {
-  const reason = el('input.grow', { id: 'reason', placeholder: t('decide.reasonHint'), 'aria-label': t('decide.reason') });
-  const reject = () => change('reject', { name, token, reason: reason.value }, t('decide.rejected', { name }));
-  reason.onkeydown = (event) => {
-    if (event.key === 'Enter' && !event.isComposing) void reject();
-  };
-  return el('.row', {}, reason, button(t('decide.reject'), reject, { tone: 'danger', id: 'confirm' }), cancelButton());
-}
-
-/** @param {Review} proposal */
-function editor({ name, token, files }) {
-  const areas = Object.entries(files).map(([file, value]) => ({ file, area: el('textarea', { value, spellcheck: false, 'aria-label': file }) }));
-  const save = () => change('edit', { name, token, files: Object.fromEntries(areas.map(({ file, area }) => [file, area.value])) }, t('decide.saved'));
-  const form = el('.stack', {},
-    areas.flatMap(({ file, area }) => [el('h3', {}, file), area]),
-    el('.row', {}, button(t('decide.save'), save, { tone: 'primary', id: 'save' }), cancelButton(), el('span.muted', {}, 'Ctrl+Enter')));
-  form.onkeydown = (event) => {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void save();
-  };
-  return form;
+/** @param {Reading} proposal */
+export function rejectionForm(proposal) {
+  const { name, token } = proposal;
+  return oneLineForm('reject', proposal, { label: t('decide.reject'), hint: t('decide.reasonHint'), tone: 'danger' }, (reason, close) => (
+    change('reject', { name, token, reason }, () => {
+      close();
+      return t('decide.rejected', { name });
+    })));
 }

@@ -1,11 +1,11 @@
 // Distilling: what would be sent and where, then a person's yes, then what came of it.
 /** @import {Distilled, DistillPlan, DistillRequest} from '../types.js' */
-import { refresh } from '../actions.js';
 import { get, post, reasonOf } from '../api.js';
-import { el } from '../dom.js';
+import { el, valueOf } from '../dom.js';
 import { brief, number } from '../format.js';
-import { redraw, state } from '../state.js';
-import { button, card, pill } from '../widgets.js';
+import { refresh } from '../loading.js';
+import { addressOf, redraw, state } from '../state.js';
+import { action, button, card, fold, pill, working } from '../widgets.js';
 import { counted, t, term, translated } from '../words.js';
 
 /**
@@ -19,7 +19,6 @@ import { counted, t, term, translated } from '../words.js';
 
 /** @type {Progress} */
 let progress = {};
-let showsRequests = false;
 
 /** @param {Progress} next */
 function show(next) {
@@ -53,7 +52,7 @@ async function send({ with: program, token }) {
 
 export function distillCard() {
   const { busy, plan, results, error } = progress;
-  if (busy) return card(t('distill.title'), el('p.muted', { role: 'status' }, t(busy)));
+  if (busy) return card(t('distill.title'), working(t(busy)));
   if (plan && plan.requests.length > 0) return card(t('distill.title'), planView(plan));
   return card(t('distill.title'),
     error && el('p.notice.bad', { role: 'alert' }, error),
@@ -63,17 +62,16 @@ export function distillCard() {
 
 /** @param {DistillPlan} plan */
 function planView(plan) {
-  const picker = el('select', { id: 'distill-with', 'aria-label': t('distill.program') },
-    [...new Set([plan.with, ...plan.choices])].map((value) => el('option', { value, selected: value === plan.with }, term('host', value))));
-  picker.onchange = () => void prepare(picker.value);
-  const requests = el('details', { open: showsRequests }, el('summary', {}, t('distill.request')),
-    plan.requests.map(({ request }) => el('pre.sample', { tabIndex: 0 }, request)));
-  requests.ontoggle = () => { showsRequests = requests.open; };
+  const picker = el('select', { id: 'distill-with', value: plan.with, onchange: (event) => prepare(valueOf(event)), 'aria-label': t('distill.program') },
+    [...new Set([plan.with, ...plan.choices])].map((value) => el('option', { value }, term('host', value))));
+  const requests = fold('distill-request', t('distill.request'), () => plan.requests.map(({ request }) => el('pre.sample.tall', { tabIndex: 0 }, request)));
   return el('.stack', { id: 'distill-plan' },
     plan.requests.map((request) => el('p', {}, sizeLine(request, term('host', plan.with)))),
     el('p.muted', {}, t('distill.holds'), ' ', plan.adds ? t('distill.adds', { adds: translated('adds', plan.with, plan.adds) }) : t('distill.addsUnknown')),
     requests,
-    el('.row', {}, picker, button(t('distill.send'), () => send(plan), { tone: 'primary', id: 'distill-send' }), button(t('decide.cancel'), () => show({}))));
+    el('.row', {}, picker,
+      action(t('distill.send'), () => send(plan), { id: 'distill-send', on: plan.token, tone: 'primary' }),
+      button(t('decide.cancel'), () => show({}), { id: 'distill-cancel' })));
 }
 
 /**
@@ -90,6 +88,6 @@ function sizeLine({ project, characters, sessions, leftOut }, program) {
 function resultsView(results) {
   if (results.length === 0) return el('p', {}, t('distill.none'));
   return el('ul.rows', { id: 'distill-results' }, results.map(({ name, result, reason }) => el('li', {},
-    el('.row', {}, pill(t(`distill.${result}`), result === 'proposed' ? 'good' : 'muted'), result === 'proposed' ? el('a', { href: '#review' }, name) : name),
+    el('.row', {}, pill(t(`distill.${result}`), result === 'proposed' ? 'good' : 'muted'), result === 'proposed' ? el('a', { href: addressOf('review', name) }, name) : name),
     reason && el('span.muted', {}, reason))));
 }

@@ -3,8 +3,9 @@
 import { change } from '../actions.js';
 import { el } from '../dom.js';
 import { ago, brief, number } from '../format.js';
+import { turnTo } from '../loading.js';
 import { state } from '../state.js';
-import { button, card, emptyState, inline, pill, track } from '../widgets.js';
+import { action, card, emptyState, inline, pill, track } from '../widgets.js';
 import { counted, t, term, translated } from '../words.js';
 import { distillCard } from './distill.js';
 
@@ -27,7 +28,7 @@ export function overviewView(data) {
       countCard(status.failures, t('count.failures')),
       countCard(status.withFix, t('count.withFix')),
       countCard(status.skills, t('count.skills'), '#skills'),
-      countCard(data.queue.length, t('count.waiting'), '#review')),
+      countCard(status.waiting, t('count.waiting'), '#review')),
     distillCard(),
     categories.length > 0 && el('.pair', {}, categoriesCard(categories), trendCard(data.trend)),
     topPitfalls.length > 0 && el('.pair', {},
@@ -113,12 +114,10 @@ const pitfallRow = (pitfall) => el('li', {},
   el('.muted', {}, [counted('sessions', pitfall.sessions), brief(pitfall.project), ago(pitfall.last)].join(' · ')));
 
 /** @param {Flow} flow */
-async function draftSkill({ skeleton, project }) {
-  const drafted = await change('draft', { skeleton, project }, t('flows.drafted'));
-  if (!drafted) return;
-  state.selected = drafted.name;
-  location.hash = state.data?.queue.some(({ name }) => name === drafted.name) ? 'review' : 'skills';
-}
+const draftSkill = ({ skeleton, project }) => change('draft', { skeleton, project }, ({ name, result }) => {
+  turnTo(result === 'proposed' ? 'review' : 'skills', name);
+  return t(result === 'proposed' ? 'flows.drafted' : 'flows.isLive', { name });
+});
 
 /**
  * @param {Flow} flow
@@ -127,8 +126,8 @@ async function draftSkill({ skeleton, project }) {
 const flowRow = (flow, index) => el('li.row', {},
   el('.grow', {},
     el('div', {}, flow.commands.flatMap((command, i) => [i > 0 && ' → ', el('code', {}, command)])),
-    el('.muted', {}, [flow.skeleton.replaceAll('>', ', '), counted('turns', flow.count), brief(flow.project)].join(' · '))),
-  button(t('flows.draft'), () => draftSkill(flow), { id: `flow-${index}` }));
+    el('.muted', {}, [flow.commands.length === 0 && flow.skeleton.replaceAll('>', ', '), counted('turns', flow.count), brief(flow.project)].filter(Boolean).join(' · '))),
+  action(t('flows.draft'), () => draftSkill(flow), { id: `flow-${index}`, on: `${flow.project} ${flow.skeleton}` }));
 
 /** @param {Digest} digest */
 const digestCard = ({ project, text, length, budget }) => card(t('digest.title'),

@@ -1,95 +1,63 @@
-// The queue, and one proposal laid out like a pull request.
-/** @import {Content} from '../dom.js' */
-/** @import {Check, Evidence, Review, Sample, Snapshot, Status} from '../types.js' */
+// The queue, by project and source.
+/** @import {Group} from '../lists.js' */
+/** @import {Doubted, Proposal, Snapshot} from '../types.js' */
+import { askAboutDoubts, doubtsView } from '../actions.js';
 import { el } from '../dom.js';
-import { ago, brief } from '../format.js';
-import { state } from '../state.js';
-import { diffView, emptyState, inline, pill } from '../widgets.js';
-import { t, term, translated } from '../words.js';
-import { decisionView } from './decision.js';
-import { kindPill, renderedSkill, splitView } from './split.js';
-import { triggersSection } from './triggers.js';
+import { brief } from '../format.js';
+import { queueGroups } from '../lists.js';
+import { select } from '../loading.js';
+import { button, emptyState, pill } from '../widgets.js';
+import { t, term } from '../words.js';
+import { proposalView } from './proposal.js';
+import { closeSelection, selectionBar, selectionPane, tickBox } from './selection.js';
+import { detailPane, kindPill, listRow, pageOf, splitView } from './split.js';
 
 /** @param {Snapshot} data */
-export function reviewView({ queue, status }) {
-  if (queue.length === 0) return emptyState(t('review.empty'), t('review.emptyNext'));
-  return splitView(queue,
-    ({ kind, scope }) => [kindPill(kind), scope && el('span.muted', {}, brief(scope))],
-    (detail) => proposalView(detail, status));
+export function reviewView({ queue, doubts = [] }) {
+  const groups = queueGroups();
+  const inOrder = groups.flatMap(({ proposals }) => proposals);
+  const { shown, more } = pageOf(inOrder);
+  const rows = [true, false].map((waits) => partView(waits, groups.filter((group) => group.waits === waits), new Set(shown)));
+  return el('.stack', {},
+    doubts.map(doubtedEdit),
+    queue.length === 0
+      ? emptyState(t('review.empty'), t('review.emptyNext'))
+      : splitView([rows, more], selectionPane(inOrder) ?? detailPane(proposalView), selectionBar(inOrder)));
 }
 
 /**
- * @param {Review} proposal
- * @param {Status} status
+ * @param {boolean} waits
+ * @param {Group[]} groups
+ * @param {Set<Proposal>} shown
  */
-function proposalView(proposal, status) {
-  const { name, kind, origin, scope, opened, why } = proposal;
-  const facts = [term('origin', origin), scope && brief(scope), ago(opened)].filter(Boolean).join(' · ');
-  return el('article.card', { id: 'detail' },
-    el('div', {}, el('h2', {}, name), el('.row.muted', {}, kindPill(kind), facts)),
-    why && el('p.notice.warn', {}, t('review.why'), translated('reason', why)),
-    decisionView(proposal, status),
-    state.mode !== 'edit' && (kind === 'alias' ? aliasView(proposal) : contentView(proposal)));
-}
-
-/** @param {Review} proposal */
-const aliasView = ({ scope = '', clones = [] }) => [
-  el('p', {}, t('alias.same', { project: scope })),
-  el('pre.sample', { tabIndex: 0 }, clones.map((clone) => el('span', {}, clone))),
-  el('p.muted', {}, t('alias.outcome')),
-];
-
-/**
- * A change leads with its diff, and a new skill with its text.
- * @param {Review} proposal
- */
-function contentView(proposal) {
-  const { kind, diff } = proposal;
-  const addsFurtherFiles = diff.includes('\n--- /dev/null');
-  const addsOneFile = diff.startsWith('--- /dev/null') && !addsFurtherFiles;
-  const isNew = kind === 'skill' || (kind === 'unreviewed' && addsOneFile);
-  const changes = el('details', { open: !isNew || addsFurtherFiles }, el('summary', {}, t('review.diff')), diffView(diff));
-  const text = kind !== 'conflict' && renderedSkill(proposal);
-  return [el('p', {}, inline(proposal.description)), ...(isNew ? [text, changes] : [changes, text]), triggersSection(proposal), groundsSection(proposal), evidenceSection(proposal), checksSection(proposal)];
+function partView(waits, groups, shown) {
+  const count = groups.reduce((sum, { proposals }) => sum + proposals.length, 0);
+  return count > 0 && el('section', {},
+    el('h2', {}, t(waits ? 'review.waiting' : 'review.unreviewed'), pill(count, waits ? 'accent' : 'muted')),
+    groups.map((group) => groupView(group, group.proposals.filter((proposal) => shown.has(proposal)))));
 }
 
 /**
- * @param {string} title
- * @param {...Content} children
+ * @param {Group} group
+ * @param {Proposal[]} shown
  */
-const section = (title, ...children) => el('.stack', {}, el('h3', {}, title), ...children);
-
-/** @param {Review} proposal */
-function evidenceSection({ evidence, turns = 0 }) {
-  if (evidence.length === 0 && turns === 0) return undefined;
-  return section(t('review.evidence'), turns > 0 && el('p', {}, t('review.routineRan', { turns })), evidence.flatMap(evidenceView));
+function groupView({ key, scope, origin, source }, shown) {
+  const title = [scope && brief(scope), source ? t('review.from', { source }) : term('origin', origin)].filter(Boolean).join(' · ');
+  return shown.length > 0 && el('.group', { key }, el('label.muted', {}, tickBox(shown, title), title), shown.map(rowView));
 }
 
-/** @param {Review} proposal */
-const groundsSection = ({ grounds }) => grounds && section(t('distill.cited', { program: grounds.program }),
-  grounds.cited.map((quote) => el('pre.sample', { tabIndex: 0 }, quote)));
-
-/** @param {Evidence} pitfall */
-function evidenceView({ samples, count, sessions, project }) {
-  const fixedFirst = samples.toSorted((a, b) => Number(!a.thenWorked) - Number(!b.thenWorked));
-  return [el('p', {}, t('review.failedIn', { turns: count, sessions, project: brief(project) })), ...fixedFirst.slice(0, 2).map(sampleView)];
+/** @param {Proposal} proposal */
+function rowView(proposal) {
+  const open = () => {
+    closeSelection();
+    void select(proposal.name);
+  };
+  return listRow(proposal.name, proposal.kind !== 'unreviewed' && kindPill(proposal.kind), { tick: tickBox([proposal], proposal.name), open });
 }
 
-/** @param {Sample} sample */
-const sampleView = ({ command = '', error = [], ranFirst, thenWorked }) => el('pre.sample', { tabIndex: 0 },
-  el('span.bad', {}, `$ ${command}`),
-  el('span', {}, error.join('\n')),
-  [ranFirst, thenWorked].map((worked) => worked && el('span.good', {}, `$ ${worked}`)));
-
-/** @param {Check} check */
-function checkPill({ name, passed }) {
-  const label = translated('check', name);
-  if (passed) return pill(`✓ ${label}`, 'good');
-  return name === 'backtest' ? pill(`! ${label}`, 'warn') : pill(`✕ ${label}`, 'bad');
-}
-
-/** @param {Review} proposal */
-const checksSection = ({ checks, catalogCost }) => section(t('review.checks'),
-  el('.row', {}, checks.map(checkPill)),
-  checks.filter(({ name, passed }) => !passed && name !== 'backtest').map(({ detail }) => el('p.notice.bad', {}, detail)),
-  el('p.muted', {}, t('review.cost', { characters: catalogCost })));
+/** @param {Doubted} edit */
+const doubtedEdit = ({ name, doubts }) => el('section.card', { key: name },
+  el('.row.between', {},
+    el('p.warn', {}, t('doubts.handEdit', { name })),
+    button(t('doubts.decide'), () => askAboutDoubts(name, doubts), { id: `doubts-${name}` })),
+  doubtsView(doubts));

@@ -1,53 +1,94 @@
-// The settings, each of which applies as soon as it is changed.
+// The settings. A choice applies at once, and what is typed when it is applied.
 /** @import {Setting, SettingValue, Snapshot} from '../types.js' */
 import { change } from '../actions.js';
-import { el } from '../dom.js';
-import { button, pill } from '../widgets.js';
+import { el, valueOf } from '../dom.js';
+import { draftOf, dropDraft, field, isUnsaved } from '../drafts.js';
+import { ask } from '../messages.js';
+import { redraw } from '../state.js';
+import { action, button, form, pill } from '../widgets.js';
 import { t, term, translated } from '../words.js';
 
+/** @type {Map<string, SettingValue>} choices that are on their way */
+const chosen = new Map();
+
 /** @param {Snapshot} data */
-export const settingsView = ({ settings }) => el('section.card', {},
-  el('.row.between', {},
-    el('h2', {}, t('settings.title')),
-    button(t('settings.resetAll'), () => change('reset', {}, t('settings.wasReset')), { id: 'reset' })),
-  el('ul.rows', {}, settings.filter(({ deploymentOnly }) => !deploymentOnly).map(settingRow)));
+export function settingsView({ settings }) {
+  const own = settings.filter(({ layer }) => layer === 'settings');
+  const resetAll = () => ask({
+    title: t('settings.resetAsk'),
+    body: el('ul.rows', {}, own.map(({ key, value }) => el('li', {}, el('b', {}, key), ' ', el('code', {}, shown(value))))),
+    yes: t('settings.resetAll'),
+    then: () => reset(own),
+  });
+  return el('section.card.narrow', {},
+    el('.row.between', {}, el('h2', {}, t('settings.title')), button(t('settings.resetAll'), resetAll, { id: 'reset', disabled: own.length === 0 })),
+    el('ul.rows', {}, settings.filter(({ deploymentOnly }) => !deploymentOnly).map(settingRow)));
+}
+
+/** @param {SettingValue} value */
+const shown = (value) => (Array.isArray(value) ? value.join(', ') || '[]' : String(value));
+
+/** @param {Setting[]} settings */
+const keysOf = (settings) => settings.map(({ key }) => key);
+
+/** @param {Setting[]} settings as they were, all of one layer */
+function putBack(settings) {
+  const done = () => t('undo.done', { names: keysOf(settings).join(', ') });
+  if (settings[0].layer !== 'settings') return change('reset', { keys: keysOf(settings) }, done);
+  return change('settings', Object.fromEntries(settings.map(({ key, value }) => [key, value])), done);
+}
+
+/** @param {Setting[]} settings */
+const reset = (settings) => change('reset', { keys: keysOf(settings) }, () => t('settings.wasReset', { keys: keysOf(settings).join(', ') }), () => putBack(settings));
+
+/**
+ * @param {Setting} setting
+ * @param {SettingValue} value
+ */
+function apply(setting, value) {
+  const { key } = setting;
+  const draft = draftOf(`setting ${key}`);
+  return change('settings', { [key]: value }, () => {
+    dropDraft(`setting ${key}`, draft);
+    return t('settings.applied', { key, value: shown(value) });
+  }, () => putBack([setting]));
+}
 
 /** @param {Setting} setting */
 function settingRow(setting) {
   const { key, layer, meaning, min = 0, max } = setting;
-  const { field, read } = controlFor(setting);
-  field.id = `setting-${key}`;
-  field.onchange = () => change('settings', { [key]: read() }, t('settings.applied'));
-  return el('li.row', {},
-    el('label.grow', { htmlFor: field.id },
-      el('b', {}, key), ' ', pill(term('layer', layer), layer === 'default' ? 'muted' : 'accent'),
+  return el('li.row', { key },
+    el('label.grow', { htmlFor: `setting-${key}` },
+      el('b', {}, key), ' ', layer !== 'default' && pill(term('layer', layer), 'accent'), ' ', isUnsaved(`setting ${key}`) && pill(t('settings.notApplied'), 'warn'),
       el('.muted', {}, translated('setting', key, meaning), max && ` (${min}–${max})`)),
-    layer === 'settings' && button(t('settings.reset'), () => change('reset', { keys: [key] }, t('settings.wasReset')), { id: `reset-${key}` }),
-    field);
+    layer === 'settings' && action(t('settings.reset'), () => reset([setting]), { id: `reset-${key}`, tone: 'small' }),
+    typeof setting.value === 'object' || typeof setting.value === 'number' ? typedControl(setting) : choiceControl(setting));
 }
 
-/**
- * @param {Setting} setting
- * @returns {{field: HTMLElement, read(): SettingValue}}
- */
-function controlFor({ value, min = 0, max, choices = [] }) {
-  switch (typeof value) {
-    case 'boolean': {
-      const field = el('input', { type: 'checkbox', checked: value });
-      return { field, read: () => field.checked };
-    }
-    case 'number': {
-      const field = el('input', { type: 'number', value: String(value), min: String(min), max: String(max) });
-      // An empty box is sent as it is, for the server to refuse, and not as 0.
-      return { field, read: () => (field.value === '' ? '' : Number(field.value)) };
-    }
-    case 'string': {
-      const field = el('select', {}, choices.map((choice) => el('option', { selected: choice === value }, choice)));
-      return { field, read: () => field.value };
-    }
-    default: {
-      const field = el('input', { value: value.join(', '), placeholder: t('settings.listHint') });
-      return { field, read: () => field.value.split(',').map((item) => item.trim()).filter(Boolean) };
-    }
-  }
+/** @param {Setting} setting */
+function choiceControl(setting) {
+  const { key, choices = [] } = setting;
+  const [id, value] = [`setting-${key}`, chosen.get(key) ?? setting.value];
+  const choose = async (/** @type {SettingValue} */ next) => {
+    chosen.set(key, next);
+    await apply(setting, next);
+    if (chosen.get(key) === next) chosen.delete(key);
+    redraw();
+  };
+  if (typeof value === 'boolean') return el('input', { id, type: 'checkbox', checked: value, onchange: () => choose(!value) });
+  return el('select', { id, value: String(value), onchange: (event) => choose(valueOf(event)) }, choices.map((choice) => el('option', { value: choice }, choice)));
+}
+
+/** @param {Setting} setting */
+function typedControl(setting) {
+  const { key, value, min = 0, max } = setting;
+  const isList = Array.isArray(value);
+  const props = { id: `setting-${key}`, ...field(`setting ${key}`, 'value', isList ? value.join('\n') : String(value)) };
+  const lines = props.value.split('\n').map((line) => line.trim()).filter(Boolean);
+  const asNumber = props.value === '' ? '' : Number(props.value); // an empty box is for the server to refuse, and is not 0
+  return form('typed', () => apply(setting, isList ? lines : asNumber),
+    action(t('settings.apply'), 'submit', { id: `apply-${key}`, tone: 'primary', disabled: !isUnsaved(`setting ${key}`) }),
+    isList
+      ? el('textarea', { rows: 2, spellcheck: false, placeholder: t('settings.listHint'), ...props })
+      : el('input', { type: 'number', min: String(min), max: String(max), ...props }));
 }

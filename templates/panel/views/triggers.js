@@ -1,84 +1,101 @@
 // When a skill applies: its triggers, a form to change them, what they did, and what they would have done.
-/** @import {Activity, Backtest, BacktestSample, Review} from '../types.js' */
-import { change } from '../actions.js';
+/** @import {Content, Sketch} from '../dom.js' */
+/** @import {Activity, Backtest, BacktestSample, Reading} from '../types.js' */
 import { el } from '../dom.js';
+import { field } from '../drafts.js';
 import { ago } from '../format.js';
-import { redraw, state } from '../state.js';
-import { button, pill } from '../widgets.js';
-import { t, term } from '../words.js';
+import { CHECKLISTS } from '../lists.js';
+import { lookUp } from '../lookup.js';
+import { action, button, form, pill, working } from '../widgets.js';
+import { counted, t, term } from '../words.js';
+import { unseenChange } from './changed.js';
+import { discardButton, keyOf, openForm, saveEdit } from './forms.js';
 
 const ACTIONS = /** @type {const} */ (['tell', 'pause', 'block']);
 
-/** @param {Review} review */
-export function triggersSection(review) {
-  const { name, kind, when, backtest } = review;
-  const isEditable = name !== 'checklists' && kind !== 'conflict' && kind !== 'retirement';
-  if (!isEditable && !backtest) return undefined;
-  return el('.stack', { id: 'triggers' },
-    el('h3', {}, t('triggers.title')),
-    state.mode === 'triggers' ? form(review) : [
-      when.length > 0 ? el('ul.rows', {}, when.map((line) => triggerRow(line, review.then))) : isEditable && el('p.muted', {}, t('triggers.none')),
-      isEditable && el('.row', {}, button(t('triggers.edit'), edit, { id: 'edit-triggers' })),
-    ],
-    activityView(review),
-    backtest && backtestView(backtest));
+/**
+ * @param {Reading} reading
+ * @param {boolean} isEditable
+ */
+export function triggersSection(reading, isEditable) {
+  const { name, kind, when, then, backtest } = reading;
+  const mayHaveThem = name !== CHECKLISTS && kind !== 'conflict' && kind !== 'retirement';
+  if (!mayHaveThem && !backtest) return undefined;
+  const edit = () => openForm('triggers', reading, { when: when.join('\n'), then });
+  return el('section.part', { id: 'triggers' },
+    el('.row.between', {}, el('h3', {}, t('triggers.title')), mayHaveThem && isEditable && button(t('triggers.edit'), edit, { id: 'edit-triggers', tone: 'small' })),
+    when.length > 0 ? el('ul.rows', {}, when.map((line) => triggerRow(line, then))) : mayHaveThem && el('p.muted', {}, t('triggers.none')),
+    activityView(reading),
+    backtest && el('.part', { id: 'backtest' }, el('h3', {}, t('backtest.title')), backtestView(backtest)));
 }
 
 /**
  * @param {string} line
- * @param {Review['then']} then
+ * @param {Reading['then']} then
  */
 function triggerRow(line, then) {
   const [kind] = line.split(' ');
   const mayDeny = kind === 'run' || kind === 'edit';
   const does = kind === 'start' || kind === 'finish' ? kind : mayDeny ? then : 'tell';
   const binds = does !== 'start' && does !== 'tell';
-  return el('li.row', {}, el('code.grow', {}, line), pill(t(`triggers.does.${does}`), binds ? 'warn' : 'muted'));
+  return el('li.row.between', {}, el('code', {}, line), pill(t(`triggers.does.${does}`), binds ? 'warn' : 'muted'));
 }
 
-function edit() {
-  state.mode = 'triggers';
-  redraw();
-  document.getElementById('when')?.focus();
+/**
+ * @param {Reading} reading
+ * @param {(controls: Sketch) => Sketch} head
+ */
+export function triggersEditor(reading, head) {
+  const { name, token } = reading;
+  const key = keyOf('triggers', name);
+  const [lines, then] = [field(key, 'when'), field(key, 'then')];
+  const when = lines.value.split('\n').filter((line) => line.trim());
+  return form('stack', () => saveEdit('triggers', { name, token, when, then: then.value }),
+    head(el('.row', {}, action(t('decide.save'), 'submit', { id: 'save', on: token, tone: 'primary' }), discardButton(key), el('span.muted', {}, t('draft.kept')))),
+    unseenChange(reading),
+    el('.pair', {},
+      el('.part', {},
+        el('h3', {}, t('triggers.title')),
+        el('textarea', { id: 'field-when', rows: 6, spellcheck: false, 'aria-label': t('triggers.title'), ...lines }),
+        el('p.muted', {}, t('triggers.help')),
+        el('label.row', {}, t('triggers.then'), el('select', { id: 'field-then', ...then }, ACTIONS.map((value) => el('option', { value }, t(`triggers.does.${value}`)))))),
+      el('.part', { id: 'backtest' }, el('h3', {}, t('backtest.title')), trialView(name, when, then.value))));
 }
 
-/** @param {Review} review */
-function form({ name, token, when, then }) {
-  const lines = el('textarea', { id: 'when', value: when.join('\n'), spellcheck: false, 'aria-label': t('triggers.title'), style: { minHeight: '6em', height: '6em' } });
-  const action = el('select', { id: 'then', 'aria-label': t('triggers.then') },
-    ACTIONS.map((value) => el('option', { value, selected: value === then }, t(`triggers.does.${value}`))));
-  const save = () => change('triggers', { name, token, when: lines.value.split('\n').filter((line) => line.trim()), then: action.value }, t('decide.saved'));
-  const cancel = () => {
-    state.mode = 'read';
-    redraw();
-  };
-  return [
-    lines,
-    el('p.muted', {}, t('triggers.help')),
-    el('.row', {}, t('triggers.then'), action, button(t('decide.save'), save, { tone: 'primary', id: 'save-triggers' }), button(t('decide.cancel'), cancel)),
-  ];
+/**
+ * @param {string} name
+ * @param {string[]} when
+ * @param {string} then
+ * @returns {Content}
+ */
+function trialView(name, when, then) {
+  if (when.length === 0) return el('p.muted', {}, t('backtest.typeOne'));
+  const { answer, error, pending } = lookUp('backtest', { name, when: when.join('\n'), then }, { slot: name, isTyped: true });
+  if (!answer && !error) return working(t('backtest.running'));
+  return el(pending ? '.part.outdated' : '.part', {}, answer ? backtestView(answer) : el('p.notice.bad', {}, error));
 }
 
 /** @param {Activity} activity */
 function activityView({ fired, denied = 0, changed = 0, repeated = 0, sentBack = 0, checked = 0, cut = 0, idle }) {
   const counts = [
     fired > 0 && t('triggers.fired', { fired }),
-    denied > 0 && t('triggers.denied', { denied, changed, repeated }),
-    sentBack > 0 && t('triggers.sentBack', { sentBack, checked }),
+    denied > 0 && t('triggers.denied', { denied, changed: counted('times', changed), repeated: counted('times', repeated) }),
+    sentBack > 0 && t('triggers.sentBack', { sentBack, checked: counted('times', checked) }),
     cut > 0 && t('triggers.cut', { cut }),
   ].filter(Boolean);
-  return el('.stack', {}, counts.length > 0 && el('p', {}, counts.join(' ')), idle && el('p.notice.warn', {}, t('triggers.idle')));
+  return [counts.length > 0 && el('p', {}, counts.join(' ')), idle && el('p.notice.warn', {}, t('triggers.idle'))];
 }
 
 /** @param {Backtest} backtest */
 function backtestView({ sessions, firedSessions, fired, failed, calls, firedCalls, blockedWorking, warnings, samples }) {
-  const values = { sessions, firedSessions, fired, failed, blockedWorking, share: Math.floor((100 * firedCalls) / Math.max(calls, 1)) };
+  const share = Math.floor((100 * firedCalls) / Math.max(calls, 1));
+  const values = { sessions: counted('sessions', sessions), firedSessions, fired: counted('times', fired), failed, blockedWorking, share };
   const summary = t(firedCalls > 0 ? 'backtest.firedOnCalls' : 'backtest.fired', values);
-  return el('.stack', { id: 'backtest' },
-    el('h3', {}, t('backtest.title')),
+  return [
     el('p', {}, sessions > 0 ? summary : t('backtest.noHistory')),
     warnings.map((warning) => el('p.notice.warn', {}, t(`backtest.${warning}`, values))),
-    samples.map(sampleView));
+    samples.map(sampleView),
+  ];
 }
 
 /** @param {BacktestSample} sample */

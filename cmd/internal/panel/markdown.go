@@ -1,0 +1,179 @@
+package panel
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	table "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	mdtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// piece is a part of laid-out Markdown: text, or an element with its parts. The page builds its elements from these.
+type piece struct {
+	Text  string  `json:"text,omitempty"`
+	Tag   string  `json:"tag,omitempty"`
+	Start int     `json:"start,omitempty"` // of a numbered list
+	Parts []piece `json:"parts,omitempty"`
+}
+
+const (
+	maxLaidOut = 128 << 10
+	maxDepth   = 20 // any deeper, and the indents leave no room for the text
+)
+
+// layOut lays Markdown out so that a person reads all that an agent does. It returns nil if the text must be shown as it is.
+func layOut(markdown string) []piece {
+	if len(markdown) > maxLaidOut {
+		return nil
+	}
+	source := []byte(markdown)
+	pieces := partsOf(plainParser().Parse(mdtext.NewReader(source)), source)
+	if depthOf(pieces) > maxDepth || !showsAll(pieces, markdown) {
+		return nil
+	}
+	return pieces
+}
+
+// plainParser knows only the syntax that hides nothing. HTML, links, images and their definitions stay text.
+func plainParser() parser.Parser {
+	p := parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100), util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(parser.NewParagraphParser(), 1000)),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(proseEmphasis{parser.NewEmphasisParser()}, 500)))
+	webLinks := extension.NewLinkify(extension.WithLinkifyAllowedProtocols([]string{"http:", "https:"}))
+	return goldmark.New(goldmark.WithParser(p), goldmark.WithExtensions(extension.Table, webLinks)).Parser()
+}
+
+// proseEmphasis leaves alone the marks in names and patterns, as in __init__.py and src/**/*.go.
+type proseEmphasis struct{ parser.InlineParser }
+
+func (proseEmphasis) Trigger() []byte { return []byte{'*'} }
+
+func (e proseEmphasis) Parse(parent ast.Node, block mdtext.Reader, c parser.Context) ast.Node {
+	line, _ := block.PeekLine()
+	if before := block.PrecendingCharacter(); before == '/' || before == '*' || pattern.Get(`^\*+(?:/|\.\w)`).Match(line) {
+		return nil
+	}
+	return e.InlineParser.Parse(parent, block, c)
+}
+
+// partsOf joins neighbouring texts, which the parser cuts at every mark.
+func partsOf(parent ast.Node, source []byte) (parts []piece) {
+	var run strings.Builder
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		next := pieceOf(n, source)
+		if next.Tag != "" {
+			parts = append(parts, next)
+			run.Reset()
+			continue
+		}
+		if run.Len() > 0 {
+			parts = parts[:len(parts)-1]
+		}
+		if run.WriteString(next.Text); run.Len() > 0 {
+			parts = append(parts, piece{Text: run.String()})
+		}
+	}
+	return parts
+}
+
+func depthOf(pieces []piece) (depth int) {
+	for _, p := range pieces {
+		depth = max(depth, 1+depthOf(p.Parts))
+	}
+	return depth
+}
+
+func pieceOf(node ast.Node, source []byte) piece {
+	element := func(tag string) piece { return piece{Tag: tag, Parts: partsOf(node, source)} }
+	holding := func(tag string, content []byte) piece {
+		return piece{Tag: tag, Parts: []piece{{Text: string(content)}}}
+	}
+	switch n := node.(type) {
+	case *ast.Text:
+		if n.SoftLineBreak() || n.HardLineBreak() {
+			return piece{Text: string(n.Value(source)) + "\n"}
+		}
+		return piece{Text: string(n.Value(source))}
+	case *ast.AutoLink:
+		if label := n.Label(source); !pattern.Get(`^https?://`).Match(label) {
+			return piece{Text: string(label)}
+		}
+		return holding("a", n.Label(source))
+	case *ast.FencedCodeBlock:
+		block := holding("pre", n.Lines().Value(source))
+		if n.Info != nil {
+			block.Parts = append([]piece{holding("small", n.Info.Value(source))}, block.Parts...)
+		}
+		return block
+	case *ast.CodeBlock:
+		return holding("pre", n.Lines().Value(source))
+	case *ast.Heading:
+		return element(fmt.Sprint("h", n.Level))
+	case *ast.Emphasis:
+		return element([]string{"em", "strong"}[n.Level-1])
+	case *ast.List:
+		if n.IsOrdered() {
+			return piece{Tag: "ol", Start: n.Start, Parts: partsOf(n, source)}
+		}
+		return element("ul")
+	case *table.TableCell:
+		if n.Parent().Kind() == table.KindTableHeader {
+			return element("th")
+		}
+		return element("td")
+	case *table.TableHeader, *table.TableRow:
+		return element("tr")
+	case *table.Table:
+		return element("table")
+	case *ast.CodeSpan:
+		return element("code")
+	case *ast.ListItem:
+		return element("li")
+	case *ast.Blockquote:
+		return element("blockquote")
+	case *ast.ThematicBreak:
+		return element("hr")
+	}
+	return element("p")
+}
+
+// showsAll reports whether the pieces hold, in order, each character of the source that cannot be syntax.
+// They do not if a table's row has more cells than its head.
+func showsAll(pieces []piece, source string) bool {
+	var all strings.Builder
+	writeText(&all, pieces)
+	shown := all.String()
+	for _, r := range pattern.Get(`(?m)^(?:[ \t>*+-]|\d+[.)](?:[ \t]|\r?$))+`).ReplaceAllString(source, "") {
+		if maybeSyntax := r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r); maybeSyntax {
+			continue
+		}
+		at := strings.IndexRune(shown, r)
+		if at < 0 {
+			return false
+		}
+		_, size := utf8.DecodeRuneInString(shown[at:])
+		shown = shown[at+size:]
+	}
+	return true
+}
+
+func writeText(to *strings.Builder, pieces []piece) {
+	for _, p := range pieces {
+		to.WriteString(p.Text)
+		writeText(to, p.Parts)
+	}
+}

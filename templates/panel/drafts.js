@@ -1,0 +1,121 @@
+// The one place for what a person has typed and not saved. Every field shows its draft, so nothing that
+// happens on the page can lose it, and the browser's storage carries it over a reload.
+import { valueOf } from './dom.js';
+import { redraw } from './state.js';
+
+/** @typedef {Record<string, string>} Fields */
+
+/**
+ * It is replaced at each key, and never changed.
+ * @typedef {object} Draft
+ * @property {Fields} typed
+ * @property {Fields} saved what the fields held at the start
+ * @property {string} [version] of the skill that it was typed over
+ */
+
+/** @type {Map<string, Draft>} */
+const drafts = new Map();
+
+/** @type {Set<string>} those that storage refused */
+const unstored = new Set();
+let prefix = '';
+
+/** @param {string} root tells this store's drafts from another's */
+export function restoreDrafts(root) {
+  if (prefix) return;
+  prefix = `retro-draft ${root}\n`;
+  try {
+    for (const item of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
+      drafts.set(item.slice(prefix.length), JSON.parse(localStorage.getItem(item) ?? ''));
+    }
+  } catch {
+    // Storage can be switched off.
+  }
+}
+
+/** @param {string} key */
+function store(key) {
+  try {
+    if (isUnsaved(key)) localStorage.setItem(prefix + key, JSON.stringify(drafts.get(key)));
+    else localStorage.removeItem(prefix + key);
+    unstored.delete(key);
+  } catch {
+    unstored.add(key);
+  }
+}
+
+export const leavingLosesWork = () => [...unstored].some(isUnsaved);
+
+/**
+ * A text field knows no other line end.
+ * @param {string} text
+ */
+export const asTyped = (text) => text.replace(/\r\n?/g, '\n');
+
+/** @param {Draft} draft */
+export const changedFields = ({ typed, saved }) => Object.keys(typed).filter((name) => typed[name] !== asTyped(saved[name] ?? ''));
+
+/** @param {string} key */
+export const draftOf = (key) => drafts.get(key);
+
+/** @param {string} key */
+export function isUnsaved(key) {
+  const draft = drafts.get(key);
+  return draft !== undefined && changedFields(draft).length > 0;
+}
+
+export const unsavedKeys = () => [...drafts.keys()].filter(isUnsaved);
+
+/**
+ * @param {string} key
+ * @param {Draft} draft
+ */
+export function keepDraft(key, draft) {
+  drafts.set(key, draft);
+  store(key);
+}
+
+/**
+ * Opens fields, beside any that the draft has.
+ * @param {string} key
+ * @param {Fields} saved
+ * @param {string} [version]
+ */
+export function beginDraft(key, saved, version) {
+  const old = drafts.get(key);
+  const typed = Object.fromEntries(Object.entries(saved).map(([name, text]) => [name, asTyped(text)]));
+  keepDraft(key, { version, ...old, typed: { ...typed, ...old?.typed }, saved: { ...saved, ...old?.saved } });
+}
+
+/**
+ * Drops a draft, unless more has been typed since it was taken.
+ * @param {string} key
+ * @param {Draft | undefined} taken
+ */
+export function dropDraft(key, taken) {
+  if (drafts.get(key) !== taken) return;
+  drafts.delete(key);
+  store(key);
+}
+
+/** Closes the forms in which nothing was changed, and reports whether there were any. */
+export function dropUntouched() {
+  const untouched = [...drafts.keys()].filter((key) => !isUnsaved(key));
+  for (const key of untouched) drafts.delete(key);
+  return untouched.length > 0;
+}
+
+/**
+ * The props that tie a field to a draft.
+ * @param {string} key
+ * @param {string} name
+ * @param {string} [saved] what it shows until something is typed
+ */
+export const field = (key, name, saved = '') => ({
+  value: drafts.get(key)?.typed[name] ?? saved,
+  oninput(/** @type {Event} */ event) {
+    const old = drafts.get(key);
+    keepDraft(key, { ...old, saved: { [name]: saved, ...old?.saved }, typed: { ...old?.typed, [name]: valueOf(event) } });
+    redraw();
+  },
+});

@@ -1,0 +1,80 @@
+// Syncing with one source after another, and what came of each.
+/** @import {Move, Remote, SyncReport} from '../types.js' */
+/** @import {Tone} from '../widgets.js' */
+import { post, reasonOf } from '../api.js';
+import { el } from '../dom.js';
+import { refresh } from '../loading.js';
+import { tell } from '../messages.js';
+import { addressOf, redraw } from '../state.js';
+import { link, paged, pill, working } from '../widgets.js';
+import { t, term, translated } from '../words.js';
+
+const MOVES = 50;
+
+/** @type {Map<string, {stage: 'queued' | 'running' | 'ended', report?: SyncReport, error?: string}>} by remote */
+const exchanges = new Map();
+
+export const isSyncing = () => [...exchanges.values()].some(({ stage }) => stage !== 'ended');
+
+/** @type {Record<Move['direction'], Tone>} */
+const TONES = { pull: 'good', push: 'good', review: 'warn', conflict: 'bad', refused: 'bad', 'left out': 'muted' };
+
+/**
+ * @param {Remote[]} remotes
+ * @param {boolean} propose pushes to a branch of one's own
+ */
+export async function sync(remotes, propose = false) {
+  exchanges.clear();
+  for (const { name } of remotes) exchanges.set(name, { stage: 'queued' });
+  for (const { name } of remotes) {
+    exchanges.set(name, { stage: 'running' });
+    redraw();
+    const result = await post('sync', { name, propose }).then(({ answer, notice }) => ({ report: answer, error: notice }), (error) => ({ error: reasonOf(error) }));
+    exchanges.set(name, { stage: 'ended', ...result });
+  }
+  sumUp(propose);
+  await refresh('asked');
+  redraw();
+}
+
+/** @param {string} name of a remote */
+function hasFailed(name) {
+  const { report } = exchanges.get(name) ?? {};
+  return !report || Boolean(report.remotes[0].error);
+}
+
+/** @param {boolean} propose */
+function sumUp(propose) {
+  const failed = [...exchanges.keys()].filter(hasFailed);
+  const moves = [...exchanges.values()].flatMap(({ report }) => report?.changes ?? []);
+  const counts = Object.keys(TONES).flatMap((direction) => {
+    const n = moves.filter((move) => move.direction === direction).length;
+    return n > 0 ? [`${term('direction', direction)} ${n}`] : [];
+  }).join(' · ');
+  const wentWell = moves.every(({ direction }) => TONES[direction] !== 'bad');
+  if (failed.length > 0) tell('bad', { text: t('sync.failed', { names: failed.join(', ') }) });
+  else if (moves.length === 0) tell('good', { text: t('sync.level') });
+  else if (!wentWell) tell('bad', { text: t('sync.partly', { counts }) });
+  else tell('good', { text: t(propose ? 'sync.proposed' : 'sync.done', { counts }) });
+}
+
+/** @param {string} name of a remote */
+export function syncReport(name) {
+  const { stage, report, error } = exchanges.get(name) ?? {};
+  if (stage !== 'ended') return stage && working(t(`sync.${stage}`));
+  const { shown, more } = paged(`moves-${name}`, report?.changes ?? [], MOVES);
+  return el('.part.report', { id: `report-${name}` },
+    error && el(hasFailed(name) ? 'p.notice.bad' : 'p.notice.warn', {}, error),
+    !error && shown.length === 0 && el('p.muted', {}, t('sync.level')),
+    shown.map(moveRow), more,
+    report?.links.filter((url) => /^https?:\/\//.test(url)).map((url) => el('p', {}, link(url))));
+}
+
+/** @param {Move} move */
+function moveRow({ name, direction, change = '', reason, leftOut = [] }) {
+  const waits = direction === 'review' || direction === 'conflict';
+  return el('.row', {},
+    pill(term('direction', direction), TONES[direction]),
+    waits ? el('a', { href: addressOf('review', name) }, name) : name,
+    el('span.muted', {}, [reason ? translated('reason', reason) : change && term('change', change), ...leftOut].filter(Boolean).join('; ')));
+}
