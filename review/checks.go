@@ -26,11 +26,16 @@ func (v *View) Checks(p *store.Proposal) []check.Result {
 	}
 	if v.outdated(p) {
 		results = append(results, check.ResultOf(check.Current, outdatedDetail))
+	} else if carriesHandEdit(p, v.Skill(p.Name)) {
+		results = append(results, check.ResultOf(check.Current, handEditDetail))
 	}
 	return results
 }
 
-const outdatedDetail = "the live skill changed after this proposal was made, and that change would be undone"
+const (
+	outdatedDetail = "the live skill changed after this proposal was made, and that change would be undone"
+	handEditDetail = "it builds on an edit of the live skill that nobody has reviewed, which its diff includes"
+)
 
 func (v *View) outdated(p *store.Proposal) bool {
 	sk := v.Skill(p.Name)

@@ -66,8 +66,12 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 		return tx.withheldByLocalFile(sk)
 	case p.Origin == store.Team && p.Ours != sk.Tree:
 		return fmt.Errorf("%s changed here after the team's version came\nrun \"retro sync\" to merge them again", name)
+	case p.Origin != store.Team && !sk.Live() && sk.AwaitsRemoval():
+		return fmt.Errorf("the earlier %s is yet to be taken off its remote, which this one would cancel\nrun \"retro sync\" first", name)
 	case tx.outdated(p) && token == "":
 		return fmt.Errorf("cannot approve %s: %s\ncompare the two with \"retro review show %[1]s\"; approving after that replaces it", name, outdatedDetail)
+	case carriesHandEdit(p, sk) && token == "":
+		return fmt.Errorf("cannot approve %s unseen: %s\nread it with \"retro review show %[1]s\", and approve it after that", name, handEditDetail)
 	case hasSide:
 		settled := *p
 		if settled.Tree, err = tx.settleConflict(p, side); err != nil {

@@ -50,12 +50,23 @@ func (v *View) Base(p *store.Proposal) repo.Hash {
 		return repo.Hash{}
 	case p.Kind == store.Unreviewed:
 		return ifStored(sk.Approved)
-	case p.CheckoutEdit != nil && !sk.Reviewed(): // it was merged with an edit that nobody has seen either
-		return ifStored(sk.Approved)
 	case p.Kind == store.Conflict && p.Theirs.IsZero(): // their side is no text, so show ours
 		return cmp.Or(ifStored(sk.Link(p.SourceName()).Base), sk.Tree)
+	case buildsOnUnreviewed(p, sk): // an approval covers that too
+		return ifStored(sk.Approved)
 	}
 	return sk.Tree
+}
+
+// buildsOnUnreviewed reports whether a proposal was made from a version of the live skill that nobody has reviewed.
+func buildsOnUnreviewed(p *store.Proposal, sk *store.Skill) bool {
+	changesIt := sk.Live() && !p.Tree.IsZero() && !p.Ours.IsZero()
+	return changesIt && !sk.Reviewed() && p.Ours != sk.Approved
+}
+
+// carriesHandEdit is buildsOnUnreviewed, but for what the machine wrote and its checks passed.
+func carriesHandEdit(p *store.Proposal, sk *store.Skill) bool {
+	return buildsOnUnreviewed(p, sk) && p.Ours != sk.Learned.Written
 }
 
 // Token identifies exactly what a reviewer sees of a proposal.

@@ -3,6 +3,7 @@ package harness
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -135,6 +136,7 @@ func (h *Home) AddSkill(name, body string, approveFlags ...string) {
 	path := filepath.Join(h.Dir, "written", name, "SKILL.md")
 	h.Write(path, Skill(name, body))
 	h.Retro("add", filepath.Dir(path))
+	_ = os.Remove(path) // or an edit from another path would be another skill
 	h.Retro(append([]string{"review", "approve", name}, approveFlags...)...)
 }
 

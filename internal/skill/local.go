@@ -42,7 +42,7 @@ const (
 	toolFiles         = ".git .hg .svn .jj .DS_Store Thumbs.db desktop.ini __pycache__ .pytest_cache .mypy_cache .ruff_cache"
 	dependencyFolders = "node_modules bower_components .venv venv .tox .direnv site-packages"
 	ignoreFile        = ".gitignore"
-	credentialFiles   = ".netrc _netrc .pgpass .dev.vars .git-credentials"
+	credentialFiles   = ".netrc _netrc .pgpass .dev.vars .flaskenv env.local .git-credentials"
 )
 
 // KeepLocalFile lists, one to a line, the paths that stay local though no .gitignore names them any more.

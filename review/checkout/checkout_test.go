@@ -299,7 +299,7 @@ func TestAnEditIsMergedWithLocalChanges(t *testing.T) {
 		diff, _ := v.Diff("deploy", v.Base(p), p.Tree)
 		return diff
 	}), "+MINE", "+THEIRS")
-	d.Check(d.TryApprove("deploy"))
+	d.ApproveAsShown("deploy")
 	d.nothingWaits("deploy")
 	contains(t, "the rows", d.export(), "deploy updated")
 	contains(t, "the checkout", d.everything(), "notes.md=MINE", "THEIRS", "new.md")

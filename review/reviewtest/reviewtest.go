@@ -170,6 +170,12 @@ func (s *Store) TryApprove(name string) error {
 	return s.Try(func(tx *review.Tx) error { return tx.Approve(name, "", repo.Markers) })
 }
 
+// ApproveAsShown approves as a person does who has just read the proposal.
+func (s *Store) ApproveAsShown(name string) {
+	s.T.Helper()
+	s.Do(func(tx *review.Tx) error { return tx.Approve(name, tx.Token(tx.Waiting(name)), repo.Markers) })
+}
+
 // Edit replaces a word in a skill's SKILL.md by hand, and approves that.
 func (s *Store) Edit(name, old, now string) {
 	s.T.Helper()

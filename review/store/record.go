@@ -153,6 +153,11 @@ func (r Record) JoinedTo() (sources []string) {
 	return sources
 }
 
+// AwaitsRemoval reports whether the next sync takes the skill off a remote.
+func (r Record) AwaitsRemoval() bool {
+	return slices.ContainsFunc(r.Links, func(l Link) bool { return l.Leaving() && !l.Base.IsZero() })
+}
+
 // KnownToSource reports whether some source has had a skill of this name.
 func (r Record) KnownToSource() bool {
 	return slices.ContainsFunc(r.Links, func(l Link) bool { return !l.Base.IsZero() })

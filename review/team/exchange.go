@@ -137,7 +137,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 }
 
 func (x *exchange) push(remote *repo.Remote) error {
-	signed, err := x.git.Sign(x.outgoing, x.tip, x.request.branch())
+	signed, err := x.git.Sign(x.outgoing, x.tip, x.branchToUpdate())
 	if err == nil {
 		x.report.links, err = x.git.Push(remote, signed, x.report.Branch)
 	}

@@ -13,7 +13,7 @@ import (
 // build returns the commit to push, or zero if the remote has it all, and its tree without reviewers' changes.
 // Its only ancestors are the remote's own commits, so no local history can travel.
 func (x *exchange) build(v *store.View, pushes []*Move) (head, own repo.Hash, err error) {
-	branch := x.request.branch()
+	branch := x.branchToUpdate()
 	requestIsOpen := !branch.IsZero() && !x.git.Contains(x.tip, branch)
 	requestIsCurrent := requestIsOpen && x.git.Contains(branch, x.tip)
 	if len(pushes) == 0 && !requestIsCurrent {

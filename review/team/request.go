@@ -32,12 +32,12 @@ func (x *exchange) fetchRequest(remote *repo.Remote) (q request, err error) {
 	return q, err
 }
 
-// branch returns the tip of the request's branch, or zero if the remote has none.
-func (q request) branch() repo.Hash {
-	if q.isDeleted {
+// branchToUpdate returns the tip of the request's branch, if this sync proposes and the remote has one.
+func (x *exchange) branchToUpdate() repo.Hash {
+	if !x.Propose || x.request.isDeleted {
 		return repo.Hash{}
 	}
-	return q.head
+	return x.request.head
 }
 
 // fate is what has become of a request.

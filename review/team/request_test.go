@@ -121,6 +121,8 @@ func TestARequestThatWasNotMergedStaysPending(t *testing.T) {
 		p.ann.Check(err)
 		contains(t, "the author's", p.ann.Live("deploy"), "First.", "Third.", "Last.")
 		contains(t, "the next sync", p.ann.Sync(), "push deploy", "push extra")
+		contains(t, "the remote", p.git("show", "main:"+deployFile)+p.git("log", "--merges", "main"), "First.", "Third.", "!Merge")
+		atRest(t, p.ann)
 	}
 }
 
