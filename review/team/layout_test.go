@@ -241,3 +241,13 @@ func TestGitSettingsForOneRemoteApply(t *testing.T) {
 	ann.Sync()
 	contains(t, "the author", rt.Git(t, remote, "log", "--format=%ae", "main"), "work@example.com")
 }
+
+func TestAFolderThatIsSpeltAsNoSkillMayBeGetsAName(t *testing.T) {
+	const imports, exports, shouted = "skills/CSV导入/SKILL.md", "skills/CSV导出/SKILL.md", "skills/Deploy/SKILL.md"
+	remote, ann := joined(t, imports, rt.Text("CSV导入", rt.ThreeParts), exports, rt.Text("CSV导出", "Out."), shouted, rt.Text("Deploy", "Loud."), deployFile, rt.Text("deploy", "Quiet."))
+	contains(t, "the sync", ann.Sync()+ann.Live("deploy"), "pull csv-dao-ru", "pull csv-dao-chu", "pull deploy-", "Quiet.", "!refused")
+	ann.Edit("csv-dao-ru", "three", "THREE")
+	ann.Sync()
+	contains(t, "the edit", rt.Git(t, remote, "show", "main:"+imports), "THREE", "name: CSV导入")
+	atRest(t, ann)
+}

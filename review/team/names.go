@@ -109,7 +109,7 @@ func rejectedFrom(v *store.View, source string) (rejected []*store.Proposal) {
 // rank orders the claims to a name: the lowest gets it.
 func (p *place) rank() int {
 	switch {
-	case p.isStandard():
+	case p.isStandard() && skill.ValidName(path.Base(p.path)):
 		return 0
 	case p.fault != nil:
 		return 3
@@ -125,8 +125,11 @@ func (p *place) isHidden() bool { return p.path != repo.Top && strings.Contains(
 
 // ownName is the folder's name where retro would put the skill, and elsewhere the one that the skill gives itself.
 func ownName(r *repo.Repo, from store.Remote, p *place) string {
-	if p.isStandard() && !from.Followed {
-		return path.Base(p.path)
+	if folder := path.Base(p.path); p.isStandard() && !from.Followed {
+		if staysAsItIs := skill.ValidName(folder) || skill.Portable(folder) != nil || len(folder) > skill.MaxName; staysAsItIs {
+			return folder
+		}
+		return cmp.Or(skill.Slug(folder), folder)
 	}
 	return cmp.Or(skill.Slug(headerOf(r, p).Name), skill.Slug(path.Base(p.path)), from.Name)
 }

@@ -112,7 +112,7 @@ func TestBadNamesAreRefusedOneSkillAtATime(t *testing.T) {
 	}
 	rt.CommitWithGit(t, remote, "main", files...)
 	contains(t, "the sync", ann.Sync(), "pull good", "refused deploy the name \"nnn", "267 bytes", "refused star Windows forbids", "refused pipe", "refused device", "refused dot",
-		"refused checklists-team", "refused Upper", "refused bare its SKILL.md has no description")
+		"refused checklists-team", "refused upper its SKILL.md has no description", "refused bare its SKILL.md has no description")
 	contains(t, "the rest", ann.Live("deploy")+ann.Live("good"), "three", "Good.")
 }
 
