@@ -79,6 +79,9 @@ func TestPanelActsOnNothingThatHasJustAppeared(t *testing.T) {
 	b.Ready("#share-team")
 	contains(t, "the skills", h.Retro("skills", "--json"), `"shared": false`)
 
+	b.Ready("#forget")
+	b.Type("formatter\r")
+	b.See("#toast", "looked like typing")
 	b.Click("#forget")
 	b.Click("#confirm")
 	b.See("main", "No skill is live yet")
@@ -137,16 +140,18 @@ func TestPanelClearsAMixedQueueByKeyboard(t *testing.T) {
 	b.See("#tab-review", "23")
 	b.See(".list", "from team")
 
-	decide := func(name, key, then, said string) {
+	decide := func(name, key, reason, said string) {
 		t.Helper()
 		b.See("#detail h2", name)
 		b.Press(key)
-		b.Type(then)
+		if reason != "" {
+			giveReason(b, reason)
+		}
 		b.See("#toast", said)
 	}
 	decide("clash", "t", "", "Took their side of clash")
 	decide("skill-00", "s", "", "It goes to team with the next sync")
-	decide("skill-01", "r", "too vague\r", "Rejected skill-01")
+	decide("skill-01", "r", "too vague", "Rejected skill-01")
 	b.See("#detail h2", "skill-02")
 	b.Ready("#approve")
 	b.Type(strings.Repeat("xj", 20))

@@ -35,6 +35,12 @@ func expect(b *harness.Browser, expression, want string) {
 	}
 }
 
+func giveReason(b *harness.Browser, reason string) {
+	b.T.Helper()
+	b.Await(`panel.activeElement.id === 'field-line'`)
+	b.Type(reason + "\r")
+}
+
 func propose(h *harness.Home, name, body string) {
 	h.Write(name+".md", harness.Skill(name, body))
 	h.Retro("add", name+".md")
@@ -47,7 +53,7 @@ func reviewInPanel(t *testing.T, h *harness.Home, b *harness.Browser) {
 	b.Click("#approve")
 	b.See("#detail h2", "second")
 	b.Press("r")
-	b.Type("too vague\r")
+	giveReason(b, "too vague")
 	b.See("main", "Nothing waits for review")
 	contains(t, "main", h.Git("ls-tree", "-r", "main"), "skills/first/SKILL.md", "!skills/second")
 	contains(t, "drafts", h.Git("log", "drafts"), "Reject second", "too vague")

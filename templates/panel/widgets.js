@@ -67,7 +67,7 @@ export function button(label, does, { id, key = '', tone = '', disabled = false 
 }
 
 /**
- * A button that changes something, and so is guarded.
+ * A button that changes something, or leaves only Enter to do so. It is guarded.
  * @param {string} label
  * @param {(() => unknown) | 'submit'} does
  * @param {ButtonOptions & {on?: string}} options on names the content that it acts on, if its id does not

@@ -58,3 +58,9 @@ func TestNoMixOfSyntaxHidesAWord(t *testing.T) {
 		t.Errorf("only %d of 3000 texts were laid out", laidOut)
 	}
 }
+
+func TestOnlyABareFenceOpensFrontMatter(t *testing.T) {
+	if doc := documentOf("notes.md", []byte("--- Push to main\na: b\n---\nText.")); doc.Header != "" || !strings.Contains(outline(doc.Pieces), "Push to main") {
+		t.Errorf("it is shown as %+v", doc)
+	}
+}

@@ -43,7 +43,7 @@ func documentOf(file string, data []byte) *document {
 	doc := &document{Text: string(data), Editable: isPlain && utf8.Valid(data)}
 	if strings.EqualFold(path.Ext(file), ".md") {
 		body := doc.Text
-		if strings.HasPrefix(body, "---") {
+		if strings.HasPrefix(body, "---\n") {
 			doc.Header, body = skill.Split(data)
 		}
 		doc.Pieces = layOut(body)

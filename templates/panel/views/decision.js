@@ -4,7 +4,7 @@ import { change } from '../actions.js';
 import { el } from '../dom.js';
 import { ask } from '../messages.js';
 import { teamRemotes } from '../state.js';
-import { action, button } from '../widgets.js';
+import { action } from '../widgets.js';
 import { t } from '../words.js';
 import { editButton } from './editor.js';
 import { oneLineForm, openForm } from './forms.js';
@@ -45,7 +45,7 @@ export function choices(proposal) {
     teams.map(({ name: to }) => action(teams.length === 1 ? t('decide.approveAndShare') : t('decide.approveAndShareWith', { to }),
       () => approve(proposal, { share: true, to }), { id: `share-${to}`, on, key: teams.length === 1 ? 's' : '', disabled })),
     !isAlias && editButton(proposal),
-    canReject && button(t('decide.reject'), () => openForm('reject', proposal, { line: '' }), { id: 'reject', key: 'r', tone: 'danger' }));
+    canReject && action(t('decide.reject'), () => openForm('reject', proposal, { line: '' }), { id: 'reject', on, key: 'r', tone: 'danger' }));
 }
 
 /** @param {Reading} proposal */

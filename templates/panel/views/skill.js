@@ -7,7 +7,7 @@ import { el } from '../dom.js';
 import { ago, brief } from '../format.js';
 import { CHECKLISTS } from '../lists.js';
 import { addressOf, state, teamRemotes } from '../state.js';
-import { action, button, fold, pill, section, track } from '../widgets.js';
+import { action, button, fold, inline, pill, section, track } from '../widgets.js';
 import { t, term } from '../words.js';
 import { acknowledgement, hasUnseenChange, unseenChange } from './changed.js';
 import { approve, isBlocked } from './decision.js';
@@ -18,6 +18,9 @@ import { formOpenOn, oneLineForm, openForm } from './forms.js';
 import { changesView, failedChecks } from './proposal.js';
 import { detailHead, kindPill } from './split.js';
 import { triggersEditor, triggersSection } from './triggers.js';
+
+/** The server sends no more. */
+const HISTORY_ROWS = 30;
 
 /** @param {Skill} skill */
 function standing({ fault, reviewed }) {
@@ -50,7 +53,8 @@ export function skillView(detail) {
     skill.effect && effectView(skill.effect),
     filesView(detail, { open: 1, edit: waits ? undefined : fileEditor(detail) }),
     triggersSection(detail, !waits),
-    section(t('skills.history'), el('ul.rows', {}, detail.changes.map((one, i) => changeRow(detail, one, detail.changes.slice(0, i))))),
+    section(t('skills.history'), el('ul.rows', {}, detail.changes.map((one, i) => changeRow(detail, one, detail.changes.slice(0, i)))),
+      detail.changes.length >= HISTORY_ROWS && el('p.muted', {}, inline(t('skills.olderHistory', { name })))),
   ];
 }
 
@@ -67,7 +71,7 @@ function choices(detail, skill) {
     name !== CHECKLISTS && button(t('skills.rescope'), () => openForm('scope', detail, { line: '' }), { id: 'scope' }),
     skill.reviewed && shareButtons(detail, skill),
     skill.shared && action(t('skills.unshare'), unshare, { id: 'unshare', on }),
-    button(t('skills.forget'), () => openForm('forget', detail, { line: '' }), { id: 'forget', key: 'f', tone: 'danger' }));
+    action(t('skills.forget'), () => openForm('forget', detail, { line: '' }), { id: 'forget', on, key: 'f', tone: 'danger' }));
 }
 
 /**

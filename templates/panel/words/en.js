@@ -222,6 +222,7 @@ export const wordings = {
   'skills.scopeHint': 'global, a project, a folder or an origin URL',
   'skills.rescoped': 'The scope of {name} is now: {scope}',
   'skills.history': 'History',
+  'skills.olderHistory': 'These are the latest changes. `retro log {name}` lists more.',
   'skills.rollBack': 'Go back to this',
   'skills.rolledBack': '{name} is again as it was at {commit}',
   'skills.sameVersion': '{name} is already as it was at {commit}',

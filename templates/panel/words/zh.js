@@ -224,6 +224,7 @@ export const wordings = {
   'skills.scopeHint': 'global、项目、目录或远端地址',
   'skills.rescoped': '{name} 的范围现为：{scope}',
   'skills.history': '历史',
+  'skills.olderHistory': '这里只是最近的改动，`retro log {name}` 可列出更多。',
   'skills.rollBack': '回退到此版本',
   'skills.rolledBack': '{name} 已回退到 {commit}',
   'skills.sameVersion': '{name} 已与 {commit} 相同',
