@@ -35,6 +35,9 @@ func RunCommand(root home.Root, hostName string, in io.Reader, out io.Writer) (l
 		root.Log(home.Fault, "%s: %v", h.Name, err)
 		return false
 	}
+	if saysNothing := e.Kind == host.Other && e.Session == ""; saysNothing { // as when another program runs the host's hooks
+		return false
+	}
 	reply, learn := Handle(root, h, e)
 	if answer := h.Encode(message, reply); answer != nil {
 		encoder := json.NewEncoder(out)

@@ -121,10 +121,6 @@ func NewHome(t testing.TB, name string) *Home {
 	h.Write(filepath.Join(h.Dir, ".gitconfig"), fmt.Sprintf("[user]\n\tname = %s\n\temail = %[1]s@example.com\n", name))
 	h.Write("Makefile", "check:\n\t@echo ok: 3 tests passed\n")
 	h.Run("git", "init", "-q", ".")
-	if os.Getenv("RETRO_TOOLS") != "" { // where retro asks Claude Code's version
-		h.Run("mkdir", "-p", filepath.Join(h.Dir, ".local", "bin"))
-		h.Run("ln", "-s", Tool(t, "npm", "node_modules", "@anthropic-ai", "claude-code-*", "claude"), filepath.Join(h.Dir, ".local", "bin"))
-	}
 	t.Cleanup(h.AwaitLearner)
 	return h
 }

@@ -3,10 +3,12 @@ package harness
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -39,6 +41,10 @@ func (h *Home) Claude() *Host {
 	host := &Host{Home: h, Name: "claude", Model: NewModel(h.T), program: Tool(h.T, "npm", "node_modules", "@anthropic-ai", "claude-code-*", "claude")}
 	h.Env = append(h.Env, "ANTHROPIC_BASE_URL="+host.Model.URL, "ANTHROPIC_API_KEY=sk-made-up", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
+	installed := filepath.Join(h.Dir, ".local", "bin", "claude") // where retro asks its version
+	if err := errors.Join(os.MkdirAll(filepath.Dir(installed), 0o755), os.RemoveAll(installed), os.Symlink(host.program, installed)); err != nil {
+		h.T.Fatal(err)
+	}
 	return host
 }
 
