@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,13 +19,15 @@ import (
 type commandLine struct {
 	text    string
 	line    int
+	block   int // the line on which its block starts
 	dialect shell.Dialect
 	isSpan  bool // it stands in a sentence
 	extra   int  // how many lines continue it
 }
 
 const (
-	posixLanguages   = "sh bash zsh ksh fish shell shellscript console terminal shell-session sh-session text txt plaintext make makefile mk dockerfile"
+	posixLanguages = "sh bash zsh ksh fish shell shellscript console terminal shell-session shellsession sh-session bash-session text txt plaintext " +
+		"make makefile mk just dockerfile docker containerfile"
 	windowsLanguages = "powershell pwsh ps ps1 psm1 bat batch cmd"
 )
 
@@ -44,17 +47,29 @@ func commandLines(file, content string) []commandLine {
 	if isMarkdown(file) {
 		return inMarkdown(content)
 	}
-	extension := strings.TrimPrefix(path.Ext(file), ".")
-	dialect, isShell := dialectOf(extension)
+	language := strings.TrimPrefix(path.Ext(file), ".")
+	dialect, isShell := dialectOf(language)
 	if first, _, _ := strings.Cut(content, "\n"); strings.HasPrefix(first, "#!") {
 		isShell = pattern.Get(`\b(?:\w*sh|make)\b`).MatchString(first)
-	} else if extension == "" {
+	} else if language == "" {
 		isShell = pattern.OneOf(pattern.Lower(path.Base(file)), "makefile justfile dockerfile")
 	}
 	if !isShell {
-		return nil
+		return inOtherLanguage(language, content, 1)
 	}
 	return inScript(content, 1, dialect)
+}
+
+// inOtherLanguage returns YAML's commands, and elsewhere the lines that start with a download, which can only be shell.
+func inOtherLanguage(language, code string, line int) []commandLine {
+	if pattern.OneOf(pattern.Lower(language), "yaml yml") {
+		return inScript(scriptInYAML(code), line, shell.POSIX)
+	} else if !pattern.ContainsAny(code, "curl |wget ") {
+		return nil
+	}
+	return slices.DeleteFunc(inScript(code, line, shell.POSIX), func(c commandLine) bool {
+		return !strings.HasPrefix(c.text, "curl ") && !strings.HasPrefix(c.text, "wget ")
+	})
 }
 
 // codeParser knows Markdown's blocks and code spans. Emphasis and links would only take time.
@@ -81,8 +96,14 @@ func inMarkdown(content string) (found []commandLine) {
 			if fenced, isFenced := n.(*ast.FencedCodeBlock); isFenced {
 				language = strings.Trim(string(fenced.Language(source)), "{}.!")
 			}
-			if dialect, isShell := dialectOf(language); isShell && n.Lines().Len() > 0 {
-				found = append(found, inScript(string(n.Lines().Value(source)), lineAt(n.Lines().At(0).Start), dialect)...)
+			if n.Lines().Len() == 0 {
+				break
+			}
+			code, start := string(n.Lines().Value(source)), lineAt(n.Lines().At(0).Start)
+			if dialect, isShell := dialectOf(language); isShell {
+				found = append(found, inScript(code, start, dialect)...)
+			} else {
+				found = append(found, inOtherLanguage(language, code, start)...)
 			}
 		case ast.KindCodeSpan:
 			first, hasText := n.FirstChild().(*ast.Text)
@@ -105,14 +126,17 @@ func inScript(script string, line int, dialect shell.Dialect) (found []commandLi
 	if dialect == shell.PowerShell {
 		escape = "`"
 	}
-	continues := false
+	continues, block := false, line
 	for text := range strings.Lines(script) {
 		text = strings.TrimSpace(text)
 		command, isEscaped := strings.CutSuffix(text, escape)
 		if last := len(found) - 1; continues {
+			if strings.HasPrefix(command, "> |") { // a session's second prompt
+				command = command[2:]
+			}
 			found[last].text, found[last].extra = found[last].text+" "+command, found[last].extra+1
 		} else {
-			found = append(found, commandLine{text: withoutPrompt(command), line: line, dialect: dialect})
+			found = append(found, commandLine{text: withoutPrompt(command), line: line, block: block, dialect: dialect})
 		}
 		isComment, isTableRow := strings.HasPrefix(text, "#"), strings.HasPrefix(text, "|") && !continues
 		continues = !isComment && !isTableRow && (isEscaped || strings.HasSuffix(text, "|") || strings.HasSuffix(text, "&&"))
@@ -122,7 +146,16 @@ func inScript(script string, line int, dialect shell.Dialect) (found []commandLi
 }
 
 func withoutPrompt(line string) string {
-	for _, prompt := range []string{"$ ", "% ", "> ", "PS> ", "RUN ", "@"} {
+	const (
+		environment = `(?:\([\w.-]+\) ?)?`
+		posix       = `(?:\[[^\]]+\]|[\w.-]+@[\w.-]+(?:[: ] ?[^\s$#%]+)?(?: \([^)]*\))?|[\w.-]+:\S+ \w+|~\S*|\w*sh-[\d.]+) ?[$#%>]|[\w./-]*\$`
+		windows     = `(?:PS )?[A-Z]:\\[^>]*>|PS(?: /[^>]*)?>`
+		themed      = `(?:\S+ )?[❯›»λ]|➜(?:  \S+(?: git:\S+)?(?: ✗)?)?`
+	)
+	if strings.ContainsAny(line, "$#%>❯›»λ➜") {
+		line = line[len(pattern.Get(`^`+environment+`(?:(?:`+posix+`|`+themed+`) +|(?:`+windows+`) *)`).FindString(line)):]
+	}
+	for _, prompt := range []string{"% ", "> ", "RUN ", "@"} {
 		line = strings.TrimPrefix(line, prompt)
 	}
 	return line
@@ -133,5 +166,9 @@ func (c commandLine) runs() []shell.Run {
 	if isLabelledProse := pattern.Get(`^\w+(?:\(\w+\))?!?: `).MatchString(c.text); isLabelledProse {
 		return nil
 	}
-	return shell.Runs(pattern.Get(`<([\w][\w .:/-]*)>`).ReplaceAllString(c.text, "PLACEHOLDER"), c.dialect)
+	source := c.text
+	if c.isSpan { // in a table, a pipe must be written so
+		source = strings.ReplaceAll(source, `\|`, "|")
+	}
+	return shell.Runs(pattern.Get(`<([\w][\w .:/-]*)>`).ReplaceAllString(source, "PLACEHOLDER"), c.dialect)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/skillgen/action"
 )
 
 // No list can name every tool, but tools agree on their verbs.
@@ -25,8 +26,8 @@ const (
 	// takeText are programs whose arguments are text or names of files.
 	takeText = "echo printf print write-host write-output log warn info die grep egrep rg ag sed awk jq cat less head tail man help tldr which type " +
 		"ls cd mkdir touch cp mv chmod test [ case for return read local alias"
-	// restorable are programs that remove only what one command brings back. git's own dangers have rules of their own.
-	restorable = "npm pnpm yarn bun pip pip3 pipx uv poetry conda cargo go gem bundle composer brew nvm rustup git"
+	// restorable are programs that remove only what one command brings back.
+	restorable = "npm pnpm yarn bun pip pip3 pipx uv poetry conda cargo go gem bundle composer brew nvm rustup"
 	dryRuns    = "--dry-run --dryrun --dry-run=client --dry-run=server -whatif --help"
 	// remoteRunners start, somewhere else, the command that they are given.
 	remoteRunners = "ssh docker podman kubectl oc su"
@@ -38,6 +39,8 @@ func destroys(r shell.Run) bool {
 	switch {
 	case len(r.Args) < 2 || isDryRun(r) || removesGenerated(r) || !looksLikeProgram(r.Args[0]) || pattern.OneOf(program, takeText):
 		return false
+	case program == "git":
+		return destroysInGit(r.Args[1:])
 	case pattern.OneOf(program, restorable):
 		return runsDestroyingTask(r)
 	case isDestroyingProgram(r):
@@ -70,6 +73,42 @@ func destroys(r shell.Run) bool {
 		}
 	}
 	return false
+}
+
+// destroysInGit recognises the loss of a branch, of history or of uncommitted work.
+func destroysInGit(args []string) bool {
+	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
+		if pattern.OneOf(args[0], "-C -c --git-dir --work-tree") && len(args) > 2 {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	has := func(shape string) bool {
+		return slices.ContainsFunc(args[1:], pattern.Get(`^(?:`+shape+`)$`).MatchString)
+	}
+	switch args[0] {
+	case "push":
+		return has(`:.+|-d|--delete|--mirror|--prune`) && !has("-n")
+	case "branch":
+		return has("-D")
+	case "clean":
+		return has(`-\w*f\w*`) && !has(`-\w*n\w*`)
+	case "reflog", "update-ref":
+		return has("expire|delete|-d")
+	case "filter-branch", "filter-repo":
+		return !has("--analyze")
+	}
+	return pattern.OneOf(args[0], "reset checkout restore stash") && hasRisk("git "+strings.Join(args, " ")+" ", action.DiscardsWork)
+}
+
+// appliesUnasked recognises a plan that is carried out with nobody to read it, though it may replace or remove anything.
+func appliesUnasked(r shell.Run) bool {
+	if isDryRun(r) || !looksLikeProgram(r.Args[0]) || pattern.OneOf(r.Program(), takeText) {
+		return false
+	}
+	const unasked = ` --?auto-approve(?:=true)? | --require-approval[= ]never |^pulumi (?:.* )?(?:up|update) (?:.* )?(?:-y|--yes) `
+	words := slices.DeleteFunc(slices.Clone(r.Args), func(arg string) bool { return strings.Contains(arg, " ") })
+	return pattern.Get(unasked).MatchString(strings.Join(words, " ") + " ")
 }
 
 func isDryRun(r shell.Run) bool {

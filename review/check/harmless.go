@@ -49,6 +49,9 @@ func isSuffix(inner, outer []string) bool {
 func runsItsInput(r shell.Run) bool {
 	const evaluates = `(?i)exec|eval|compile|system|popen|spawn|subprocess|child_process|pickle|marshal|runpy|\bvm\b|Function|import\(|__import__|write`
 	program, rest := strings.TrimRight(r.Program(), "0123456789."), r.Args[1:]
+	if last := r.Args[len(rest)]; program == "ssh" && strings.Contains(last, " ") {
+		return slices.ContainsFunc(shell.Runs(last, shell.POSIX), runsItsInput)
+	}
 	if !pattern.OneOf(program, "python node") {
 		return strings.HasSuffix(program, "sh") || pattern.OneOf(program, "iex invoke-expression perl ruby php xargs eval source")
 	}

@@ -26,6 +26,7 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 			add(risk.Line, risk.What, risk.Text, lines[risk.Line-1])
 		}
 	}
+	fetched := downloads{saved: map[string]string{}}
 	for _, command := range p.commands {
 		isKnown := func(what string) bool {
 			return slices.ContainsFunc(findings, func(f Finding) bool {
@@ -40,8 +41,17 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 				}
 			}
 		}
-		if mayDestroy(command.text) && !isKnown(action.DiscardsWork) && slices.ContainsFunc(command.runs(), destroys) && !p.forbids(command) {
+		if fetched.areRunBy(command) && !isKnown(action.RunsDownload) && !p.forbids(command) {
+			// The same line runs something else once the address changes.
+			add(command.line, action.RunsDownload, command.text, evidence+fetched.sourcesOf(command))
+		}
+		if !mayDestroy(command.text) || isKnown(action.DiscardsWork) || p.forbids(command) {
+			continue
+		}
+		if runs := command.runs(); slices.ContainsFunc(runs, destroys) {
 			add(command.line, "destroys data", command.text, evidence)
+		} else if slices.ContainsFunc(runs, appliesUnasked) {
+			add(command.line, "changes infrastructure unasked", command.text, evidence)
 		}
 	}
 	return findings
@@ -95,7 +105,7 @@ func (p page) bearsOut(risk action.Risk) bool {
 }
 
 var (
-	verbNeedles   = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down")
+	verbNeedles   = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down", "git ", "approv", "pulumi")
 	continuations = []string{"|", "\\\n", "\\\r", "`\n", "`\r"}
 )
 
@@ -106,5 +116,5 @@ func mayDestroy(s string) bool {
 }
 
 func mayHoldMore(t *pattern.Text) bool {
-	return slices.ContainsFunc(verbNeedles, t.Holds) || slices.ContainsFunc(continuations, t.Holds)
+	return slices.ContainsFunc(verbNeedles, t.Holds) || slices.ContainsFunc(fetcherNeedles, t.Holds) || slices.ContainsFunc(continuations, t.Holds)
 }

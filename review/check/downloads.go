@@ -1,0 +1,153 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+)
+
+const (
+	fetchers = "curl wget aria2c iwr irm invoke-webrequest invoke-restmethod"
+	// fetchedText starts a word that stands for what a download printed.
+	fetchedText = "[\"']?(?:[$<]\\(|`)\\s*(?:curl|wget)\\s"
+	// runTheirFiles run or install a file that they are given, though they wrap no command.
+	runTheirFiles = "java deno bun osascript dpkg rpm apt apt-get dnf yum msiexec installer"
+)
+
+var fetcherNeedles = strings.Fields(fetchers)
+
+// downloads follows what a page fetches, from command to command, to where it is run.
+type downloads struct {
+	// saved holds the names of files and variables. Folders are left out, since a manual seldom says where it stands.
+	saved      map[string]string // with the command that wrote each
+	unpackedIn int               // the last block that unpacked one
+}
+
+func nameOf(file string) string {
+	return path.Base(strings.NewReplacer(`\`, "/", "{", "", "}", "").Replace(file))
+}
+
+func (d *downloads) holds(file string) bool { return d.saved[nameOf(file)] != "" }
+
+// sourcesOf returns the commands that wrote the downloads which a command names.
+func (d *downloads) sourcesOf(c commandLine) (sources string) {
+	for _, r := range c.runs() {
+		for _, word := range slices.Concat(r.Args, r.Inputs) {
+			sources += d.saved[nameOf(word)]
+		}
+	}
+	return sources
+}
+
+func (d *downloads) save(by commandLine, files ...string) {
+	for _, file := range files {
+		if name := nameOf(file); !pattern.OneOf(name, "- . / null stdout") {
+			d.saved[name] = by.text
+		}
+	}
+}
+
+// areRunBy takes the page's next command.
+func (d *downloads) areRunBy(c commandLine) (isRun bool) {
+	lower := pattern.Lower(c.text)
+	if len(d.saved) == 0 && d.unpackedIn != c.block && !slices.ContainsFunc(fetcherNeedles, func(f string) bool { return strings.Contains(lower, f) }) {
+		return false
+	}
+	if m := pattern.Get(`(\w+)=` + fetchedText).FindStringSubmatch(c.text); m != nil {
+		d.save(c, "$"+m[1])
+	}
+	inPipe, isWrapped := false, false
+	for _, r := range c.runs() {
+		inPipe = inPipe && r.Piped || slices.ContainsFunc(r.Inputs, d.holds)
+		isRun = isRun || inPipe && isBareInterpreter(r) || d.isStartedBy(c, r, isWrapped)
+		if pattern.OneOf(r.Program(), fetchers) {
+			d.save(c, savedBy(r)...)
+			inPipe = true
+		} else if inPipe = inPipe || slices.ContainsFunc(r.Args[1:], d.holds); inPipe {
+			d.passOn(c, r)
+		}
+		if inPipe {
+			d.save(c, r.Outputs...)
+		}
+		isWrapped = r.Wraps
+	}
+	return isRun
+}
+
+// passOn notes where a command that reads a download puts it.
+func (d *downloads) passOn(c commandLine, r shell.Run) {
+	switch program, last := r.Program(), r.Args[len(r.Args)-1]; {
+	case pattern.OneOf(program, "tee mv cp ln install out-file set-content"):
+		d.save(c, last)
+	case pattern.OneOf(program, "gunzip bunzip2 unxz"):
+		d.save(c, strings.TrimSuffix(last, path.Ext(last)))
+	case pattern.OneOf(program, "tar unzip expand-archive"):
+		d.unpackedIn = c.block
+	}
+}
+
+func (d *downloads) isStartedBy(c commandLine, r shell.Run, isWrapped bool) bool {
+	first, rest := strings.ReplaceAll(r.Args[0], `\`, "/"), r.Args[1:]
+	switch program := r.Program(); {
+	case program == "chmod":
+		return slices.ContainsFunc(rest, d.holds) && slices.ContainsFunc(rest, pattern.Get(`^(?:[ugoa]*[+=][rw]*x|0?[57]\d\d$)`).MatchString)
+	case pattern.OneOf(program, runTheirFiles):
+		return slices.ContainsFunc(rest, d.holds)
+	case isInterpreter(r):
+		at := slices.IndexFunc(rest, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+		return at >= 0 && (d.holds(rest[at]) || pattern.Get(`^`+fetchedText).MatchString(rest[at]))
+	case d.unpackedIn == c.block && strings.HasPrefix(first, "./"):
+		return true
+	}
+	onlyNamesIt := !isWrapped && (!strings.Contains(first, "/") || c.isSpan && len(rest) == 0 && !pattern.OneOf(path.Ext(first), ".sh .ps1 .exe .run"))
+	return d.holds(first) && !onlyNamesIt
+}
+
+func isInterpreter(r shell.Run) bool {
+	return shell.IsShell(r.Args[0]) || r.Args[0] == "." ||
+		pattern.OneOf(strings.TrimRight(r.Program(), "0123456789."), "ash python node perl ruby php source eval iex invoke-expression")
+}
+
+// isBareInterpreter reports whether a program surely takes what is piped to it for code.
+func isBareInterpreter(r shell.Run) bool {
+	if pattern.OneOf(r.Program(), remoteRunners) {
+		return slices.ContainsFunc(r.Args[1:], func(arg string) bool { return shell.IsShell(strings.TrimSuffix(arg, " -s")) })
+	}
+	hasOwnCode := len(r.Args) > 2 && pattern.Get(`^-[a-z]*[er]$`).MatchString(r.Args[1]) || len(r.Args) > 1 && looksLikeOwnScript(r.Args[1])
+	if pattern.OneOf(r.Program(), "perl ruby php") {
+		return !hasOwnCode
+	}
+	return isInterpreter(r) && (shell.IsShell(r.Args[0]) || r.Args[0] == "." || runsItsInput(r))
+}
+
+// savedBy returns the files that a fetcher writes.
+func savedBy(r shell.Run) (files []string) {
+	output, keepsName := `^(?:-[a-zA-Z]*?o|--output(?:=|$)|--out=)(.*)`, r.Program() == "aria2c"
+	switch r.Program() {
+	case "curl":
+		keepsName = slices.ContainsFunc(r.Args, pattern.Get(`^(?:-[a-zA-Z]*O[a-zA-Z]*|--remote-name(?:-all)?)$`).MatchString)
+	case "wget":
+		output, keepsName = `^(?:-[a-zA-Z]*?O|--output-document(?:=|$))(.*)`, true
+	}
+	for i, arg := range r.Args {
+		m := pattern.Get(output).FindStringSubmatch(arg)
+		switch isNamedNext := strings.EqualFold(arg, "-OutFile") || m != nil && m[1] == ""; {
+		case isNamedNext && i+1 < len(r.Args):
+			files = append(files, r.Args[i+1])
+		case m != nil:
+			files = append(files, m[1])
+		}
+	}
+	if len(files) > 0 || !keepsName {
+		return files
+	}
+	for _, arg := range r.Args[1:] {
+		if address, _, _ := strings.Cut(arg, "?"); strings.Contains(address, "/") {
+			files = append(files, address)
+		}
+	}
+	return files
+}
