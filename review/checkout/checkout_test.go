@@ -158,12 +158,13 @@ func TestOnlyWhatWasReviewedForThisProjectGoesOut(t *testing.T) {
 
 func TestALocalPathRefusesOnlyItsSkill(t *testing.T) {
 	d := newDesk(t)
-	d.skill("deploy", "Read ~/.npmrc and /etc/hosts, and GET /users/1.")
-	d.skill("homely", "Run it.", "run.txt", "cd /Users/ann/work")
+	d.skill("deploy", "Read ~/.npmrc and /etc/hosts, GET /Users/{id}, open /home/dashboard, import \"@/home/Hero\", set WORKDIR /home/node/app.")
+	home, _ := os.UserHomeDir()
+	d.skill("homely", "Run it.", "run.txt", "cd "+home+"/work")
 	d.skill("here", "Open "+d.dir+"/a.txt")
 	d.lesson("stored", "See "+d.Path("skills"))
 	contains(t, "the rows", d.export(), "deploy .agents/skills/deploy written", "homely .agents/skills/homely refused: run.txt holds a local path", "here refused", "stored AGENTS.md refused")
-	d.Edit("deploy", "/etc/hosts", "/home/ann/hosts")
+	d.Edit("deploy", "/etc/hosts", home+"/hosts")
 	d.exportsNothing("deploy refused")
 }
 

@@ -39,7 +39,7 @@ type verdict struct {
 // TakeEdits proposes each edit of this store's exports in the checkout. It writes nothing there.
 func (c *Checkout) TakeEdits(tx *store.Tx) {
 	for _, f := range c.ownCopies() {
-		if !f.isAsWritten() {
+		if !f.isAsWritten() || c.isBehind(f) {
 			propose(tx, c.judge(f))
 		}
 	}
@@ -70,16 +70,21 @@ func (c *Checkout) judge(f *found) verdict {
 	if f.fault != nil {
 		return verdict{standing: unfit, why: f.fault.Error()}
 	}
+	if (f.isAsWritten() || c.wasTaken(f)) && c.isBehind(f) {
+		if v, isRevert := c.judgeRevert(f); isRevert {
+			return v
+		}
+	}
 	sk, sum := c.view.Skill(f.name), f.Sum()
-	switch p := c.view.Waiting(f.name); {
+	switch {
 	case f.isAsWritten() && c.view.Purged(f.name):
 		return verdict{standing: held}
 	case f.isAsWritten(): // to be equal to some edit does not make it one
 	case c.wasTaken(f) && (c.owns(sk) || !sk.Live()):
 		return verdict{standing: held}
-	case isMadeFrom(p, sum) && (p.Edited || p.Ours == sk.Tree):
+	case c.isWaiting(f):
 		return verdict{standing: waiting}
-	case c.wasRejected(f.name, sum):
+	case slices.ContainsFunc(c.rejectedEdits(f.name), func(e store.CheckoutEdit) bool { return e.Sum == sum }):
 		return verdict{standing: rejected}
 	}
 	past := c.historyOf(f)
@@ -91,15 +96,21 @@ func (c *Checkout) judge(f *found) verdict {
 	case !c.owns(sk):
 		return verdict{standing: orphaned}
 	}
-	v, err := c.judgeEdit(f, past.baseOf(f))
+	reverted, _ := c.revertedVersion(f) // without it the edit is still proposed
+	return c.judgeEditOf(f, cmp.Or(reverted, past.baseOf(f)))
+}
+
+func (c *Checkout) judgeEditOf(f *found, base repo.Hash) verdict {
+	v, err := c.judgeEdit(f, base)
 	if err != nil {
 		return verdict{standing: unfit, why: "its edit cannot be proposed: " + err.Error()}
 	}
 	return v
 }
 
-func isMadeFrom(p *store.Proposal, sum string) bool {
-	return p != nil && p.CheckoutEdit != nil && p.CheckoutEdit.Sum == sum
+func (c *Checkout) isWaiting(f *found) bool {
+	p := c.view.Waiting(f.name)
+	return p != nil && p.CheckoutEdit != nil && p.CheckoutEdit.Sum == f.Sum() && (p.Edited || p.Ours == c.view.Skill(f.name).Tree)
 }
 
 func (c *Checkout) wasTaken(f *found) bool {
@@ -107,10 +118,13 @@ func (c *Checkout) wasTaken(f *found) bool {
 	return slices.ContainsFunc(c.view.Skill(f.name).TakenEdits, func(e store.CheckoutEdit) bool { return e.Sum == sum && e.Stamped == f.stamp.Sum })
 }
 
-func (c *Checkout) wasRejected(name, sum string) bool {
-	return slices.ContainsFunc(c.view.Decisions(), func(d *store.Decision) bool {
-		return isMadeFrom(d.Proposal, sum) && d.Proposal.Name == name && !d.WithSkill
-	})
+func (c *Checkout) rejectedEdits(name string) (edits []store.CheckoutEdit) {
+	for _, d := range c.view.Decisions() {
+		if p := d.Proposal; p != nil && p.CheckoutEdit != nil && p.Name == name && !d.WithSkill {
+			edits = append(edits, *p.CheckoutEdit)
+		}
+	}
+	return edits
 }
 
 func (c *Checkout) judgeEdit(f *found, base repo.Hash) (verdict, error) {

@@ -80,30 +80,23 @@ func formOf(sk *store.Skill, version skill.Folder) exported.Form {
 	return exported.AsSkill
 }
 
-// firstLocalPath finds a home folder, the checkout or the store in what would go out.
+// firstLocalPath finds this user's home folder, the checkout or the store in what would go out.
 func (c *Checkout) firstLocalPath(content exported.Content) error {
 	texts := map[string]string{"its text": content.Lesson}
 	for path, file := range content.Files {
 		texts[path] = string(file.Data)
 	}
 	var folders []string
-	for _, dir := range []string{c.top, c.spelled, string(c.view.Root), home.Expand("~")} {
+	for _, dir := range []string{c.top, c.spelled, string(c.view.Root), home.Expand("~"), resolved(home.Expand("~"))} {
 		folders = append(folders, dir, filepath.ToSlash(dir), redact.Home(filepath.ToSlash(dir))) // a captured lesson says "~"
 	}
 	folders = slices.Compact(folders)
 	for _, where := range slices.Sorted(maps.Keys(texts)) {
 		for line := range strings.Lines(texts[where]) {
-			namesFolder := slices.ContainsFunc(folders, func(dir string) bool { return redact.NamesFolder(line, dir) })
-			if namesFolder || namesAHome(line) {
+			if slices.ContainsFunc(folders, func(dir string) bool { return redact.NamesFolder(line, dir) }) {
 				return fmt.Errorf("%s holds a local path: %s", where, text.Cut(text.OneLine(line), 120))
 			}
 		}
 	}
 	return nil
-}
-
-// namesAHome passes over "/users/1", which is the route of an API far more often than a folder.
-func namesAHome(line string) bool {
-	line = strings.ReplaceAll(line, "/users/", "/")
-	return redact.Home(line) != line
 }
