@@ -61,7 +61,10 @@ func Follow(s Store, wish Wish) (from store.Remote, offers []Offer, err error) {
 	if err != nil {
 		return from, nil, cannotFollow(from.URL, err)
 	}
-	picks := wish.addTo(&from, remote)
+	picks, err := wish.addTo(&from, remote)
+	if err != nil {
+		return from, nil, err
+	}
 	u, err := s.fetchUpstream(wish.Attended, from, remote, bases)
 	if err != nil {
 		return from, nil, err
@@ -92,9 +95,13 @@ func remoteToFollow(config store.TeamConfig, url string) (store.Remote, error) {
 }
 
 // addTo widens what is followed of a repository by the wish, and returns the wish's own picks.
-func (w Wish) addTo(from *store.Remote, remote *repo.Remote) (picks []store.Pick) {
+func (w Wish) addTo(from *store.Remote, remote *repo.Remote) (picks []store.Pick, err error) {
 	linkedRef, folder := w.split(remote)
-	if linkedRef == remote.Default { // a link says that by the way, and so lifts no pin
+	if linkedRef != "" && linkedRef == remote.Default { // a link says that by the way, and so lifts no pin
+		if w.Ref == "" && from.Ref != "" && from.Ref != linkedRef {
+			return nil, fmt.Errorf("the link is to %s, but every skill from %s is pinned to %s\n"+
+				"add --ref HEAD to move them all to %[1]s, or --ref %[3]s to take this one as it is there", linkedRef, from.Name, from.Ref)
+		}
 		linkedRef = ""
 	}
 	if from.Ref = cmp.Or(w.Ref, linkedRef, from.Ref); from.Ref == "HEAD" {
@@ -111,7 +118,7 @@ func (w Wish) addTo(from *store.Remote, remote *repo.Remote) (picks []store.Pick
 			from.Picks = append(slices.Clone(from.Picks), pick)
 		}
 	}
-	return picks
+	return picks, nil
 }
 
 func (u *upstream) hasAll(picks []store.Pick) error {

@@ -221,3 +221,15 @@ func TestAPurgedSkillLeavesNoCopyAndStaysAway(t *testing.T) {
 	changeDeploy(t, upstream, "three", "THREE")
 	contains(t, "the next sync", ann.Sync()+ann.Objects(), "review deploy update", "!review release", "!NOTES")
 }
+
+func TestASkillThatATeamHasIsFollowedUnderAnotherName(t *testing.T) {
+	upstream, _ := public(t)
+	_, ann, bea := rt.Team(t)
+	bea.Add("deploy", rt.ThreeParts)
+	bea.Share("deploy")
+	bea.Sync()
+	ann.Sync()
+	contains(t, "the offers", follow(ann, upstream, "", "deploy"), "review deploy-", "!unchanged")
+	changeDeploy(t, upstream, "three", "THREE")
+	contains(t, "a sync", ann.Sync(), "!conflict")
+}

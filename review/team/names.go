@@ -75,6 +75,8 @@ func isAnothers(v *store.View, from store.Remote, name string, p *place) bool {
 		return waiting != nil && waiting.SourceName() != from.Name
 	case p.fault != nil:
 		return true
+	case len(sk.JoinedTo()) > 0: // to join them would carry this repository's changes to another source
+		return true
 	default:
 		arriving, _ := mended(v, name, p.tree)
 		return arriving.tree != sk.Tree

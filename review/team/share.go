@@ -95,6 +95,9 @@ func Share(tx *store.Tx, skills []*store.Skill, to string) error {
 		if link.State == store.Apart && len(sk.JoinedTo()) > 0 {
 			link.Base = repo.Hash{} // the remote's skill is another, so review must settle which one stays
 		}
+		if others := sk.JoinedTo(); !link.Joined() && len(others) > 0 {
+			tx.Notify("%s", crossing(tx.View, sk.Name, others, remote))
+		}
 		link.State = store.Shared
 		record.SetLink(link)
 		tx.Stage(sk.Name, sk.Tree, record)
@@ -102,6 +105,15 @@ func Share(tx *store.Tx, skills []*store.Skill, to string) error {
 	}
 	tx.Commit(store.Change{Action: store.ActionShare, Subject: "Share " + oneOrCount(names), Skills: names})
 	return nil
+}
+
+// crossing says what follows from sharing a skill that other sources have too.
+func crossing(v *store.View, name string, others []string, remote string) string {
+	isTeam := func(source string) bool { r, _ := v.Team().Remote(source); return !r.Followed }
+	if slices.ContainsFunc(others, isTeam) {
+		return fmt.Sprintf("%s is also in %s, so edits from there will now reach %s, and the other way round", name, listed(others), remote)
+	}
+	return fmt.Sprintf("the updates of %s that you approve from %s will now reach %s", name, listed(others), remote)
 }
 
 // Unshare stops changes in both directions, with one remote or with "" all. Each side keeps what it has.
