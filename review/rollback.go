@@ -2,10 +2,12 @@ package review
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -154,6 +156,10 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 			return from, fmt.Errorf("cannot roll %s back to %s: %s\nname another commit from \"retro log %[1]s\"", name, old.commit.Short(), f)
 		}
 	}
+	tree := old.tree
+	if commit != "" { // with none, the step that is taken back may be the change of scope
+		tree = tx.inPresentScope(sk, folder)
+	}
 	record := sk.Record
 	c := store.Change{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
 	// To choose a version is to review it, unless it holds something that nobody has been asked about.
@@ -165,10 +171,10 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	case past.holdsUnapprovedEdit(old.tree):
 		tx.store.Notify("that version of %s holds a hand edit that was never approved, and waits for review", name)
 	default:
-		record.Approved, record.Bindings = old.tree, tx.BindingsIn(name, old.tree)
-		c.Draft, c.ApprovedBy = old.tree, tx.store.ActorName()
+		record.Approved, record.Bindings = tree, tx.BindingsIn(name, tree)
+		c.Draft, c.ApprovedBy = tree, tx.store.ActorName()
 	}
-	tx.store.Stage(name, old.tree, record)
+	tx.store.Stage(name, tree, record)
 	tx.store.Commit(c)
 	switch now := tx.Skill(name); {
 	case now.Scope != sk.Scope:
@@ -177,4 +183,22 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 		tx.store.Notify("%s is shared, so the next sync sends this version", name)
 	}
 	return old.commit, nil
+}
+
+// inPresentScope returns an old version that applies where the skill does now, unless the scope is all that differs.
+func (tx *Tx) inPresentScope(sk *store.Skill, old skill.Folder) repo.Hash {
+	asItWas := tx.Repo().PutFolder(old)
+	if doc, err := skill.Parse(old[skill.MainFile].Data); err != nil || store.ScopeIn(doc) == sk.Scope {
+		return asItWas
+	}
+	main, err := skill.Rescoped(skill.Unscoped(old[skill.MainFile].Data), tx.MainText(sk.Tree))
+	if err != nil {
+		return asItWas
+	}
+	rescoped := maps.Clone(old)
+	rescoped[skill.MainFile] = skill.File{Data: main}
+	if tree := tx.Repo().PutFolder(rescoped); tree != sk.Tree {
+		return tree
+	}
+	return asItWas
 }

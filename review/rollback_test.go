@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/retro/retro/repo"
@@ -113,4 +114,17 @@ func TestARollbackSendsNoOtherSkillToATeam(t *testing.T) {
 	bea.Sync()
 	ann.Sync()
 	rt.Contains(t, "bea's and ann's", bea.Live("deploy")+ann.Live("deploy"), "Private.", "The team's.")
+}
+
+func TestARollbackToACommitKeepsTheScope(t *testing.T) {
+	s := rt.New(t)
+	s.Add("deploy", "One.")
+	first := strings.TrimSpace(s.Git("rev-parse", "main"))
+	s.Do(func(tx *review.Tx) error { return tx.Rescope("deploy", "example.com/shop") })
+	s.Edit("deploy", "One.", "Two.")
+	s.Check(rollBack(s, "deploy", first))
+	if sk := s.Skill("deploy"); sk.Scope != "example.com/shop" || !sk.Reviewed() {
+		t.Errorf("got %+v", sk)
+	}
+	rt.Contains(t, "the skill", s.Live("deploy"), "One.")
 }
