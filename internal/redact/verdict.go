@@ -54,8 +54,9 @@ func verdictOnPrivateKey(block string) verdict {
 func verdictOnToken(token string) verdict {
 	const nameInWords = `^[a-z]+(?:[-_.](?:[A-Z]?[a-z]{1,14}\d{0,2}|[A-Z]{1,12}|\d{1,4})){3,}$`
 	mayBePublic := strings.HasPrefix(token, "pk_") || strings.HasPrefix(token, "eyJ")
-	spellsAlphabet := strings.Contains(pattern.Lower(token), "abcdefghijklmnopqrst")
-	if mayBePublic || spellsAlphabet || pattern.Get(nameInWords).MatchString(token) {
+	onlyCounts := pattern.ContainsAny(pattern.Lower(token), "abcdefghijklmnopqrst|1234567890")
+	mayBeAWord := pattern.Get(`^[A-Z]+$`).MatchString(token)
+	if mayBePublic || onlyCounts || mayBeAWord || pattern.Get(nameInWords).MatchString(token) {
 		return doubtfulSecret
 	}
 	return certainSecret
