@@ -2,6 +2,9 @@
 package adopted
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/retro/retro/internal/files"
@@ -29,7 +32,25 @@ func Read(root home.Root) (*Ledger, error) {
 	for _, p := range l.Places {
 		p.root = root
 	}
+	for _, p := range l.Places {
+		l.followRename(p)
+	}
 	return l, nil
+}
+
+// followRename moves a place to the name that a person has given its link.
+func (l *Ledger) followRename(p *Place) {
+	if p.Returned || files.IsThere(p.Path) || p.IsHalfMoved() {
+		return
+	}
+	entries, _ := os.ReadDir(filepath.Dir(p.Path))
+	for _, entry := range entries {
+		renamed := l.NewPlace(p.Name, filepath.Join(filepath.Dir(p.Path), entry.Name()))
+		if entry.Type()&fs.ModeSymlink != 0 && renamed.IsLinked() && l.At(renamed.Path) == nil {
+			p.Path = renamed.Path
+			return
+		}
+	}
 }
 
 // Save replaces the ledger. The caller holds the store's lock.

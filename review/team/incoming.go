@@ -82,10 +82,7 @@ func mend(name string, saved version) (version, error) {
 		return slices.ContainsFunc(strings.Split(file, "/"), skill.Litter)
 	})
 	var leftOut []string
-	for _, file := range slices.Sorted(maps.Keys(folder)) {
-		if !isLFSPointer(folder[file].Data) {
-			continue
-		}
+	for _, file := range folder.LFSPointers() {
 		why := file + " is a Git LFS pointer, and retro does not fetch what it points to"
 		if file == check.MainFile(name) {
 			return version{}, errors.New(why)
@@ -101,11 +98,6 @@ func mend(name string, saved version) (version, error) {
 		tree = repo.Hash{}
 	}
 	return version{tree, folder, leftOut, notes}, nil
-}
-
-func isLFSPointer(data []byte) bool {
-	const maxPointerBytes = 1024
-	return len(data) < maxPointerBytes && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) && bytes.Contains(data, []byte("\noid sha256:"))
 }
 
 // mendedIfPossible is for this machine's own versions, which must be merged even when they are spoilt.

@@ -71,6 +71,13 @@ func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error
 	if src.flat {
 		fallback = strings.TrimSuffix(base, filepath.Ext(base))
 	}
+	for _, file := range folder.LFSPointers() {
+		if file == base {
+			return found{}, errors.New(unfetched(file))
+		}
+		delete(folder, file)
+		leftOut = append(leftOut, skill.Local{Path: file, Why: "it is a Git LFS pointer"})
+	}
 	m, err := skill.Mend(folder[base].Data, fallback)
 	if err != nil {
 		return found{}, err
@@ -91,6 +98,10 @@ func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error
 		m.Notes = append(m.Notes, fmt.Sprintf("left out %s, since %s", local.Path, local.Why))
 	}
 	return found{review.Arrival{Submission: submission, Place: skill.Whereabouts(filepath.ToSlash(filepath.Dir(src.main)), m.Name)}, m.Notes, leftOut}, nil
+}
+
+func unfetched(file string) string {
+	return file + ` is a Git LFS pointer; fetch the file with "git lfs pull" first`
 }
 
 // Added is what became of one skill given to add.

@@ -39,6 +39,7 @@ type adoptee struct {
 	submission review.Submission
 	local      []skill.Local
 	place      *adopted.Place
+	needs      []string // the folders of the skills beside it that it refers to
 }
 
 func (ad *adoptee) refuse(why error) { ad.Result, ad.Reason = Refused, inOneLine(why) }
@@ -107,7 +108,29 @@ func planAdoption(v *review.View, m *hostskills.Machine, paths []string) (all []
 			ad.refuse(fmt.Errorf("it differs from %s, so %w", first.Path, review.ErrNameTaken))
 		}
 	}
+	leaveDependents(m.Ledger, all)
 	return all, nil
+}
+
+// leaveDependents leaves each skill alone that needs a neighbour which the store will not have under the same name.
+func leaveDependents(ledger *adopted.Ledger, all []*adoptee) {
+	for _, ad := range all {
+		isMissing := func(name string) bool {
+			path := filepath.Join(filepath.Dir(ad.Path), name)
+			if p := ledger.At(path); p != nil && p.IsLinked() {
+				return p.Name != name
+			}
+			return !slices.ContainsFunc(all, func(other *adoptee) bool {
+				return other.Path == path && other.Name == name && other.Result == WouldAdopt
+			})
+		}
+		if at := slices.IndexFunc(ad.needs, isMissing); at >= 0 && ad.Result == WouldAdopt {
+			ad.Result, ad.Mended = LeftAlone, nil
+			ad.Reason = fmt.Sprintf("it refers to ../%s, which is not adopted under that name", ad.needs[at])
+			leaveDependents(ledger, all) // another may need this one
+			return
+		}
+	}
 }
 
 // read takes the whole folder, where add would leave out a skill within it and refuse a file that git cannot hold.
@@ -123,7 +146,11 @@ func (ad *adoptee) read(v *review.View, ledger *adopted.Ledger, src source) {
 		ad.refuse(errors.New(listing.Local[at].Why))
 		return
 	}
-	if ad.Reason = hostskills.Tie(ad.Path, listing, folder[main].Data); ad.Reason != "" {
+	if ad.Reason, ad.needs = hostskills.Tie(ad.Path, listing, folder); ad.Reason != "" {
+		return
+	}
+	if pointers := folder.LFSPointers(); len(pointers) > 0 {
+		ad.refuse(errors.New(unfetched(pointers[0])))
 		return
 	}
 	f, err := src.mend(folder, nil)

@@ -96,7 +96,7 @@ func TestASkillThatAMoveWouldBreakIsTied(t *testing.T) {
 			t.Fatal(err)
 		}
 		main, _ := os.ReadFile(filepath.Join(dir, skill.MainFile))
-		if got := Tie(dir, listing, main); (got == "") != (want == "") || !strings.Contains(got, want) {
+		if got, _ := Tie(dir, listing, skill.Folder{skill.MainFile: {Data: main}}); (got == "") != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%s: want %q; got %q", script, want, got)
 		}
 	}

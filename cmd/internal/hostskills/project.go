@@ -15,7 +15,7 @@ func isAgentsFolder(name string) bool {
 	return slices.ContainsFunc(Targets(), func(h *host.Host) bool { return name == "."+h.Name })
 }
 
-// CheckoutOf returns the checkout in whose own skills folder path lies, or "".
+// CheckoutOf returns the top of the project in whose own skills folder path lies, or "".
 func (all Folders) CheckoutOf(path string) string {
 	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if filepath.Base(dir) != "skills" || !isAgentsFolder(filepath.Base(filepath.Dir(dir))) {
@@ -25,9 +25,7 @@ func (all Folders) CheckoutOf(path string) string {
 		if isUserLevel := all.At(dir) != nil || files.Same(owner, home.Expand("~")); isUserLevel {
 			return ""
 		}
-		if top := filepath.FromSlash(project.Of(owner, "").Dir); files.Exists(filepath.Join(top, ".git")) {
-			return top
-		}
+		return filepath.FromSlash(project.Of(owner, "").Dir)
 	}
 	return ""
 }

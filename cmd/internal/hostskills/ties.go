@@ -2,8 +2,12 @@ package hostskills
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
@@ -11,22 +15,68 @@ import (
 )
 
 // Tie says how a skill depends on where its folder lies, so that a move would break it. It is "" if it does not.
-func Tie(dir string, listing *skill.Listing, mainText []byte) string {
+// needs names the skills beside it that must lie beside it in the store too.
+func Tie(dir string, listing *skill.Listing, folder skill.Folder) (tie string, needs []string) {
 	for _, local := range listing.Local {
 		path := filepath.Join(dir, local.Path)
 		target, err := os.Readlink(path)
 		if err == nil && !filepath.IsAbs(target) && !files.Within(dir, filepath.Join(filepath.Dir(path), target)) {
-			return fmt.Sprintf("its %s is a link to %s, which a move would break", local.Path, target)
+			return fmt.Sprintf("its %s is a link to %s, which a move would break", local.Path, target), nil
 		}
 		if local.Path == ".git" && !isFolder(path) {
-			return "it is a worktree or a submodule of another repository"
+			return "it is a worktree or a submodule of another repository", nil
 		}
 	}
-	for _, mention := range pattern.Get(`\.\./(\w[\w.-]*\w)`).FindAllStringSubmatch(string(mainText), -1) {
-		// A skill beside it is beside it in the store too, once that is adopted.
-		if beside := filepath.Join(filepath.Dir(dir), mention[1]); files.Exists(beside) && skill.MainFileIn(beside) == "" {
-			return fmt.Sprintf("it refers to %s, which would not move with it", mention[0])
+	for _, file := range slices.Sorted(maps.Keys(folder)) {
+		if !skill.IsText(folder[file].Data) {
+			continue
+		}
+		content := string(folder[file].Data)
+		for _, outside := range slices.Concat(spelledOutside(dir, file, content), computedOutside(dir, file, content)) {
+			if filepath.Dir(outside) != filepath.Dir(dir) || skill.MainFileIn(outside) == "" {
+				relative, _ := filepath.Rel(dir, outside)
+				return fmt.Sprintf("its %s refers to %s, which would not move with it", file, filepath.ToSlash(relative)), nil
+			}
+			needs = append(needs, filepath.Base(outside))
 		}
 	}
-	return ""
+	return "", needs
+}
+
+// spelledOutside returns what a file's "../" paths lead to outside the skill, from its own folder or else from the skill's.
+func spelledOutside(dir, file, content string) (outside []string) {
+	if !strings.Contains(content, "..") {
+		return nil
+	}
+	for _, mention := range pattern.Get(`(?:\.\./)+\.?\w(?:[\w.-]*\w)?`).FindAllString(strings.ReplaceAll(content, `\`, "/"), -1) {
+		for _, from := range []string{filepath.Join(dir, filepath.Dir(file)), dir} {
+			if path := filepath.Join(from, mention); files.Exists(path) {
+				if !files.Within(dir, path) {
+					outside = append(outside, path)
+				}
+				break
+			}
+		}
+	}
+	return outside
+}
+
+// computedOutside returns the neighbours that a script names, if it also works out a folder above its own.
+func computedOutside(dir, file, content string) (outside []string) {
+	const climbs = `["'/]\.\.["'/)\s]|\bcd \.\.|\.parent\.parent|\.parents\[|dirname\W+(?:[\w.]+\.)?dirname`
+	if strings.EqualFold(filepath.Ext(file), ".md") || !pattern.Get(climbs).MatchString(content) {
+		return nil
+	}
+	neighbours, _ := os.ReadDir(filepath.Dir(dir))
+	for _, neighbour := range neighbours {
+		name := neighbour.Name()
+		if name == filepath.Base(dir) || !strings.Contains(content, strings.TrimSuffix(name, ".py")) || files.Exists(filepath.Join(dir, name)) {
+			continue
+		}
+		named := `(?m)(?:["'/]|\b(?:import|from|source|cd) |^\. )` + regexp.QuoteMeta(strings.TrimSuffix(name, ".py")) + `(?:["'/.\s]|$)`
+		if isNamed, _ := regexp.MatchString(named, content); isNamed {
+			outside = append(outside, filepath.Join(filepath.Dir(dir), name))
+		}
+	}
+	return outside
 }
