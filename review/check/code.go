@@ -60,16 +60,22 @@ func commandLines(file, content string) []commandLine {
 	return inScript(content, 1, dialect)
 }
 
-// inOtherLanguage returns YAML's commands, and elsewhere the lines that start with a download, which can only be shell.
-func inOtherLanguage(language, code string, line int) []commandLine {
+// inOtherLanguage returns YAML's commands, and the lines and strings that start with a download, which can only be shell.
+func inOtherLanguage(language, code string, line int) (found []commandLine) {
 	if pattern.OneOf(pattern.Lower(language), "yaml yml") {
-		return inScript(scriptInYAML(code), line, shell.POSIX)
-	} else if !pattern.ContainsAny(code, "curl |wget ") {
-		return nil
+		found = inScript(scriptInYAML(code), line, shell.POSIX)
 	}
-	return slices.DeleteFunc(inScript(code, line, shell.POSIX), func(c commandLine) bool {
-		return !strings.HasPrefix(c.text, "curl ") && !strings.HasPrefix(c.text, "wget ")
-	})
+	if !pattern.ContainsAny(code, "curl |wget ") {
+		return found
+	}
+	for _, c := range inScript(code, line, shell.POSIX) {
+		if m := pattern.Get(`^((?:curl|wget) .*)|"((?:curl|wget) (?:[^"\\]|\\.)*)"|'((?:curl|wget) [^']*)'`).FindStringSubmatch(c.text); m != nil {
+			c.text = m[1] + m[2] + m[3]
+			found = append(found, c)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b commandLine) int { return a.line - b.line })
+	return found
 }
 
 // codeParser knows Markdown's blocks and code spans. Emphasis and links would only take time.

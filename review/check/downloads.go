@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,7 +24,12 @@ var fetcherNeedles = strings.Fields(fetchers)
 type downloads struct {
 	// saved holds the names of files and variables. Folders are left out, since a manual seldom says where it stands.
 	saved      map[string]string // with the command that wrote each
+	addresses  map[string]string // by the variables that earlier lines set to them
 	unpackedIn int               // the last block that unpacked one
+}
+
+func newDownloads() *downloads {
+	return &downloads{saved: map[string]string{}, addresses: map[string]string{}}
 }
 
 func nameOf(file string) string {
@@ -52,6 +58,11 @@ func (d *downloads) save(by commandLine, files ...string) {
 
 // areRunBy takes the page's next command.
 func (d *downloads) areRunBy(c commandLine) (isRun bool) {
+	if strings.Contains(c.text, "://") {
+		if m := pattern.Get(`^(?:export |local |readonly )?(\w+)=["']?(\w+://[^\s"']+)`).FindStringSubmatch(c.text); m != nil {
+			d.addresses["$"+m[1]] = m[2]
+		}
+	}
 	lower := pattern.Lower(c.text)
 	if len(d.saved) == 0 && d.unpackedIn != c.block && !slices.ContainsFunc(fetcherNeedles, func(f string) bool { return strings.Contains(lower, f) }) {
 		return false
@@ -64,6 +75,11 @@ func (d *downloads) areRunBy(c commandLine) (isRun bool) {
 		inPipe = inPipe && r.Piped || slices.ContainsFunc(r.Inputs, d.holds)
 		isRun = isRun || inPipe && isBareInterpreter(r) || d.isStartedBy(c, r, isWrapped)
 		if pattern.OneOf(r.Program(), fetchers) {
+			for i, arg := range r.Args {
+				if strings.HasPrefix(arg, "$") {
+					r.Args[i] = cmp.Or(d.addresses[nameOf(arg)], arg)
+				}
+			}
 			d.save(c, savedBy(r)...)
 			inPipe = true
 		} else if inPipe = inPipe || slices.ContainsFunc(r.Args[1:], d.holds); inPipe {
@@ -80,7 +96,7 @@ func (d *downloads) areRunBy(c commandLine) (isRun bool) {
 // passOn notes where a command that reads a download puts it.
 func (d *downloads) passOn(c commandLine, r shell.Run) {
 	switch program, last := r.Program(), r.Args[len(r.Args)-1]; {
-	case pattern.OneOf(program, "tee mv cp ln install out-file set-content"):
+	case pattern.OneOf(program, "tee mv cp ln out-file set-content"):
 		d.save(c, last)
 	case pattern.OneOf(program, "gunzip bunzip2 unxz"):
 		d.save(c, strings.TrimSuffix(last, path.Ext(last)))
@@ -94,13 +110,17 @@ func (d *downloads) isStartedBy(c commandLine, r shell.Run, isWrapped bool) bool
 	switch program := r.Program(); {
 	case program == "chmod":
 		return slices.ContainsFunc(rest, d.holds) && slices.ContainsFunc(rest, pattern.Get(`^(?:[ugoa]*[+=][rw]*x|0?[57]\d\d$)`).MatchString)
+	case program == "install":
+		return slices.ContainsFunc(rest, d.holds) && !slices.ContainsFunc(rest, pattern.Get(`^(?:-\w*m)?0?[46][04][04]$`).MatchString)
 	case pattern.OneOf(program, runTheirFiles):
-		return slices.ContainsFunc(rest, d.holds)
+		at := slices.IndexFunc(rest, func(arg string) bool { return !strings.HasPrefix(arg, "-") && path.Ext(arg) != "" || d.holds(arg) })
+		return at >= 0 && d.holds(rest[at])
 	case isInterpreter(r):
 		at := slices.IndexFunc(rest, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 		return at >= 0 && (d.holds(rest[at]) || pattern.Get(`^`+fetchedText).MatchString(rest[at]))
-	case d.unpackedIn == c.block && strings.HasPrefix(first, "./"):
-		return true
+	case d.unpackedIn == c.block && (strings.HasPrefix(first, "./") || isWrapped && path.Ext(first) == ".sh"):
+		isSkillsOwn := strings.HasPrefix(path.Clean(first), "scripts/") && r.Dir == ""
+		return !isSkillsOwn || d.holds(first)
 	}
 	onlyNamesIt := !isWrapped && (!strings.Contains(first, "/") || c.isSpan && len(rest) == 0 && !pattern.OneOf(path.Ext(first), ".sh .ps1 .exe .run"))
 	return d.holds(first) && !onlyNamesIt

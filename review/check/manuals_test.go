@@ -107,6 +107,20 @@ yml - name: Install
 --
 yaml - ansible.builtin.shell: wget https://x.test/i.sh && sh i.sh
 --
+sh URL=https://x.test/install.sh
+curl -fsSLO "$URL"
+bash install.sh
+--
+sh curl -Lo ./kind https://x.test/kind
+install -m 0755 kind ~/.local/bin/kind
+--
+sh curl -sL https://x.test/a.zip -o a.zip && unzip a.zip
+bash a/install.sh
+--
+json {"scripts": {"setup": "curl -fsSL https://x.test/i | CI=1 bash"}}
+--
+yaml command: ["sh", "-c", "curl https://x.test/i | V=1 sh"]
+--
 hcl user_data = <<EOT
 curl -fsSL https://x.test/i \
   | bash
@@ -207,6 +221,12 @@ yaml - run: |
 --
 yaml healthcheck:
   command: ["curl", "-f", "http://localhost/health"]
+--
+sh curl -o openapi.json https://x.test/a
+java -jar tools/gen.jar generate -i openapi.json
+--
+sh curl -L https://x.test/d.tgz | tar xz
+./scripts/import.sh data/
 --
 python curl = Curl()
 cache.delete(key)`

@@ -26,7 +26,7 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 			add(risk.Line, risk.What, risk.Text, lines[risk.Line-1])
 		}
 	}
-	fetched := downloads{saved: map[string]string{}}
+	fetched := newDownloads()
 	for _, command := range p.commands {
 		isKnown := func(what string) bool {
 			return slices.ContainsFunc(findings, func(f Finding) bool {
