@@ -110,7 +110,7 @@ func (d *downloads) isStartedBy(c commandLine, r shell.Run, isWrapped bool) bool
 	switch program := r.Program(); {
 	case program == "chmod":
 		return slices.ContainsFunc(rest, d.holds) && slices.ContainsFunc(rest, pattern.Get(`^(?:[ugoa]*[+=][rw]*x|0?[57]\d\d$)`).MatchString)
-	case program == "install":
+	case first == "install":
 		return slices.ContainsFunc(rest, d.holds) && !slices.ContainsFunc(rest, pattern.Get(`^(?:-\w*m)?0?[46][04][04]$`).MatchString)
 	case pattern.OneOf(program, runTheirFiles):
 		at := slices.IndexFunc(rest, func(arg string) bool { return !strings.HasPrefix(arg, "-") && path.Ext(arg) != "" || d.holds(arg) })
