@@ -162,6 +162,7 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 
 func (s *session) endTurn() error {
 	s.wantsLearner = true
+	s.settleDenials()
 	s.retireSubagent()
 	return s.capture(event.Event{Place: s.place, End: true})
 }

@@ -42,6 +42,7 @@ type State struct {
 
 	Agents  map[string]*Agent `json:"agents,omitempty"`  // by id
 	Tallies map[string]Tally  `json:"tallies,omitempty"` // by snapshot.RuleName
+	Obeyed  []string          `json:"obeyed,omitempty"`  // the finish rules whose check had passed when a turn ended
 
 	// Exported is what the host has loaded from the checkout, by snapshot.RuleName.
 	Exported map[string]exported.Presence `json:"exported,omitempty"`

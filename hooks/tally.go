@@ -1,8 +1,11 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
 )
 
@@ -12,8 +15,8 @@ type Tally struct {
 	Cut   int `json:"cut,omitempty"` // the lesson did not fit in its event
 
 	Denied   int `json:"denied,omitempty"`
-	Changed  int `json:"changed,omitempty"`  // after a denial, the agent made another call instead
-	Repeated int `json:"repeated,omitempty"` // or it made such a call again
+	Changed  int `json:"changed,omitempty"`  // after a denial, the turn ended without that call
+	Repeated int `json:"repeated,omitempty"` // or the agent made the very same call again
 
 	SentBack int `json:"sentBack,omitempty"`
 	Checked  int `json:"checked,omitempty"` // and the check then passed
@@ -28,8 +31,8 @@ func (t *Tally) Add(other Tally) {
 
 // Sequel names the rules that wait to see what an agent does next in its turn.
 type Sequel struct {
-	DeniedBy   map[string]trigger.Kind `json:"deniedBy,omitempty"`
-	SentBackBy []string                `json:"sentBackBy,omitempty"`
+	Denials    map[string][]string `json:"denials,omitempty"` // by a hash of the call
+	SentBackBy []string            `json:"sentBackBy,omitempty"`
 }
 
 func (s *session) tally(name string, more Tally) {
@@ -46,31 +49,53 @@ func (s *session) count(f trigger.Firing) {
 	switch f.Effect {
 	case trigger.Denied:
 		s.tally(f.Name, Tally{Denied: 1})
-		if agent.DeniedBy == nil {
-			agent.DeniedBy = map[string]trigger.Kind{}
-		}
-		agent.DeniedBy[f.Name] = f.Kind
 	case trigger.SentBack:
 		s.tally(f.Name, Tally{SentBack: 1})
 		agent.SentBackBy = append(agent.SentBackBy, f.Name)
 	}
 }
 
-var anyEdit = trigger.Rule{Trigger: trigger.Trigger{Kind: trigger.Edit, Text: "*"}}
-
-// followDenials counts the first command after a denied command, or the first edit after a denied edit.
-func (s *session) followDenials(next *trigger.Call, firings []trigger.Firing) {
-	agent := s.agent(s.place.Agent)
-	for name, kind := range agent.DeniedBy {
-		switch {
-		case slices.ContainsFunc(firings, func(f trigger.Firing) bool { return f.Name == name && f.Then.Denies() }):
-			s.tally(name, Tally{Repeated: 1})
-		case kind == trigger.Run && next.Command != "", kind == trigger.Edit && next.Matches(anyEdit):
-			s.tally(name, Tally{Changed: 1})
-		default:
-			continue
+// followDenials counts a denied call that comes again, and notes one that is denied now.
+// Any other call says nothing: the agent may have made it before it saw the denial, and not every host shows that.
+func (s *session) followDenials(e host.Event, firings []trigger.Firing) {
+	agent, denials := s.agent(s.place.Agent), withEffect(firings, trigger.Denied)
+	if len(agent.Denials)+len(denials) == 0 {
+		return
+	}
+	// A command's other arguments only describe it.
+	call := text.Hash(12, e.Starting.Cwd, cmp.Or(e.Starting.Command, e.Arguments))
+	for _, name := range agent.Denials[call] {
+		s.tally(name, Tally{Repeated: 1})
+	}
+	delete(agent.Denials, call)
+	for _, f := range denials {
+		if agent.Denials == nil {
+			agent.Denials = map[string][]string{}
 		}
-		delete(agent.DeniedBy, name)
+		agent.Denials[call] = append(agent.Denials[call], f.Name)
+	}
+}
+
+// settleDenials counts the denied calls that did not come again in the turn.
+func (s *session) settleDenials() {
+	agent := s.Agents[s.place.Agent]
+	if agent == nil {
+		return
+	}
+	for _, names := range agent.Denials {
+		for _, name := range names {
+			s.tally(name, Tally{Changed: 1})
+		}
+	}
+	agent.Denials = nil
+}
+
+// noteObeyed remembers the finish rules that had no need to fire, which are therefore not idle.
+func (s *session) noteObeyed(agent *Agent, rules []trigger.Rule) {
+	for _, rule := range rules {
+		if agent.Obeyed(rule) && !slices.Contains(s.Obeyed, rule.Name) {
+			s.Obeyed = append(s.Obeyed, rule.Name)
+		}
 	}
 }
 

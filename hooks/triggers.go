@@ -111,7 +111,7 @@ func (s *session) triggerBeforeCall(e host.Event, reply *host.Reply) error {
 	e.Starting.Agent = s.place.Agent
 	call := s.Trails.Placed(e.Starting).ForTriggers(s.projects())
 	firings := agent.BeforeCall(rules, call)
-	s.followDenials(call, firings)
+	s.followDenials(e, firings)
 	return s.deliver(firings, reply)
 }
 
@@ -149,11 +149,13 @@ func (s *session) triggerBeforeFinish(reply *host.Reply) error {
 	if err != nil {
 		return err
 	}
+	s.noteObeyed(agent, rules)
 	return s.deliver(agent.BeforeFinish(rules), reply)
 }
 
 // forgetTurn drops what the last turn owed.
 func (s *session) forgetTurn() {
+	s.settleDenials()
 	if agent := s.Agents[s.place.Agent]; agent != nil {
 		agent.BeginTurn()
 		agent.Sequel = Sequel{}

@@ -335,3 +335,70 @@ func TestAMachineWideErrorFiresOutsideEveryProject(t *testing.T) {
 	read := object{"tool_name": "Read", "tool_input": object{"file_path": filepath.Join(m.home, "notes", "a")}, "error": "File does not exist."}
 	m.expect("a failed read", m.hook("claude", "PostToolUseFailure", read), "Look first.")
 }
+
+func TestEachCheckoutOwesItsOwnCheck(t *testing.T) {
+	for _, scope := range []string{"", "example.com/app"} {
+		m := newMachine(t)
+		app := m.checkout("app")
+		m.checkout("other")
+		m.write(filepath.Join(app, ".git", "worktrees", "wt", "commondir"), "../..")
+		m.write(filepath.Join(m.home, "wt", ".git"), "gitdir: "+filepath.Join(app, ".git", "worktrees", "wt"))
+		m.write(filepath.Join(app, "web", ".gitignore"), "dist/\n")
+		m.knowRules(rule{"lint", "finish make lint", "", "Lint.", scope})
+		for _, c := range []struct{ files, check, want string }{
+			{"a.go", "make -C ../other lint", "Lint."},
+			{"a.go", "make -C ../wt lint", "Lint."},
+			{"../wt/a.go", "make lint", "Lint."},
+			{"../wt/a.go", "make -C ../wt lint", "!Lint."},
+			{"a.go ../wt/a.go", "make lint", "Lint."},
+			{"a.go ../wt/a.go", "make lint && make -C ../wt lint", "!Lint."},
+			{"a.go", "make -C web lint", "!Lint."},
+			{"web/dist/a.js", "ls", "!Lint."},
+			{"dist/a.js", "ls", "Lint."},
+		} {
+			m.hook("claude", "UserPromptSubmit", nil)
+			for file := range strings.FieldsSeq(c.files) {
+				m.wrote("", file)
+			}
+			m.hook("claude", "PostToolUse", object{"tool_name": "Bash", "tool_input": object{"command": c.check}})
+			m.expect(fmt.Sprintf("%q %+v", scope, c), m.hook("claude", "Stop", nil), c.want)
+		}
+	}
+}
+
+func TestCallsMadeAtOnceAreNoReactionToADenial(t *testing.T) {
+	m := newMachine(t)
+	m.knowRules(rule{name: "gen", when: "edit gen/**", then: "block"}, rule{name: "npm", when: "run npm", then: "block"})
+	for _, edit := range [][2]string{{"gen/a", "1"}, {"gen/a", "2"}, {"gen/b", "1"}, {"web/a", "1"}, {"gen/b", "1"}} {
+		m.hook("claude", "PreToolUse", object{"tool_name": "Edit", "tool_input": object{"file_path": edit[0], "new_string": edit[1]}})
+	}
+	for _, command := range []string{"npm ci", "git status", "npm ci"} {
+		m.aboutToRun("claude", command)
+	}
+	m.hook("claude", "Stop", nil)
+	m.hook("claude", "UserPromptSubmit", nil)
+	m.aboutToRun("claude", "npm ci") // in another turn, which has not ended
+	for name, want := range map[string]Tally{"gen": {Fired: 4, Denied: 4, Changed: 3, Repeated: 1}, "npm": {Fired: 3, Denied: 3, Changed: 1, Repeated: 1}} {
+		if got := States(m.root)[0].Tallies[snapshot.RuleName(name)]; got != want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestTheNewsTellsOfHooksThatMissTriggers(t *testing.T) {
+	for variable, file := range map[string]string{"CLAUDE_CONFIG_DIR": "settings.json", "CODEX_HOME": "hooks.json"} {
+		m, hostName := newMachine(t), strings.ToLower(strings.Split(variable, "_")[0])
+		m.Setenv(variable, filepath.Join(m.home, hostName))
+		group := `{"hooks":[{"command":"/bin/retro hook ` + hostName + ` --root /r"}]}`
+		whole := strings.ReplaceAll(`{"hooks":{"SessionStart":[G],"UserPromptSubmit":[G],"PreToolUse":[G],"PostToolUse":[G],"Stop":[G],"SubagentStop":[G]}}`, "G", group)
+		for content, want := range map[string]string{
+			whole: "!triggers may not work",
+			strings.Replace(whole, "SubagentStop", "Other", 1):                               "triggers may not work",
+			strings.Replace(whole, `"PreToolUse":[{`, `"PreToolUse":[{"matcher":"Edit",`, 1): "triggers may not work",
+		} {
+			m.write(filepath.Join(m.home, hostName, file), content)
+			m.expect(content, m.hook(hostName, "SessionStart", nil), want)
+		}
+		m.write(filepath.Join(m.home, hostName, file), whole)
+	}
+}

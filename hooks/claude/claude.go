@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
@@ -32,6 +33,7 @@ var Host = host.Host{
 		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
 	Plan:      plan,
+	Outdated:  func(home.Root) bool { return setup.MissesTriggers(filepath.Join(dir(), "settings.json"), name) },
 	OneShot:   oneShot,
 	Skills:    host.Skills{Dirs: func() []string { return []string{skillsDir()} }},
 	SkillsDir: skillsDir,

@@ -26,16 +26,17 @@ func recognises(line gjson.Result) bool {
 }
 
 func newReader(sink host.Sink) *reader {
-	return &reader{emit: sink.Call, talk: host.ConversationFor(sink), pending: map[string]host.Call{}, turns: map[string]string{}}
+	return &reader{emit: sink.Call, sentBack: sink.SentBack, talk: host.ConversationFor(sink), pending: map[string]host.Call{}, turns: map[string]string{}}
 }
 
 type reader struct {
-	emit    func(host.Call)
-	talk    *host.Conversation // nil if no prompt is wanted
-	start   string
-	pending map[string]host.Call
-	turns   map[string]string // by agent
-	blocks  []block           // reused from line to line
+	emit     func(host.Call)
+	sentBack func(event.Place)  // may be nil
+	talk     *host.Conversation // nil if no prompt is wanted
+	start    string
+	pending  map[string]host.Call
+	turns    map[string]string // by agent
+	blocks   []block           // reused from line to line
 }
 
 // row is the fields of a line that matter, still as JSON: most are never needed as text.
@@ -117,6 +118,11 @@ func (row *row) startsTurn() bool {
 	return !strings.HasPrefix(string(row.said), `"<local-command-`)
 }
 
+// sendsBack knows the line with which a hook keeps an agent or a subagent from stopping.
+func (row *row) sendsBack() bool {
+	return row.injected && strings.HasPrefix(strings.TrimPrefix(strings.TrimPrefix(string(row.said), `"`), "Subagent"), "Stop hook feedback:")
+}
+
 func (row *row) readContent(c *jsonl.Cursor) {
 	row.hasContent = true
 	isList := c.Array(func() {
@@ -173,6 +179,9 @@ func (r *reader) message(row *row) {
 			r.result(row, b)
 		}
 	}
+	if r.sentBack != nil && row.sendsBack() {
+		r.sentBack(r.placeOf(row))
+	}
 	if row.startsTurn() {
 		r.turns[row.agent.Text()] = cmp.Or(row.prompt, row.uuid, row.time).Text()
 	}
@@ -185,11 +194,16 @@ func (r *reader) call(row *row, b block) {
 	if len(r.pending) >= maxPending {
 		clear(r.pending)
 	}
-	c, agent := tools.Call(b.name.Value().Str, b.input.Value(), row.cwd.Text()), row.agent.Text()
+	c := tools.Call(b.name.Value().Str, b.input.Value(), row.cwd.Text())
 	// A line may be written once its command has run, so its cwd is not trusted to be where that began.
 	c.ID, c.Start, c.CwdTime = b.id.Text(), r.start, host.AfterCommand
-	c.Place = event.Place{Host: name, Session: row.session.Text(), Agent: agent, Turn: r.turns[agent], Time: jsonl.Millis(row.time.Value())}
+	c.Place = r.placeOf(row)
 	r.pending[c.ID] = c
+}
+
+func (r *reader) placeOf(row *row) event.Place {
+	agent := row.agent.Text()
+	return event.Place{Host: name, Session: row.session.Text(), Agent: agent, Turn: r.turns[agent], Time: jsonl.Millis(row.time.Value())}
 }
 
 func (r *reader) result(row *row, b block) {

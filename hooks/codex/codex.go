@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
@@ -32,7 +33,8 @@ var Host = host.Host{
 		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
 	OneShot: oneShot, Plan: plan,
-	Skills: host.Skills{Dirs: func() []string { return []string{skillsDir(), host.SharedSkillsDir()} }, Deep: true, OffersManual: offersManual},
+	Outdated: func(home.Root) bool { return setup.MissesTriggers(hooksFile(setup.Home{Dir: dir()}), name) },
+	Skills:   host.Skills{Dirs: func() []string { return []string{skillsDir(), host.SharedSkillsDir()} }, Deep: true, OffersManual: offersManual},
 	// Not ~/.agents/skills, which DSH reads too.
 	SkillsDir: skillsDir,
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
 )
 
 // outputText unwraps what the model was given as a call's result.
@@ -132,6 +133,12 @@ func scriptFailure(script rawCall, said string, items scriptItems) (c host.Call,
 		if wasDenied && items.commands < len(script.commands) && script.commands[items.commands].command != "" {
 			denied := script.commands[items.commands]
 			c.Tool, c.Command, c.Cwd = event.Shell, denied.command, denied.cwd
+		} else if len(script.commands) == 1 && strings.Contains(thrown, "PreToolUse") {
+			// Codex takes a patch out of a command, and asks the hooks about it as a patch.
+			only := script.commands[0]
+			if files := host.PatchedFiles(only.command); len(files) > 0 {
+				c.Tool, c.Paths, c.Cwd = patchTool, files, host.Within(only.cwd, shell.EndsIn(only.command, shell.POSIX))
+			}
 		}
 		return c, true
 	}

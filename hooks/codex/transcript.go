@@ -26,6 +26,7 @@ func isBareHeader(line gjson.Result) bool {
 
 type reader struct {
 	emit          func(host.Call)
+	sentBack      func(event.Place)  // may be nil
 	talk          *host.Conversation // nil if no prompt is wanted
 	place         event.Place
 	start, origin string
@@ -56,7 +57,7 @@ type rawCall struct {
 type scriptItems struct{ all, failed, commands int }
 
 func newReader(sink host.Sink) *reader {
-	return &reader{emit: sink.Call, talk: host.ConversationFor(sink), place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
+	return &reader{emit: sink.Call, sentBack: sink.SentBack, talk: host.ConversationFor(sink), place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
 }
 
 func (*reader) End() {}
@@ -197,6 +198,9 @@ func (r *reader) response(item gjson.Result) {
 func (r *reader) userMessage(said string) {
 	if r.start == "" {
 		r.start = folderNamedIn(said)
+	}
+	if r.sentBack != nil && strings.HasPrefix(said, "<hook_prompt ") { // which only a hook at a turn's end can give
+		r.sentBack(r.place)
 	}
 	isInjected := strings.HasPrefix(said, "<")
 	if !r.hasTurnIDs && !isInjected {

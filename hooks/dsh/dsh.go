@@ -61,6 +61,7 @@ func decode(m host.Message) (host.Event, error) {
 		}
 	case "gate":
 		e.Kind, e.Starting = host.CallStarting, begin(m["name"].Str, m["arguments"], e.Cwd)
+		e.Arguments = m["arguments"].Raw
 	case "result":
 		if m["name"].Str != scriptTool {
 			c := begin(m["name"].Str, m["arguments"], e.Cwd)

@@ -91,7 +91,8 @@ func (r *reader) Line(line string) bool {
 		if version := row.Get("version").Int(); version > newestLog {
 			r.sink.Warn(fmt.Sprintf("log format %d is newer than retro knows, and may be misread", version))
 		}
-	case r.talk != nil && pattern.OneOf(kind, "user/message assistant/message"), pattern.OneOf(kind, "turn/start tool/call tool/result tool/code-dispatch tool/ptc-dispatch session/end-seed working-directory/change"):
+	case r.talk != nil && pattern.OneOf(kind, "user/message assistant/message"), r.sink.SentBack != nil && kind == "user/message",
+		pattern.OneOf(kind, "turn/start tool/call tool/result tool/code-dispatch tool/ptc-dispatch session/end-seed working-directory/change"):
 		seq := row.Get("seq")
 		if inherited := seq.Exists() && seq.Int() < r.seedLength; !inherited {
 			r.event(kind, row)
@@ -116,9 +117,8 @@ func (r *reader) event(kind string, row gjson.Result) {
 	case "assistant/message":
 		r.talk.AgentSaid(data.Get(`message.content.#(type=="text")#`))
 	case "user/message":
-		if isPrunedCopy := row.Get("surfaceOp").IsObject(); data.Get("source.kind").Str == "user" && !isPrunedCopy {
-			id := r.place.Session + "/" + row.Get("seq").Raw
-			r.talk.UserSaid(host.Prompt{Place: r.place, ID: id, Start: r.start, Cwd: r.cwd}, data.Get("content"))
+		if isPrunedCopy := row.Get("surfaceOp").IsObject(); !isPrunedCopy {
+			r.userMessage(data, row.Get("seq").Raw)
 		}
 	case "tool/call":
 		r.pending[jsonl.String(data, "callId")] = r.begin(data)
@@ -128,6 +128,15 @@ func (r *reader) event(kind string, row gjson.Result) {
 		if isPrunedCopy := row.Get("surfaceOp").IsObject(); !isPrunedCopy {
 			r.result(data.Get("message"))
 		}
+	}
+}
+
+func (r *reader) userMessage(data gjson.Result, seq string) {
+	switch at, isTyped := r.place, data.Get("source.kind").Str == "user"; {
+	case isTyped && r.talk != nil:
+		r.talk.UserSaid(host.Prompt{Place: at, ID: at.Session + "/" + seq, Start: r.start, Cwd: r.cwd}, data.Get("content"))
+	case !isTyped && r.sink.SentBack != nil && host.IsSendBack(data.Get("content.0.text").Str):
+		r.unlessInherited(func() { r.sink.SentBack(at) })
 	}
 }
 

@@ -37,6 +37,7 @@ func DecodeHook(m Message, tools *Tools) Event {
 		e.Kind, e.Skill = SkillInvoked, m["command_name"].Str
 	case "PreToolUse":
 		e.Kind, e.Starting = CallStarting, tools.Call(m["tool_name"].Str, m["tool_input"], cwd)
+		e.Arguments = m["tool_input"].Raw
 	case "PostToolUse", "PostToolUseFailure", "PostToolBatch":
 		e.Kind = CallsFinished
 	case "Stop", "SubagentStop":

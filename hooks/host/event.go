@@ -37,6 +37,7 @@ type Event struct {
 	Automatic bool
 	Skill     string // for SkillInvoked
 	Starting  Call   // for CallStarting
+	Arguments string // of that call, as JSON
 
 	// Messages holds each new message to an agent: those that make up Prompt, or else a subagent's task.
 	Messages []string

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/retro/retro/hooks/setup"
+	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
 )
@@ -111,6 +112,8 @@ type Sink struct {
 	Warn func(string)
 	// Prompt, if set, takes what a person typed, in order with the calls. Otherwise no prompt is even read.
 	Prompt func(Prompt)
+	// SentBack, if set, is told when an agent was about to end its turn, and a hook had it go on.
+	SentBack func(event.Place)
 }
 
 // Reader turns the lines of one log into finished calls.

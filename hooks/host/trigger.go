@@ -12,7 +12,10 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 )
 
 // Projects finds the projects in which a session's calls act. It remembers, so it serves one event or transcript.
@@ -22,6 +25,7 @@ type Projects struct {
 	ScopesOf func(project.Project) []string
 
 	holders map[string][]trigger.Project // by folder
+	ignored map[[2]string]bool           // by checkout and file
 }
 
 // at returns the projects that hold a folder, which need not exist, innermost first.
@@ -32,6 +36,11 @@ func (p *Projects) at(dir string) []trigger.Project {
 			p.holders = map[string][]trigger.Project{}
 		}
 		holders = p.find(dir)
+		for i, holder := range holders {
+			if !holder.IsGuess {
+				holders[i].RealTop = files.Real(holder.Top)
+			}
+		}
 		p.holders[dir] = holders
 	}
 	return holders
@@ -65,6 +74,17 @@ func (p *Projects) find(dir string) (holders []trigger.Project) {
 	return holders
 }
 
+func (p *Projects) isIgnored(top, file string) bool {
+	key := [2]string{top, file}
+	if _, known := p.ignored[key]; !known {
+		if p.ignored == nil {
+			p.ignored = map[[2]string]bool{}
+		}
+		p.ignored[key] = skill.IsIgnoredIn(top, file)
+	}
+	return p.ignored[key]
+}
+
 func (p *Projects) scopesAt(dir string) []string {
 	return p.ScopesOf(project.Of(filepath.FromSlash(dir), ""))
 }
@@ -72,7 +92,7 @@ func (p *Projects) scopesAt(dir string) []string {
 // ForTriggers returns the call as triggers see it.
 func (c Call) ForTriggers(in *Projects) *trigger.Call {
 	top := in.Own.Dir
-	seen := &trigger.Call{Command: c.Command, Top: top, ProjectsAt: in.at, Cwd: c.Cwd, CwdIsAfter: c.CwdTime == AfterCommand}
+	seen := &trigger.Call{Command: c.Command, Top: top, ProjectsAt: in.at, IsIgnored: in.isIgnored, Cwd: c.Cwd, CwdIsAfter: c.CwdTime == AfterCommand}
 	switch event.Neutral(c.Tool) {
 	case event.Read:
 		seen.Reads = c.Paths
@@ -99,4 +119,13 @@ func (c Call) DeniedByRetro() bool {
 	preface, _, found := strings.Cut(c.Output[:min(len(c.Output), longestPreface+len(mark))], mark)
 	preface = strings.TrimSpace(preface)
 	return found && (preface == "" || preface == "Error:" || strings.HasSuffix(preface, " hook error:") || strings.HasSuffix(preface, " PreToolUse hook:"))
+}
+
+// IsSendBack reports whether a message opens as the one does with which retro sends an agent back.
+func IsSendBack(message string) bool {
+	const gap = "\x00"
+	return slices.ContainsFunc([]text.Lang{"en", "zh"}, func(lang text.Lang) bool {
+		opening, _, _ := strings.Cut(words.Say(lang, "trigger.finish", gap, gap, gap), gap)
+		return strings.HasPrefix(message, opening)
+	})
 }

@@ -95,6 +95,7 @@ func decode(m host.Message) (host.Event, error) {
 		e.Kind, e.Skill = host.SkillInvoked, m["name"].Str
 	case "gate":
 		e.Kind, e.Starting = host.CallStarting, tools.Call(m["tool"].Str, m["arguments"], e.Cwd)
+		e.Arguments = m["arguments"].Raw
 	case "result":
 		part := m["part"]
 		e.Kind, e.Finished = host.CallsFinished, []host.Call{callIn(part, part.Get("messageID").Str, e.Cwd)}

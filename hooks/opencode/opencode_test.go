@@ -35,6 +35,7 @@ func TestRequestsBecomeNeutralEvents(t *testing.T) {
 		{`"invoked","name":"deploy"`, host.Event{Kind: host.SkillInvoked, Place: own, Skill: "deploy"}},
 		{`"gate","tool":"apply_patch","arguments":{"patchText":"*** Add File: a\n+b"}`, host.Event{
 			Kind: host.CallStarting, Place: own, Starting: host.Call{Call: event.Call{Tool: "apply_patch", Cwd: "/app/lib"}, Paths: []string{"a"}},
+			Arguments: `{"patchText":"*** Add File: a\n+b"}`,
 		}},
 		{`"compacted"`, host.Event{Kind: host.Compacted, Place: own}},
 		{`"stopping"`, host.Event{Kind: host.TurnEnding, Place: subagent}},

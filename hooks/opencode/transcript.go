@@ -23,6 +23,7 @@ func recognises(export gjson.Result) bool {
 
 type reader struct {
 	emit     func(host.Call)
+	sentBack func(event.Place)  // may be nil
 	talk     *host.Conversation // nil if no prompt is wanted, or no person is in the session
 	place    event.Place
 	start    string
@@ -34,7 +35,7 @@ type reader struct {
 }
 
 func newReader(sink host.Sink) host.Reader {
-	return &reader{emit: sink.Call, talk: host.ConversationFor(sink)}
+	return &reader{emit: sink.Call, sentBack: sink.SentBack, talk: host.ConversationFor(sink)}
 }
 
 func (*reader) End() {}
@@ -68,7 +69,11 @@ func (r *reader) prompt(about, parts gjson.Result) {
 	parts.ForEach(func(_, part gjson.Result) bool {
 		kind, said := part.Get("type").Str, part.Get("text").Str
 		r.byUser = said == "The following tool was executed by the user"
-		if part.Get("synthetic").Bool() || kind == "compaction" {
+		isSynthetic := part.Get("synthetic").Bool()
+		if isSynthetic && r.sentBack != nil && host.IsSendBack(said) {
+			r.sentBack(r.place)
+		}
+		if isSynthetic || kind == "compaction" {
 			return true
 		}
 		opensNothing = false

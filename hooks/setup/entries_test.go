@@ -117,3 +117,13 @@ func TestAConflictSaysHowToRemoveIt(t *testing.T) {
 		t.Errorf("got %v", p.Advice)
 	}
 }
+
+func TestAMatcherDoesNotNarrowRetrosEntry(t *testing.T) {
+	const ours, theirs = `{"command":"/new/retro hook claude --root /r"}`, `{"command":"./backup.sh"}`
+	for hooks, want := range map[string]string{ours: `[{"hooks":[` + ours + `]}]`, theirs + "," + ours: `[{"matcher":"Edit","hooks":[` + theirs + `]},`} {
+		got := edited(t, &Plan{}, `{"hooks":{"Stop":[{"matcher":"Edit","hooks":[`+hooks+`]}]}}`, func(d *Document) { d.Hooks(&Plan{Root: "/r", Connection: Connection{Program: "/new/retro"}}, onStop) })
+		if !strings.Contains(got, want) || strings.Count(got, "retro hook") != 1 {
+			t.Errorf("%s became %s", hooks, got)
+		}
+	}
+}

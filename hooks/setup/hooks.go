@@ -2,7 +2,10 @@ package setup
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
+
+	"github.com/retro/retro/internal/text"
 )
 
 // hookTimeout is how many seconds a host waits for a hook, unless it allows less.
@@ -31,6 +34,9 @@ type Entry struct {
 
 func (e Entry) group() []string { return child([]string{"hooks"}, e.Event, e.Group) }
 func (e Entry) path() []string  { return child(e.group(), "hooks", e.Index) }
+
+// isNarrowed reports whether its matcher keeps some of the event's occasions from it.
+func (e Entry) isNarrowed() bool { return !slices.Contains([]string{"", "*", ".*"}, e.Matcher) }
 
 // Hooks makes each event run retro, in a group of its own at the end, or removes it from all of them. It returns the entries that do.
 // One that is already right is not touched, since Codex would ask for trust again.
@@ -69,6 +75,7 @@ func (d *Document) ensureHook(p *Plan, h Hooks, event string) {
 	if isLimited {
 		ours.Timeout = limit
 	}
+	d.widen(event, h.Host)
 	switch entry, found := d.servingEntry(event, h.Host); {
 	case !found:
 		d.addElement([]string{"hooks", event}, map[string][]hook{"hooks": {ours}})
@@ -88,6 +95,31 @@ func (d *Document) ensureHook(p *Plan, h Hooks, event string) {
 	}
 }
 
+// widen frees retro's entry of a matcher. One that it shares with other hooks stays theirs, and the entry goes.
+func (d *Document) widen(event, host string) {
+	switch entry, found := d.servingEntry(event, host); {
+	case !found || !entry.isNarrowed():
+	case d.count(child(entry.group(), "hooks")) == 1:
+		d.remove(child(entry.group(), "matcher"))
+	default:
+		d.remove(entry.path())
+	}
+}
+
+// triggerEvents are those that triggers need, which every release that has SessionStart knows.
+var triggerEvents = []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStop"}
+
+// MissesTriggers reports whether a host's file runs retro at a session's start, but not at every moment of a trigger.
+func MissesTriggers(path, host string) bool {
+	content, _ := os.ReadFile(path) // doctor tells of faults
+	d := &Document{text: string(text.Decode(content))}
+	_, isConnected := d.servingEntry("SessionStart", host)
+	return isConnected && slices.ContainsFunc(triggerEvents, func(event string) bool {
+		entry, found := d.servingEntry(event, host)
+		return !found || entry.isNarrowed()
+	})
+}
+
 // HookedEvents lists the events that run retro.
 func (d *Document) HookedEvents(host string) []string {
 	return slices.DeleteFunc(d.names([]string{"hooks"}), func(event string) bool {
@@ -101,7 +133,7 @@ func (d *Document) servingEntry(event, host string) (serving Entry, found bool) 
 	for _, e := range d.entries(event, host) {
 		if e.authorship == writtenByUs {
 			return e, true
-		} else if e.authorship == onlyRunsUs && (e.Matcher == "" || e.Matcher == "*") {
+		} else if e.authorship == onlyRunsUs && !e.isNarrowed() {
 			serving, found = e, true
 		}
 	}

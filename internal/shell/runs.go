@@ -46,6 +46,9 @@ func ProgramName(word string) string { return strings.TrimSuffix(pattern.Lower(P
 // IsQuoted reports whether argument i was typed with quotes.
 func (r Run) IsQuoted(i int) bool { return strings.ContainsAny(r.Words[i], `"'`) }
 
+// Heredoc returns the text that the line gives the run as its input.
+func (r Run) Heredoc() string { return r.heredoc }
+
 // from returns the run that starts at argument i.
 func (r Run) from(i int) Run {
 	r.Args, r.Words = r.Args[i:], r.Words[i:]

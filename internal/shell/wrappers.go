@@ -41,7 +41,10 @@ var wrappers = []wrapper{
 	{programs: "uvx", valueFlags: pythonToolFlags, isRunner: true},
 	{programs: "uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba coverage", verbs: "run", valueFlags: pythonToolFlags, isRunner: true},
 	{programs: "bundle composer asdf rbenv pyenv mise", verbs: "exec x", isRunner: true},
-	{programs: "direnv", verbs: "exec", operands: 1},
+	{programs: "volta devbox", verbs: "run", valueFlags: "--node --npm --pnpm --yarn --env -c --config"},
+	{programs: "fnm nodenv goenv jenv opam stack cabal", verbs: "exec", valueFlags: "--using --switch"},
+	{programs: "rustup", verbs: "run", operands: 1},
+	{programs: "direnv nvm", verbs: "exec", operands: 1},
 	{programs: "go", verbs: "tool", isRunner: true},
 	// An interpreter starts its script or module.
 	{programs: "python py pypy", valueFlags: "-W -X", idleFlags: "-c"},

@@ -16,6 +16,8 @@ type Call struct {
 	Top          string   // the top of the session's own checkout
 	// ProjectsAt returns the projects that hold a folder, innermost first. If it is nil, there is only the one at Top.
 	ProjectsAt func(dir string) []Project
+	// IsIgnored, if set, reports whether git ignores a file of the checkout at top.
+	IsIgnored  func(top, file string) bool
 	Cwd        string // where relative paths start; Top if it is empty
 	CwdIsAfter bool   // Cwd is where the command left the shell
 
@@ -45,6 +47,9 @@ func (c *Call) prepare() {
 			reads: c.projectFiles(r.Dir, filesRead(r)), edits: c.projectFiles(r.Dir, filesWritten(r)),
 		}
 		cmd.worksIn = resolve(r.Dir, cmd.givenFolder())
+		if patched, applies := cmd.patchedFiles(); applies {
+			cmd.edits, cmd.editsUnseen = append(cmd.edits, c.projectFiles(cmd.worksIn, patched)...), len(patched) == 0
+		}
 		c.commands = append(c.commands, cmd)
 	}
 }

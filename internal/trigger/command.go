@@ -15,6 +15,7 @@ type command struct {
 	program, cmdlet string
 	worksIn         string // Dir, or the folder that a flag gives it
 	reads, edits    []projectFile
+	editsUnseen     bool // it changes files that the line does not name
 }
 
 // patternWords splits a pattern, and returns nothing if its quotes do not close.
@@ -50,7 +51,21 @@ func (c *command) matches(text string) bool {
 			return false
 		}
 	}
-	return c.leadsWith(plain)
+	return c.leadsWith(plain) && !c.onlyShowsHelp(words)
+}
+
+// onlyShowsHelp reports whether the command asks for its manual, and the pattern is not about that.
+// A script need not know the flag, and a wrapper hands it on.
+func (c *command) onlyShowsHelp(patternWords []string) bool {
+	isScript := pattern.OneOf(path.Ext(c.Args[0]), ".sh .py .js .rb .ps1 .bat") || strings.HasPrefix(c.Args[0], "./")
+	for i := 1; i < len(c.Args) && c.Args[i] != "--" && !isScript && !c.Wraps; i++ {
+		flag, found := c.flagAt(i)
+		isShortForm := flag == "-h" && i == len(c.Args)-1 && pattern.OneOf(c.program, shortHelpPrograms)
+		if found && (c.sameFlag("--help", flag) || isShortForm) && !c.takesValue(c.Args[i-1]) {
+			return !slices.Contains(patternWords, flag)
+		}
+	}
+	return false
 }
 
 // runs reports whether a pattern's first word names the program. A word with folders must match those too.
@@ -85,6 +100,14 @@ func (c *command) same(word, arg string) bool {
 	return wildcard(word, arg) || wildcard(asPath(word), asPath(arg))
 }
 
+// sameFlag is same for flags, which some programs take after one dash or two.
+func (c *command) sameFlag(wanted, flag string) bool {
+	if pattern.OneOf(c.program, eitherDashPrograms) {
+		wanted, flag = strings.TrimLeft(wanted, "-"), strings.TrimLeft(flag, "-")
+	}
+	return c.same(wanted, flag)
+}
+
 // asPath drops what differs between spellings of one path.
 func asPath(word string) string {
 	if word == "" {
@@ -110,11 +133,11 @@ func (c *command) hasFlag(wanted string) bool {
 			continue
 		}
 		name, _, _ := strings.Cut(flag, "=")
-		if c.same(wanted, flag) || c.same(wanted, name) || c.abbreviates(name, wanted) {
+		if c.sameFlag(wanted, flag) || c.sameFlag(wanted, name) || c.abbreviates(name, wanted) {
 			return true
 		}
-		if c.isCluster(flag) && !c.IsQuoted(i) {
-			letters += flag[1:]
+		if isAllQuoted := strings.IndexAny(c.Words[i], `"'`) == 0; !isAllQuoted {
+			letters += c.lettersOf(flag)
 		}
 	}
 	return c.isCluster(wanted) && strings.Trim(wanted[1:], letters) == ""
@@ -126,11 +149,26 @@ func (c *command) abbreviates(flag, wanted string) bool {
 	return c.cmdlet != "" && len(flag) > 1 && strings.HasPrefix(strings.ToLower(wanted), strings.ToLower(flag))
 }
 
-// isCluster reports whether a flag is one-letter flags written together, as -rf is.
-func (c *command) isCluster(flag string) bool {
-	const longest = len("-xzvf")
-	isLetters := isFlag(flag) && strings.Trim(pattern.Lower(flag[1:]), "abcdefghijklmnopqrstuvwxyz") == ""
-	return isLetters && len(flag) <= longest && c.cmdlet == "" && !pattern.OneOf(c.program, wordFlagPrograms)
+// isCluster reports whether a flag is one-letter flags written together, as -rf is, with no value.
+func (c *command) isCluster(flag string) bool { return isFlag(flag) && c.lettersOf(flag) == flag[1:] }
+
+// lettersOf returns the one-letter flags in an argument, without a value that is joined to the last: "ni" for sed's -ni.bak.
+func (c *command) lettersOf(flag string) string {
+	if !isFlag(flag) || c.cmdlet != "" || pattern.OneOf(c.program, wordFlagPrograms) {
+		return ""
+	}
+	const longest = len("xzvf")
+	rest := strings.TrimLeft(flag[1:], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	letters := flag[1 : len(flag)-len(rest)]
+	for i := range min(len(letters), longest) {
+		if c.joinsValue(letters[i : i+1]) {
+			return letters[:i+1]
+		}
+	}
+	if isWord := len(letters) > longest || len(letters) > 1 && rest != ""; isWord {
+		return ""
+	}
+	return letters
 }
 
 // givesValue reports whether the command has "flag value" or "flag=value".
@@ -141,7 +179,7 @@ func (c *command) givesValue(wanted, value string) bool {
 		if !isJoined && i+1 < len(c.Args) {
 			given = c.Args[i+1]
 		}
-		if found && given != "" && c.same(wanted, name) && c.same(value, given) {
+		if found && given != "" && c.sameFlag(wanted, name) && c.same(value, given) {
 			return true
 		}
 	}

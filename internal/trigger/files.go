@@ -39,6 +39,8 @@ func filesWritten(r shell.Run) []string {
 	switch program, cmdlet := r.Program(), r.Cmdlet(); {
 	case pattern.OneOf(cmdlet, "set-content add-content out-file tee-object"):
 		named = cmdletPaths(r, 0)
+	case cmdlet == "new-item":
+		named = newFile(r)
 	case program == "tee":
 		named = operands(r, "")
 	case editsInPlace(r):
@@ -49,6 +51,38 @@ func filesWritten(r shell.Run) []string {
 		named = destinations(r, operands(r, "")[1:])
 	}
 	return slices.DeleteFunc(slices.Concat(r.Outputs, named), func(name string) bool { return pattern.OneOf(pattern.Lower(name), discards) })
+}
+
+// newFile returns the path that a New-Item is given, unless that is to be a folder or a link.
+func newFile(r shell.Run) []string {
+	valueOf := func(flags string) string {
+		if at := slices.IndexFunc(r.Args, func(arg string) bool { return pattern.OneOf(pattern.Lower(arg), flags) }); at >= 0 && at+1 < len(r.Args) {
+			return r.Args[at+1]
+		}
+		return ""
+	}
+	if kind := pattern.Lower(valueOf("-itemtype -type")); kind != "" && !pattern.OneOf(kind, "f file") {
+		return nil
+	}
+	return []string{path.Join(append(slices.Clone(cmdletPaths(r, 0)), valueOf("-name"))...)}
+}
+
+// patchedFiles returns the files that the command's patch names, if the line holds that.
+func (c *command) patchedFiles() (files []string, applies bool) {
+	isGits := c.program == "git" && (c.leadsWith([]string{"apply"}) || c.leadsWith([]string{"am"}))
+	if !isGits && c.program != "patch" {
+		return nil, false
+	}
+	has := func(flags string) bool {
+		return slices.ContainsFunc(c.Args, func(arg string) bool { return pattern.OneOf(arg, flags) })
+	}
+	if has("--help --version --dry-run --check --stat --numstat --summary --cached --show-current-patch") && !has("--apply") {
+		return nil, false
+	}
+	for _, header := range pattern.Get(`(?m)^--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+)`).FindAllStringSubmatch(c.Heredoc(), -1) {
+		files = append(files, header[1:]...)
+	}
+	return slices.DeleteFunc(slices.Compact(files), func(name string) bool { return name == "/dev/null" }), true
 }
 
 // destinations returns where a copy or a move may put its files. The line does not show whether its last word is a folder.
@@ -106,7 +140,7 @@ func cmdletPaths(r shell.Run, position int) []string {
 			return r.Args[i+1 : i+2]
 		case flag == "-pattern":
 			i, position = i+1, 0
-		case pattern.OneOf(flag, "-encoding -value -totalcount -tail -head -first -last -inputobject"):
+		case pattern.OneOf(flag, "-encoding -value -totalcount -tail -head -first -last -inputobject -itemtype -type -name"):
 			i++
 		case !strings.HasPrefix(flag, "-"):
 			positional = append(positional, r.Args[i])

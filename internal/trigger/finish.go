@@ -2,6 +2,7 @@ package trigger
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 
 // This file says whether a turn still owes the check that a finish rule asks for.
 
-// Check is how a finish rule stands in a turn.
+// Check is how a finish rule stands in one checkout, in a turn.
 type Check struct {
 	Due    bool `json:"due,omitempty"`    // the turn changed its files
 	Passed bool `json:"passed,omitempty"` // and its command has passed since
@@ -20,53 +21,109 @@ type Check struct {
 	FailedOn *int `json:"failedOn,omitempty"`
 }
 
-func checkKey(rule Rule) string { return text.Hash(12, rule.Name, rule.Text) }
+func checkPrefix(rule Rule) string { return text.Hash(12, rule.Name, rule.Text) + "/" }
 
-// CheckOf returns how a finish rule stands.
-func (s *State) CheckOf(rule Rule) Check {
+func checkKey(rule Rule, in Project) string { return checkPrefix(rule) + text.Hash(12, in.checkout()) }
+
+// standing sums a rule up over the checkouts.
+func (s *State) standing(rule Rule) (due, owed bool) {
 	if len(s.Checks) == 0 || rule.Kind != Finish {
-		return Check{}
+		return false, false
 	}
-	return s.Checks[checkKey(rule)]
+	prefix := checkPrefix(rule)
+	for key, check := range s.Checks {
+		if check.Due && strings.HasPrefix(key, prefix) {
+			due, owed = true, owed || !check.Passed
+		}
+	}
+	return due, owed
 }
 
-// Owes reports whether a finish rule's command has yet to pass in this turn.
+// Owes reports whether a finish rule's command has yet to pass in a checkout that this turn changed.
 func (s *State) Owes(rule Rule) bool {
-	check := s.CheckOf(rule)
-	return check.Due && !check.Passed
+	_, owed := s.standing(rule)
+	return owed
 }
 
-func (s *State) track(rule Rule, c *Call, result Result) {
-	c.prepare()
-	wanted, glob := rule.Check()
-	check := s.CheckOf(rule)
-	noteChanges := func(files []projectFile) {
-		if matchesFile(rule, cmp.Or(glob, "*"), files) {
-			check.Due, check.Passed = true, false
-		}
-	}
-	if !result.Failed() {
-		noteChanges(c.edits)
-	}
-	for _, cmd := range c.commands {
-		noteChanges(cmd.edits) // a line that failed may have written first
-		if !cmd.matches(wanted) || cmd.onlyPretends(wanted) || !c.holdsAt(rule, cmd.worksIn) {
-			continue
-		}
-		switch named := cmd.selections(); {
-		case result.Failed() && c.doesOnly(cmd):
-			check.Passed, check.FailedOn = false, &named
-		case check.FailedOn != nil && named > *check.FailedOn: // a part does not make up for the whole
-		case c.passed(cmd, result):
-			check.Passed, check.FailedOn = check.Due, nil
-		}
-	}
-	if check == (Check{}) && len(s.Checks) == 0 {
+// Obeyed reports whether the turn needed a finish rule's command, and that has passed wherever it did.
+func (s *State) Obeyed(rule Rule) bool {
+	due, owed := s.standing(rule)
+	return due && !owed
+}
+
+func (s *State) updateCheck(rule Rule, in Project, update func(*Check)) {
+	key := checkKey(rule, in)
+	check := s.Checks[key]
+	if update(&check); check == (Check{}) {
+		delete(s.Checks, key)
 		return
 	} else if s.Checks == nil {
 		s.Checks = map[string]Check{}
 	}
-	s.Checks[checkKey(rule)] = check
+	s.Checks[key] = check
+}
+
+func makeDue(check *Check) { check.Due, check.Passed = true, false }
+
+func (s *State) track(rule Rule, c *Call, result Result) {
+	c.prepare()
+	wanted, _ := rule.Check()
+	if !result.Failed() {
+		s.noteChanges(rule, c, c.edits)
+	}
+	printsCheck := false // what such a command writes is the check's own output
+	for _, cmd := range c.commands {
+		isCheck := cmd.matches(wanted)
+		if printsCheck = isCheck || printsCheck && cmd.Piped; !printsCheck {
+			s.noteChanges(rule, c, cmd.edits) // a line that failed may have written first
+		}
+		if !isCheck && !cmd.editsUnseen {
+			continue
+		}
+		switch in, holds := c.projectFor(rule, cmd); {
+		case !holds:
+		case !isCheck:
+			s.updateCheck(rule, in, makeDue)
+		case !cmd.onlyPretends(wanted):
+			s.updateCheck(rule, in, func(check *Check) { c.judge(check, cmd, result) })
+		}
+	}
+}
+
+// noteChanges makes the check due for each file in the innermost checkout where the rule covers it.
+func (s *State) noteChanges(rule Rule, c *Call, files []projectFile) {
+	_, glob := rule.Check()
+	settled := ""
+	for i, f := range files {
+		if f.full == settled || !matchesFile(rule, cmp.Or(glob, "*"), files[i:i+1]) {
+			continue
+		}
+		if settled = f.full; namesFile(glob, f) || !c.isByProduct(f) {
+			s.updateCheck(rule, f.in, makeDue)
+		}
+	}
+}
+
+// isByProduct reports whether a file is a log, git's own, or one that git ignores.
+func (c *Call) isByProduct(f projectFile) bool {
+	return path.Ext(f.full) == ".log" || f.names[0] == ".git" || c.IsIgnored != nil && c.IsIgnored(f.in.Top, path.Join(f.names...))
+}
+
+// namesFile reports whether a glob asks for a file by its name or kind, and not just by its folder.
+func namesFile(glob string, f projectFile) bool {
+	last := path.Base(unquoted(glob))
+	return strings.Trim(last, "*") != "" && fitsName(last, path.Base(f.full))
+}
+
+// judge notes how a run of a check's command ended.
+func (c *Call) judge(check *Check, cmd *command, result Result) {
+	switch named := cmd.selections(); {
+	case result.Failed() && c.doesOnly(cmd):
+		check.Passed, check.FailedOn = false, &named
+	case check.FailedOn != nil && named > *check.FailedOn: // a part does not make up for the whole
+	case c.passed(cmd, result):
+		check.Passed, check.FailedOn = check.Due, nil
+	}
 }
 
 // passed reports whether one command of the call is known to have worked.

@@ -11,7 +11,11 @@ import (
 
 const (
 	// wordFlagPrograms write whole words after one dash.
-	wordFlagPrograms  = "go gofmt find java javac terraform tofu packer ffmpeg openssl xcodebuild gcc g++ clang swift pwsh powershell"
+	wordFlagPrograms = eitherDashPrograms + " find java javac mvn mvnw ffmpeg xcodebuild gcc g++ clang swift pwsh powershell"
+	// eitherDashPrograms take those after two as well.
+	eitherDashPrograms = "go gofmt terraform terragrunt tofu packer vault consul nomad openssl"
+	// shortHelpPrograms mean --help by a closing -h.
+	shortHelpPrograms = "git gh npm pnpm yarn bun pip pip3 uv cargo go kubectl helm terraform tofu make mvn gradle pytest"
 	slashFlagPrograms = "taskkill tasklist robocopy xcopy reg sc schtasks icacls findstr msbuild shutdown cmd"
 	// taskPrograms take any number of tasks, in any order.
 	taskPrograms = "make gmake gradle gradlew mvn mvnw rake"
@@ -27,10 +31,39 @@ var programFlags = []struct{ programs, bare, value string }{
 	{"pnpm yarn bun", "-g -s -r -w -D --parallel --if-present", "-C -F"},
 	{"docker podman docker-compose", "-D -d", "-f -p -H -c --host --env-file --project-name"},
 	{"kubectl helm oc", "-A", "-n -l -o --kubeconfig --kube-context"},
-	{"make gmake", "-s -k -B", "-C -f"},
+	{"make gmake", "-s -k -B", "-C -f -I -o -W --makefile --include-dir"},
+	{"mvn mvnw", "", "-pl -rf -P -D -f -s -gs -t -T -l --projects --resume-from --activate-profiles --define --settings --threads --log-file"},
+	{"gradle gradlew", "", "-x -p -b -c -g -I --exclude-task --project-dir --build-file --init-script --tests"},
+	{"rake", "", "-C -f -I -r --rakefile"},
 	{"go", "", "-C"},
 	{"gh glab", "", "-R --repo"},
 	{"systemctl", "--user --now", ""},
+}
+
+// joinedValues has the one-letter flags that take the rest of their argument as a value.
+var joinedValues = []struct{ programs, subcommand, letters string }{
+	{"git", "commit", "umcCSFt"},
+	{"git", "status", "u"},
+	{"git", "push", "o"},
+	{"git", "clean", "e"},
+	{"git", "log", "SG"},
+	{"git", "checkout", "bB"},
+	{"make gmake", "", "CfIjoW"},
+	{"kubectl helm oc", "", "nlo"},
+	{"sed gsed", "", "ief"},
+	{"perl", "", "ieEIM"},
+	{"pytest", "", "kmrp"},
+	{"curl", "", "XHdou"},
+	{"mysql mysqldump", "", "uphe"},
+}
+
+func (c *command) joinsValue(letter string) bool {
+	for _, row := range joinedValues {
+		if strings.Contains(row.letters, letter) && pattern.OneOf(c.program, row.programs) && (row.subcommand == "" || c.leadsWith([]string{row.subcommand})) {
+			return true
+		}
+	}
+	return false
 }
 
 // role is what an argument is to the command.
@@ -85,6 +118,8 @@ func (c *command) ownFlags() (bare, value string) {
 // folderFlags move a program to another folder.
 var folderFlags = []struct{ programs, flags string }{
 	{"git make gmake go ninja cargo", "-C --directory"},
+	{"gradle gradlew", "-p --project-dir"},
+	{"patch", "-d --directory"},
 	{"npm pnpm yarn bun", "-C --prefix --dir --cwd"},
 	{"uv poetry", "-C --directory --project"},
 }

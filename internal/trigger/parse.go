@@ -117,6 +117,8 @@ func checkStart(t Trigger) error {
 func checkPrompt(t Trigger) error {
 	if len(promptWords(t.Text)) == 0 {
 		return errors.New("names no word")
+	} else if strings.Contains(t.Text, "|") {
+		return errors.New("has | between its words, where it takes commas")
 	}
 	return nil
 }
@@ -143,18 +145,21 @@ func checkFinish(t Trigger) error {
 
 func checkCommand(command string) error {
 	words := patternWords(command)
-	isOperator := func(word string) bool {
-		return pattern.OneOf(word, "&& || | & ; > >> <") || strings.HasSuffix(word, ";")
+	outsideQuotes := command
+	if strings.ContainsAny(command, `"'`) {
+		outsideQuotes = pattern.Get(`"[^"]*"|'[^']*'`).ReplaceAllString(command, "")
 	}
 	switch {
 	case command == "":
 		return errors.New("names no command")
 	case len(words) == 0:
 		return errors.New("is not one plain command")
-	case slices.ContainsFunc(words, isOperator):
+	case strings.ContainsAny(outsideQuotes, "|&;<>()") || listsChoices(outsideQuotes):
 		return errors.New("is not one plain command; give each its own line")
 	case slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, ",") }):
 		return errors.New("holds several commands; give each its own line")
+	case strings.HasPrefix(command, "^"):
+		return errors.New("is a regular expression, where only * is special")
 	case strings.HasPrefix(command, "`"):
 		return errors.New("has backticks around its command")
 	case slices.Contains(strings.Fields(command), "#"):
@@ -165,6 +170,11 @@ func checkCommand(command string) error {
 		return errors.New("has quotes around its command")
 	}
 	return nil
+}
+
+// listsChoices reports whether s tries to say "or" as a regular expression or a shell does.
+func listsChoices(s string) bool {
+	return strings.Contains(s, "|") || strings.Contains(s, "{") && pattern.Get(`\{.*,.*\}`).MatchString(s)
 }
 
 func checkGlob(glob string) error {
@@ -178,7 +188,7 @@ func checkGlob(glob string) error {
 		return errors.New("is not a valid pattern")
 	case strings.HasPrefix(glob, "!"):
 		return errors.New("starts with !, which leaves nothing out here")
-	case strings.Contains(glob, ", ") || strings.Contains(glob, " *") || pattern.Get(`\{.*,.*\}`).MatchString(glob):
+	case strings.Contains(glob, ", ") || strings.Contains(glob, " *") || listsChoices(glob):
 		return errors.New("holds several patterns; give each its own line")
 	case hasBareSpace:
 		return errors.New("holds several patterns; give each its own line, or put quotes around a path with a space")

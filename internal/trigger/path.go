@@ -11,13 +11,12 @@ import (
 // projectFile is a path inside a project, as its names from the top.
 type projectFile struct {
 	in        Project
+	full      string
 	names     []string
 	foldsCase bool // as Windows does
 }
 
-func (f projectFile) isUnder(rule Rule) bool {
-	return rule.HoldsIn(f.in) && (rule.Scope != "" || !f.in.IsGuess)
-}
+func (f projectFile) isUnder(rule Rule) bool { return f.in.isUnder(rule) }
 
 // projectFiles returns each of the paths as each project that holds it sees it. Relative ones start at dir.
 func (c *Call) projectFiles(dir string, paths []string) (files []projectFile) {
@@ -39,7 +38,7 @@ func fileUnder(p Project, full string) (file projectFile, isInside bool) {
 		full, prefix = strings.ToLower(withDrive(full)), strings.ToLower(prefix)
 	}
 	inside, isInside := strings.CutPrefix(full, prefix)
-	return projectFile{p, strings.Split(inside, "/"), foldsCase}, isInside
+	return projectFile{p, full, strings.Split(inside, "/"), foldsCase}, isInside
 }
 
 // withDrive respells Git Bash's /c/work as c:/work.
@@ -93,7 +92,11 @@ func covers(parts, names []string) bool {
 	return true
 }
 
+// fitsName also reads brackets as themselves, as in the route app/[id]/page.tsx.
 func fitsName(part, name string) bool {
 	fits, _ := path.Match(part, name) // Parse refuses a bad one
+	if !fits && strings.Contains(name, "[") {
+		fits, _ = path.Match(strings.NewReplacer("[", `\[`, "]", `\]`).Replace(part), name)
+	}
 	return fits
 }

@@ -1,6 +1,7 @@
 package trigger
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -16,10 +17,23 @@ import (
 type Project struct {
 	Scopes []string // what rules call it
 	Top    string
+	// RealTop is Top without links, if that is known.
+	RealTop string
 	// OnlyEncloses is true if the folder lies in another repository inside it. Its files are the project's, and what runs there is not.
 	OnlyEncloses bool
 	// IsGuess is true for a plain folder in which the session did not begin. It is a project only to the rules that name it.
 	IsGuess bool
+}
+
+func (p Project) isUnder(rule Rule) bool { return rule.HoldsIn(p) && (rule.Scope != "" || !p.IsGuess) }
+
+// checkout tells the project's folder from its other clones and worktrees.
+func (p Project) checkout() string {
+	top := shell.Resolve("", cmp.Or(p.RealTop, p.Top))
+	if shell.HasDrive(top) {
+		return strings.ToLower(top)
+	}
+	return top
 }
 
 // projectsAt returns the projects that hold a folder. One that the line does not show is taken to be where the call starts.
@@ -62,6 +76,16 @@ func (c *Call) holdsAt(rule Rule, dir string) bool {
 		return len(projects) == 0 || rule.HoldsIn(projects[0])
 	}
 	return slices.ContainsFunc(projects, func(p Project) bool { return !p.OnlyEncloses && rule.HoldsIn(p) })
+}
+
+// projectFor returns the project in which a command counts for a rule.
+func (c *Call) projectFor(rule Rule, cmd *command) (_ Project, found bool) {
+	projects := c.projectsAt(cmd.worksIn)
+	at := slices.IndexFunc(projects, func(p Project) bool { return !p.OnlyEncloses && p.isUnder(rule) })
+	if at < 0 {
+		return Project{}, false
+	}
+	return projects[at], true
 }
 
 // ActsWhere reports whether the call runs a command, or touches a file, where the rule holds.

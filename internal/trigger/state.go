@@ -28,7 +28,7 @@ type Firing struct {
 type State struct {
 	Told     []string         `json:"told,omitempty"`     // the skills that its context holds
 	Paused   []string         `json:"paused,omitempty"`   // the skills that have denied their one call
-	Checks   map[string]Check `json:"checks,omitempty"`   // of this turn, by a hash of the rule
+	Checks   map[string]Check `json:"checks,omitempty"`   // of this turn, by hashes of the rule and the checkout
 	SentBack bool             `json:"sentBack,omitempty"` // in this turn
 }
 

@@ -53,29 +53,34 @@ func TestFinish(t *testing.T) {
 		steps    []step
 		sentBack bool
 	}{
-		"no change":             {[]step{run("ls")}, false},
-		"a change":              {[]step{edit("a.go")}, true},
-		"another file":          {[]step{edit("a.md"), edit("/tmp/a.go")}, false},
-		"a failed edit":         {[]step{ending(edit("a.go"), Result{Outcome: event.Failed})}, false},
-		"a denied write":        {[]step{ending(run("echo > a.go"), Result{Outcome: event.NotRun})}, false},
-		"checked":               {[]step{edit("a.go"), run("cd . && make -s lint 2>&1")}, false},
-		"checked too early":     {[]step{edit("a.go"), run("make lint"), edit("b.go")}, true},
-		"the check failed":      {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Failed})}, true},
-		"still running":         {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Unfinished})}, true},
-		"swallowed":             {[]step{edit("a.go"), run("make lint || true"), run("bash -c 'make lint' | tail")}, true},
-		"shown to work":         {[]step{edit("a.go"), ending(run("make lint | tail"), Result{ShownToWork: true})}, false},
-		"another's success":     {[]step{edit("a.go"), ending(run("make lint; make test"), Result{ShownToWork: true})}, true},
-		"pipefail":              {[]step{edit("a.go"), run("set -o pipefail; make lint | tail")}, false},
-		"a dry run":             {[]step{edit("a.go"), run("make -n lint"), run("make lint --help")}, true},
-		"only collected":        {[]step{edit("a.go"), run("make lint --collect-only")}, true},
-		"passed, then failed":   {[]step{edit("a.go"), run("make lint"), ending(run("cd . && timeout 9 make lint"), Result{Outcome: event.Failed})}, true},
-		"then failed in a pipe": {[]step{edit("a.go"), run("make lint"), ending(run("make lint | tail"), Result{HiddenFailure: true})}, true},
-		"then another failed":   {[]step{edit("a.go"), run("make lint"), ending(run("make lint && git commit"), Result{Outcome: event.Failed})}, false},
-		"failed with no change": {[]step{ending(run("make lint"), Result{Outcome: event.Failed})}, false},
-		"write, then check":     {[]step{run("sed -i s/a/b/ a.go && make lint")}, false},
-		"check, then write":     {[]step{run("make lint && sed -i s/a/b/ a.go")}, true},
-		"PowerShell":            {[]step{edit("a.go"), pwsh("cd .; make lint\n")}, false},
-		"PowerShell goes on":    {[]step{edit("a.go"), pwsh("make lint; echo done")}, true},
+		"no change":              {[]step{run("ls")}, false},
+		"a change":               {[]step{edit("a.go")}, true},
+		"another file":           {[]step{edit("a.md"), edit("/tmp/a.go")}, false},
+		"a failed edit":          {[]step{ending(edit("a.go"), Result{Outcome: event.Failed})}, false},
+		"a denied write":         {[]step{ending(run("echo > a.go"), Result{Outcome: event.NotRun})}, false},
+		"checked":                {[]step{edit("a.go"), run("cd . && make -s lint 2>&1")}, false},
+		"checked too early":      {[]step{edit("a.go"), run("make lint"), edit("b.go")}, true},
+		"the check failed":       {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Failed})}, true},
+		"still running":          {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Unfinished})}, true},
+		"swallowed":              {[]step{edit("a.go"), run("make lint || true"), run("bash -c 'make lint' | tail")}, true},
+		"shown to work":          {[]step{edit("a.go"), ending(run("make lint | tail"), Result{ShownToWork: true})}, false},
+		"another's success":      {[]step{edit("a.go"), ending(run("make lint; make test"), Result{ShownToWork: true})}, true},
+		"pipefail":               {[]step{edit("a.go"), run("set -o pipefail; make lint | tail")}, false},
+		"a dry run":              {[]step{edit("a.go"), run("make -n lint"), run("make lint --help")}, true},
+		"only collected":         {[]step{edit("a.go"), run("make lint --collect-only")}, true},
+		"passed, then failed":    {[]step{edit("a.go"), run("make lint"), ending(run("cd . && timeout 9 make lint"), Result{Outcome: event.Failed})}, true},
+		"then failed in a pipe":  {[]step{edit("a.go"), run("make lint"), ending(run("make lint | tail"), Result{HiddenFailure: true})}, true},
+		"then another failed":    {[]step{edit("a.go"), run("make lint"), ending(run("make lint && git commit"), Result{Outcome: event.Failed})}, false},
+		"failed with no change":  {[]step{ending(run("make lint"), Result{Outcome: event.Failed})}, false},
+		"write, then check":      {[]step{run("sed -i s/a/b/ a.go && make lint")}, false},
+		"check, then write":      {[]step{run("make lint && sed -i s/a/b/ a.go")}, true},
+		"a patch file":           {[]step{run("make lint"), run("git -C . apply fix.diff")}, true},
+		"patch":                  {[]step{run("patch -p1 < fix.diff")}, true},
+		"a patch that is tried":  {[]step{run("git apply --check fix.diff; patch --dry-run -p1 < fix.diff")}, false},
+		"a patch of other files": {[]step{run("git apply <<E\n--- a/a.md\n+++ b/a.md\nE")}, false},
+		"a patch, then check":    {[]step{run("git apply fix.diff && make lint")}, false},
+		"PowerShell":             {[]step{edit("a.go"), pwsh("cd .; make lint\n")}, false},
+		"PowerShell goes on":     {[]step{edit("a.go"), pwsh("make lint; echo done")}, true},
 	} {
 		rules := rulesOf(t, "lint", "finish make lint if *.go", "")
 		var s State
@@ -121,6 +126,28 @@ func TestAPartOfACheckDoesNotMakeUpForTheWhole(t *testing.T) {
 		var s State
 		s.AfterCall(rules, &Call{Top: top, Command: c.failed}, Result{Outcome: event.Failed})
 		s.AfterCall(rules, &Call{Top: top, Command: "echo > a.py && " + c.passed}, Result{})
+		if fired := s.BeforeFinish(rules); (len(fired) == 1) != c.sentBack {
+			t.Errorf("%+v: got %v", c, fired)
+		}
+	}
+}
+
+func TestByProductsAreNoChanges(t *testing.T) {
+	for _, c := range []struct {
+		when, line string
+		sentBack   bool
+	}{
+		{"finish make lint", "make lint 2>&1 | tee out.txt", false},
+		{"finish make lint", "make lint | tail; echo x | tee out.txt", true},
+		{"finish make lint", "go test > test.log; echo x > .git/MSG; echo x > web/ignored", false},
+		{"finish make lint if web/**", "echo x > web/ignored", false},
+		{"finish make lint if web/ignored", "echo x > web/ignored", true},
+	} {
+		rules := rulesOf(t, "lint", c.when, "")
+		var s State
+		for _, line := range []string{"echo > web/a.go && make lint", c.line} {
+			s.AfterCall(rules, &Call{Top: top, Command: line, IsIgnored: func(_, file string) bool { return file == "web/ignored" }}, Result{})
+		}
 		if fired := s.BeforeFinish(rules); (len(fired) == 1) != c.sentBack {
 			t.Errorf("%+v: got %v", c, fired)
 		}

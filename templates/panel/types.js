@@ -81,6 +81,7 @@
  * @property {number} catalogCost
  * @property {string[]} when its triggers
  * @property {'tell' | 'pause' | 'block'} then
+ * @property {{file: string, when: string[], then: 'tell' | 'pause' | 'block'}[]} [checklists] those with triggers
  * @property {Backtest} [backtest]
  */
 

@@ -127,8 +127,9 @@ type Review struct {
 	// Cost is the characters that the skill adds to the catalog in every session where it applies.
 	Cost int `json:"catalogCost"`
 	Triggers
-	Activity                  // of the live skill
-	Backtest *backtest.Result `json:"backtest,omitempty"`
+	Checklists []ChecklistTriggers `json:"checklists,omitempty"`
+	Activity                       // of the live skill
+	Backtest   *backtest.Result    `json:"backtest,omitempty"`
 
 	version repo.Hash
 }
@@ -144,7 +145,7 @@ func reviewOf(v *review.View, p *store.Proposal) (r Review, err error) {
 	if r.Changes, err = v.Changes(v.Base(p), p.Tree); err != nil {
 		return r, err
 	}
-	r.Diff = review.Patch(name, r.Changes)
+	r.Diff, r.Checklists = review.Patch(name, r.Changes), checklistTriggersIn(v, p)
 	if r.Files, err = v.Editable(p); err != nil {
 		return r, err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 )
 
@@ -110,6 +111,23 @@ func (t Triggers) Explained(words words.Speaker) (lines []string) {
 	return lines
 }
 
+// ChecklistTriggers is the triggers of one checklist.
+type ChecklistTriggers struct {
+	File string `json:"file"`
+	Triggers
+}
+
+func checklistTriggersIn(v *review.View, p *store.Proposal) (all []ChecklistTriggers) {
+	if p.Name != checklist.Name {
+		return nil
+	}
+	triggered := check.Triggered(p.Name, v.FolderIfStored(p.Tree))
+	for _, file := range slices.Sorted(maps.Keys(triggered)) {
+		all = append(all, ChecklistTriggers{file, triggersOf(triggered[file].Spec)})
+	}
+	return all
+}
+
 // Activity is what a skill's triggers did in the sessions that retro remembers.
 type Activity struct {
 	hooks.Tally
@@ -170,7 +188,7 @@ type sessions struct {
 // firings is what the states of sessions say of triggers.
 type firings struct {
 	tallies   map[string]hooks.Tally // by rule
-	lastFired map[string]int64       // by rule
+	lastFired map[string]int64       // or was obeyed, by rule
 	ends      map[string][]int64     // when the sessions in each scope were last seen, latest first
 }
 
@@ -180,6 +198,9 @@ func recentSessions(v *review.View) sessions {
 		for _, s := range hooks.States(v.Root) {
 			for _, scope := range []string{snapshot.Global, v.Resolve(s.Project.ID)} {
 				f.ends[scope] = append(f.ends[scope], s.Last)
+			}
+			for _, rule := range s.Obeyed {
+				f.lastFired[rule] = max(f.lastFired[rule], s.Last)
 			}
 			for rule, tally := range s.Tallies {
 				tally.Add(f.tallies[rule])
@@ -204,8 +225,21 @@ func (s sessions) activityOf(sk *store.Skill) (a Activity) {
 		lastActive = max(lastActive, use.Last)
 	}
 	ends := f.ends[s.view.Resolve(sk.Scope)]
-	a.Idle = sk.Triggers().LeavesDigest() && len(ends) >= idleSessions && ends[idleSessions-1] > lastActive
+	isLongAgo := func(moment int64) bool { return len(ends) >= idleSessions && ends[idleSessions-1] > moment }
+	a.Idle = sk.Triggers().LeavesDigest() && isLongAgo(lastActive) && isLongAgo(s.triggersSince(sk))
 	return a
+}
+
+// triggersSince returns when a skill got the triggers that it has.
+func (s sessions) triggersSince(sk *store.Skill) int64 {
+	for _, change := range s.view.StandingLogOf(sk.Name) {
+		before, _ := s.view.Versions(change, sk.Name)
+		had := check.Triggered(sk.Name, s.view.FolderIfStored(before))[skill.MainFile]
+		if had == nil || !slices.Equal(had.When, sk.Triggers().When) {
+			return change.Time.UnixMilli()
+		}
+	}
+	return 0
 }
 
 // triggeredChecklists returns the checklists in use that have triggers.

@@ -71,7 +71,7 @@ func newScanner(tests []Test, aliases map[string]string, onHit func(id, func() S
 }
 
 func (s *scanner) visitor(done func()) history.Visitor {
-	return history.Visitor{Begin: s.begin, Call: s.call, Prompt: s.prompt, End: func() {
+	return history.Visitor{Begin: s.begin, Call: s.call, Prompt: s.prompt, SentBack: s.sentBack, End: func() {
 		for _, a := range s.agents {
 			s.finish(a)
 		}
@@ -155,7 +155,8 @@ func (s *scanner) call(c host.Call) {
 	a := s.agentAt(c.Place)
 	seen := c.ForTriggers(&s.projects)
 	readsResult := s.enter(c.Place, seen) // though no trigger is about the call itself
-	if c.DeniedByRetro() {
+	wasDenied := c.DeniedByRetro()
+	if wasDenied {
 		c.Outcome = event.NotRun
 	}
 	firings := a.BeforeCall(s.rules, seen)
@@ -164,7 +165,7 @@ func (s *scanner) call(c host.Call) {
 	}
 	observed := s.session.Observer.Observe(c.Call)
 	result := trigger.ResultOf(c.Call, observed)
-	a.interrupted = result.Outcome == event.NotRun
+	a.interrupted = result.Outcome == event.NotRun && !wasDenied
 	for _, after := range a.AfterCall(s.rules, seen, result) {
 		if !slices.ContainsFunc(firings, func(f trigger.Firing) bool { return f.Name == after.Name }) {
 			firings = append(firings, after)
@@ -196,13 +197,21 @@ func (s *scanner) toolAndFiles(c host.Call) string {
 	return redact.Text(strings.Join(words, " "))
 }
 
+func turnOf(at event.Place) id { return evidence.IDOf(at.Host, at.Session, at.Agent, at.Turn) }
+
+// sentBack judges a turn where its agent first meant to end it. As in the hooks, it is not sent back again.
+func (s *scanner) sentBack(at event.Place) {
+	a := s.agentAt(at)
+	s.record(a.BeforeFinish(s.rules), at, turnOf(at), SentBack, nil)
+	a.SentBack, a.interrupted = true, false
+}
+
 func (s *scanner) finish(a *agent) {
 	if at := a.last; !a.interrupted {
-		turn := evidence.IDOf(at.Host, at.Session, at.Agent, at.Turn)
-		s.record(a.BeforeFinish(s.rules), at, turn, SentBack, nil)
+		s.record(a.BeforeFinish(s.rules), at, turnOf(at), SentBack, nil)
 		for _, rule := range s.rules { // a turn's first hit is the one that counts
-			if trial := s.found.Trials[rule.Name]; a.CheckOf(rule).Passed {
-				trial.Hits = append(trial.Hits, hit{Moment: turn, Outcome: checked})
+			if trial := s.found.Trials[rule.Name]; a.Obeyed(rule) {
+				trial.Hits = append(trial.Hits, hit{Moment: turnOf(at), Outcome: checked})
 			}
 		}
 	}

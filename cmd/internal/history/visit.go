@@ -30,6 +30,8 @@ type Visitor struct {
 	Call  func(host.Call)
 	// Prompt may be nil, which saves reading them.
 	Prompt func(host.Prompt)
+	// SentBack may be nil. It is as in a host.Sink.
+	SentBack func(event.Place)
 	// End comes last, even if there was no Begin, or the file is cut off.
 	End func()
 }
@@ -110,6 +112,13 @@ func (r *reading) visit(admission *admission, v Visitor) {
 			p.Place = asCall.Place
 			if p, admitted := admission.screen(p); admitted {
 				v.Prompt(p)
+			}
+		}
+	}
+	if v.SentBack != nil {
+		sink.SentBack = func(at event.Place) {
+			if at.Time, at.Session = cmp.Or(at.Time, r.start), cmp.Or(at.Session, r.Key); begun && ctx.Err() == nil {
+				v.SentBack(at)
 			}
 		}
 	}

@@ -112,6 +112,11 @@ func (s sheet) triggers() Section {
 	for _, line := range s.Explained(s.words) {
 		section.add(Plain, "  %s", line)
 	}
+	for _, list := range s.Checklists {
+		for _, line := range list.Explained(s.words) {
+			section.add(Plain, "  %s: %s", list.File, line)
+		}
+	}
 	if activity := s.Activity.Summary(); activity != "" {
 		section.add(Plain, "  %s", s.words.Say("sheet.so-far", activity))
 	}

@@ -18,13 +18,14 @@ const ACTIONS = /** @type {const} */ (['tell', 'pause', 'block']);
  * @param {boolean} isEditable
  */
 export function triggersSection(reading, isEditable) {
-  const { name, kind, when, then, backtest } = reading;
+  const { name, kind, when, then, checklists = [], backtest } = reading;
   const mayHaveThem = name !== CHECKLISTS && kind !== 'conflict' && kind !== 'retirement';
-  if (!mayHaveThem && !backtest) return undefined;
+  if (!mayHaveThem && !backtest && checklists.length === 0) return undefined;
   const edit = () => openForm('triggers', reading, { when: when.join('\n'), then });
   return el('section.part', { id: 'triggers' },
     el('.row.between', {}, el('h3', {}, t('triggers.title')), mayHaveThem && isEditable && button(t('triggers.edit'), edit, { id: 'edit-triggers', tone: 'small' })),
     when.length > 0 ? el('ul.rows', {}, when.map((line) => triggerRow(line, then))) : mayHaveThem && el('p.muted', {}, t('triggers.none')),
+    checklists.map((list) => el('.part', {}, el('p.muted', {}, list.file), el('ul.rows', {}, list.when.map((line) => triggerRow(line, list.then))))),
     activityView(reading),
     backtest && el('.part', { id: 'backtest' }, el('h3', {}, t('backtest.title')), backtestView(backtest)));
 }
