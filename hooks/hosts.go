@@ -34,7 +34,7 @@ func AgentMarks() (marks []string) {
 	for _, h := range Hosts {
 		marks = append(marks, h.Marks...)
 	}
-	return append(marks, "AI_AGENT", "GEMINI_CLI")
+	return append(marks, "AI_AGENT", "GEMINI_CLI", "CURSOR_AGENT")
 }
 
 // AgentMark returns the variable that marks an agent's shell, or "".

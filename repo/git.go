@@ -202,9 +202,9 @@ func (g Git) Pack() error {
 	return err
 }
 
-// Expunge drops the tracking refs and every object that the branches no longer lead to.
-func (g Git) Expunge() error {
-	if err := g.dropRefs(firstTracking, otherTracking); err != nil {
+// Expunge drops the tracking refs, but for those of one branch, and every object that no ref leads to.
+func (g Git) Expunge(sparedBranch string) error {
+	if err := g.dropRefs(sparedBranch, firstTracking, otherTracking); err != nil {
 		return err
 	}
 	_ = os.Remove(filepath.Join(g.Dir, "FETCH_HEAD"))

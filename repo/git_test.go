@@ -106,7 +106,7 @@ func TestRewriteAndExpungeLeaveNoTrace(t *testing.T) {
 	}
 	must(t, r.SetRef(main, tip, clean))
 	r.Close()
-	must(t, errors.Join(git.Expunge(), git.Check()))
+	must(t, errors.Join(git.Expunge(""), git.Check()))
 	r.Reopen()
 	if all := mustRun(t, git, "cat-file", "--batch-all-objects", "--batch"); strings.Contains(all, "hunter2") || !strings.Contains(all, "Change kept") || r.Has(leak) {
 		t.Errorf("the store holds %q", all)

@@ -139,11 +139,6 @@ func (g Git) KeepOwnWork(remote *Remote, branch string, commit Hash) error {
 	return err
 }
 
-// DropOwnWork undoes KeepOwnWork.
-func (g Git) DropOwnWork(remote *Remote, branch string) error {
-	return g.dropRefs(tracking(remote.Name) + branch + ownWork)
-}
-
 // The reasons why a push can fail, other than not reaching the remote.
 var (
 	ErrRaced   = errors.New("the remote branch moved during the push")
@@ -213,12 +208,13 @@ func (g Git) Since(base, tip Hash) (commits []Hash) {
 }
 
 // DropTracking forgets what was fetched from a remote.
-func (g Git) DropTracking(remote string) error { return g.dropRefs(tracking(remote)) }
+func (g Git) DropTracking(remote string) error { return g.dropRefs("", tracking(remote)) }
 
-func (g Git) dropRefs(prefixes ...string) error {
+// dropRefs spares the refs of one branch, unless that is "".
+func (g Git) dropRefs(spared string, prefixes ...string) error {
 	out, _, err := g.run(briefly, append([]string{"for-each-ref", "--format=%(refname)"}, prefixes...)...)
 	for _, ref := range strings.Fields(out) {
-		if err == nil {
+		if stays := strings.HasSuffix(strings.TrimSuffix(ref, ownWork), "/"+spared); err == nil && !stays {
 			_, _, err = g.run(briefly, "update-ref", "-d", ref)
 		}
 	}

@@ -81,7 +81,11 @@ func (tx *Tx) finishPurge() error {
 	if err := tx.store.Erase(&p.Erasure); err != nil {
 		return err
 	}
-	if err := errors.Join(tx.store.Expunge(), tx.scrubState(p)); err != nil {
+	pullRequest := tx.Team().Branch
+	if p.Shared { // it may hold a copy
+		pullRequest = ""
+	}
+	if err := errors.Join(tx.store.Expunge(pullRequest), tx.scrubState(p)); err != nil {
 		return err
 	}
 	// The notices would put the names back into the log.

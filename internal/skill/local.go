@@ -40,7 +40,7 @@ func (l Local) Covers(path string) bool {
 
 const (
 	toolFiles         = ".git .hg .svn .jj .DS_Store Thumbs.db desktop.ini __pycache__ .pytest_cache .mypy_cache .ruff_cache"
-	dependencyFolders = "node_modules bower_components .venv venv .tox .direnv site-packages"
+	dependencyFolders = "node_modules bower_components .venv venv .tox .direnv site-packages Pods .yarn .pnpm-store"
 	ignoreFile        = ".gitignore"
 	credentialFiles   = ".netrc _netrc .pgpass .dev.vars .flaskenv env.local .git-credentials"
 )
@@ -118,15 +118,29 @@ func ignoresAbove(dir, top string) (ig ignores) {
 		ig.above = slices.Insert(ig.above, 0, filepath.Base(dir))
 	}
 	ig.patterns = parsePatterns(readList(excludeFileOf(top)), nil)
+	ig.addAbove(func(file string) []byte { return readList(filepath.Join(top, file)) })
+	return ig
+}
+
+// IgnoredFromAbove is the same for a skill at dir in a repository whose files read returns. The result takes a path within the skill.
+func IgnoredFromAbove(dir string, read func(file string) []byte) func(file string) bool {
+	var ig ignores
+	if dir != "." {
+		ig.above = strings.Split(dir, "/")
+	}
+	ig.addAbove(read)
+	return func(file string) bool { return ig.names(file, fileEntry) }
+}
+
+func (ig *ignores) addAbove(read func(file string) []byte) {
 	for depth := range ig.above {
-		data := readList(filepath.Join(top, filepath.Join(ig.above[:depth]...), ignoreFile))
+		data := read(path.Join(path.Join(ig.above[:depth]...), ignoreFile))
 		ig.patterns = append(ig.patterns, parsePatterns(data, ig.above[:depth])...)
 	}
 	const anyFile = "\x00"
 	ig.patterns = slices.DeleteFunc(ig.patterns, func(p gitignore.Pattern) bool {
 		return p.Match(ig.parts(anyFile), false) == gitignore.Exclude
 	})
-	return ig
 }
 
 func ignoresInCheckout(dir string) ignores {

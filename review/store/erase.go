@@ -138,7 +138,8 @@ func (tx *Tx) Erase(e *Erasure) error {
 }
 
 // Expunge drops the caches, and then every object that the branches no longer lead to.
-func (tx *Tx) Expunge() error {
+// What is known of the remote branch sparedBranch stays.
+func (tx *Tx) Expunge(sparedBranch string) error {
 	caches, _ := os.ReadDir(tx.Root.State())
 	var err error
 	for _, cache := range caches {
@@ -147,7 +148,7 @@ func (tx *Tx) Expunge() error {
 		}
 	}
 	tx.repo.Close()
-	err = errors.Join(err, tx.Git().Expunge())
+	err = errors.Join(err, tx.Git().Expunge(sparedBranch))
 	tx.repo = repo.Open(tx.Root.Repo())
 	return err
 }

@@ -23,8 +23,9 @@ type exchange struct {
 	request       request
 	requestIsOver bool
 	outgoing      repo.Hash
-	ownWork       repo.Hash // what outgoing would be without reviewers' commits, if it is proposed
-	sent          []*Move   // for each push, theirs is the reviewed content that went into it
+	// What request.own becomes, if it changes.
+	ownBeforePush, ownAfterPush repo.Hash
+	sent                        []*Move // for each push, theirs is the reviewed content that went into it
 }
 
 var errDryRun = errors.New("dry run")
@@ -47,8 +48,8 @@ func (x *exchange) run() error {
 	if x.report = report; x.DryRun {
 		return nil
 	}
-	if x.requestIsOver {
-		if err := x.git.DropOwnWork(remote, x.team.Branch); err != nil {
+	if !x.ownBeforePush.IsZero() {
+		if err := x.git.KeepOwnWork(remote, x.team.Branch, x.ownBeforePush); err != nil {
 			return err
 		}
 	}
@@ -61,10 +62,10 @@ func (x *exchange) run() error {
 			return err
 		}
 	}
-	if pushErr != nil || x.ownWork.IsZero() {
+	if pushErr != nil || x.ownAfterPush.IsZero() {
 		return pushErr
 	}
-	return x.git.KeepOwnWork(remote, x.team.Branch, x.ownWork)
+	return x.git.KeepOwnWork(remote, x.team.Branch, x.ownAfterPush)
 }
 
 func (x *exchange) fetch() (*repo.Remote, error) {
@@ -120,20 +121,26 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 	if x.DryRun {
 		return errDryRun
 	}
-	var own repo.Hash
-	if x.outgoing, own, err = x.build(tx.View, pushes); err != nil {
+	if err := x.buildWithRecords(tx.View, pushes); err != nil {
 		return err
-	}
-	if x.ownWork = (repo.Hash{}); x.Propose && !own.IsZero() {
-		x.ownWork = tx.Repo().PutCommit(repo.Commit{Tree: own, Parents: []repo.Hash{x.tip}, Author: x.git.Identity(), Time: tx.Now, Message: "What was proposed"})
-		if err := tx.Repo().Store(x.ownWork); err != nil {
-			return err
-		}
 	}
 	if x.outgoing.IsZero() {
 		return land(tx, x.from, moves, x.tip)
 	}
 	return tx.Repo().Store(x.outgoing)
+}
+
+func (x *exchange) buildWithRecords(v *store.View, pushes []*Move) (err error) {
+	var own repo.Hash
+	x.ownBeforePush, x.ownAfterPush = repo.Hash{}, repo.Hash{}
+	if x.outgoing, own, err = x.build(v, pushes); err == nil && x.Propose && !own.IsZero() {
+		x.ownAfterPush, err = x.recordOfOwn(v, own, x.tip)
+	}
+	// With no record, the next sync would take a branch that it has only fetched for its own.
+	if isFirstSight := x.request.own.IsZero() && !x.branchToUpdate().IsZero(); err == nil && (x.requestIsOver || isFirstSight) {
+		x.ownBeforePush, err = x.recordOfOwn(v, x.ownTree(v.Repo()), repo.Hash{})
+	}
+	return err
 }
 
 func (x *exchange) push(remote *repo.Remote) error {

@@ -251,3 +251,13 @@ func TestAFolderThatIsSpeltAsNoSkillMayBeGetsAName(t *testing.T) {
 	contains(t, "the edit", rt.Git(t, remote, "show", "main:"+imports), "THREE", "name: CSV导入")
 	atRest(t, ann)
 }
+
+func TestWhatTheRemoteIgnoresIsNotSent(t *testing.T) {
+	remote, ann := joined(t, ".gitignore", "*.local.json\nout/\nskills/*\n", "README.md", "Ours.")
+	ann.Add("one", "Text.", "c.local.json", "{}")
+	ann.Add("two", "Text.", "out/customers.csv", "a,b")
+	ann.Add("three", "Text.", "c.json", "{}")
+	ann.Share("one", "two", "three")
+	contains(t, "the sync", ann.Sync(), "refused one", "refused two", "names its out/customers.csv", "push three")
+	contains(t, "the remote", rt.Git(t, remote, "ls-tree", "-r", "main"), "c.json", "!local", "!customers")
+}

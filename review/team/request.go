@@ -2,6 +2,7 @@ package team
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,20 +17,45 @@ import (
 //
 // Until it is merged, its changes are pending. From then on they are the team's to keep or take out.
 type request struct {
-	own       repo.Hash // a commit with what was proposed, whose parent is the default branch as it was then
-	head      repo.Hash // of its branch, with what reviewers added, as last seen
+	// own is a commit with what was proposed, whose parent is the default branch as it was then.
+	// With no parent it stands for no request, and only says which of the branch is nobody else's work.
+	own       repo.Hash
+	head      repo.Hash // of its branch, with what others added, as last seen
 	isDeleted bool      // the remote no longer has the branch
+	lastSeen  repo.Hash // head before this sync
 }
 
 func (x *exchange) fetchRequest(remote *repo.Remote) (q request, err error) {
 	if q.own, err = x.git.OwnWork(remote, x.team.Branch); err != nil || q.own.IsZero() && !x.Propose {
 		return q, err
 	}
-	if q.head, err = x.git.Fetch(remote, x.team.Branch); err == nil && q.head.IsZero() {
-		q.isDeleted = true
-		q.head, err = x.git.LastFetched(remote, x.team.Branch)
+	if q.lastSeen, err = x.git.LastFetched(remote, x.team.Branch); err != nil {
+		return q, err
+	}
+	if q.head, err = x.git.Fetch(remote, x.team.Branch); q.head.IsZero() {
+		q.head, q.isDeleted = q.lastSeen, true
 	}
 	return q, err
+}
+
+// ownTree returns what this store has put on the branch. The rest is others' work, be it from a reviewer or the person's other machine.
+func (x *exchange) ownTree(r *repo.Repo) repo.Hash {
+	switch q := x.request; {
+	case x.requestIsOver:
+		return r.Commit(q.head).Tree
+	case !q.own.IsZero():
+		return r.Commit(q.own).Tree
+	case !q.lastSeen.IsZero(): // by the first release, which kept no other record
+		return r.Commit(q.lastSeen).Tree
+	}
+	return r.Commit(cmp.Or(x.git.MergeBase(x.tip, x.request.head), x.tip)).Tree
+}
+
+// recordOfOwn stores the commit that request.own is to be next time.
+func (x *exchange) recordOfOwn(v *store.View, tree, parent repo.Hash) (repo.Hash, error) {
+	parents := slices.DeleteFunc([]repo.Hash{parent}, repo.Hash.IsZero)
+	commit := v.Repo().PutCommit(repo.Commit{Tree: tree, Parents: parents, Author: x.git.Identity(), Time: v.Now, Message: "What was proposed"})
+	return commit, v.Repo().Store(commit)
 }
 
 // branchToUpdate returns the tip of the request's branch, if this sync proposes and the remote has one.
@@ -54,7 +80,7 @@ const (
 // fateOfRequest looks for the request in the default branch, where a squash or a rebase shows only in content.
 func (x *exchange) fateOfRequest(r *repo.Repo) fate {
 	q := x.request
-	if q.own.IsZero() || q.head.IsZero() || x.tip.IsZero() {
+	if q.own.IsZero() || r.Commit(q.own).Parent().IsZero() || q.head.IsZero() || x.tip.IsZero() {
 		return isPending
 	}
 	fork := x.git.MergeBase(x.tip, q.head)

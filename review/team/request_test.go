@@ -1,6 +1,8 @@
 package team_test
 
 import (
+	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -152,4 +154,44 @@ func TestAForcePushUndoesNoEditOfASkillThatIsSharedAgain(t *testing.T) {
 	atRest(t, ann)
 	ann.Share("deploy")
 	contains(t, "the sync", ann.Sync()+ann.Live("deploy"), "push deploy", "First.")
+}
+
+func TestAPurgeOfSomethingElseKeepsTrackOfTheRequest(t *testing.T) {
+	t.Parallel()
+	p := openPullRequest(t)
+	p.merge(true, true)
+	p.change("main", "First.", "One.")
+	p.ann.Add("private", "Mine alone.")
+	p.ann.Do(func(tx *review.Tx) error {
+		plan, err := tx.PlanPurge(review.Target{Name: "private"})
+		return errors.Join(err, tx.Erase(plan))
+	})
+	p.syncsWithoutPushing()
+	contains(t, "the author's", p.ann.Live("deploy"), "One.", "Last.")
+}
+
+func TestTwoMachinesOfOnePersonShareARequest(t *testing.T) {
+	t.Parallel()
+	remote, laptop, _ := rt.Team(t)
+	laptop.Add("deploy", "One.\n\nTwo.\n\nThree.")
+	laptop.Share("deploy")
+	laptop.Sync()
+	desktop := rt.New(t)
+	desktop.Check(os.CopyFS(desktop.Root.Repo(), os.DirFS(laptop.Root.Repo())))
+	propose := func(s *rt.Store) {
+		_, err := s.TrySync(team.Mode{Propose: true})
+		s.Check(err)
+	}
+	laptop.Edit("deploy", "One.", "First.")
+	propose(laptop)
+	rt.CommitWithGit(t, remote, "main", "NOTES.md", "Meanwhile.")
+	propose(desktop)
+	desktop.Edit("deploy", "Three.", "Last.")
+	propose(desktop)
+	propose(laptop)
+	branch := strings.TrimSpace(rt.Git(t, remote, "for-each-ref", "--format=%(refname)", "refs/heads/retro"))
+	rt.Git(t, remote, "update-ref", "refs/heads/main", branch)
+	for _, s := range []*rt.Store{laptop, desktop} {
+		contains(t, "after the merge", s.Sync()+s.Live("deploy"), "First.", "Last.", "!push")
+	}
 }

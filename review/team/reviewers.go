@@ -20,10 +20,7 @@ type reviewersWork struct {
 }
 
 func (x *exchange) reviewersWork(r *repo.Repo) *reviewersWork {
-	w := &reviewersWork{repo: r, lines: x.git, branch: r.Commit(x.request.head).Tree}
-	if w.own = w.branch; !x.request.own.IsZero() && !x.requestIsOver {
-		w.own = r.Commit(x.request.own).Tree
-	}
+	w := &reviewersWork{repo: r, lines: x.git, own: x.ownTree(r), branch: r.Commit(x.request.head).Tree}
 	w.changes = fileChanges(r, w.own, w.branch)
 	if len(w.changes) > 0 {
 		w.forkedFrom = r.Commit(x.git.MergeBase(x.tip, x.request.head)).Tree

@@ -23,6 +23,28 @@ var errIsWholeRepository = errors.New("it lies at the root of the repository, so
 
 // deliver makes a remote hold content for a skill, or with zero lose it. Its copies follow, or they would come back as skills of their own.
 func (l layout) deliver(v *store.View, name string, link store.Link, content repo.Hash) (delivery, error) {
+	d, err := l.editsFor(v, name, link, content)
+	if err != nil || content.IsZero() {
+		return d, err
+	}
+	return d, l.firstIgnored(v.Repo(), d.path, l.at(name).tree, content)
+}
+
+// firstIgnored refuses a new file that the remote's own .gitignore files name, as "git add" would.
+func (l layout) firstIgnored(r *repo.Repo, dir string, theirs, content repo.Hash) error {
+	ignored := skill.IgnoredFromAbove(dir, func(file string) []byte {
+		patterns, _ := r.ReadFile(l.root, file)
+		return patterns
+	})
+	for _, file := range slices.Sorted(maps.Keys(r.Versions(content))) {
+		if file != skill.MainFile && r.Lookup(theirs, file).Hash.IsZero() && ignored(file) {
+			return fmt.Errorf("the remote's .gitignore names its %s; name that in the skill's own .gitignore too, and approve it again", file)
+		}
+	}
+	return nil
+}
+
+func (l layout) editsFor(v *store.View, name string, link store.Link, content repo.Hash) (delivery, error) {
 	p := l.at(name)
 	if p.tree.IsZero() && !content.IsZero() {
 		return l.add(v.Repo(), name, link, content)
