@@ -34,12 +34,22 @@ func (s *fileSearch) wentOnTo(files []string) {
 	s.then = append(s.then, files[:min(len(files), maxDetour-len(s.then))]...)
 }
 
-// meant returns the file that was wanted: one of that name, else the first of its type in the same folder.
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// meant returns the file that may have been wanted: one of that name, else the first of its type in the same folder,
+// else the very next one in or below that folder. It takes sessions that agree to make a lesson of it.
 func (s fileSearch) meant() string {
-	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+	growsFromName := func(file string) bool { // as build.gradle.kts and parser/mod.rs do
+		return strings.HasPrefix(file, s.missing+".") || path.Dir(file) == strings.TrimSuffix(s.missing, path.Ext(s.missing))
+	}
+	isNearby := func(file string) bool {
+		return folderOf(file) == folderOf(s.missing) || strings.HasPrefix(file, folderOf(s.missing))
+	}
 	for _, fits := range []func(string) bool{
 		func(file string) bool { return stem(file) == stem(s.missing) },
+		growsFromName,
 		func(file string) bool { return anyNameLike(file) == anyNameLike(s.missing) },
+		func(file string) bool { return file == s.then[0] && isNearby(file) },
 	} {
 		if at := slices.IndexFunc(s.then, fits); at >= 0 {
 			return s.then[at]
@@ -56,9 +66,9 @@ func (t *turn) detour(s fileSearch) {
 	t.countDetour(s.at, s.missing, meant)
 	switch {
 	case meant == "":
-	case folderOf(meant) != folderOf(s.missing):
+	case folderOf(meant) != folderOf(s.missing) && stem(meant) == stem(s.missing):
 		t.countDetour(s.at, folderOf(s.missing), folderOf(meant))
-	default:
+	case folderOf(meant) == folderOf(s.missing):
 		t.countDetour(s.at, anyNameLike(s.missing), meant)
 	}
 }

@@ -84,6 +84,7 @@ func (d *dossier) derive(p *Pitfall) {
 	p.Problem, p.Subject, p.Head = first.Filed.Problem, first.Filed.Subject, first.Filed.Head
 	p.Subject = classify.SafeSubject(p.Subject, first.Command+" "+first.Site+" "+string(first.Shape)) // an earlier release may have let more through
 	p.Command, p.Fixes = text.Cut(first.Command, maxShownCommand), nil
+	p.Failing = failingOf(p, episodes)
 	p.OnlyInSubfolders, p.Progressed = missedOnlyInSubfolders(p, episodes), madeProgress(p, episodes)
 
 	holds, keys := map[string][]safety.Hold{}, map[string]int{} // by kin

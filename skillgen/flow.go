@@ -51,16 +51,22 @@ type Step struct {
 	Dir     string `json:"dir,omitempty"`
 	Job     string `json:"job"` // equal for steps that stand in for each other
 	Formats bool   `json:"formats,omitempty"`
+	// SetUp is what prepared the shell for it, each command with "&&" behind it. Waits is true if that is not known to be harmless.
+	SetUp string `json:"setUp,omitempty"`
+	Waits bool   `json:"waits,omitempty"`
 }
 
-func (s Step) key() string { return s.Dir + ": " + s.General }
+func (s Step) key() string { return s.Dir + ": " + s.SetUp + s.General }
+
+// inItsFolder is the step as it should be run from Dir.
+func (s Step) inItsFolder() string { return s.SetUp + cmp.Or(s.Exact, s.General) }
 
 // Command is the step as it should be run from the project's top.
 func (s Step) Command() string {
 	if s.Dir != "" {
-		return "cd " + shell.Quote(s.Dir) + " && " + cmp.Or(s.Exact, s.General)
+		return "cd " + shell.Quote(s.Dir) + " && " + s.inItsFolder()
 	}
-	return cmp.Or(s.Exact, s.General)
+	return s.inItsFolder()
 }
 
 // Commands lists steps as commands.
@@ -207,6 +213,7 @@ func (t *turn) observedFlow() *Flow {
 	f := &Flow{Count: 1, Last: t.calls[len(t.calls)-1].event.Time, Stored: t.now}
 	tools, edited := map[string]bool{}, false
 	var met []string
+	var prepared shellSetUp
 	for _, c := range t.calls {
 		tools[c.Tool] = true
 		edited = edited || c.Edits()
@@ -215,11 +222,18 @@ func (t *turn) observedFlow() *Flow {
 		}
 		for _, s := range c.Steps {
 			edited = edited || s.Purpose == action.Modify
+			if s.SetsUpShell() {
+				prepared.add(s, c.Failed())
+				continue
+			}
 			if !s.Worked || !s.Purpose.Routine() || !t.isHarmless(s) {
 				continue
 			}
+			routine, canBeTold := prepared.before(routineStep(s))
+			if !canBeTold {
+				continue
+			}
 			// A step that is run again counts where it was run last.
-			routine := routineStep(s)
 			f.Steps = append(slices.DeleteFunc(f.Steps, routine.same), routine)
 			f.Checks = edited
 		}

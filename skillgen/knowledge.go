@@ -58,6 +58,8 @@ type Pitfall struct {
 	Problem                classify.ID
 	Subject, Head, Command string
 	Complaint              string // words by which to know its error; set only if it has a fix
+	// Failing is what a bare fact may be told of.
+	Failing Failing
 	// OnlyInSubfolders is set for a relative path that may well be there from the project's top.
 	OnlyInSubfolders bool
 	// Progressed is set for a command that was seen at work when its time ran out.

@@ -59,6 +59,8 @@ func (l *Lesson) Hold() string {
 		return string(l.Fix.Hold)
 	case l.Routine.Kind != Checking:
 		return string(safety.Habit)
+	case slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }):
+		return string(safety.UnknownCommand)
 	}
 	return ""
 }
@@ -90,9 +92,12 @@ func (l *Lesson) OS() string {
 // Basis changes exactly when the lesson does, in whatever language it is written.
 func (l *Lesson) Basis() string {
 	if l.Routine == nil {
-		return l.Fix.Key + l.Scope + l.OS()
+		return l.Fix.Key + l.Scope + l.OS() + l.Fix.Dir
 	}
 	parts := Commands(l.Routine.Steps)
+	if l.Routine.namesFolders() {
+		parts = append(parts, "by folder")
+	}
 	for _, met := range l.Met {
 		parts = append(parts, met.Basis())
 	}
@@ -111,7 +116,7 @@ type Lessons struct {
 // Lessons returns every lesson that is neither refused nor healed, however few its turns.
 func (k *Knowledge) Lessons(policy Policy) Lessons {
 	all := Lessons{ByProject: map[string][]*Lesson{}}
-	type lessonFix struct{ lesson, fix string }
+	type lessonFix struct{ lesson, fix, example string }
 	sameFix := map[lessonFix][]*Lesson{}
 	for _, id := range slices.Sorted(maps.Keys(k.Projects)) {
 		if id == project.Unknown {
@@ -120,7 +125,10 @@ func (k *Knowledge) Lessons(policy Policy) Lessons {
 		all.ByProject[id] = k.Projects[id].lessons(policy)
 		for _, l := range all.ByProject[id] {
 			if len(k.Projects) > 1 && l.mayWiden(policy) {
-				key := lessonFix{l.ID, l.Fix.Key}
+				key := lessonFix{l.ID, l.Fix.Key, l.Fix.Dir}
+				if l.Fix.Particular { // one project's arguments stay out of the others
+					key.example += l.Fix.Wrong
+				}
 				sameFix[key] = append(sameFix[key], l)
 			}
 		}
@@ -131,7 +139,7 @@ func (k *Knowledge) Lessons(policy Policy) Lessons {
 		}
 	}
 	slices.SortFunc(all.Global, func(a, b *Lesson) int {
-		return cmp.Or(strings.Compare(a.ID, b.ID), b.Count-a.Count, strings.Compare(a.Fix.Key, b.Fix.Key))
+		return cmp.Or(strings.Compare(a.ID, b.ID), b.Count-a.Count, strings.Compare(a.Fix.Key, b.Fix.Key), strings.Compare(a.Fix.Dir+a.Fix.Wrong, b.Fix.Dir+b.Fix.Wrong))
 	})
 	all.Global = slices.CompactFunc(all.Global, func(a, b *Lesson) bool { return a.ID == b.ID })
 	return all

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/text"
@@ -54,6 +55,23 @@ func (r *removals) withoutDropped(output string) string {
 			if line = strings.Trim(line, " \t\r\n\"'"); len(line) >= 8 {
 				output = strings.ReplaceAll(output, line, shell.Gap)
 			}
+		}
+		output = withoutStringsOf(block, output)
+	}
+	return output
+}
+
+// withoutStringsOf drops the strings of a one-line program, since an error may echo only part of it, or quote it otherwise.
+func withoutStringsOf(program, output string) string {
+	const shortest = 6
+	start := strings.IndexAny(program, `"'`)
+	if start < 0 || strings.Contains(program, "\n") {
+		return output
+	}
+	code := strings.ReplaceAll(strings.TrimSuffix(program[start+1:], program[start:start+1]), `\`, "")
+	for _, m := range pattern.Get(shell.StringLiteral).FindAllStringSubmatch(code, -1) {
+		if literal := m[1] + m[2]; len(literal) >= shortest && !strings.ContainsAny(literal, "/.") {
+			output = strings.NewReplacer(`'`+literal+`'`, `'`+shell.Gap+`'`, `"`+literal+`"`, `"`+shell.Gap+`"`).Replace(output)
 		}
 	}
 	return output

@@ -99,7 +99,9 @@ func (p *Project) checkingRoutines(threshold int) []Routine {
 	return picked
 }
 
-func (s Step) same(other Step) bool { return s.General == other.General && s.Dir == other.Dir }
+func (s Step) same(other Step) bool {
+	return s.General == other.General && s.Dir == other.Dir && s.SetUp == other.SetUp
+}
 
 func (p *Project) bestRoutine(flows []*Flow, least int) (best Routine, found bool) {
 	turnsWith := map[string]int{}
@@ -159,7 +161,7 @@ func (p *Project) Formatter(threshold int) (command string) {
 	turns := map[string]int{}
 	for _, f := range p.FlowsOf(Checking) {
 		for _, s := range f.Steps {
-			if s.Exact = ""; s.Formats {
+			if s.Exact = ""; s.Formats && !s.Waits {
 				turns[s.Command()] += f.Count
 			}
 		}

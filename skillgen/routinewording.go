@@ -14,15 +14,30 @@ import (
 
 var templateOf = map[FlowKind]string{Checking: "flow", Procedure: "procedure", Task: "tasks", Opening: "paths", Oversize: "paths", Detour: "paths"}
 
-func (r *Routine) codes() (codes []string) {
-	for _, command := range Commands(r.Steps) {
-		codes = append(codes, text.Code(command))
+// namesFolders reports whether the steps are told with their folders and no cd, which a shell may or may not carry into the next.
+func (r *Routine) namesFolders() bool {
+	isSequence := (r.Kind == Checking || r.Kind == Procedure) && len(r.Steps) > 1
+	return isSequence && slices.ContainsFunc(r.Steps, func(s Step) bool { return s.Dir != "" })
+}
+
+func (r *Routine) codes(lang text.Lang) (codes []string) {
+	byFolder, leftTop := r.namesFolders(), false
+	for _, s := range r.Steps {
+		switch {
+		case !byFolder:
+			codes = append(codes, text.Code(s.Command()))
+		case s.Dir == "" && leftTop:
+			codes = append(codes, words.Say(lang, "lesson.in-top", text.Code(s.inItsFolder())))
+		default:
+			codes = append(codes, inFolder(lang, s.inItsFolder(), s.Dir))
+		}
+		leftTop = s.Dir != ""
 	}
 	return codes
 }
 
 func (r *Routine) description(lang text.Lang) string {
-	codes, then, comma := r.codes(), words.Say(lang, "lesson.then"), words.Say(lang, "lesson.comma")
+	codes, then, comma := r.codes(lang), words.Say(lang, "lesson.then"), words.Say(lang, "lesson.comma")
 	switch last := len(codes) - 1; r.Kind {
 	case Procedure:
 		return words.Say(lang, "lesson.procedure", text.Code(r.Goal), strings.Join(codes[:last], then))
@@ -85,7 +100,7 @@ func lastParts(file, other string) string {
 
 func (l *Lesson) routineFields(lang text.Lang) map[string]any {
 	var steps, pitfalls []string
-	for i, code := range l.Routine.codes() {
+	for i, code := range l.Routine.codes(lang) {
 		steps = append(steps, fmt.Sprintf("%d. %s", i+1, code))
 	}
 	for _, met := range l.Met {

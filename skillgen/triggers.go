@@ -52,13 +52,16 @@ func (r *Routine) moments() (moments []string, prevents bool) {
 // fixMoments is the wrong command where a pattern can tell it from the right one, and otherwise its error.
 func (l *Lesson) fixMoments() []string {
 	wrong := patternOf(l.Fix.Wrong)
+	if l.Pitfall.lacksOwnProgram() && strings.HasPrefix(wrong, l.Pitfall.Head+" ") { // the arguments are only an example
+		wrong = l.Pitfall.Head
+	}
 	runs := func(command string) bool {
 		call := trigger.Call{Command: strings.ReplaceAll(patternOf(command), "*", "x")}
 		return call.Matches(trigger.Rule{Trigger: trigger.Trigger{Kind: trigger.Run, Text: wrong}})
 	}
 	namesCommand := strings.Contains(l.Fix.Wrong, l.Pitfall.Program())
 	switch {
-	case l.Fix.Kind == fix.Instead && namesCommand && runs(l.Fix.Wrong) && !runs(l.Fix.Right):
+	case l.Fix.Kind == fix.Instead && l.Fix.Dir == "" && namesCommand && runs(l.Fix.Wrong) && !runs(l.Fix.Right):
 		return []string{"run " + wrong}
 	case l.Pitfall.Complaint != "":
 		return []string{"error " + l.Pitfall.Complaint}

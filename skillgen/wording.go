@@ -7,7 +7,6 @@ import (
 	"sync"
 	"text/template"
 
-	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
@@ -15,7 +14,6 @@ import (
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/fix"
-	"github.com/retro/retro/skillgen/safety"
 	"github.com/retro/retro/templates"
 )
 
@@ -46,7 +44,7 @@ func (p *Pitfall) CanBeTold() bool {
 	aboutThisMachine := p.Kind().Is(classify.Machine)
 	// A task may pass on the complaint of a program that it runs.
 	isAboutArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand
-	if nobodyTypedIt := isAboutArgument && p.Trigger.Arg == ""; nobodyTypedIt || action.RunsElsewhere(p.Head) || !p.Kind().CanTell(p.Subject) {
+	if nobodyTypedIt := isAboutArgument && p.Trigger.Arg == ""; nobodyTypedIt || action.RunsElsewhere(p.Head) || p.Failing.Untold || !p.Kind().CanTell(p.Subject) {
 		return false
 	}
 	return !p.isContradicted() && (isBareFact || aboutThisMachine || !p.Held())
@@ -54,43 +52,32 @@ func (p *Pitfall) CanBeTold() bool {
 
 // Warning is the digest's line for a pitfall with no fix to tell.
 func (p *Pitfall) Warning(lang text.Lang) string {
-	head := cmp.Or(p.Head, p.Tool())
-	switch p.Problem {
-	case classify.UnknownSubcommand:
-		head, _, _ = strings.Cut(head+" ", " "+p.Subject+" ")
-	case classify.UnknownFlag:
-		head += p.deeperSubcommand()
-	}
-	what := text.Code(strings.TrimSpace(head))
-	if dir := p.Trigger.Dir; dir != "" && dir != "." && safety.PlainFolder(dir) {
-		what = words.Say(lang, "lesson.in-folder", what, text.Code(dir+"/"))
-	}
-	lacksOwnProgram := p.Problem == classify.MissingCommand && strings.HasPrefix(p.Head+" ", p.Subject+" ")
+	what := inFolder(lang, cmp.Or(p.Failing.Command, p.Head, p.Tool()), p.Failing.Dir)
 	switch {
 	case p.Kind().Class == classify.Slip:
 		return p.Symptom(lang)
 	case p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand || p.Kind().Is(classify.OfParameters):
 		return words.Say(lang, "lesson.lacks."+string(p.Problem), what, text.Code(p.Subject))
-	case p.Kind().Is(classify.Syntax), p.Kind().Is(classify.Machine) && p.Subject == "" && !p.Kind().ByCommand(): // the command was only the first to meet it
+	case p.isAboutShell():
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
 	case p.Problem == classify.PatchMalformed || p.Problem == classify.MissingHelper:
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
-	case lacksOwnProgram || p.Problem == classify.UnknownSkill || p.Problem == classify.UnknownTool:
+	case p.lacksOwnProgram() || p.Problem == classify.UnknownSkill || p.Problem == classify.UnknownTool:
 		return words.Say(lang, "lesson.fact-here", text.Capital(p.Symptom(lang)))
+	case p.Problem == classify.MissingCommand: // perhaps only in a container, or on a script's own PATH
+		return words.Say(lang, "lesson.may-fail", what, words.Say(lang, "lesson.lacks.inner-command", text.Code(p.Subject)))
 	case p.Kind().Category == classify.CategoryUsage: // which fails each time
 		return words.Say(lang, "lesson.failed-because", what, p.Symptom(lang))
 	}
 	return words.Say(lang, "lesson.may-fail", what, p.Symptom(lang))
 }
 
-// deeperSubcommand returns the word after a head's own subcommand, if that may be another: its siblings may well have the flag.
-func (p *Pitfall) deeperSubcommand() string {
-	_, rest, _ := strings.Cut(p.Command, p.Head)
-	word := pattern.Get(`^ [a-z]+(?:-[a-z]+)? `).FindString(rest)
-	if hasSubcommand := strings.Contains(p.Head, " "); !hasSubcommand || classify.MayBeSentence(word) {
-		return ""
+// inFolder writes a command with the folder that it runs in, unless that is the project's top.
+func inFolder(lang text.Lang, command, dir string) string {
+	if dir == "" {
+		return text.Code(command)
 	}
-	return word
+	return words.Say(lang, "lesson.in-folder", text.Code(command), text.Code(dir+"/"))
 }
 
 func (l *Lesson) remedy(lang text.Lang) string {
@@ -118,7 +105,7 @@ func (l *Lesson) Description(lang text.Lang) string {
 	if l.Routine != nil {
 		return l.Routine.description(lang)
 	}
-	wrong, cause, remedy := text.Code(l.Fix.Wrong), l.cause(lang), l.remedy(lang)
+	wrong, cause, remedy := inFolder(lang, l.Fix.Wrong, l.Fix.Dir), l.cause(lang), l.remedy(lang)
 	knownToFailHere := l.Scope != Global || l.OS() != ""
 	if alwaysFails := l.Fix.Kind == fix.Instead || l.Fix.Kind == fix.Recall; alwaysFails && knownToFailHere {
 		return words.Say(lang, "lesson.fails-here", wrong, cause, remedy)
@@ -177,6 +164,9 @@ func (l *Lesson) title() string {
 	case strings.HasPrefix(wrong, right+" "):
 		return "Run " + right + " without" + wrong[len(right):]
 	}
+	if l.Fix.Dir != "" {
+		return "Run " + right + " not " + wrong + " in " + l.Fix.Dir
+	}
 	return "Run " + right + " not " + wrong
 }
 
@@ -200,11 +190,13 @@ func (l *Lesson) Skill(name string, lang text.Lang) []byte {
 }
 
 func (l *Lesson) fixFields(lang text.Lang) map[string]any {
-	remedy, wrong := text.Capital(l.remedy(lang)), text.Code(l.Fix.Wrong)
+	remedy, wrong := text.Capital(l.remedy(lang)), inFolder(lang, l.Fix.Wrong, l.Fix.Dir)
 	instruction, retry := words.Say(lang, "lesson.remedy-keep-rest", remedy), wrong
 	switch l.Fix.Kind {
 	case fix.Instead:
-		retry = text.Code(l.Fix.Right)
+		if retry = text.Code(l.Fix.Right); l.Fix.Particular && !strings.HasSuffix(l.Fix.Right, shell.Gap) { // there is no rest
+			instruction = words.Say(lang, "lesson.fact", remedy)
+		}
 	case fix.Recall:
 		instruction, retry = words.Say(lang, "lesson.remedy-keep-arguments", remedy), text.Code(l.Fix.Right)
 	case fix.First:

@@ -36,6 +36,7 @@ func (s Secrets) Mask(text string) string { return masked(text, s.spans(text)) }
 // Redact returns what may be stored of a command or its output: no secrets, nothing opaque and nothing that Text
 // removes. What it finds joins the secrets.
 func (s *Secrets) Redact(text string) string {
+	s.readEchoed(text)
 	spans := slices.Concat(scan(pattern.NewText(text), captured, anyLine), randomWords(text), opaqueSpans(text))
 	for _, sp := range spans {
 		s.add(text[sp.start:sp.end])

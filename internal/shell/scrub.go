@@ -133,7 +133,28 @@ func (c Command) carriesText(program string, i int) bool {
 		}
 	}
 	flag := c.flagOf(i)
+	if c.isProgramText(program, flag, i) {
+		return true
+	}
 	return flag != "" && slices.ContainsFunc(proseFlags, func(p prose) bool { return p.covers(c.Args[:i], flag) })
+}
+
+// StringLiteral matches text in quotes, which is its first or second group.
+const StringLiteral = `\B'([^']+)'\B|\B"([^"]+)"\B`
+
+// isProgramText recognises an inline program by its shape, whatever runs it: a method's call, or a string among other words.
+func (c Command) isProgramText(program, flag string, i int) bool {
+	const searchers, queryFlags = "grep egrep rg ag jq yq awk sed echo printf", "--jq --query --filter --format"
+	arg := c.Args[i]
+	if !strings.ContainsAny(arg, `('"`) || strings.Contains(arg, "$(") || pattern.OneOf(program, searchers) || pattern.OneOf(flag, queryFlags) {
+		return false
+	}
+	isCommandLine := program == "ssh" || slices.ContainsFunc(c.Args[:i], func(word string) bool { return IsShell(pattern.Lower(Program(word))) }) && flag != ""
+	if isCommandLine && runsAnother(program) { // it has been read as one
+		return false
+	}
+	callsMethod := pattern.Get(`\w(?:\.|::|->)\w+[!?]?\(.*\)`).MatchString(arg)
+	return callsMethod || strings.ContainsAny(arg, " (") && pattern.Get(StringLiteral).MatchString(strings.ReplaceAll(arg, `\`, ""))
 }
 
 // flagOf returns the flag whose value argument i may be or hold.

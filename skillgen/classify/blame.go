@@ -25,7 +25,7 @@ func (in Input) blame(v Verdict) (shell.Command, bool) {
 		lints := v.Problem.Is(Standing) && (purpose == action.Lint || purpose == action.Check)
 		tests := v.Problem.Category == CategoryTest && purpose == action.Test
 		isGitsError := v.Problem.Category == CategoryVCS && c.Program() == "git"
-		hookOfOtherCommand := v.Problem.ID == CommitHook && !Names(c, "commit")
+		hookOfOtherCommand := v.Problem.Is(Standing) && !Names(c, "commit")
 		stages := c.Program() == "git" && Names(c, "add")
 		prepares := purpose == action.Install || purpose == action.Modify || stages
 		mayTakeLong := purpose.Routine() || purpose == action.Install || purpose == action.Serve
@@ -107,11 +107,17 @@ func namesSubcommand(subject string, head []string) bool {
 }
 
 func namesProgramPath(line string, c shell.Command) bool {
-	return strings.ContainsAny(c.Args[0], `/\`) && strings.Contains(line, c.Args[0])
+	return strings.ContainsAny(c.Args[0], `/\`) && saysIsMissing(line, c.Args[0])
 }
 
 func namesScript(line string, head []string) bool {
-	return len(head) > 1 && path.Ext(head[1]) != "" && strings.Contains(line, head[1])
+	return len(head) > 1 && path.Ext(head[1]) != "" && saysIsMissing(line, head[1])
+}
+
+// saysIsMissing reports whether a line is about the file, and is not that file's own complaint about another.
+func saysIsMissing(line, file string) bool {
+	said, speaks := strings.CutPrefix(line, file+":")
+	return strings.Contains(line, file) && (!speaks || strings.HasPrefix(pattern.Lower(said), " no such file"))
 }
 
 func tookFileForScript(line string, sed shell.Command) bool {

@@ -51,6 +51,7 @@ const (
 
 	MissingCommand     ID = "missing-command"
 	MissingHelper      ID = "missing-helper"
+	MissingInterpreter ID = "missing-interpreter"
 	MissingTask        ID = "missing-task"
 	MissingModule      ID = "missing-module"
 	StaleDependencies  ID = "stale-dependencies"
@@ -125,6 +126,9 @@ const (
 	Unformatted        ID = "unformatted"
 	LintRule           ID = "lint"
 	CommitHook         ID = "commit-hook"
+	HookRewrites       ID = "hook-rewrites"
+	CommitMessage      ID = "commit-message"
+	MissingBranch      ID = "missing-branch"
 	Ignored            ID = "ignored"
 	PushRejected       ID = "push-rejected"
 	NoUpstream         ID = "no-upstream"

@@ -31,7 +31,14 @@ func (in Input) obstacle(v Verdict, c shell.Command) Verdict {
 			v.Problem, v.Subject = ProblemByID(Unknown), ""
 		}
 	case HTTPRefused:
-		v.Subject = hostAsked(c)
+		if blamesRequest := pattern.Get(httpStatus(`(?:400|405|409|410|422)`)).MatchString(v.Line); !blamesRequest {
+			v.Subject = hostAsked(c)
+		}
+	case UnknownFlag: // outside a repository, git diff is another command with fewer flags
+		if usage := in.Output.find("usage: git diff --no-index", ``); usage != "" && !hasArg(c, "--no-index") {
+			v.Subject = ""
+			return v.because(WrongFolder, usage)
+		}
 	}
 	return v
 }

@@ -162,6 +162,7 @@ var problems = []Problem{
 	{PatchMalformed, "usage", Lesson, 0, Tellable},
 
 	{MissingCommand, "missing-command", Lesson, bySubject, ofMachine | named},
+	{MissingInterpreter, "missing-command", Lesson, byHead, Answerable | Tellable},
 	{MissingHelper, "missing-command", Lesson, bySubject, named},
 	{MissingTask, "usage", Lesson, byProgram | bySubject, Answerable | named},
 	{MissingModule, "missing-dependency", Lesson, bySubject, Answerable | named},
@@ -237,6 +238,9 @@ var problems = []Problem{
 	{Unformatted, "build", Lesson, 0, Standing | Tellable},
 	{LintRule, "build", Lesson, bySubject, Standing | named},
 	{CommitHook, "vcs", Lesson, 0, Standing | Tellable},
+	{HookRewrites, "vcs", Lesson, 0, Standing | Tellable},
+	{CommitMessage, "vcs", Lesson, 0, Standing | Tellable},
+	{MissingBranch, "vcs", Lesson, bySubject, needsSubject},
 	{Ignored, "vcs", Lesson, bySubject, named},
 	{PushRejected, "vcs", Lesson, 0, 0},
 	{NoUpstream, "vcs", Lesson, 0, 0},

@@ -26,6 +26,9 @@ func tableOf(rules []rule) table {
 // quotedName matches a name between any of the quotes that programs use.
 const quotedName = "[\"'`‘“]+([^\"'`’”\\s]+)[\"'`’”]"
 
+// MainBranches are the names that an agent guesses for a repository's main branch.
+const MainBranches = "main|master|trunk|develop"
+
 // zsh matches the start of that shell's complaints.
 const zsh = `^(?:zsh|\(eval\)):(?:\w+:){0,2} `
 
@@ -79,6 +82,7 @@ var shellRules = tableOf([]rule{
 	{ZshLacks, "bad substitution|no coprocess|invalid subscript range", zsh},
 	{ScriptPolicy, "running scripts is disabled|禁止运行脚本", ""},
 	{LineEnds, "$'\\r'|^m: bad interpreter|\\r': no such file|\\r’: no such file", ""},
+	{MissingInterpreter, "bad interpreter|cannot execute: required file not found", `(?i)no such file|not found`},
 	{MissingCommand, "not found|未找到命令|找不到命令", `command not found: (\S+)|(?:^|: )([^\s:]+): command not found(?:$|[^:])|^(?:\S*sh|ash): (?:(?:line )?\d+: )?(?:exec: )?(\S+): not found|([^\s:：]+)[:：] ?(?:未找到命令|找不到命令)|exec: "(\S+)": executable file not found|(?i:command) ` + quotedName + ` not found, (?:did|but)`},
 	{MissingCommand, "is not recognized as|无法将|不是内部或外部命令", `'(\S+)' is not recognized as|无法将“(\S+?)”项?识别为|'(\S+)' ?不是内部或外部命令`},
 	{MissingCommand, "commandnotfoundexception", `\((\S+):String\)`},
@@ -102,13 +106,13 @@ var shellRules = tableOf([]rule{
 	{UnknownSubcommand, "command|invalid choice", "(?i)(?:unknown|unrecogni[sz]ed|no such|invalid) (?:sub)?command:? ?[\"'`‘]([\\w:-]+)|unknown (?:sub)?command: ([\\w:-]+)$|'([\\w-]+)' is not a \\S+ command|^\\w+ (\\S+): unknown (?:sub)?command|command.*invalid choice: '(\\S+)'"},
 	{WrongFolder, "main module|go.mod file not found|cargo.toml|package.json|not a git repository|no makefile found|pyproject.toml|gemfile|no justfile|there is no pom|no configuration file provided|does not contain a gradle build|specify a project or solution|找不到 makefile",
 		"(?i)cannot find main module|does not contain main module|go.mod file not found|could not (?:find|read|locate) (?:a )?.?(?:Cargo.toml|package.json|pyproject.toml|Gemfile)|no .?(?:package.json|pyproject.toml).*found|ENOENT.*package.json|not a git repository|makefile|no justfile|no POM|no configuration file|gradle build|project or solution"},
-	{WrongFolder, "no config|any parent|current directory|must be run|not in a|not inside", `(?i)\bno config\w* files?\b|(?:not|n.t) (?:find|found|locate).*(?:any parent|current directory)|must be run (?:from|in)|not in(?:side)? an? .{0,20}(?:project|workspace)`},
+	{WrongFolder, "no config|any parent|current directory|must be run|not in a|not inside", `(?i)\bno config\w* files?\b|(?:not|n.t) (?:find|found|locate).*(?:any parent|current directory)|must be run (?:from|in).{0,40}(?:root|director|folder|project|repo|workspace)|not in(?:side)? an? .{0,20}(?:project|workspace)`},
 	{WrongFolder, "不是 git 仓库|不是一个 git 仓库", ""},
-	{WrongManager, "eunsupportedprotocol|unsupported url type|this project is configured to use|only-allow|for installation in this project", ""},
+	{WrongManager, "eunsupportedprotocol|unsupported url type \"workspace:|unsupported url type \"catalog:|this project is configured to use|for installation in this project", ""},
 	{ManagedPython, "externally-managed-environment|no virtual environment found", ""},
 	{TLS, "is not trusted", `(?i)certificate`},
-	{Untrusted, "are not trusted|is not trusted|dubious ownership|.envrc is blocked", ""},
-	{StaleDependencies, "updates to go.mod needed|missing go.sum entry|inconsistent vendoring|outdated_lockfile|lockfile needs to be updated|run `bundle install`|node_modules missing|are in sync|run a nuget package restore|vendor/autoload.php|already activated|changed significantly since poetry.lock", ""},
+	{Untrusted, "are not trusted|is not trusted|dubious ownership|.envrc is blocked", `(?i)config|folder|director|repositor|workspace|ownership|\.toml|\.envrc`},
+	{StaleDependencies, "updates to go.mod needed|missing go.sum entry|inconsistent vendoring|outdated_lockfile|lockfile needs to be updated|run `bundle install`|node_modules missing|.json are in sync|run a nuget package restore|vendor/autoload.php|already activated|changed significantly since poetry.lock", ""},
 	// The whole name is the subject: a part may be missing from a package that is there.
 	{MissingModule, "module|cannot find package|cannot load such|in @inc", `No module named '?([\w-]+(?:\.[\w-]+)*)|Cannot find (?:module|package) ['"](@?\w[\w./-]*)['"]|no required module provides package ([^\s;:]+)|cannot load such file -- (\w[\w/-]*)|Can't locate (\S+)\.pm in @INC`},
 	{MissingModule, "fatal error|could not find|cannot open include", `fatal error: '?([\w.+-]+/[\w./+-]+\.h(?:pp)?|(?:Python|zlib|ffi|lzma|jni|sqlite3|libpq-fe|yaml|png|curses)\.h)'?:? (?:No such file|file not found)|configuration file provided by "(\S+)"|Could NOT find (\w+)`},
@@ -119,9 +123,12 @@ var shellRules = tableOf([]rule{
 // projectRules match the project's own checks. They come before the system's
 // errors, which a failing test may print for reasons of its own.
 var projectRules = tableOf([]rule{
-	{CommitHook, "- hook id:|files were modified by this hook|pre-commit script failed|pre-commit hook|commit-msg script failed|pre-push script failed", ""},
+	{CommitMessage, "commit-msg|- hook id:", `commit-msg (?:script|hook) (?:failed|exited)|hook id: \S*(?:commitlint|commitizen|commit-msg|conventional|gitlint)`},
+	{HookRewrites, "files were modified by this hook", ""},
+	{CommitHook, "- hook id:|pre-commit script failed|pre-commit hook|pre-push script failed", ""},
 	{Compile, "(typecheck)", `\.go:\d+:\d+: (.*)`},
-	{Unformatted, "formatter would have printed|organizeimports|would reformat|would be reformatted|code style issues found|not properly formatted|not `gofmt|not formatted|diff in /|prettier/prettier|(gofmt)", ""},
+	{Unformatted, "formatter would have printed|organizeimports|would reformat|would be reformatted|code style issues found|not `gofmt|diff in /|prettier/prettier|(gofmt)", ""},
+	{Unformatted, "not properly formatted|not formatted", `(?i)^\W*(?:error\W+)?(?:\d+ |some |the following |go )?(?:files?|code|sources?)\b|\.\w+:\d|fmt\b`},
 	{LintRule, ".go:", `(?:\.go:\d+:\d+|/\S+\.go:\d+): (?:(G\d{3}|S[AT]?\d{4}|QF\d{4}): .*|.* \(([a-z][a-z0-9]{2,20})\))$`},
 	{LintRule, "lint/|clippy|  error  |[-werror|shellcheck.net", `\blint/\w+/(\w+)|rust-clippy/\S+#(\w+)|^\s*\d+:\d+\s+error\s.*\s\s([\w@/-]+)$|\[-Werror[=,](?:-W)?([\w-]+)|wiki/(SC\d+)`},
 	{Compile, "error", `error(?:\[[\w-]+\]| TS\d+| CS\d+): .*|\.(?:c|cc|cpp|h|hpp|java|kt|swift|m|pyi?|scala):\d+(?::\d+)?:? (?:- )?(?:fatal )?error: .*|\[ERROR\] \S+\.java:.*|^ImportError: cannot import name.*`},
@@ -144,6 +151,7 @@ var systemRules = tableOf([]rule{
 	{MissingModule, "cannot open shared object|was not found in the pkg-config|library not loaded", `([\w.+-]+\.so)[.\d]*: cannot open|Package (\S+) was not found|Library not loaded: \S*?([\w.-]+)$`},
 	{Encoding, "unicodedecodeerror|unicodeencodeerror|codec can't|illegal byte sequence|invalid byte sequence|unmappable character", ""},
 	{SandboxNetwork, "operation not permitted|eperm", `(?i)\b(?:connect|bind|listen|socket|dial|sendto)\b[^/]*(?:operation not permitted|EPERM)`},
+	{Permission, "permission denied", `(?i)\b(?:lock|sock|socket)\b`}, // it is neither taken nor down
 	{Auth, "permission denied (publickey|authentication failed|authentication required|bad credentials|not logged in|must be logged in|auth login|could not read username|eneedauth|unable to locate credentials|expiredtoken|invalid api key|认证失败|鉴权失败", ""},
 	{Auth, "401", httpStatus("401")},
 	{TLS, "certificate|x509:|ssl|tls|https client", `(?i)certificate.{0,40}(?:verif|not trusted|expired|problem|unknown|invalid)|(?:verify|self.signed|untrusted|invalid|issuer) .{0,20}certificate|x509: |SSL routines|\[SSL: |\btls: |(?:ssl|tls)\w* ?(?:handshake|connect\w*|error|alert)|establish (?:an? )?(?:ssl|tls)|ERR_(?:SSL|TLS)_|HTTP response to HTTPS`},
@@ -164,6 +172,8 @@ var systemRules = tableOf([]rule{
 	{PushRejected, "(non-fast-forward)|(fetch first)|(stale info)", ""},
 	{NoUpstream, "has no upstream branch|no tracking information", ""},
 	{DirtyTree, "would be overwritten by|you have unstaged changes|please commit or stash|your index contains uncommitted", ""},
+	{MissingBranch, "unknown revision|did not match any|bad revision|not a valid object name|find remote ref|invalid reference|not something we can merge|invalid upstream",
+		`[ '](?:origin/|HEAD\.{2,3})?(` + MainBranches + `)(?:\.{2,3}\w*)?(?:'|$| - )`},
 	{BadRevision, "unknown revision|did not match any file|bad revision|not a valid object name|bad object|invalid object name|couldn't find remote ref|invalid reference|not something we can merge|does not exist in '|exists on disk, but not in", ""},
 	{BadExpression, "jq: error|failed to parse jq|regex parse error|unterminated `s'|invalid regular expression|unmatched (|parentheses not balanced|sed: 1:|sed: -e expression|awk: syntax error", ""},
 	{Unresolved, "eresolve|no matching distribution|code e404|unable to locate package|no solution found when resolving|failed to select a version", ""},

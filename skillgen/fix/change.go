@@ -78,6 +78,8 @@ func (a *search) isAnsweredBy(d difference, blamed string) bool {
 	switch {
 	case len(d.added) > maxNewWords:
 		return false
+	case a.problem.ID == classify.MissingBranch:
+		return d.swapsBranch(a.subject)
 	case d.onlyMoves():
 		return step.IsFlag(blamed)
 	case blamedIsGone && step.IsOperand(blamed) && aboutArguments:

@@ -7,6 +7,8 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
+	"github.com/retro/retro/skillgen/classify"
+	"github.com/retro/retro/skillgen/safety"
 	"github.com/retro/retro/skillgen/step"
 )
 
@@ -49,6 +51,16 @@ func (d difference) respellsWord(complaint string) bool {
 	wrong, right, word := d.removed[0], d.added[0], pattern.Get(`^[a-z][a-z:_-]{3,}$`)
 	isQuoted := slices.ContainsFunc([]string{"'", `"`, "`"}, func(quote string) bool { return strings.Contains(complaint, quote+wrong+quote) })
 	return isQuoted && word.MatchString(wrong) && word.MatchString(right) && step.Similar(wrong, right)
+}
+
+// swapsBranch reports whether the only change is to name another of the usual main branches.
+func (d difference) swapsBranch(missing string) bool {
+	if len(d.removed) != 1 || len(d.added) != 1 {
+		return false
+	}
+	return slices.ContainsFunc(strings.Split(classify.MainBranches, "|"), func(other string) bool {
+		return strings.ReplaceAll(d.removed[0], missing, other) == d.added[0]
+	})
 }
 
 // targets returns those of a step's arguments that are neither a flag nor a flag's value.
@@ -134,8 +146,10 @@ func withoutFiles(args []string) []string {
 }
 
 // outline is a command's name and some of its arguments, in their order, each value with its flag, and a gap for the rest.
+// It never leaves out one that may choose a part of the project.
 func (d difference) outline(s step.Step, wanted []string) string {
 	var words []string
+	selectors := slices.Concat(d.was.Selectors(), d.now.Selectors())
 	for i, arg := range s.Args {
 		valueIsWanted := i+1 < len(s.Args) && isValue(s, i+1) && slices.Contains(wanted, s.Args[i+1])
 		switch {
@@ -143,6 +157,8 @@ func (d difference) outline(s step.Step, wanted []string) string {
 			words = append(words, s.Words[i])
 		case slices.Contains(wanted, arg) || valueIsWanted:
 			words = append(words, d.general(s, i))
+		case slices.Contains(selectors, arg):
+			words = append(words, d.unchanged(s, i))
 		}
 	}
 	if len(words) < len(s.Args) {
@@ -150,6 +166,32 @@ func (d difference) outline(s step.Step, wanted []string) string {
 	}
 	return spaced(words)
 }
+
+// whole is a command with all its arguments.
+func (d difference) whole(s step.Step) string {
+	words := slices.Clone(s.Words)
+	for i := range words {
+		if !slices.Contains(s.Head, s.Args[i]) {
+			words[i] = d.unchanged(s, i)
+		}
+	}
+	return spaced(words)
+}
+
+// unchanged is an argument that is told only as part of its command. A repository may have chosen it, so it must hold no sentence.
+func (d difference) unchanged(s step.Step, i int) string {
+	word := d.general(s, i)
+	if isBareFlag := step.IsFlag(word) && !strings.Contains(word, "="); isBareFlag || safety.PlainName(word) {
+		return word
+	}
+	if flag, _, found := strings.Cut(word, "="); found && step.IsFlag(flag) {
+		return flag + "=<value>"
+	}
+	return "<value>"
+}
+
+// brief is a command's name, with whatever may choose a part of the project.
+func brief(s step.Step) string { return differ(s, s).outline(s, nil) }
 
 // maxValueLength is the length past which a word belongs to one turn and teaches nothing.
 const maxValueLength = 60

@@ -26,6 +26,8 @@ const (
 type Fix struct {
 	Kind         Kind
 	Wrong, Right string
+	Dir          string      // where it failed, if that is not the project's top and the fix may hold only there
+	Particular   bool        // it is told with arguments that are this project's own
 	Example      string      // the whole command that worked, if Right is only its start
 	LeftOut      string      // the arguments that Right lacks, if that is the whole difference
 	Count        int         // turns
@@ -62,6 +64,8 @@ type candidate struct {
 	Fix
 	values string // what its identity has beyond its kin's
 	change safety.Change
+	// anywhere is true if it holds in any folder, whatever the error was.
+	anywhere bool
 }
 
 func instead(wrong, right, kin string) *candidate {

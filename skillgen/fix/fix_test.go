@@ -50,7 +50,7 @@ func TestTheSmallestDifferenceIsFound(t *testing.T) {
 		{"uv run pytest", []string{noModule, "uv run pytest"}},
 		{"python3 …", []string{"python a.py ! bash: python: command not found", "python3 a.py"}},
 		{"./check.sh", []string{"check.sh ! bash: check.sh: command not found", "./check.sh"}},
-		{"grep …", []string{"rg -n a src ! bash: rg: command not found", "grep -rn a src"}},
+		{"grep -rn a src", []string{"rg -n a src ! bash: rg: command not found", "grep -rn a src"}},
 		{"make lint", []string{"eslint . ! bash: eslint: command not found", "make lint"}},
 		{"COMMAND", []string{"timeout 5 make ! zsh: command not found: timeout", "make"}},
 		{"kubectl get --output …", []string{"kubectl get pods --format json ! error: unknown flag: --format", "kubectl get pods --output json"}},

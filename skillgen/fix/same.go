@@ -15,7 +15,7 @@ import (
 
 // sameCommand explains why the very command that failed now works, as the step s of the call worked.
 func (a *search) sameCommand(s step.Step, worked Call) *candidate {
-	wrong, env := shown(a.failed, a.failed.Head), step.Without(s.Env, a.failed.Env)
+	wrong, env := brief(a.failed), step.Without(s.Env, a.failed.Env)
 	requoted := !slices.Equal(s.Words, a.failed.Words)
 	dropsAnd := strings.Contains(a.call.Command, "&&") && !strings.Contains(worked.Command, "&&")
 	codeChanged := a.edited || slices.ContainsFunc(a.between, step.Step.Edits)

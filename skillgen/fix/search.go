@@ -217,7 +217,13 @@ func (a *search) judge(found *candidate, worked step.Step, call Call) *Fix {
 	}
 	a.makeWhole(found, worked, call)
 	f, change := found.Fix, a.describe(found.change, worked)
-	change.Wrong, change.Right = f.Wrong, f.Right
+	f.Particular = f.Particular || slices.ContainsFunc(a.failed.Selectors(), func(arg string) bool {
+		return step.IsOperand(arg) && strings.Contains(f.Wrong, arg)
+	})
+	if a.dependsOnFolder(found, worked) {
+		f.Dir = a.failed.Dir
+	}
+	change.Wrong, change.Right, change.Dir = f.Wrong, f.Right, f.Dir
 	fitsOneLine := !strings.ContainsAny(f.Right+f.Wrong, "\n`") && len(f.Right) <= maxFixLength
 	if !fitsOneLine || change.IsBypass() {
 		return nil
@@ -228,6 +234,14 @@ func (a *search) judge(found *candidate, worked step.Step, call Call) *Fix {
 		f.Example = worked.Typed()
 	}
 	return &f
+}
+
+// dependsOnFolder reports whether the fix may be wrong in another folder: it is about the project, and not about a program or the shell.
+func (a *search) dependsOnFolder(f *candidate, worked step.Step) bool {
+	if f.Kind != Instead || f.anywhere || f.change.InOwnWords || a.problem.Is(classify.Syntax) {
+		return false
+	}
+	return !a.problem.Is(classify.Portable) || action.IsTask(a.failed.Command) || action.IsTask(worked.Command)
 }
 
 // makeWhole adds the variables and the folder that the command also needed.

@@ -71,17 +71,30 @@ func sharesOperand(a, b step.Step) bool {
 	return slices.ContainsFunc(a.Args[1:], func(arg string) bool { return step.IsOperand(arg) && slices.Contains(b.Args[1:], arg) })
 }
 
-// swapped names only the start of each command, since the rest is one example among many.
+// swapped names only the start of each command where the rest is one example among many, and otherwise both in full.
 func (a *search) swapped(s step.Step, w swap) *candidate {
 	wrong, right := named(a.failed, len(w.from)), named(s, len(w.to))
-	if rest, swapped := a.describe(safety.Change{}, s).AfterLaunchers(); swapped { // it holds whatever they run
+	rest, swapsLauncher := a.describe(safety.Change{}, s).AfterLaunchers()
+	if swapsLauncher { // it holds whatever they run
 		wrong, right = a.failed.Args[:len(a.failed.Args)-len(rest)], s.Args[:len(s.Args)-len(rest)]
 	} else if wrapsIt := len(w.from) == 0 && w.shared > 0; wrapsIt {
 		right = s.Args[:len(w.to)+len(wrong)]
 	}
 	f := instead(shown(a.failed, wrong), shown(s, right), spaced(w.to)+"<"+spaced(w.from))
-	f.Use.Head = spaced(s.Args[:max(len(w.to), 1)])
+	f.Use.Head, f.anywhere = spaced(s.Args[:max(len(w.to), 1)]), swapsLauncher && !step.IsRelativePath(s.Args[0])
+	if d := differ(a.failed, s); !swapsLauncher && !d.carriesOver(len(wrong), len(right)) {
+		f.Wrong, f.Right, f.Particular = d.whole(a.failed), d.whole(s), true
+	}
 	return f
+}
+
+// carriesOver reports whether whatever follows the starts, which have these lengths, may be kept as it is:
+// it did not change, it chooses no part of the project, and it goes to the same program, perhaps under another name.
+func (d difference) carriesOver(wrong, right int) bool {
+	name := func(s step.Step) string { return shell.Program(s.Args[shell.Runner(s.Args)]) }
+	isWrapped := slices.Contains(d.now.Args[:right], d.was.Args[0]) || slices.Contains(d.was.Args[:wrong], d.now.Args[0])
+	isSameProgram := isWrapped || step.Similar(name(d.was), name(d.now))
+	return isSameProgram && slices.Equal(d.was.Args[wrong:], d.now.Args[right:]) && len(d.was.Selectors()) == 0
 }
 
 func hasSlash(word string) bool { return strings.ContainsAny(word, `/\`) }
@@ -104,7 +117,8 @@ func (a *search) otherMeans(s step.Step) *candidate {
 	if !s.Purpose.Routine() || !fitsAnyTurn {
 		return nil
 	}
-	f := instead(a.failed.Name, s.String(), s.Name)
+	f := instead(differ(a.failed, s).whole(a.failed), s.String(), s.Name)
+	f.Particular = f.Wrong != a.failed.Name
 	f.Use.Head, f.values = s.Name, spaced(step.Without(s.Args, s.Head))
 	return f
 }

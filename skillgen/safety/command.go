@@ -271,10 +271,11 @@ func namesPlace(s string) bool {
 
 // PlainFolder reports whether dir lies inside the project, and has a name too short to hold a sentence.
 func PlainFolder(dir string) bool {
-	return isPlainName(dir) && step.InProject(dir) && !strings.Contains(dir, " ")
+	return PlainName(dir) && step.InProject(dir) && !strings.Contains(dir, " ")
 }
 
-func isPlainName(path string) bool { return isShortName(path) && !classify.MayBeSentence(path) }
+// PlainName reports whether a word is too short to hold a sentence.
+func PlainName(path string) bool { return isShortName(path) && !classify.MayBeSentence(path) }
 
 func isShortName(path string) bool {
 	const maxWords, maxLength = 5, 48
@@ -284,7 +285,7 @@ func isShortName(path string) bool {
 // PlainPaths reports whether each path that a step is given is too short to hold a sentence. A repository chooses their names.
 func PlainPaths(s step.Step) bool {
 	return all(s.Args[len(s.Head):], func(arg string) bool {
-		return step.IsFlag(arg) || isPlainName(strings.TrimSuffix(arg, "/..."))
+		return step.IsFlag(arg) || PlainName(strings.TrimSuffix(arg, "/..."))
 	})
 }
 

@@ -80,6 +80,8 @@ type Change struct {
 	Wrong, Right string
 	// InOwnWords is true if those are retro's own words about the shell, and name no command.
 	InOwnWords bool
+	// Dir is the folder that the agent would be told of, if the fix may hold only there.
+	Dir string
 }
 
 // IsBypass reports whether the change gets round the failure. Such a change is never a fix, not even after review.
@@ -116,6 +118,7 @@ func Judge(c Change) Hold {
 	isWhole := step.Plain(strings.TrimSuffix(c.Right, " "+shell.Gap))
 	return cmp.Or(
 		c.byTable(),
+		when(!PlainFolder(c.Dir), OddFolder),
 		when(c.movesPackages(), OtherPackages),
 		when(c.givesUpOnPathInSubfolder(), OnlyInFolder),
 		when(!c.Problem.Is(classify.Answerable), NotAnswerable),
@@ -165,6 +168,9 @@ func (c Change) AfterLaunchers() (rest []string, swapped bool) {
 	return nil, false
 }
 
+// JudgeSetUp is JudgeStep for a command that prepares the shell for a routine's steps.
+func JudgeSetUp(s step.Step) Hold { return onlyInstalls([]step.Step{s}) }
+
 // onlyInstalls passes the steps that install what the project declares, inside the project.
 func onlyInstalls(steps []step.Step) (hold Hold) {
 	for _, s := range steps {
@@ -183,8 +189,10 @@ func (c Change) sameJob(was, now command) bool {
 		return false
 	case len(was.parts) > 0 && len(now.parts) > 0 && !slices.Equal(was.parts, now.parts):
 		return false
-	case now.job == checks: // all that the project checks
-		return was.job != 0 && was.job&^(checks|lints|checksTypes|tests) == 0
+	case len(now.parts) == 0 && len(step.Without(was.parts, []string{"unit", "all"})) > 0: // the plain task seldom runs those
+		return false
+	case was.job == tests && now.job == checks:
+		return pattern.OneOf(programIn(c.Worked.Args[0]), checkRunsTests)
 	}
 	return was.job == now.job
 }
@@ -277,7 +285,8 @@ func (c Change) folder(was, now command) Hold {
 	}
 	foundNothing := slices.Contains([]classify.ID{classify.WrongFolder, classify.MissingTask, classify.MissingScript}, c.Problem.ID)
 	toOrFromTop := was.dir == "" || now.dir == ""
-	return cmp.Or(when(!foundNothing || !toOrFromTop, OtherFolder), plainPlace(now.dir))
+	choseFolder := was.dir != c.Failed.Dir // by a flag, so it was meant
+	return cmp.Or(when(!foundNothing || !toOrFromTop || choseFolder, OtherFolder), plainPlace(now.dir))
 }
 
 func plainPlace(dir string) Hold {
@@ -304,7 +313,7 @@ func JudgeStep(s step.Step) Hold {
 	}
 	// An absolute path is one turn's own, and is told as a placeholder.
 	told := slices.DeleteFunc(c.unlisted, func(arg string) bool { return step.IsOutside(arg) && strings.Count(arg, "/") > 1 })
-	isToldPlainly := func(value string) bool { return !strings.Contains(s.General(), value) || isPlainName(value) }
+	isToldPlainly := func(value string) bool { return !strings.Contains(s.General(), value) || PlainName(value) }
 	return cmp.Or(
 		when(!all(strings.Fields(s.General()), isShortName) || !all(step.Without(c.values, s.Head), isToldPlainly), UnknownArgument),
 		when(!step.Plain(s.Words...), Redacted),

@@ -97,6 +97,9 @@ const (
 	taskRunners  = "make gmake mingw32-make just task rake mage gradle gradlew mvn mvnw sbt"
 	packageTools = "npm run|npm run-script|npm|pnpm run|pnpm|yarn run|yarn|bun run|bun|mise run|deno task|composer run|composer|turbo run"
 
+	// With checkRunsTests, "check" and "verify" run the tests by convention. Elsewhere they may only lint.
+	checkRunsTests = "make gmake mingw32-make gradle gradlew mvn mvnw"
+
 	// pythonRunners start it in a Python environment of the project's own.
 	pythonRunners = "uv run|poetry run|pipenv run|pdm run|hatch run|rye run|pixi run"
 
@@ -172,7 +175,7 @@ var variables = []struct{ names, value string }{
 func Tables() []string {
 	return []string{
 		fmt.Sprint(commands, taskWords, launchers, flags, variables),
-		notJustReading, taskRunners, packageTools, runners, runnerFlags, interpreters, toolFolders, declared, places,
+		notJustReading, taskRunners, packageTools, checkRunsTests, runners, runnerFlags, interpreters, toolFolders, declared, places,
 		guards, comforts, expectations, bars, rigour, negations, offValues, laxValues, mildValues, leniency, rewrites, mends, findings, objections,
 		wants, rehearsals, elevators, versionControl, discardVerbs, bypassWords,
 	}

@@ -115,6 +115,36 @@ func (s Step) Narrowed() bool {
 	})
 }
 
+// Selectors returns the arguments that may choose a part of the project, so that no lesson can leave them out.
+// Only the project knows what its task runner makes of an argument, so there they are all up to "--".
+func (s Step) Selectors() (selectors []string) {
+	runsTasks := action.IsTask(shell.Command{Args: []string{s.Program()}})
+	selects := func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return pattern.OneOf(flag, action.FolderFlags+" --package") || flag == "-p" && s.Purpose.Routine()
+	}
+	for i, arg := range s.Args[1:] {
+		if arg == "--" {
+			break
+		}
+		isValue := selects(s.Args[i]) && !strings.Contains(s.Args[i], "=")
+		if runsTasks && !pattern.OneOf(arg, VerbosityFlags) || selects(arg) || isValue {
+			selectors = append(selectors, arg)
+		}
+	}
+	return Without(selectors, s.Head)
+}
+
+// SetsUpShell reports whether the step changes the shell for the commands that follow it.
+func (s Step) SetsUpShell() bool {
+	if len(s.Args) < 2 {
+		return false
+	}
+	switchesVersion := pattern.OneOf(s.Args[1], "use activate shell") && pattern.OneOf(s.Args[0], "nvm fnm rvm sdk asdf pyenv rbenv conda mamba micromamba")
+	exportsAll := s.Args[0] == "set" && s.Args[1] == "-a"
+	return pattern.OneOf(s.Args[0], "source . eval") || switchesVersion || exportsAll
+}
+
 // Typed is the command with its variables.
 func (s Step) Typed() string { return strings.Join(slices.Concat(s.Env, s.Words), " ") }
 
