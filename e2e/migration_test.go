@@ -54,6 +54,7 @@ func TestAStoreOfFormat1AnswersAsItDidThroughKills(t *testing.T) {
 	t.Parallel()
 	archive, _ := filepath.Abs("../review/testdata/format1.tar.gz")
 	random := rand.New(rand.NewPCG(8, 9))
+	reworded := strings.NewReplacer("the service is not running", "it cannot connect to a service; check first that the service is running")
 	for round := range 6 {
 		h := harness.NewHome(t, "ann")
 		h.Run("tar", "-xzf", archive, "--no-same-owner")
@@ -65,7 +66,7 @@ func TestAStoreOfFormat1AnswersAsItDidThroughKills(t *testing.T) {
 		for _, command := range []string{"show", "skills", "pitfalls", "flows", "log", "restore", "config", "project", "review list --unreviewed", "remote list", "digest --project /srv/shop", "diff"} {
 			args := strings.Fields(command)
 			var before any
-			if err := json.Unmarshal([]byte(h.Read("printed/"+args[0]+".json")), &before); err != nil {
+			if err := json.Unmarshal([]byte(reworded.Replace(h.Read("printed/"+args[0]+".json"))), &before); err != nil {
 				t.Fatal(err)
 			}
 			now := harness.JSON[any](h, args...)
@@ -73,6 +74,10 @@ func TestAStoreOfFormat1AnswersAsItDidThroughKills(t *testing.T) {
 				now = slices.DeleteFunc(now.([]any), func(entry any) bool {
 					return !strings.Contains(h.Read("printed/config.json"), fmt.Sprintf("%q", entry.(map[string]any)["key"]))
 				})
+			}
+			if command == "show" { // which may gain hosts, after those that it had
+				shown, had := now.(map[string]any), before.(map[string]any)["hosts"].([]any)
+				shown["hosts"] = shown["hosts"].([]any)[:len(had)]
 			}
 			if command == "log" { // which has gained the rejections
 				now = slices.DeleteFunc(now.([]any), func(event any) bool { return event.(map[string]any)["branch"] == "drafts" })
