@@ -15,19 +15,18 @@ func Lesson(s string) string { return Home(masked(s, secretsInProse(s))) }
 // HoldsSecret reports whether Lesson would mask anything.
 func HoldsSecret(s string) bool { return len(secretsInProse(s)) > 0 }
 
-// Outgoing is Lesson for text that leaves the machine, so it also masks e-mail addresses and account ids.
+// Outgoing is Lesson for text that leaves the machine, so it also masks all that is opaque, e-mail addresses and account ids.
 func Outgoing(s string) string {
-	return Home(masked(s, append(secretsInProse(s), beyondSecrets(s, personal)...)))
+	return Home(masked(s, slices.Concat(secretsInProse(s), opaqueInProse(s), beyondSecrets(s, personal))))
 }
 
-// Talk is Outgoing for a prompt or a reply, which nobody chose to keep. It also masks what is opaque with no name
-// beside it, and what a pasted log calls a secret. What it finds joins the secrets.
+// Talk is Outgoing for a prompt or a reply, which nobody chose to keep. It also masks what a pasted log calls a secret.
+// What it finds joins the secrets.
 func (s *Secrets) Talk(text string) string {
-	unnamed := slices.DeleteFunc(opaqueSpans(text), func(sp span) bool { return isNumberedName(text[sp.start:sp.end]) })
 	mayBePasswords := slices.DeleteFunc(scan(pattern.NewText(text), likely, anyLine), func(sp span) bool {
 		return sp.name != "password" || saysWhereOrHow(strings.TrimRight(text[sp.start:sp.end], "`."))
 	})
-	spans := slices.Concat(secretsInProse(text), beyondSecrets(text, captured), unnamed, mayBePasswords)
+	spans := slices.Concat(secretsInProse(text), beyondSecrets(text, captured), opaqueInProse(text), mayBePasswords)
 	for _, sp := range spans {
 		s.add(text[sp.start:sp.end])
 	}
@@ -48,7 +47,7 @@ func secretsInProse(s string) []span {
 			placed[i].end = sp.start + len(value)
 		}
 	}
-	return slices.Concat(placed, randomWords(s), namedInSentences(t))
+	return slices.Concat(placed, randomWords(s), namedInSentences(t), secretsByShape(s))
 }
 
 const (
@@ -132,7 +131,7 @@ func valuesIn(s string, start int) (spans []span) {
 		from := start + m[1] - len(value)
 		value = strings.TrimRight(value, ".*")
 		sp, before := span{start: from, end: from + len(value)}, leadUpTo(s[start:], from-start)
-		looksOpaque := len(opaqueSpans(value)) > 0
+		looksOpaque := len(opaqueSpans(value)) > 0 || isSplitBySymbol(value)
 		if !looksOpaque && !hasDigit(withoutTerms(value)) || value[0] == '-' || saysWhereOrHow(value) {
 			continue
 		}
@@ -145,14 +144,15 @@ func valuesIn(s string, start int) (spans []span) {
 	return spans
 }
 
-// isNumberedName reports whether a word's digits belong to its parts, as in S3Bucket, 1Password and base64url.
+// isNumberedName reports whether a word's digits belong to its parts, as in S3Bucket, 1Password, base64url and bcrypt2a.
 func isNumberedName(word string) bool {
 	const (
 		digitsEndPart = `^[A-Za-z_.-]*(?:\d{1,2}[A-Z][a-z]{2,}[A-Za-z_.-]*){1,2}$`
+		variant       = `^[a-z]{4,}\d{1,2}[a-z]$`
 		ticket        = `^[A-Z]{2,10}-\d{1,6}$`
 		datedRelease  = `^[a-z]+(?:-(?:[a-z]+|\d{1,2}))+-20\d{6}$`
 	)
-	if pattern.Get(digitsEndPart + `|` + ticket + `|` + datedRelease).MatchString(word) {
+	if pattern.Get(digitsEndPart + `|` + variant + `|` + ticket + `|` + datedRelease).MatchString(word) {
 		return true
 	}
 	for term := range strings.FieldsSeq(numberedTerms) {

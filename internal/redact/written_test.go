@@ -17,6 +17,9 @@ func TestProseLosesASecretHoweverItIsNamed(t *testing.T) {
 		"run `DB_PASSWORD=«swordfish» make`", "use postgres://app:«swordfish»@db/app", "mysql -u root -p«swordfish»",
 		"deploy --token «swordfish» now", "DB_PW=«swordfish»", "the password is '«blue sky»'", "the password is «$ummer2024!»",
 		"The password: «swordfish» opens the door",
+		"Test user: admin / «Yk29fjs81Lq»", "- **Test user:** admin / «swordfish»", "sign on as qa@corp.com / «hunter2» first", "type «Sk29fjs81Lq» at the gate",
+		"| admin | **«Sk29fjs81Lq»** |", "admin/«Sk29fjs81Lq»", "always use password «Hello!World» for admin", "the password is «hunter2a»",
+		"pay with «4111 1111 1111 1111» 12/30", "«3782-822463-10005»",
 	} {
 		before, rest, _ := strings.Cut(marked, "«")
 		secret, after, _ := strings.Cut(rest, "»")
@@ -38,6 +41,7 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 		"the password is required.", "export API_TOKEN=$CI_TOKEN", "pass --token <token>", "hash passwords with argon2id or sha256",
 		"The API token: rotate it monthly", "密码在 .env.test 里", "the login bug is PROJ-1234", "the login page is on port 8080",
 		"run GH_TOKEN= gh pr list", "GH_TOKEN=`gh auth token` make", "password hashing is argon2id", "the key is for acme-3-5-large-20241022",
+		"the password uses bcrypt2a hashing", "the login calls User#authenticate", "ports 3000 3001 3002 3003", "the user is asked yes / no", "see README.md#Usage-notes",
 	} {
 		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || talk != given {
 			t.Errorf("%q: got %q and %q", given, lesson, talk)
@@ -45,14 +49,17 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 	}
 }
 
-func TestALessonKeepsWhatTalkLoses(t *testing.T) {
+func TestALessonKeepsWhatIsNotSent(t *testing.T) {
 	t.Parallel()
 	for _, given := range []string{
 		"ssh deploy@prod.acme.io to see the logs", "the cache key changed in commit 9f8e7d6c5b4a", "use the profile Meadow1987q",
-		"pin the action to 8f4b7f84864484a7bf31766a", "the password is swordfish if it asks",
+		"pin the action to 8f4b7f84864484a7bf31766a", "type Hello!World at the gate", "it is **Meadow1987q**", "see https://example.com/d/Sk29fjs81Lq",
 	} {
-		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || !strings.Contains(talk, Mark) {
-			t.Errorf("%q: got %q and %q", given, lesson, talk)
+		if lesson, sent := Lesson(given), Outgoing(given); lesson != given || !strings.Contains(sent, Mark) || new(Secrets).Talk(given) != sent {
+			t.Errorf("%q: got %q and %q", given, lesson, sent)
 		}
+	}
+	if given := "the password is swordfish if it asks"; Lesson(given) != given || !strings.Contains(new(Secrets).Talk(given), Mark) {
+		t.Errorf("%q: only talk should lose a plain word", given)
 	}
 }

@@ -1,0 +1,103 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/pattern"
+)
+
+// This file finds the secrets in prose that nothing calls a secret.
+
+// opaqueInProse finds the words that are no names, whatever stands before them.
+func opaqueInProse(s string) []span {
+	s = strings.ReplaceAll(s, "**", "  ") // emphasis, which in a command would be a pattern
+	spans := slices.DeleteFunc(opaqueSpans(s), func(sp span) bool { return isNumberedName(s[sp.start:sp.end]) })
+	if !strings.ContainsAny(s, symbols) {
+		return spans
+	}
+	for _, at := range pattern.Get(`[\w!#$%^*&@+./-]*[\w!#$%^*&]`).FindAllStringIndex(s, -1) {
+		if isSplitBySymbol(s[at[0]:at[1]]) {
+			spans = append(spans, span{start: at[0], end: at[1]})
+		}
+	}
+	return spans
+}
+
+// isSplitBySymbol reports whether a word of both cases has a symbol inside, as password rules ask for.
+// "User#save" names a method, and a word with a dot or a slash a place.
+func isSplitBySymbol(word string) bool {
+	const inside, method = `^[A-Za-z0-9][\w!#$%^*&@-]*[!#$%^&][A-Za-z0-9][\w!#$%^*&@-]*$`, `^[A-Z]\w*#[a-z_]\w*!?$`
+	return len(word) >= minOpaque && hasBothCases(word) && pattern.Get(inside).MatchString(word) && !pattern.Get(method).MatchString(word)
+}
+
+func hasBothCases(word string) bool {
+	return word != pattern.Lower(word) && word != strings.ToUpper(word)
+}
+
+// secretsByShape finds what even a lesson must lose, which may well need a commit, a bucket or a profile.
+func secretsByShape(s string) []span {
+	var scrambled []span
+	if hasDigit(s) {
+		scrambled = slices.DeleteFunc(opaqueInProse(s), func(sp span) bool {
+			return !isScrambled(s[sp.start:sp.end]) || strings.HasSuffix(s[:sp.start], "/") && isInURL(s, sp)
+		})
+	}
+	return slices.Concat(scrambled, pairedWithAccount(s), cardNumbers(s))
+}
+
+// isScrambled reports whether one run of both cases has digits in several places, as a generated password does.
+func isScrambled(word string) bool {
+	const severalNumbers = `\d[A-Za-z!#$%^*&@]+\d`
+	isTime := pattern.Get(`^\d{4}-?\d\d-?\d\dT`).MatchString(word)
+	return hasBothCases(word) && !isTime && pattern.Get(severalNumbers).MatchString(withoutTerms(word))
+}
+
+func isInURL(s string, sp span) bool {
+	before := leadUpTo(s, sp.start)
+	return strings.Contains(before[strings.LastIndexAny(before, " \t\n")+1:], "://")
+}
+
+// pairedWithAccount finds the second half of "admin / swordfish", if the first is an address or is called an account.
+func pairedWithAccount(s string) (spans []span) {
+	const (
+		called  = `(?:\b(?:account|user(?:name)?|login|credentials?)(?: is|\W{0,2}[:：]\**)|账[号户][是为:：]?) *[^\s/]+`
+		address = `\w@[\w-]+\.[\w.-]+` + "`?"
+	)
+	if !strings.Contains(s, " / ") {
+		return nil
+	}
+	for _, m := range pattern.Get(`(?i)(?:`+called+`|`+address+`) +/ +["'*`+"`"+`]*([\w!#$%^*&@+.~-]{3,}[\w!#$%^&])`).FindAllStringSubmatchIndex(s, -1) {
+		value := s[m[2]:m[3]]
+		isAddress := pattern.Get(address).MatchString(value)
+		if !isAddress && !saysWhereOrHow(value) && (hasDigit(value) || endsClause(s[m[3]:])) {
+			spans = append(spans, span{start: m[2], end: m[3]})
+		}
+	}
+	return spans
+}
+
+// cardNumbers finds payment cards, however their digits are grouped.
+func cardNumbers(s string) (spans []span) {
+	const card = `\b(?:(?:4\d|5[1-5]|2[2-7]|6[0245]|35)\d\d(?:[ -]?\d{4}){3}(?:\d{3})?|3\d{3}[ -]?\d{6}[ -]?\d{4,5})\b`
+	if !hasDigit(s) {
+		return nil
+	}
+	for _, at := range pattern.Get(card).FindAllStringIndex(s, -1) {
+		if passesLuhn(s[at[0]:at[1]]) {
+			spans = append(spans, span{start: at[0], end: at[1]})
+		}
+	}
+	return spans
+}
+
+func passesLuhn(number string) bool {
+	sum, weight := 0, 1
+	for _, c := range slices.Backward([]byte(number)) {
+		if classOf(c) == digit {
+			product := int(c-'0') * weight
+			sum, weight = sum+product/10+product%10, 3-weight
+		}
+	}
+	return sum%10 == 0
+}
