@@ -22,7 +22,7 @@ var rememberOpenings = []string{"remember:", "remember：", "记住：", "记住
 
 // lessonIn returns what follows the opening, if the message begins with one.
 func lessonIn(message string) (lesson string, found bool) {
-	message = strings.TrimLeftFunc(message, unicode.IsSpace)
+	message = strings.TrimLeftFunc(host.WithoutEditorContext(message), unicode.IsSpace)
 	for _, opening := range rememberOpenings {
 		if len(message) >= len(opening) && strings.EqualFold(message[:len(opening)], opening) {
 			return strings.TrimSpace(message[len(opening):]), true

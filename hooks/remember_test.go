@@ -46,7 +46,9 @@ func TestAPromptThatBeginsRememberIsSpooled(t *testing.T) {
 			" \n REMEMBER：a: \"b\"\r\n--- c": "a: \"b\"\n--- c",
 			"记住：用 pnpm":                      "用 pnpm",
 			"\u3000记住:100%s":                 "100%s",
-			"Remember: 🙂":                    "🙂",
+			"<ide_opened_file>The user opened a.ts</ide_opened_file>\nremember: use tabs":                            "use tabs",
+			"# Context from my IDE setup:\n\n## Active file: a.ts\n\n## My request for Codex:\nremember: use make\n": "use make",
+			"Remember: 🙂": "🙂",
 		} {
 			said := m.say(hostName, prompt)
 			n := m.takeNote()
@@ -63,6 +65,7 @@ func TestNothingElseIsRemembered(t *testing.T) {
 		for _, prompt := range []string{
 			"remember the zebra", "please remember: zebra", "Fix it.\nremember: zebra", "remembered: zebra", "> remember: zebra", "记住 zebra", "",
 			"<task-notification>\nremember: zebra", "<system-reminder>x</system-reminder>remember: zebra", "Stop hook feedback:\nremember: zebra",
+			"<ide_selection></ide_selection>\nremember: zebra</ide_selection>\nFix it",
 		} {
 			m.expectSilence(prompt, m.say(hostName, prompt))
 		}

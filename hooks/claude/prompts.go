@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/jsonl"
+	"github.com/retro/retro/internal/pattern"
 )
 
 // reasonFollows ends the result of a call that the user refused with a reason.
@@ -32,7 +33,7 @@ func (r *reader) listen(row *row, line string) {
 	case row.hasContent:
 		whole := gjson.Parse(line)
 		if isAgentsPlan := whole.Get("planContent").Exists(); isPersons(whole) && !isAgentsPlan {
-			r.talk.UserSaid(r.prompt(line, host.OpensTurn), whole.Get("message.content"))
+			r.talk.UserSaid(r.prompt(line, host.OpensTurn), withCommandAsTyped(whole.Get("message.content")))
 		}
 	}
 }
@@ -43,9 +44,26 @@ func (r *reader) listenToRefusals(row *row, line string) {
 			continue
 		}
 		if before, reason, found := strings.Cut(b.content.Text(), reasonFollows); found && strings.HasPrefix(before, "The user doesn't want to") {
-			r.talk.UserSaid(r.prompt(line, host.WithRefusal), gjson.Result{Type: gjson.String, Str: reason, Raw: strconv.Quote(reason)})
+			r.talk.UserSaid(r.prompt(line, host.WithRefusal), asContent(reason))
 		}
 	}
+}
+
+// withCommandAsTyped gives back "/fix the bug" for the elements that stand for it, if the command is a prompt and has words after it.
+// One that Claude Code runs itself, such as /model, opens with its name instead.
+func withCommandAsTyped(content gjson.Result) gjson.Result {
+	const command = `(?s)^<command-message>[^<]*</command-message>\s*<command-name>/?([^<]*)</command-name>.*?<command-args>\s*(\S.*)</command-args>`
+	for _, block := range content.Array() {
+		said := cmp.Or(block.Str, block.Get("text").Str)
+		if m := pattern.Get(command).FindStringSubmatch(said); m != nil {
+			return asContent("/" + m[1] + " " + m[2])
+		}
+	}
+	return content
+}
+
+func asContent(said string) gjson.Result {
+	return gjson.Result{Type: gjson.String, Str: said, Raw: strconv.Quote(said)}
 }
 
 // isPersons believes a line with no origin, as older versions wrote all of them.

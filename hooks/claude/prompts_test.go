@@ -17,12 +17,15 @@ func TestOnlyWhatAPersonTypedIsAPrompt(t *testing.T) {
 {"attachment":{"type":"queued_command","prompt":"done","commandMode":"task-notification"},"type":"attachment","sessionId":"s"}
 {"type":"user","sessionId":"s","message":{"content":"[Request interrupted by user]"}}
 {"type":"user","sessionId":"s","message":{"content":"<command-name>/clear</command-name>\n            <command-args></command-args>"}}
+{"type":"user","sessionId":"s","message":{"content":"<command-name>/model</command-name>\n<command-message>model</command-message>\n<command-args>opus</command-args>"}}
+{"type":"user","sessionId":"s","message":{"content":"<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args></command-args>"}}
+{"type":"user","sessionId":"s","message":{"content":"<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>the <a> tag,\nby hand</command-args>"}}
 {"type":"user","sessionId":"s","message":{"content":"a skill's text"},"isMeta":true}
 {"type":"user","sessionId":"s","message":{"content":"a peer's message"},"origin":{"kind":"agent"}}
 {"type":"user","sessionId":"s","message":{"content":"Implement the plan"},"planContent":"x"}
 {"isSidechain":true,"type":"user","sessionId":"s","message":{"content":"a subagent's task"}}
 {"type":"user","sessionId":"s","message":{"content":"<div> is empty"}}`)
-	if want := []string{"opens Add it", "refuses use pnpm < I will use npm.", "mid-turn and lint", "opens <div> is empty"}; !slices.Equal(got, want) {
+	if want := []string{"opens Add it", "refuses use pnpm < I will use npm.", "mid-turn and lint", "opens /fix the <a> tag,\nby hand", "opens <div> is empty"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
