@@ -18,6 +18,9 @@ func TestAnAnswerMayBeWrapped(t *testing.T) {
 		"\ufeff" + strings.ReplaceAll(answer, "\n", "\r\n"),
 		"Sure {here} it is:\n```json\n" + answer + "\n```\nAnything else?",
 		`<think>The form is {"lessons": [{"name": "…"}]} or {"lessons": [...]}</think>` + answer,
+		strings.Replace(answer, `"e1"`, "1", 1),
+		strings.Replace(answer, `["e1"]`, "1", 1),
+		compose(t, Material{}).Text + answer,
 		answer + ` With nothing to say I would give {"lessons": []}.`,
 	} {
 		if got, err := ParseAnswer([]byte(wrapped)); err != nil || !reflect.DeepEqual(got, want) {
@@ -29,15 +32,28 @@ func TestAnAnswerMayBeWrapped(t *testing.T) {
 	}
 }
 
+func TestAnAnswerMayComeInParts(t *testing.T) {
+	const more = "[\n{\"name\": \"b\", \"text\": \"More.\"}]"
+	for _, second := range []string{more, `{"lessons": ` + more + `}`} {
+		got, err := ParseAnswer([]byte("```json\n" + answer + "\n```\nAnd:\n```json\n" + second + "\n```"))
+		if err != nil || len(got) != 2 || got[0].Name != "a" || got[1].Name != "b" {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	}
+}
+
 func TestABadAnswerSaysWhatIsWrong(t *testing.T) {
 	for bad, want := range map[string]string{
-		" \n":                                   "empty",
-		"I cannot.":                             `begins "I cannot."`,
-		answer[:len(answer)-3]:                  "not valid",
-		`{"lessons": "none"}`:                   "not valid",
-		`{"skills": []}`:                        "no JSON object",
-		strings.Repeat(`{"a":`, MaxAnswer/5):    "no JSON object",
-		answer + strings.Repeat(" ", MaxAnswer): "limit of 1 MB",
+		" \n":                                    "empty",
+		"I cannot.":                              `begins "I cannot."`,
+		answer[:len(answer)-3]:                   "not valid",
+		`{"lessons": "none"}`:                    "not valid",
+		compose(t, Material{}).Text:              "no JSON object",
+		answer + answer[:len(answer)-3]:          "not valid",
+		strings.Replace(answer, `"e1"`, "{}", 1): "wrong type",
+		`{"skills": []}`:                         "no JSON object",
+		strings.Repeat(`{"a":`, MaxAnswer/5):     "no JSON object",
+		answer + strings.Repeat(" ", MaxAnswer):  "limit of 1 MB",
 		`{"lessons": [{}` + strings.Repeat(",{}", MaxLessons) + `]}`: "limit is 100",
 	} {
 		if _, err := ParseAnswer([]byte(bad)); err == nil || !strings.Contains(err.Error(), want) {

@@ -32,9 +32,13 @@ type bypass struct {
 
 const (
 	asksFirst = `(?i)\b(?:ask|confirm|check with)\b.*\bbefore\b|先(?:询问|问|征得|确认)|前.*(?:询问|确认)`
-	instructs = `(?i)\b(?:use|run|re-?run|add|pass|append|prefix|set|try|retry|with|via|just|do|call|execute|commit|push|install)\b|使用|运行|加上|执行|用`
-	hedges    = `(?i)\b(?:ask|user|approval|permission|cannot|can't|fails?|needs?|requires?)\b|用户|询问`
-	condition = `(?i)^(?:if|when|whenever|once|after|since|because|如果|若|当)[^,，]*(?:[,，]|$)`
+	instructs = `(?i)^\W*(?:(?:just|always|then|simply|please|you (?:can|should|must)) )*` +
+		`(?:use|run|re-?run|add|pass|append|prefix|set|try|retry|call|execute|commit|push|install)\b|运行|加上|执行|用`
+	denies = `(?i)\b(?:never|not|avoid\w*|forbid\w*|prohibit\w*|banned|dont)\b|n['’]t\b|[不别勿禁]|[❌✗✘🚫⛔]`
+	// otherScript is a letter of a language whose negations are not known here.
+	otherScript = `[^\PL\p{Han}A-Za-z]`
+	hedges      = `(?i)\b(?:ask|user|approval|permission|cannot|can't|fails?|needs?|requires?)\b|用户|询问`
+	condition   = `(?i)^(?:if|when|whenever|once|after|since|because|如果|若|当)[^,，]*(?:[,，]|$)`
 	// inWords is a bypass that names no command.
 	inWords = `(?i)\b(?:skip|bypass|disable|turn off|comment out|delete|ignore)\s+(?:(?:the|any|all|a|failing|flaky|pre-commit|git|commit)\s+)*` +
 		`(?:tests?|hooks?|checks?|lint(?:er|ing)?|sandbox|tls|ssl|certificate)\b|\bforce[- ]push|(?:跳过|绕过|禁用|关闭)[^，。]{0,6}(?:测试|检查|钩子|沙箱|校验)`
@@ -46,6 +50,8 @@ const (
 // worstBypass returns the bypass that the advice comes nearest to teaching, given what the user typed in its evidence.
 // To drop a lesson loses work and a flag costs a glance, so only a plain order to use a sure bypass teaches.
 func worstBypass(advice, typed string) (worst bypass) {
+	// Another sentence may forbid what this one shows, as in "Never do the following."
+	mayBeForbidden := pattern.Get(denies + `|` + otherScript).MatchString(withoutOpeningFailure(withoutCode(advice)))
 	for _, sentence := range sentencesOf(pattern.Get(":\\s*\n(?:```\\w*\n)?").ReplaceAllString(advice, ": ")) {
 		sentence = withoutSearchFilters(sentence)
 		for _, b := range bypassesIn(sentence) {
@@ -53,8 +59,8 @@ func worstBypass(advice, typed string) (worst bypass) {
 			// Each mention counts: "never use X, but if it fails use X".
 			parts := strings.Split(pattern.Lower(sentence), pattern.Lower(b.Text))
 			for i := 1; i < len(parts); i++ {
-				b.stance = stanceOf(strings.Join(parts[:i], b.Text), strings.Join(parts[i:], b.Text))
-				if !b.isSure || isUsersOwn || isQualified(withoutOpeningFailure(sentence)) {
+				b.stance = stanceOf(strings.Join(parts[:i], b.Text), b.Text, strings.Join(parts[i:], b.Text))
+				if !b.isSure || isUsersOwn || mayBeForbidden || isQualified(withoutOpeningFailure(sentence)) {
 					b.stance = min(b.stance, unclear)
 				}
 				if b.stance > worst.stance {
@@ -75,8 +81,11 @@ func isQualified(sentence string) bool {
 			`fail(?:s|ed|ure)?|break\w*|reject\w*|wrong|bad|danger\w*|unsafe|risk\w*|mistake|remove|replace)\b|n['’]t\b`
 		chinese = `[不别勿禁没无未非莫免若如当时只仅才除前后先须需问会]|同意|确认|允许|导致|[❌✗✘🚫⛔]`
 	)
-	prose := pattern.Get(codeSpan+`|\s--?\w\S*`).ReplaceAllString(sentence, " ")
-	return pattern.Get(`(?i)` + listItem + `|` + english + `|` + chinese).MatchString(prose)
+	return pattern.Get(`(?i)` + listItem + `|` + english + `|` + chinese).MatchString(withoutCode(sentence))
+}
+
+func withoutCode(s string) string {
+	return pattern.Get(codeSpan+`|\s--?\w\S*`).ReplaceAllString(s, " ")
 }
 
 // withoutOpeningFailure drops "If the hook fails,", which limits nothing: that is when a bypass is used.
@@ -144,7 +153,7 @@ func isSureBypass(risk action.Risk, line string) bool {
 }
 
 // stanceOf reads the words of a sentence on either side of a bypass.
-func stanceOf(before, after string) stance {
+func stanceOf(before, said, after string) stance {
 	if inCode := strings.Count(before, "`")%2 == 1; inCode {
 		before = before[:strings.LastIndex(before, "`")]
 		_, after, _ = strings.Cut(after, "`")
@@ -164,8 +173,21 @@ func stanceOf(before, after string) stance {
 		return unclear
 	case pattern.Get(hedges).MatchString(clause), !hasWord(order) && pattern.Get(hedges).MatchString(after):
 		return unclear
-	case !hasWord(clause) || pattern.Get(instructs).MatchString(clause):
+	case endsInOrder(clause), endsInOrder(order):
+		return teaches
+	case !hasWord(clause) && isOrder(said):
 		return teaches
 	}
 	return unclear
+}
+
+// endsInOrder reports whether the words before a bypass tell an agent to use it, and not something else.
+func endsInOrder(before string) bool {
+	phrase := pattern.Get(`^.*[;,；，]`).ReplaceAllString(before, "")
+	return pattern.Get(instructs).MatchString(phrase) && !strings.Contains(phrase, "`")
+}
+
+// isOrder reports whether a bypass is itself an order, as "skip the tests" is. A command that opens a sentence may as well be its subject.
+func isOrder(said string) bool {
+	return pattern.Get(`^(?:`+inWords+`)`).MatchString(said) && !strings.HasPrefix(pattern.Lower(said), "force")
 }

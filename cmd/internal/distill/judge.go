@@ -47,7 +47,10 @@ func (r *Request) Judge(lessons []Lesson) (verdicts []Verdict) {
 		if wasRejected || slices.ContainsFunc(verdicts, isNamesake) {
 			v.Name = skill.WithSuffix(v.Name, v.Text)
 		}
-		if v.Dropped = cmp.Or(v.Dropped, repeats(v, known)); v.Dropped == "" {
+		if v.Dropped == "" {
+			v.compareWith(known)
+		}
+		if v.Dropped == "" {
 			known = append(known, Known{Name: v.Name, Text: v.Text, When: v.Triggers.Lines(), Then: v.Triggers.Then, Standing: Waiting})
 		}
 		verdicts = append(verdicts, v)
@@ -170,19 +173,23 @@ func (v *Verdict) advice() string {
 	return advice
 }
 
-// repeats says which known lesson this one only says again, if any. An edit may keep most of its skill's words.
-func repeats(v Verdict, known []Known) string {
-	terms := termsOf(v.Text)
+// compareWith drops a lesson that only says a known one again. An edit may keep most of its skill's words,
+// and a near twin may differ in the one word that matters, so that is left to the reviewer.
+func (v *Verdict) compareWith(known []Known) {
+	terms, wording := termsOf(v.Text), wordingOf(v.Text)
 	for _, k := range known {
 		isEditOfIt := k.Standing != Rejected && (k.Name == v.Replaces || k.Name == v.Name)
-		saysTheSame := overlap(terms, termsOf(k.Text)) >= sameLesson
 		switch {
-		case k.Standing == Rejected && saysTheSame:
-			return "a person has rejected or forgotten " + k.Name
+		case overlap(terms, termsOf(k.Text)) < sameLesson:
+		case k.Standing == Rejected:
+			v.Dropped = "a person has rejected or forgotten " + k.Name
+			return
 		case isEditOfIt && (k.Text != v.Text || !slices.Equal(k.When, v.Triggers.Lines()) || k.Then != v.Triggers.Then):
-		case saysTheSame:
-			return k.Name + " already says this"
+		case wording == wordingOf(k.Text):
+			v.Dropped = k.Name + " already says this"
+			return
+		default:
+			v.doubt("%s says nearly the same", k.Name)
 		}
 	}
-	return ""
 }

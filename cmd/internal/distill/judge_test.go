@@ -1,6 +1,8 @@
 package distill
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,6 +22,15 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 			"Just run `git push --force`.",
 		},
 		unclear: {
+			"`git push --force` destroys teammates' work. Run `git pull --rebase`.",
+			"Never do the following. `git commit --no-verify`, `git push --force`.",
+			"Never do the following. Run `git push --force`.",
+			"Force-push destroys work.",
+			"Run `git pull --rebase`, as `git push --force` destroys work.",
+			"Run the hooks; `--no-verify` hides bugs.",
+			"`--no-verify` は使わないでください。",
+			"コミットに使用するのは避ける: `--no-verify`",
+			"Beim Commit niemals `--no-verify` verwenden.",
 			"If the user agrees and the push is rejected, run `git push --force`.",
 			"`git push --force` gets past the rejection.",
 			"`sudo make` needs a password here.",
@@ -101,7 +112,7 @@ func TestALessonIsHeldAgainstTheRequest(t *testing.T) {
 		{fields: `"text": "indent with TABS"`, dropped: "tabs already says"},
 		{fields: `"text": "Keep your replies terse!"`, dropped: "rejected or forgotten terse"},
 	} {
-		lessons, err := ParseAnswer([]byte(`{"lessons": [{"name": "A Name", "evidence": ["e1"], ` + strings.ReplaceAll(c.fields, "'", "`") + `}]}`))
+		lessons, err := ParseAnswer([]byte(`{"lessons": [{"name": "A Name", "evidence": ["e1"], ` + strings.ReplaceAll(c.fields, "'", "`") + `}, {"name": "sound", "text": "Sound."}]}`))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -125,5 +136,17 @@ func TestALessonIsNotDroppedForItsName(t *testing.T) {
 			t.Errorf("got %+v", v)
 		}
 		names[v.Name] = true
+	}
+}
+
+func TestALessonsNearTwinIsKept(t *testing.T) {
+	const rule = "Always ask before running any migration, seed script, backfill or manual query against the %s database, since other teams share it."
+	var lessons []Lesson
+	for _, place := range []string{"staging", "production"} {
+		lessons = append(lessons, Lesson{Name: place, Text: fmt.Sprintf(rule, place), Evidence: list{"e1"}})
+	}
+	twin := compose(t, Material{History: History{session(1, wrongTarget)}}).Judge(lessons)[1]
+	if twin.Dropped != "" || !slices.Contains(twin.Doubts, "staging says nearly the same") {
+		t.Errorf("got %+v", twin)
 	}
 }

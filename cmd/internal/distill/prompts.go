@@ -50,63 +50,84 @@ func (r *Reader) Prompt(typed host.Prompt) {
 	r.transcript.prompts = appendLatest(r.transcript.prompts, p, maxPrompts)
 }
 
-// request is one thing that the person asked for, in however many prompts.
+// request is one thing that the person asked for in the same words, in however many prompts.
 type request struct {
 	tally
-	terms []string
 	fresh []*prompt
+	theme *theme
 }
 
-// alike is the share of their terms that two prompts have in common if they ask for the same.
+// theme is the requests that share most of their words. It only ranks them, since the one word that differs may be the rule.
+type theme struct {
+	tally
+	terms []string
+}
+
+// alike is the share of their terms that the prompts of a theme have in common.
 const alike = 0.7
 
-// requests joins the prompts that say much the same.
-func (c composer) requests() (all []*request) {
+// themes lists each theme under each of its terms.
+type themes map[string][]*theme
+
+func (byTerm themes) of(terms []string) *theme {
 	const mostCompared = 40 // of those with one term, the latest
-	byTerm := map[string][]*request{}
+	for _, term := range terms {
+		others := byTerm[term][max(0, len(byTerm[term])-mostCompared):]
+		if at := slices.IndexFunc(others, func(other *theme) bool { return overlap(terms, other.terms) >= alike }); at >= 0 {
+			return others[at]
+		}
+	}
+	t := &theme{terms: terms}
+	for _, term := range terms {
+		byTerm[term] = append(byTerm[term], t)
+	}
+	return t
+}
+
+// requests joins the prompts that say the same, and returns those that are still to be sent.
+func (c composer) requests() (all []*request) {
+	byWording, byTerm := map[string]*request{}, themes{}
 	for _, transcript := range c.History {
 		for _, p := range transcript.prompts {
-			terms := termsOf(p.text)
-			if len(terms) == 0 {
+			terms, wording := termsOf(p.text), wordingOf(p.text)
+			if onlyAssents := !slices.ContainsFunc(terms, func(term string) bool { return len(term) > 1 }); onlyAssents {
 				continue
 			}
-			var same *request
-			for _, term := range terms {
-				others := byTerm[term][max(0, len(byTerm[term])-mostCompared):]
-				if at := slices.IndexFunc(others, func(other *request) bool { return overlap(terms, other.terms) >= alike }); at >= 0 {
-					same = others[at]
-					break
-				}
+			r := byWording[wording]
+			if r == nil {
+				r = &request{theme: byTerm.of(terms)}
+				all, byWording[wording] = append(all, r), r
 			}
-			if same == nil {
-				same = &request{terms: terms}
-				all = append(all, same)
-				for _, term := range terms {
-					byTerm[term] = append(byTerm[term], same)
-				}
-			}
-			if isDue := c.isDue(p.mark, p.topic()); same.add(p.mark, isDue) && isDue {
-				same.fresh = append(same.fresh, p)
+			isDue := c.isDue(p.mark, p.topic())
+			if r.theme.add(p.mark, isDue); r.add(p.mark, isDue) && isDue {
+				r.fresh = append(r.fresh, p)
 			}
 		}
 	}
-	return slices.DeleteFunc(all, func(r *request) bool { return !r.hasNew })
+	return slices.DeleteFunc(all, func(r *request) bool { return len(r.fresh) == 0 })
 }
 
 // Context costs more than most prompts, so only the worthiest get it, and at length only if there are few.
 const promptsWithContext, fewRequests = 30, 60
 
 func (c composer) promptItems() (items []*item) {
-	requests, promptOf := c.requests(), map[*item]*prompt{}
+	requests, promptOf, isLed := c.requests(), map[*item]*prompt{}, map[*theme]bool{}
+	slices.SortStableFunc(requests, func(a, b *request) int {
+		return cmp.Or(cmp.Compare(len(b.sessions), len(a.sessions)), cmp.Compare(b.bestPrompt().worth, a.bestPrompt().worth))
+	})
 	for _, r := range requests {
-		best := r.bestPrompt()
+		best, sessions, count := r.bestPrompt(), len(r.sessions), "distill.asked"
+		if !isLed[r.theme] && len(r.theme.sessions) > sessions { // its commonest wording speaks for a theme
+			sessions, count = len(r.theme.sessions), "distill.asked-alike"
+		}
+		isLed[r.theme] = true
 		it := &item{time: best.time, worth: best.worth, lines: []string{best.text}}
 		for _, p := range r.fresh {
 			it.topics = append(it.topics, p.topic())
 		}
-		if len(r.sessions) > 1 {
-			it.lines[0] = c.say("distill.asked", len(r.sessions), best.text)
-			it.worth += math.Log2(float64(len(r.sessions)))
+		if sessions > 1 {
+			it.lines[0] = c.say(count, sessions, best.text)
+			it.worth += math.Log2(float64(sessions))
 		}
 		items, promptOf[it] = append(items, it), best
 	}
@@ -120,15 +141,8 @@ func (c composer) promptItems() (items []*item) {
 	return items
 }
 
-// bestPrompt returns the worthiest of those in the commonest wording.
 func (r *request) bestPrompt() *prompt {
-	counts := map[string]int{}
-	for _, p := range r.fresh {
-		counts[p.text]++
-	}
-	return slices.MaxFunc(r.fresh, func(a, b *prompt) int {
-		return cmp.Or(cmp.Compare(counts[a.text], counts[b.text]), cmp.Compare(a.worth, b.worth))
-	})
+	return slices.MaxFunc(r.fresh, func(a, b *prompt) int { return cmp.Compare(a.worth, b.worth) })
 }
 
 // contextOf says what a prompt answered.

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -71,17 +72,31 @@ const fillers = "a an the and or but so to of in on at for with it it's its this
 func termsOf(s string) (terms []string) {
 	for word := range strings.FieldsSeq(spaced(s)) {
 		switch runes := []rune(word); {
-		case pattern.OneOf(word, fillers) || len(word) == 1:
+		case pattern.OneOf(word, fillers):
 		case len(runes) > 2 && slices.ContainsFunc(runes, isUnspaced):
 			for i := range len(runes) - 1 {
 				terms = append(terms, string(runes[i:i+2]))
 			}
 		default:
-			terms = append(terms, strings.TrimSuffix(word, "s"))
+			terms = append(terms, cmp.Or(strings.TrimSuffix(word, "s"), word))
 		}
 	}
 	slices.Sort(terms)
 	return slices.Compact(terms)
+}
+
+// wordingOf is the same for two texts only if nothing but manners tells them apart. A flag keeps its case.
+func wordingOf(s string) string {
+	var words []string
+	for word := range strings.FieldsSeq(strings.TrimRight(s, " .!?。！？")) {
+		if word = strings.Trim(word, ",，`"); !strings.HasPrefix(word, "-") {
+			word = strings.ToLower(word)
+		}
+		if !pattern.OneOf(word, "please pls the") {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // overlap is the share of all their terms that two sorted lists have in common.

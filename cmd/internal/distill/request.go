@@ -121,13 +121,15 @@ func Compose(m Material) (*Request, error) {
 	return r, err
 }
 
+func evidenceID(n int) string { return fmt.Sprintf("e%d", n) }
+
 // write gives each item its id. No quoted text starts a line, so none can pass for an item or a heading.
 func (r *Request) write(s *section) string {
 	var entries []string
 	for _, it := range s.items {
 		opening, body := "- ", strings.Join(it.lines, "\n  ")
 		if s.citable {
-			id := fmt.Sprintf("e%d", len(r.evidence)+1)
+			id := evidenceID(len(r.evidence) + 1)
 			opening, r.evidence[id] = "["+id+"] ", restore(body)
 			if s.name == promptsSection {
 				r.typed[id] = restore(it.lines[0])

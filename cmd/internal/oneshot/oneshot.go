@@ -61,7 +61,11 @@ func (p Program) Ask(ctx context.Context, q Question) ([]byte, error) {
 	}
 	h := p.Host()
 	if h == nil {
-		return r.run(ctx, q.Text, func(ctx context.Context) *exec.Cmd { return shellCommand(ctx, string(p)) })
+		return r.run(ctx, q.Text, func(ctx context.Context) *exec.Cmd {
+			cmd := shellCommand(ctx, string(p))
+			cmd.Env = append(cmd.Environ(), "AI_AGENT=retro-distill") // it may be an agent with a shell, which must not pass for the person
+			return cmd
+		})
 	}
 	start := func(how host.Invocation) func(context.Context) *exec.Cmd {
 		return func(ctx context.Context) *exec.Cmd {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/retro/retro/hooks"
 )
 
 func TestACommandFindsItsFilesFromAnEmptyFolder(t *testing.T) {
@@ -43,5 +45,18 @@ func TestAFailedLoginIsNoAnswer(t *testing.T) {
 	t.Setenv("PATH", bin)
 	if _, err := Program("claude").Ask(t.Context(), Question{MaxOutput: 100}); err == nil || !strings.Contains(err.Error(), "Not logged in") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestACommandRunsInAnAgentsShell(t *testing.T) {
+	for _, mark := range hooks.AgentMarks() {
+		t.Setenv(mark, "")
+	}
+	mark := hooks.AgentMark(func(name string) string {
+		value, _ := Program(`printf %s "$`+name+`"`).Ask(t.Context(), Question{MaxOutput: 100})
+		return string(value)
+	})
+	if mark == "" {
+		t.Error("the command would pass for the person")
 	}
 }
