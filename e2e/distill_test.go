@@ -198,6 +198,13 @@ func TestAKilledDistillLosesNothingAndHoldsNoLock(t *testing.T) {
 	h.Fsck()
 }
 
+func aWeekPasses(h *harness.Home) {
+	paths, _ := filepath.Glob(filepath.Join(h.Root, "distilled", "*.json"))
+	for _, path := range paths {
+		h.Write(path, regexp.MustCompile(`"tried": "[^"]*"`).ReplaceAllString(h.Read(path), `"tried": "2020-01-01T00:00:00Z"`))
+	}
+}
+
 func TestAutoDistillKeepsToWhatWasAgreed(t *testing.T) {
 	h := harness.NewHome(t, "ann")
 	tenMore := func(prompt string) {
@@ -213,18 +220,12 @@ func TestAutoDistillKeepsToWhatWasAgreed(t *testing.T) {
 			t.Fatal("a request went out, though", why)
 		}
 	}
-	aWeekPasses := func() {
-		paths, _ := filepath.Glob(filepath.Join(h.Root, "distilled", "*.json"))
-		for _, path := range paths {
-			h.Write(path, regexp.MustCompile(`"tried": "[^"]*"`).ReplaceAllString(h.Read(path), `"tried": "2020-01-01T00:00:00Z"`))
-		}
-	}
 	model := localModel(h, "")
 	tenMore("the first wish")
 	h.Retro("set", "autoDistill=true")
 	staysHome("nothing was agreed")
 	h.Retro("distill", "--yes", "--with", model)
-	aWeekPasses()
+	aWeekPasses(h)
 	staysHome("there are no new sessions")
 	tenMore("the second wish")
 	h.Retro("set", "autoDistill=false")
@@ -241,4 +242,33 @@ func TestAutoDistillKeepsToWhatWasAgreed(t *testing.T) {
 	contains(t, "the request", h.Read("requests"), "the second wish", "!the first wish", "!told only to Codex", "check-with-make (waiting)")
 	tenMore("the third wish")
 	staysHome("no week has passed")
+
+	h.Project = filepath.Join(h.Dir, "client")
+	h.Write(filepath.Join(h.Project, "README"), "")
+	h.Run("git", "init", "-q")
+	tenMore("a wish in another project")
+	h.Retro("distill", "--auto")
+	contains(t, "a project that nobody agreed to send", h.Retro("distill", "--print"), "a wish in another project")
+}
+
+func TestDistillSaysWhatRemains(t *testing.T) {
+	h := harness.NewHome(t, "ann")
+	for n := range 200 {
+		pastSession(h, fmt.Sprintf("wish %d is %s", n, strings.Repeat("rather long ", 30)))
+	}
+	says := func(args ...string) string {
+		t.Helper()
+		_, said, err := h.Try("", "retro", append([]string{"distill", "--with", localModel(h, "")}, args...)...)
+		if err != nil {
+			t.Fatal(err, said)
+		}
+		return said
+	}
+	contains(t, "--print", says("--print"), "did not fit, and a later run sends them")
+	contains(t, "the first run", says("--yes"), "wait for a later run", "more remains of", "run this once more to send the next part")
+	contains(t, "the second run", says("--yes"), "!more remains", "!later run")
+	if sent := strings.Count(h.Read("requests"), "wish "); sent != 200 {
+		t.Errorf("%d of the 200 prompts were sent", sent)
+	}
+	contains(t, "starting again", says("--yes", "--again"), "once more, without --again, to send")
 }

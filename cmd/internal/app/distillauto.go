@@ -36,16 +36,19 @@ type distillProgress struct {
 	Agreed  agreement `json:"agreed,omitzero"`
 }
 
-// agreement is whose sessions a person last let go to which program.
+// agreement is whose sessions a person last let go to which program. It holds for one project alone.
 type agreement struct {
 	With  oneshot.Program `json:"with"`
 	Hosts []string        `json:"hosts"`
 }
 
+func (a agreement) exists() bool { return a.With != "" && len(a.Hosts) > 0 }
+
 func progressFile(root home.Root, projectID string) string {
 	return root.Path("distilled", text.Hash(16, projectID)+".json")
 }
 
+// latestAgreementFile only tells the panel which command it may offer.
 func latestAgreementFile(root home.Root) string { return root.Path("distilled", "agreed.json") }
 
 // loadProgress takes a damaged file for none, which at worst sends the same sessions again.
@@ -58,36 +61,48 @@ func loadProgress(root home.Root, projectID string) (p distillProgress) {
 
 func (a App) recordDistilled(plan *DistillPlan, r DistillRequest) (err error) {
 	progress := r.progress
-	if progress.Tried = time.Now(); !plan.automatic {
+	progress.Tried, progress.Agreed = time.Now(), loadProgress(a.Root, r.Project).Agreed // it may have been withdrawn meanwhile
+	if !plan.automatic {
 		progress.Agreed = progress.Agreed.with(plan.With, r.Sessions)
 		err = files.Save(latestAgreementFile(a.Root), files.JSON(progress.Agreed))
 	}
 	if err = errors.Join(err, files.Save(progressFile(a.Root, r.Project), files.JSON(progress))); err != nil {
 		return err
 	}
-	_, err = read(a, func(v *review.View) (struct{}, error) { return struct{}{}, markDistillDue(v) })
+	return a.refreshDistillDue()
+}
+
+func (a App) refreshDistillDue() error {
+	_, err := read(a, func(v *review.View) (struct{}, error) { return struct{}{}, markDistillDue(v) })
 	return err
 }
 
+// DeclineDistill takes a person's no to a plan: its projects stay home, in the background too, until one is sent by hand.
+func (a App) DeclineDistill(plan *DistillPlan) error {
+	for _, r := range plan.Requests {
+		progress := loadProgress(a.Root, r.Project)
+		if !progress.Agreed.exists() {
+			continue
+		}
+		progress.Agreed = agreement{}
+		if err := files.Save(progressFile(a.Root, r.Project), files.JSON(progress)); err != nil {
+			return err
+		}
+	}
+	return a.refreshDistillDue()
+}
+
 // with adds hosts to an agreement. What was agreed for one program says nothing about another.
-func (old agreement) with(program oneshot.Program, sessions []Count) agreement {
+func (a agreement) with(program oneshot.Program, sessions []Count) agreement {
 	agreed := agreement{With: program}
-	if old.With == program {
-		agreed.Hosts = slices.Clone(old.Hosts)
+	if a.With == program {
+		agreed.Hosts = slices.Clone(a.Hosts)
 	}
 	for _, count := range sessions {
 		agreed.Hosts = append(agreed.Hosts, count.Name)
 	}
 	agreed.Hosts = slices.Compact(slices.Sorted(slices.Values(agreed.Hosts)))
 	return agreed
-}
-
-// agreementFor is the project's own agreement, or else the latest.
-func agreementFor(root home.Root, projectID string) (agreed agreement, exists bool) {
-	if agreed = loadProgress(root, projectID).Agreed; agreed.With == "" && files.ReadJSON(latestAgreementFile(root), &agreed) != nil {
-		return agreement{}, false
-	}
-	return agreed, agreed.With != "" && len(agreed.Hosts) > 0
 }
 
 // DistillPrograms lists the hosts that are installed, and the command that a person last agreed to.
@@ -98,8 +113,9 @@ func (a App) DistillPrograms() []string {
 			programs = append(programs, h.Name)
 		}
 	}
-	if agreed, exists := agreementFor(a.Root, ""); exists && agreed.With.Host() == nil {
-		programs = append(programs, string(agreed.With))
+	var latest agreement
+	if files.ReadJSON(latestAgreementFile(a.Root), &latest) == nil && latest.exists() && latest.With.Host() == nil {
+		programs = append(programs, string(latest.With))
 	}
 	return programs
 }
@@ -141,7 +157,8 @@ func distillSuggestion(v *review.View, projectID string) Step {
 // markDistillDue leaves the suggestion where the news line finds it. The file's age says whether that is news.
 func markDistillDue(v *review.View) error {
 	path, suggestion := hooks.DistillDueFile(v.Root), distillSuggestion(v, "")
-	if suggestion == "" || v.Settings.AutoDistill && files.Exists(latestAgreementFile(v.Root)) {
+	needsAsking := func(id string) bool { return !v.Settings.AutoDistill || !loadProgress(v.Root, id).Agreed.exists() }
+	if !slices.ContainsFunc(worthDistilling(v, ""), needsAsking) {
 		if err := os.Remove(path); !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
@@ -161,8 +178,8 @@ func (a App) dueForAutoDistill() (map[string]agreement, error) {
 	return read(a, func(v *review.View) (map[string]agreement, error) {
 		due := map[string]agreement{}
 		for _, id := range worthDistilling(v, "") {
-			if agreed, exists := agreementFor(a.Root, id); exists && time.Since(loadProgress(a.Root, id).Tried) >= week {
-				due[id] = agreed
+			if progress := loadProgress(a.Root, id); progress.Agreed.exists() && time.Since(progress.Tried) >= week {
+				due[id] = progress.Agreed
 			}
 		}
 		return due, nil
@@ -185,7 +202,7 @@ func (a App) AutoDistill(ctx context.Context) {
 	due, err := a.claimDue()
 	for _, id := range slices.Sorted(maps.Keys(due)) {
 		plan, fault := a.PlanDistill(Distilling{Project: id, With: string(due[id].With), Hosts: due[id].Hosts})
-		if fault == nil {
+		if isStillAgreed := loadProgress(a.Root, id).Agreed.With == due[id].With; fault == nil && isStillAgreed {
 			plan.automatic = true
 			_, fault = a.Distill(ctx, plan, Sending{})
 		}

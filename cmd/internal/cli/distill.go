@@ -69,7 +69,7 @@ func (c *cli) distill(o distillOptions) error {
 		return err
 	}
 	if c.disclose(plan); !o.yes {
-		if err := c.confirmSending(); err != nil {
+		if err := c.confirmSending(plan); err != nil {
 			return err
 		}
 	}
@@ -126,7 +126,7 @@ func (c *cli) disclose(plan *app.DistillPlan) {
 	}
 }
 
-func (c *cli) confirmSending() error {
+func (c *cli) confirmSending(plan *app.DistillPlan) error {
 	if !c.Attended {
 		return usagef("nothing was sent, since there is no terminal to ask on\nadd --yes to send it")
 	}
@@ -134,7 +134,7 @@ func (c *cli) confirmSending() error {
 	key, err := c.readKey(nil)
 	fmt.Fprintln(c.messages)
 	if err == nil && key != 'y' && key != 'Y' {
-		return errors.New("nothing was sent")
+		return errors.Join(errors.New("nothing was sent"), c.DeclineDistill(plan))
 	}
 	return err
 }
