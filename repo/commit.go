@@ -2,7 +2,6 @@ package repo
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"github.com/go-git/go-git/v5/config"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // Person is a commit's author.
@@ -57,7 +58,7 @@ func (r *Repo) Commit(h Hash) Commit {
 	}
 	var decoded object.Commit
 	if err := decoded.Decode(r.read(h).encoded(h)); err != nil {
-		r.fail(h, fmt.Errorf("it is not a commit: %w", err))
+		r.fail(h, words.Error("repo.not-commit", err))
 		return Commit{}
 	}
 	c := Commit{

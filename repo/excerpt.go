@@ -11,6 +11,7 @@ import (
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Revision is a commit of a remote, and how to ask for it.
@@ -25,7 +26,7 @@ func (r *Remote) Revision(ref string) (Revision, error) {
 	var commit Hash
 	switch {
 	case isDefault && r.Branches[r.Default].IsZero():
-		return Revision{}, errors.New("it is empty")
+		return Revision{}, words.Error("repo.empty")
 	case isDefault:
 		return Revision{r.Branches[r.Default], "refs/heads/" + r.Default}, nil
 	case !r.Tags[ref].IsZero():
@@ -35,7 +36,7 @@ func (r *Remote) Revision(ref string) (Revision, error) {
 	case commit.UnmarshalText([]byte(ref)) == nil || pattern.Get(`^[0-9a-fA-F]{7,39}$`).MatchString(ref):
 		return Revision{commit, strings.ToLower(ref)}, nil
 	}
-	return Revision{}, fmt.Errorf("it has no tag, branch or commit %q", text.Cut(ref, 100))
+	return Revision{}, words.Error("repo.no-tag-branch-commit", text.Cut(ref, 100))
 }
 
 // TooLarge means that an excerpt was given up.
@@ -82,7 +83,7 @@ func (e *Excerpt) completeHash() (err error) {
 		return err
 	}
 	if e.Tip, err = e.commitOf(e.ask); err != nil {
-		return fmt.Errorf("it has no tag or branch %q, nor just one commit that starts so", e.ask)
+		return words.Error("repo.no-tag-branch-nor", e.ask)
 	}
 	e.ask = e.Tip.String()
 	return nil
@@ -132,7 +133,7 @@ func (e *Excerpt) fetchWhole() error {
 	wanted := e.Tip
 	err := e.fetchCommit()
 	if err == nil && e.Tip != wanted {
-		return errors.New("it changed during the fetch; try again")
+		return words.Error("repo.changed-during-fetch-try")
 	}
 	return err
 }

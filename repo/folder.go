@@ -2,12 +2,12 @@ package repo
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 )
 
 // PutFolder stores a skill's files and returns their tree.
@@ -40,14 +40,14 @@ func (f *folderReader) addTree(prefix string, h Hash) error {
 	t := f.repo.tree(h)
 	switch {
 	case t.malformed != nil:
-		return fmt.Errorf("git cannot read the folder %q: %w", "./"+prefix, t.malformed)
+		return words.Error("repo.git-cannot-read-folder", "./"+prefix, t.malformed)
 	case t.wasUnsorted:
-		return fmt.Errorf("the names in the folder %q are not in git's order", "./"+prefix)
+		return words.Error("repo.names-folder-not-git", "./"+prefix)
 	}
 	seen := map[string]bool{}
 	for _, e := range t.entries {
 		if seen[e.Name] {
-			return fmt.Errorf("%q is there twice", prefix+e.Name)
+			return words.Error("repo.there-twice", prefix+e.Name)
 		}
 		seen[e.Name] = true
 		if err := f.add(prefix+e.Name, e); err != nil {
@@ -60,14 +60,14 @@ func (f *folderReader) addTree(prefix string, h Hash) error {
 func (f *folderReader) add(path string, e Entry) error {
 	switch {
 	case strings.Contains(e.Name, "/"):
-		return fmt.Errorf("%q is not a safe file name", path)
+		return words.Error("repo.not-safe-file-name", path)
 	case e.IsDir():
 		if f.folders++; f.folders > skill.MaxFiles {
-			return fmt.Errorf("it has more than the limit of %d folders", skill.MaxFiles)
+			return words.Error("repo.more-limit-folders", skill.MaxFiles)
 		}
 		return f.addTree(path+"/", e.Hash)
 	case !e.IsFile():
-		return fmt.Errorf("%s is a link or a submodule", path)
+		return words.Error("repo.link-submodule", path)
 	}
 	// The size is asked first, so that a huge file is never read.
 	if err := f.budget.Admit(path, f.repo.sizeOf(e.Hash)); err != nil {
@@ -81,7 +81,7 @@ func (f *folderReader) add(path string, e Entry) error {
 func (r *Repo) ReadFile(tree Hash, path string) ([]byte, error) {
 	reader, e := folderReader{repo: r, files: skill.Folder{}}, r.Lookup(tree, path)
 	if !e.IsFile() {
-		return nil, fmt.Errorf("%s is missing", path)
+		return nil, words.Error("repo.missing", path)
 	}
 	err := reader.add(path, e)
 	return reader.files[path].Data, err

@@ -17,10 +17,11 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // ErrNoGit means that the git program is needed and missing.
-var ErrNoGit = errors.New("this needs the git program, which is not on PATH")
+var ErrNoGit = words.Error("repo.needs-git-program-not")
 
 // Git runs the user's own git on a repository.
 type Git struct {

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // contents is an object in memory.
@@ -161,7 +162,7 @@ func (o looseObject) read() (found contents, err error) {
 	err = o.open(func(kind plumbing.ObjectType, size int64, body io.Reader) error {
 		data, err := io.ReadAll(body) // to the end, where zlib has its checksum
 		if err == nil && int64(len(data)) != size {
-			err = fmt.Errorf("it has %d bytes and should have %d", len(data), size)
+			err = words.Error("repo.bytes-should", len(data), size)
 		}
 		found = contents{kind, data}
 		return err

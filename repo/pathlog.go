@@ -4,13 +4,15 @@ import (
 	"errors"
 	"strings"
 	"time"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // WorkTree is the top of a person's own checkout. Only their git reads it, whatever its format.
 type WorkTree string
 
 // ErrShallow means that the history which was asked for was not cloned.
-var ErrShallow = errors.New(`the clone is shallow; run "git fetch --unshallow"`)
+var ErrShallow = words.Error("repo.clone-shallow-run-git")
 
 func (w WorkTree) git(verb string, args ...string) (string, error) {
 	out, _, err := Git{Dir: string(w)}.run(briefly, append([]string{"--git-dir=.git", "--literal-pathspecs", verb}, args...)...)

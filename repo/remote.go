@@ -10,6 +10,7 @@ import (
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/words"
 )
 
 // FirstRemote is the name of the remote from when a store had only one. Its tracking refs stay where they were.
@@ -33,7 +34,7 @@ type Remote struct {
 	Tags     map[string]Hash // the commit of each, if they were asked for
 }
 
-var errSHA256 = errors.New("the remote is a SHA-256 repository, which retro cannot read; use a SHA-1 one, as from \"git init --bare --object-format=sha1\"")
+var errSHA256 = words.Error("repo.remote-sha-256-repository")
 
 // List asks the remote for its branches.
 func (g Git) List(name, url string) (*Remote, error) {
@@ -141,8 +142,8 @@ func (g Git) KeepOwnWork(remote *Remote, branch string, commit Hash) error {
 
 // The reasons why a push can fail, other than not reaching the remote.
 var (
-	ErrRaced   = errors.New("the remote branch moved during the push")
-	ErrRefused = errors.New("the remote refused the push")
+	ErrRaced   = words.Error("repo.remote-branch-moved-during")
+	ErrRefused = words.Error("repo.remote-refused-push")
 )
 
 // Push sends a stored commit, never by force, and returns the links that the host printed.

@@ -8,7 +8,6 @@ package repo
 import (
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 )
 
 // Hash names an object. The zero value names none.
@@ -37,7 +37,7 @@ func (h Hash) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h[:])
 // UnmarshalText reads a hash in hex.
 func (h *Hash) UnmarshalText(encoded []byte) error {
 	if len(encoded) != 2*len(h) {
-		return fmt.Errorf("%q is not a SHA-1 hash", encoded)
+		return words.Error("repo.not-sha-1-hash", encoded)
 	}
 	_, err := hex.Decode(h[:], encoded)
 	return err
@@ -103,7 +103,7 @@ func Create(dir string, fill func(*Repo) error) error {
 		r.Close()
 	}
 	if err != nil {
-		return fmt.Errorf("cannot create the store: %w", err)
+		return words.Error("repo.cannot-create-store", err)
 	}
 	if err := files.Rename(aside, dir); err != nil {
 		return err
@@ -116,7 +116,7 @@ func (r *Repo) Err() error { return r.err }
 
 func (r *Repo) fail(h Hash, err error) {
 	if r.err == nil {
-		r.err = fmt.Errorf("cannot read object %s in %s: %w", h.Short(), r.dir, err)
+		r.err = words.Error("repo.cannot-read-object", h.Short(), r.dir, err)
 	}
 }
 
@@ -130,7 +130,7 @@ func (r *Repo) put(kind plumbing.ObjectType, data []byte, refers []Hash) Hash {
 func (r *Repo) putEncoded(encode func(plumbing.EncodedObject) error, refers []Hash) Hash {
 	o := &plumbing.MemoryObject{}
 	if err := encode(o); err != nil && r.err == nil {
-		r.err = fmt.Errorf("cannot make a %s in %s: %w", o.Type(), r.dir, err)
+		r.err = words.Error("repo.cannot-make", o.Type(), r.dir, err)
 	}
 	made, _ := contentsOf(o) // from memory
 	return r.put(made.kind, made.data, refers)
@@ -142,7 +142,7 @@ func (r *Repo) Ref(name string) (Hash, error) {
 	if errors.Is(err, plumbing.ErrReferenceNotFound) {
 		return Hash{}, nil
 	} else if err != nil {
-		return Hash{}, fmt.Errorf("cannot read %s in %s: %w", strings.TrimPrefix(name, "refs/heads/"), r.dir, err)
+		return Hash{}, words.Error("repo.cannot-read", strings.TrimPrefix(name, "refs/heads/"), r.dir, err)
 	}
 	return Hash(ref.Hash()), nil
 }

@@ -1,9 +1,10 @@
 package repo
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // Sign makes the stored commits that end in head again with signatures, if the user's git signs its own.
@@ -32,7 +33,7 @@ func (g Git) Sign(head Hash, from ...Hash) (Hash, error) {
 			err = head.UnmarshalText([]byte(strings.TrimSpace(out)))
 		}
 		if err != nil {
-			return Hash{}, fmt.Errorf("your git signs commits (commit.gpgSign), and could not, so nothing was sent: %w", err)
+			return Hash{}, words.Error("repo.git-signs-commits-commit", err)
 		}
 	}
 	return head, r.Err()

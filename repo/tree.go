@@ -2,13 +2,14 @@ package repo
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // Entry is one name in a tree.
@@ -77,7 +78,7 @@ func (r *Repo) tree(h Hash) tree {
 func (r *Repo) Entries(tree Hash) []Entry {
 	t := r.tree(tree)
 	if t.malformed != nil {
-		r.fail(tree, fmt.Errorf("it is not a tree: %w", t.malformed))
+		r.fail(tree, words.Error("repo.not-tree", t.malformed))
 	}
 	return t.entries
 }

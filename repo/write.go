@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 )
 
 // maxLoose is the largest batch that is written as loose objects; a larger one is quicker as one pack.
@@ -35,7 +36,7 @@ func (r *Repo) Store(tips ...Hash) error {
 		write = r.writePack
 	}
 	if err := write(batch); err != nil {
-		return fmt.Errorf("cannot write to %s: %w", r.dir, err)
+		return words.Error("repo.cannot-write", r.dir, err)
 	}
 	for _, h := range batch {
 		delete(r.pending, h)
@@ -44,7 +45,7 @@ func (r *Repo) Store(tips ...Hash) error {
 }
 
 // ErrMoved means that someone else moved a ref first.
-var ErrMoved = errors.New("the branch was moved by another program")
+var ErrMoved = words.Error("repo.branch-moved-another-program")
 
 // LockedError means that git's lock on a ref did not go away.
 type LockedError struct{ Path string }

@@ -1,10 +1,10 @@
 package review
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 )
@@ -17,11 +17,11 @@ func (tx *Tx) Accept(name string, ids []string) error {
 	if err := tx.asPerson(acceptsFinding); err != nil {
 		return err
 	} else if !skill.ValidName(name) {
-		return fmt.Errorf("the name %q %s", name, skill.NameFault(name))
+		return words.Error("review.name", name, skill.NameFault(name))
 	}
 	for _, id := range ids {
 		if !check.IsID(id) {
-			return fmt.Errorf("%q is not the id of a finding", id)
+			return words.Error("review.not-id-finding", id)
 		}
 	}
 	tx.store.Accept(name, ids)

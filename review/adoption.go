@@ -2,10 +2,10 @@ package review
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNameTaken means that a skill cannot be adopted under its own name, by which its host knows it.
-var ErrNameTaken = errors.New(`a different skill has that name; rename one, or propose this one with "retro add"`)
+var ErrNameTaken = words.Error("review.different-skill-name-rename")
 
 // CanAdopt says why a person's folder cannot give way to the store's, or is nil if it can.
 func (v *View) CanAdopt(s Submission) error {
@@ -26,27 +26,27 @@ func (v *View) CanAdopt(s Submission) error {
 	ownScope := docOf(s.Folder[skill.MainFile].Data).Metadata[skill.ScopeKey]
 	switch {
 	case v.Copies.Trouble(s.Name) != "":
-		return fmt.Errorf("the store's folder of that name is not in order: %s", v.Copies.Trouble(s.Name))
+		return words.Error("review.store-folder-name-not", v.Copies.Trouble(s.Name))
 	case !sk.Live() && ownScope != "" && ownScope != skillgen.Global:
-		return fmt.Errorf("its %s keeps it to one project, so hosts would lose it elsewhere", skill.ScopeKey)
+		return words.Error("review.keeps-one-project-hosts", skill.ScopeKey)
 	case !sk.Live() && waiting != nil && waiting.Tree != v.Repo().PutFolder(s.Folder):
-		return errors.New("another skill or version of that name waits for review")
+		return words.Error("review.another-skill-version-name")
 	case !sk.Live():
 		return nil
 	case !v.hasHeld(sk, s.Folder) && sk.From != s.From:
 		return ErrNameTaken
 	case sk.Scope != skillgen.Global:
-		return fmt.Errorf("the store keeps it to %s, so hosts would lose it elsewhere; see \"retro scope\"", sk.Scope)
+		return words.Error("review.store-keeps-hosts-would", sk.Scope)
 	case sk.Withheld() != "":
-		return errors.New("the store's version has an edit that waits for review: " + sk.Withheld())
+		return words.Error("review.store-version-edit-waits", sk.Withheld())
 	case v.hasHeld(sk, s.Folder):
 		return nil
 	case waiting != nil || !sk.Reviewed():
-		return errors.New("it has changed, and so has the store's version, which waits for review")
+		return words.Error("review.changed-store-version-waits")
 	}
 	_, conflicts, err := v.mergeCopy(&store.Proposal{Name: s.Name, From: s.From, Copied: v.Repo().PutFolder(s.Folder)}, repo.Markers)
 	if len(conflicts) > 0 {
-		return fmt.Errorf("it and the store's version both changed %s; settle that with \"retro add\" and \"retro review\"", conflicts[0])
+		return words.Error("review.store-version-both-changed", conflicts[0])
 	}
 	return err
 }

@@ -1,13 +1,12 @@
 package review
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
@@ -19,7 +18,7 @@ func (tx *Tx) Alias(from, to string) error {
 	}
 	from, to = project.Canonical(from), tx.Resolve(to)
 	if from == to || from == skillgen.Global || to == skillgen.Global {
-		return fmt.Errorf("%s cannot be an alias of %s", from, to)
+		return words.Error("review.cannot-alias", from, to)
 	}
 	tx.store.Alias(from, to, "Join two projects")
 	return nil
@@ -49,7 +48,7 @@ func (tx *Tx) Unalias(from string) error {
 func (tx *Tx) JoinProjects() { tx.store.JoinProjects() }
 
 // ErrAliasHasNoText answers an attempt to edit a proposed alias.
-var ErrAliasHasNoText = errors.New("an alias has no text to edit\nto join only some of them, reject it and use \"retro project alias FROM TO\"")
+var ErrAliasHasNoText = words.Error("review.alias-no-text-edit")
 
 const whyClones = "only a person can say that these are clones of one repository"
 

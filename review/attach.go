@@ -1,13 +1,13 @@
 package review
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 )
 
 // What a model may send beside SKILL.md, all of which a person has to read.
@@ -22,7 +22,7 @@ func (v *View) Attach(s Submission, contents map[string]string) error {
 	if len(contents) == 0 {
 		return nil
 	} else if len(contents) > maxAttachedFiles {
-		return fmt.Errorf("that is more than the limit of %d further files", maxAttachedFiles)
+		return words.Error("review.more-limit-further-files", maxAttachedFiles)
 	}
 	size := 0
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
@@ -30,7 +30,7 @@ func (v *View) Attach(s Submission, contents map[string]string) error {
 		if err := attachable(name, data); err != nil {
 			return err
 		} else if size += len(data); size > maxAttachedBytes {
-			return fmt.Errorf("the further files are larger than the limit of %d KB in all", maxAttachedBytes>>10)
+			return words.Error("review.further-files-larger-limit", maxAttachedBytes>>10)
 		}
 		s.Folder[name] = skill.File{Data: data, Executable: strings.HasPrefix(contents[name], "#!")}
 	}
@@ -43,13 +43,13 @@ func (v *View) Attach(s Submission, contents map[string]string) error {
 func attachable(name string, data []byte) error {
 	switch err := skill.Portable(name); {
 	case err != nil:
-		return fmt.Errorf("%w; give a path inside the skill's folder, such as scripts/check.sh", err)
+		return words.Error("review.give-path-inside-skill", err)
 	case strings.EqualFold(path.Base(name), skill.MainFile):
-		return fmt.Errorf("%s cannot be a further file; give it as skill", name)
+		return words.Error("review.cannot-further-file-give", name)
 	case skill.BearsOnLocalFiles(name):
-		return fmt.Errorf("%s cannot be proposed: retro keeps such files out of a skill's history, or is told by them which to keep out", name)
+		return words.Error("review.cannot-proposed-retro-keeps", name)
 	case !skill.IsText(data):
-		return fmt.Errorf("%s is not text", name)
+		return words.Error("review.not-text", name)
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func fitsOneFolder(folder skill.Folder) error {
 		}
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 			if isFile[strings.ToLower(dir)] {
-				return fmt.Errorf("%q would be both a file and a folder", dir)
+				return words.Error("review.would-both-file-folder", dir)
 			}
 		}
 	}

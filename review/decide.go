@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -18,7 +19,7 @@ import (
 )
 
 // ErrChanged means that a proposal is no longer what the reviewer saw.
-var ErrChanged = errors.New("it changed after it was shown")
+var ErrChanged = words.Error("review.changed-after-shown")
 
 // NeedsPerson is something that an agent asked for and only a person may do.
 type NeedsPerson struct{ What string }
@@ -42,7 +43,7 @@ func (tx *Tx) bound(name, token string) (*store.Proposal, error) {
 	}
 	p, err := tx.Reviewable(name)
 	if err == nil && token != "" && token != tx.Token(p) {
-		err = fmt.Errorf("cannot settle %s: %w\nlook again with \"retro review show %[1]s\"", name, ErrChanged)
+		err = words.Error("review.cannot-settle-look-again", name, ErrChanged)
 	}
 	return p, err
 }
@@ -59,19 +60,19 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 	sk, hasSide := tx.Skill(name), side != repo.Markers
 	switch {
 	case hasSide && p.Kind != store.Conflict:
-		return fmt.Errorf("%s is not a conflict, so it has no sides to choose from", name)
+		return words.Error("review.not-conflict-no-sides", name)
 	case p.Kind == store.Alias:
 		return tx.approveAlias(p)
 	case p.Kind == store.Reviewed:
 		return tx.withheldByLocalFile(sk)
 	case p.Origin == store.Team && p.Ours != sk.Tree:
-		return fmt.Errorf("%s changed here after the team's version came\nrun \"retro sync\" to merge them again", name)
+		return words.Error("review.changed-here-after-team", name)
 	case p.Origin != store.Team && !sk.Live() && sk.AwaitsRemoval():
-		return fmt.Errorf("the earlier %s is yet to be taken off its remote, which this one would cancel\nrun \"retro sync\" first", name)
+		return words.Error("review.earlier-yet-taken-off", name)
 	case tx.outdated(p) && token == "":
-		return fmt.Errorf("cannot approve %s: %s\ncompare the two with \"retro review show %[1]s\"; approving after that replaces it", name, outdatedDetail)
+		return words.Error("review.cannot-approve-compare-two", name, outdatedDetail)
 	case carriesHandEdit(p, sk) && token == "":
-		return fmt.Errorf("cannot approve %s unseen: %s\nread it with \"retro review show %[1]s\", and approve it after that", name, handEditDetail)
+		return words.Error("review.cannot-approve-unseen-read", name, handEditDetail)
 	case hasSide:
 		settled := *p
 		if settled.Tree, err = tx.settleConflict(p, side); err != nil {
@@ -79,11 +80,11 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 		}
 		p = &settled
 	case p.Kind == store.Conflict && !p.Edited:
-		return fmt.Errorf("%s is a conflict\nsettle it with \"retro review approve %[1]s --ours\", \"--theirs\", or \"retro review edit %[1]s\"", name)
+		return words.Error("review.conflict-settle-retro-review", name)
 	}
 	for _, c := range tx.Checks(p) {
 		if !c.Passed && c.Blocking {
-			return fmt.Errorf("cannot approve %s: %s\nmend it with \"retro review edit %[1]s\"", name, c.Detail)
+			return words.Error("review.cannot-approve-mend-retro", name, c.Detail)
 		}
 	}
 	tx.acceptIncoming(p)
@@ -103,7 +104,7 @@ func (v *View) withheldByLocalFile(sk *store.Skill) error {
 	if sk.LocalDanger == "" {
 		return nil
 	}
-	return fmt.Errorf("%s is withheld for a file that differs from main: %s\nmend the file itself; \"retro show %[1]s\" says why it differs", sk.Name, sk.LocalDanger)
+	return words.Error("review.withheld-file-differs-from", sk.Name, sk.LocalDanger)
 }
 
 func (tx *Tx) markReviewed(sk *store.Skill) {
@@ -179,9 +180,9 @@ func (tx *Tx) Reject(name, token, reason string) error {
 	case p.Kind == store.Reviewed && sk.LocalDanger != "":
 		return tx.withheldByLocalFile(sk)
 	case p.Kind == store.Reviewed:
-		return fmt.Errorf("%s is live and reviewed\nremove it with \"retro forget %[1]s\"", name)
+		return words.Error("review.live-reviewed-remove-retro", name)
 	case p.Kind == store.Conflict && p.Origin == store.Team:
-		return fmt.Errorf("%s is a conflict\nkeep your side with \"retro review approve %[1]s --ours\"", name)
+		return words.Error("review.conflict-keep-side-retro", name)
 	case p.Kind == store.Unreviewed && !tx.Base(p).IsZero():
 		tx.store.Stage(name, sk.Approved, sk.Record)
 		tx.store.Commit(store.Change{Action: store.ActionReject, Subject: fmt.Sprintf("Revert %q", "Keep a hand edit of "+name), Body: text.OneLine(reason), Skills: []string{name}})
@@ -212,16 +213,16 @@ func (tx *Tx) Rewrite(name, token string, changed map[string]string) error {
 	}
 	for _, file := range slices.Sorted(maps.Keys(changed)) {
 		if _, known := folder[file]; !known && file != check.MainFile(name) {
-			return fmt.Errorf("%s has no file %q", name, file)
+			return words.Error("review.no-file", name, file)
 		}
 		folder[file] = skill.File{Data: []byte(changed[file]), Executable: folder[file].Executable}
 	}
 	mends, err := mendEdit(name, folder, changed)
 	if err != nil {
-		return fmt.Errorf("cannot save %s: %w", name, err)
+		return words.Error("review.cannot-save", name, err)
 	}
 	if err := tx.CheckSecrets(name, folder, old.Tree, old.Theirs, tx.Skill(name).Tree); err != nil {
-		return fmt.Errorf("cannot save %s: %w", name, err)
+		return words.Error("review.cannot-save", name, err)
 	}
 	p := *old
 	if p.Kind == store.Unreviewed || p.Kind == store.Reviewed || p.Kind == store.Retirement {
@@ -240,7 +241,7 @@ func (tx *Tx) Rewrite(name, token string, changed map[string]string) error {
 func mendEdit(name string, folder skill.Folder, changed map[string]string) (mends []string, err error) {
 	if written, isEdited := changed[skill.MainFile]; isEdited && name != checklist.Name {
 		if asWritten, err := skill.Mend([]byte(written), ""); err == nil && asWritten.Name != name {
-			return nil, fmt.Errorf("%s must start with front matter, between two lines of ---, that says \"name: %s\"; an edit cannot rename a skill", skill.MainFile, name)
+			return nil, words.Error("review.must-start-front-matter", skill.MainFile, name)
 		}
 	}
 	if mends, err = check.Mend(name, folder); err != nil {

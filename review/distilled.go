@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 )
 
@@ -40,20 +40,20 @@ func (tx *Tx) ProposeDistilled(d Distilled) (*store.Proposal, error) {
 	}
 	switch {
 	case tx.Purged(d.Name) || tx.Purged(p.Name):
-		return nil, errors.New("a skill of that name was purged")
+		return nil, words.Error("review.skill-name-purged")
 	case p.Kind == store.NewSkill && tx.isTaken(p.Name, d.Project), tx.isOthersProposal(p.Name, p.Scope):
-		return nil, fmt.Errorf("another change to %s is live or waiting for review", p.Name)
+		return nil, words.Error("review.another-change-live-waiting", p.Name)
 	}
 	folder, err := tx.distilledFolder(p, d)
 	if err != nil {
 		return nil, err
 	} else if held := tx.CheckSecrets(p.Name, folder, tx.Skill(p.Name).Tree); held != nil {
-		return nil, fmt.Errorf("it holds a secret: %s", held.Findings[0])
+		return nil, words.Error("review.holds-secret", held.Findings[0])
 	}
 	if p.Tree = tx.Repo().PutFolder(folder); p.Tree == tx.Skill(p.Name).Tree {
-		return nil, fmt.Errorf("%s already says this", p.Name)
+		return nil, words.Error("review.already-says", p.Name)
 	} else if tx.refusedBefore(p) {
-		return nil, fmt.Errorf("a person has rejected or forgotten %s", p.Name)
+		return nil, words.Error("review.person-rejected-forgotten", p.Name)
 	}
 	p.Why = "a model wrote it"
 	tx.store.Propose(p)
@@ -137,22 +137,22 @@ func strength(a trigger.Action) int {
 }
 
 // rewritten gives a live skill new words, and keeps its other files and keys, and a description that a person wrote.
-func (tx *Tx) rewritten(sk *store.Skill, words *skill.Doc, maxRewritten int) (skill.Folder, error) {
+func (tx *Tx) rewritten(sk *store.Skill, answer *skill.Doc, maxRewritten int) (skill.Folder, error) {
 	folder, err := tx.Folder(sk.Tree)
 	if err != nil {
 		return nil, err
 	}
 	doc, err := skill.Parse(text.Decode(folder[skill.MainFile].Data))
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read: %w", sk.Name, err)
+		return nil, words.Error("review.cannot-read", sk.Name, err)
 	}
 	if holdsUnseenWork := len(strings.TrimSpace(doc.Body)) > maxRewritten && !sk.AsWritten(); holdsUnseenWork {
-		doc.Body = strings.TrimRight(doc.Body, "\n") + "\n" + words.Body
+		doc.Body = strings.TrimRight(doc.Body, "\n") + "\n" + answer.Body
 	} else {
 		if isHandWritten := !sk.AsWritten() && !doc.IsNote(); !isHandWritten {
-			doc.SetDescription(words.Description)
+			doc.SetDescription(answer.Description)
 		}
-		doc.Body = words.Body
+		doc.Body = answer.Body
 	}
 	folder[skill.MainFile] = skill.File{Data: doc.Bytes()}
 	return folder, nil

@@ -2,13 +2,12 @@ package review
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
@@ -43,14 +42,14 @@ func (tx *Tx) draftSignature(signature string, where Where) (string, error) {
 	}
 	lesson := tx.Knowledge().Projects[t.Scope].LessonOf(tx.Pitfalls(signature, t.Scope)[0])
 	if lesson == nil {
-		return "", errors.New("that pitfall has no fix to make a skill of\nwrite the lesson yourself with \"retro capture TEXT\"")
+		return "", words.Error("review.pitfall-no-fix-make")
 	}
 	return tx.draftLesson(lesson)
 }
 
 func (tx *Tx) draftLesson(l *skillgen.Lesson) (string, error) {
 	if tx.Policy().Refused(l.ID, l.Scope) {
-		return "", errors.New("that lesson was rejected or forgotten\n\"retro restore\" lists what can be brought back")
+		return "", words.Error("review.lesson-rejected-forgotten-retro")
 	}
 	for _, sk := range tx.LiveSkills() {
 		if sk.Learned.Basis == l.Basis() && skillgen.SameLesson(sk.Lesson, l.ID) {
@@ -69,7 +68,7 @@ func (tx *Tx) draftLesson(l *skillgen.Lesson) (string, error) {
 func (tx *Tx) draftSkeleton(typed string, where Where) (string, error) {
 	skeleton := skillgen.Skeleton(strings.Split(typed, ">"))
 	if skeleton == "" {
-		return "", fmt.Errorf("%q is not a skeleton, which names two or more tools other than write", typed)
+		return "", words.Error("review.not-skeleton-names-two", typed)
 	}
 	var flows []*skillgen.Flow
 	var known []string
@@ -81,7 +80,7 @@ func (tx *Tx) draftSkeleton(typed string, where Where) (string, error) {
 		}
 	}
 	if len(flows) == 0 {
-		return "", fmt.Errorf("%w\n\"retro flows\" lists the skeletons that were seen", notFound("flow with the skeleton", skeleton, known))
+		return "", words.Error("review.retro-flows-lists-skeletons", notFound("flow with the skeleton", skeleton, known))
 	}
 	rank := func(f *skillgen.Flow) int { // this project's first, and then those with commands
 		if f.Project == where.Project {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
@@ -52,7 +53,7 @@ func (v *View) Find(what string, where Where) (Target, error) {
 	case len(projects) == 0 || where.Only:
 		return t, &NotFound{fmt.Sprintf("no pitfall here has the signature %q\n\"retro pitfalls\" lists them", what)}
 	case len(projects) > 1:
-		return t, fmt.Errorf("%d projects have that pitfall: %s\nsay which with --project", len(projects), strings.Join(projects, ", "))
+		return t, words.Error("review.projects-pitfall-say-project", len(projects), strings.Join(projects, ", "))
 	default:
 		t.Scope = projects[0]
 	}
@@ -74,7 +75,7 @@ func (v *View) LiveSkill(name string) (*store.Skill, error) {
 	if sk := v.Skill(name); sk.Live() {
 		return sk, nil
 	} else if v.Waiting(name) != nil {
-		return nil, fmt.Errorf("%s is not live yet\napprove it with \"retro review approve %[1]s\"", name)
+		return nil, words.Error("review.not-live-yet-approve", name)
 	}
 	return nil, notFound("live skill", name, v.Names())
 }

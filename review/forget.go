@@ -1,13 +1,12 @@
 package review
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/redact"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 )
 
@@ -28,7 +27,7 @@ func (tx *Tx) Forget(t Target, reason string) error {
 	case t.Name == "":
 		tx.store.Decide(&store.Decision{Lesson: t.Lesson, Scope: t.Scope})
 	case sk.Forgotten():
-		return fmt.Errorf("%s is forgotten already\nbring it back with \"retro restore %[1]s\"", t.Name)
+		return words.Error("review.forgotten-already-bring-back", t.Name)
 	default:
 		return notFound("skill", t.Name, tx.Names())
 	}
@@ -38,7 +37,7 @@ func (tx *Tx) Forget(t Target, reason string) error {
 // ProposeRemoval asks a person to remove a skill.
 func (tx *Tx) ProposeRemoval(sk *store.Skill, why string) error {
 	if p := tx.Waiting(sk.Name); p != nil && p.Kind != store.Retirement {
-		return fmt.Errorf("another change to %s is waiting for review", sk.Name)
+		return words.Error("review.another-change-waiting-review", sk.Name)
 	}
 	tx.store.Propose(&store.Proposal{Name: sk.Name, Kind: store.Retirement, Origin: tx.store.Actor(), Lesson: sk.Lesson, Scope: sk.Scope, Why: redact.Text(why)})
 	return nil
@@ -108,7 +107,7 @@ func (tx *Tx) Restore(what, project string) error {
 		if len(here) > 0 {
 			found = here
 		} else if inSeveral {
-			return errors.New("that pitfall was forgotten in several projects\nsay which with --project")
+			return words.Error("review.pitfall-forgotten-several-projects")
 		}
 	}
 	switch {
@@ -116,7 +115,7 @@ func (tx *Tx) Restore(what, project string) error {
 		tx.undo(found)
 		return nil
 	case tx.Skill(what).Live():
-		return fmt.Errorf("%s is live already", what)
+		return words.Error("review.live-already", what)
 	}
 	return notFound("forgotten, rejected or retired lesson", what, tx.Restorable())
 }

@@ -3,13 +3,13 @@ package review
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -27,23 +27,23 @@ func (v *View) NoteWouldReplace(name string) bool {
 }
 
 // Note turns a lesson in words into a skill. With no name in about, it is named after its first words.
-func (v *View) Note(words string, about Target) (Submission, error) {
-	if len(words) > skill.MaxNote {
-		return Submission{}, fmt.Errorf("the lesson is longer than the limit of %d KB; write it as a skill and add that", skill.MaxNote>>10)
+func (v *View) Note(lesson string, about Target) (Submission, error) {
+	if len(lesson) > skill.MaxNote {
+		return Submission{}, words.Error("review.lesson-longer-limit-kb", skill.MaxNote>>10)
 	}
-	words = skill.NoteText(words)
-	if words == "" {
-		return Submission{}, errors.New("the lesson is empty")
+	lesson = skill.NoteText(lesson)
+	if lesson == "" {
+		return Submission{}, words.Error("review.lesson-empty")
 	}
 	if about.Name == "" {
-		about.Name = v.nameForNote(words, about.Scope)
+		about.Name = v.nameForNote(lesson, about.Scope)
 	}
 	if fault := skill.NameFault(about.Name); fault != "" {
-		return Submission{}, fmt.Errorf("%q cannot be a skill's name: it %s", about.Name, fault)
+		return Submission{}, words.Error("review.cannot-skill-name", about.Name, fault)
 	} else if about.Name == checklist.Name {
-		return Submission{}, errors.New("that name is kept for the checklists")
+		return Submission{}, words.Error("review.name-kept-checklists")
 	}
-	content := skillgen.Write(about.Name, words, "\n"+words+"\n", about.Lesson, about.Scope, "")
+	content := skillgen.Write(about.Name, lesson, "\n"+lesson+"\n", about.Lesson, about.Scope, "")
 	return Submission{Target: about, Note: true, Folder: skill.Folder{skill.MainFile: {Data: content}}}, nil
 }
 
@@ -65,7 +65,7 @@ func (v *View) nameForNote(words, scope string) string {
 // WholeSkill reads a SKILL.md that a model wrote. A name in about overrides its own.
 func (v *View) WholeSkill(content string, about Target) (Submission, error) {
 	if len(content) > maxWholeSkill {
-		return Submission{}, fmt.Errorf("the skill is longer than the limit of %d KB", maxWholeSkill>>10)
+		return Submission{}, words.Error("review.skill-longer-limit-kb", maxWholeSkill>>10)
 	}
 	mend := skill.MendAs
 	if about.Name == "" {
@@ -73,9 +73,9 @@ func (v *View) WholeSkill(content string, about Target) (Submission, error) {
 	}
 	m, err := mend([]byte(redact.Lesson(content)), about.Name)
 	if err != nil {
-		return Submission{}, fmt.Errorf("the skill is not valid: %w", err)
+		return Submission{}, words.Error("review.skill-not-valid", err)
 	} else if m.Name == checklist.Name {
-		return Submission{}, errors.New("that name is kept for the checklists")
+		return Submission{}, words.Error("review.name-kept-checklists")
 	}
 	if about.Name = m.Name; v.Skill(m.Name).Live() {
 		about.Scope = v.Skill(m.Name).Scope

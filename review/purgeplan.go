@@ -2,13 +2,13 @@ package review
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -200,7 +200,7 @@ func (v *View) PlanProjectPurge(project string) (*Purge, error) {
 	}
 	if v.Knowledge().Projects[p.Project] == nil && len(p.Purge.Names)+len(p.Trimmed) == 0 {
 		unknown := notFound("project", p.Project, slices.Collect(maps.Keys(v.Knowledge().Projects)))
-		return nil, fmt.Errorf("%w\n\"retro project\" lists them; a checkout that is gone goes by its origin", unknown)
+		return nil, words.Error("review.retro-project-lists-them", unknown)
 	}
 	return p.Purge, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -89,7 +90,7 @@ func (v *View) versionAt(name, commit string, p past) (version, error) {
 		if line := p.versions(); len(line) > 1 {
 			return line[len(line)-2], nil
 		}
-		return version{}, fmt.Errorf("%s has no earlier version\nto take it away, run \"retro forget %[1]s\"", name)
+		return version{}, words.Error("review.no-earlier-version-take", name)
 	}
 	matches := slices.DeleteFunc(v.Log(math.MaxInt), func(e store.LogEntry) bool {
 		return len(commit) < shortestCommit || !strings.HasPrefix(e.Commit.String(), strings.ToLower(commit))
@@ -134,7 +135,7 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	}
 	sk := tx.Skill(name)
 	if sk.Restorable() {
-		return from, fmt.Errorf("%s is not live\nbring it back first with \"retro restore %[1]s\"", name)
+		return from, words.Error("review.not-live-bring-back", name)
 	} else if !sk.Live() {
 		return from, notFound("live skill", name, tx.Names())
 	}
@@ -144,8 +145,7 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 		return from, err
 	}
 	if team := tx.lacksVersion(sk, old.tree, past); team != "" {
-		return from, fmt.Errorf("%s at %s is another skill than the one from %s, and the next sync would send it there\n"+
-			"to have it back on this machine, first run \"retro unshare %[1]s\"", name, old.commit.Short(), team)
+		return from, words.Error("review.another-skill-one-from", name, old.commit.Short(), team)
 	}
 	folder, err := tx.Folder(old.tree)
 	if err != nil {
@@ -153,7 +153,7 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	}
 	for _, f := range check.Inspect(name, folder) {
 		if f.Blocks() {
-			return from, fmt.Errorf("cannot roll %s back to %s: %s\nname another commit from \"retro log %[1]s\"", name, old.commit.Short(), f)
+			return from, words.Error("review.cannot-roll-back-name", name, old.commit.Short(), f)
 		}
 	}
 	tree := old.tree

@@ -2,13 +2,13 @@ package review
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -28,7 +28,7 @@ type Submission struct {
 // Submit proposes a skill, or an edit if the name is live. It returns nil if that content is live or waiting already.
 func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	if err := tx.CheckSecrets(s.Name, s.Folder, tx.Skill(s.Name).Tree); err != nil {
-		return nil, fmt.Errorf("cannot propose %s: %w", s.Name, err)
+		return nil, words.Error("review.cannot-propose", s.Name, err)
 	}
 	sk, old, by := tx.Skill(s.Name), tx.Waiting(s.Name), tx.store.Actor()
 	p := &store.Proposal{Name: s.Name, Kind: store.NewSkill, Origin: by, Lesson: s.Lesson, Scope: s.Scope, Note: s.Note, Said: s.Said, From: s.From}
@@ -60,9 +60,9 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	case changesNothing || waitsAlready:
 		return nil, nil
 	case old != nil && !mayReplace(by, old):
-		return nil, fmt.Errorf("another change to %s is waiting for review", p.Name)
+		return nil, words.Error("review.another-change-waiting-review", p.Name)
 	case by == store.Agent && tx.refusedBefore(p):
-		return nil, fmt.Errorf("a person has rejected or forgotten %s", p.Name)
+		return nil, words.Error("review.person-rejected-forgotten", p.Name)
 	}
 	if s.From != "" && p.Copied != p.Tree {
 		tx.store.KeepCopy(p.Name, p.Copied)
@@ -187,7 +187,7 @@ func (tx *Tx) Rescope(name, scope string) error {
 		err = editMetadata(folder, func(doc *skill.Doc) error { return doc.SetMetadata(skill.ScopeKey, scope) })
 	}
 	if err != nil {
-		return fmt.Errorf("cannot set the scope of %s: %w", name, err)
+		return words.Error("review.cannot-set-scope", name, err)
 	}
 	record, tree := sk.Record, tx.Repo().PutFolder(folder)
 	if record.Pinned = true; sk.Reviewed() {

@@ -2,8 +2,8 @@ package review
 
 import (
 	"cmp"
-	"fmt"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
 )
@@ -65,7 +65,7 @@ func (tx *Tx) ForgetForTeam(t Target, reason, from string) error {
 	if err != nil {
 		return err
 	} else if !found {
-		return fmt.Errorf("%s does not have %s, so --team does not apply", cmp.Or(from, "the team"), t)
+		return words.Error("review.does-not-team-does", cmp.Or(from, "the team"), t)
 	}
 	tx.store.Forget(sk, reason, record)
 	return nil

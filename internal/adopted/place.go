@@ -2,13 +2,13 @@ package adopted
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 )
 
 // Place is a path where a skill's folder lay. How far a move has come is read from the disk, so any step can be run again.
@@ -60,7 +60,7 @@ func (p *Place) TryLink() error {
 		err = files.Link(p.inStore(), p.work("link"))
 	}
 	if err != nil {
-		return fmt.Errorf("no link can be made in %s: %w", filepath.Dir(p.Path), errors.Unwrap(err))
+		return words.Error("adopted.no-link-can-made", filepath.Dir(p.Path), errors.Unwrap(err))
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Name is the name under which the checklists are reviewed and shared, like one more skill.
@@ -83,7 +84,7 @@ func (f *Folder) IsIndex(path string) bool { return files.Same(path, f.Index()) 
 // Read returns one file of the folder, by a path that must stay inside it.
 func (f *Folder) Read(name string) (string, error) {
 	if !filepath.IsLocal(name) {
-		return "", fmt.Errorf("%q is not a file of the checklists", name)
+		return "", words.Error("checklist.not-file-checklists", name)
 	}
 	data, err := files.ReadLimited(filepath.Join(f.Dir, name), maxFileRead)
 	return string(text.Decode(data)), err

@@ -1,7 +1,6 @@
 package exported
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 const (
@@ -50,7 +50,7 @@ func ReadSource(path string) (string, error) {
 	if info, err := os.Stat(path); err != nil {
 		return "", err
 	} else if !info.Mode().IsRegular() { // a pipe would never end
-		return "", errors.New("it is not a file")
+		return "", words.Error("exported.not-file")
 	}
 	data, err := files.ReadLimited(path, maxPageBytes)
 	return string(data), err
@@ -59,7 +59,7 @@ func ReadSource(path string) (string, error) {
 // ParsePage refuses a page in which it is not certain where the block begins and ends.
 func ParsePage(source string) (*Page, error) {
 	if !skill.IsText([]byte(source)) {
-		return nil, errors.New("it is not UTF-8 text")
+		return nil, words.Error("exported.not-utf-8-text")
 	}
 	p := &Page{before: source, exists: true, usesCRLF: 2*strings.Count(source, "\r\n") > strings.Count(source, "\n")}
 	offset, number, fence := 0, 0, ""
@@ -79,21 +79,21 @@ func ParsePage(source string) (*Page, error) {
 		case bare == endMarker && isInside:
 			p.end, p.after = line, source[offset+len(line):]
 		case strings.HasPrefix(bare, markerStart) && !strings.HasPrefix(bare, entryStart):
-			return nil, fmt.Errorf("line %d has a marker of retro's that is damaged, doubled or out of order", number)
+			return nil, words.Error("exported.line-marker-retro-damaged", number)
 		case isInside && strings.HasPrefix(line, "<<<<<<< "):
-			return nil, fmt.Errorf("line %d starts a merge conflict in retro's block", number)
+			return nil, words.Error("exported.line-starts-merge-conflict", number)
 		case isInside:
 			p.addLine(line)
 		case strings.Contains(line, entryStart) && strings.HasSuffix(bare, "-->"):
-			return nil, fmt.Errorf("line %d is an entry outside retro's block; is the marker %s damaged?", number, beginMarker)
+			return nil, words.Error("exported.line-entry-outside-retro", number, beginMarker)
 		}
 		offset += len(line)
 	}
 	switch {
 	case p.begin != "" && p.end == "":
-		return nil, fmt.Errorf("retro's block lacks the marker %s", endMarker)
+		return nil, words.Error("exported.retro-block-lacks-marker", endMarker)
 	case p.begin == "" && fence != "":
-		return nil, errors.New("it ends inside a code block")
+		return nil, words.Error("exported.ends-inside-code-block")
 	}
 	return p, p.readEntries()
 }
@@ -140,7 +140,7 @@ func (p *Page) readEntries() error {
 		}
 		item.Entry = Entry{name, text.OneLine(head + tail), ParseStamp(stamp)}
 		if !isClosed || !skill.ValidName(name) || item.Stamp == (Stamp{}) || strings.Contains(tail, entryStart) {
-			return fmt.Errorf("the marker of the entry %q is damaged", text.Cut(item.Text, 40))
+			return words.Error("exported.marker-entry-damaged", text.Cut(item.Text, 40))
 		}
 	}
 	return nil

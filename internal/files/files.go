@@ -4,13 +4,13 @@ package files
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Replace swaps in a file that can be derived again, so it skips fsync.
@@ -28,7 +28,7 @@ func Save(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	} else if target, err := os.Readlink(path); err == nil {
-		return fmt.Errorf("%s links to %s, which does not exist", path, target)
+		return words.Error("files.links-does-not-exist", path, target)
 	}
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode().Perm()
@@ -60,7 +60,7 @@ func swapIn(path string, fill func(*os.File) error) error {
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return words.Error("files.cannot-write", path, err)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func ReadJSON(path string, v any) error {
 		return nil
 	}
 	if err := json.Unmarshal(data, v); err != nil {
-		return fmt.Errorf("%s is not valid JSON: %w", path, err)
+		return words.Error("files.not-valid-json", path, err)
 	}
 	return nil
 }
@@ -103,7 +103,7 @@ func ReadLimited(path string, limit int64) ([]byte, error) {
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, limit+1))
 	if int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s is larger than the limit of %d KB", path, limit>>10)
+		return nil, words.Error("files.larger-limit-kb", path, limit>>10)
 	}
 	return data, err
 }

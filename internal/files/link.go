@@ -1,8 +1,9 @@
 package files
 
 import (
-	"errors"
 	"os"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // Link makes link lead to the folder target, which is absolute. On Windows it is a junction, which needs no privilege.
@@ -15,7 +16,7 @@ func Link(target, link string) (err error) {
 			return nil
 		}
 		_ = os.Remove(link)
-		err = &os.LinkError{Op: "link", Old: target, New: link, Err: errors.New("the system reported success and made none")}
+		err = &os.LinkError{Op: "link", Old: target, New: link, Err: words.Error("files.system-reported-success-made")}
 	}
 	return err
 }

@@ -1,10 +1,11 @@
 package files
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // Access says whom a lock keeps out.
@@ -30,5 +31,5 @@ func LockBriefly(path string, access Access) (unlock func(), err error) {
 			return func() { _ = lock.Close() }, err
 		}
 	}
-	return nil, fmt.Errorf("%s stayed locked for %s", path, patience)
+	return nil, words.Error("files.stayed-locked", path, patience)
 }

@@ -2,14 +2,15 @@ package files
 
 import (
 	"errors"
-	"fmt"
 	"os"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // Sync flushes a file or folder to the disk. A file system that cannot do so is no error.
 func Sync(path string) error {
 	if err := syncPath(path); err != nil {
-		return fmt.Errorf("cannot flush to the disk: %w", err)
+		return words.Error("files.cannot-flush-disk", err)
 	}
 	return nil
 }

@@ -4,12 +4,12 @@ package home
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 )
 
 // Root is the absolute path of the folder that holds everything retro stores.
@@ -49,7 +49,7 @@ func Find(override string) (Root, error) {
 		dir = cmp.Or(strings.TrimSpace(string(pointer)), standard())
 	}
 	if dir = Expand(dir); !filepath.IsAbs(dir) {
-		return "", errors.New("cannot find the home folder; set HOME or RETRO_HOME")
+		return "", words.Error("home.cannot-find-home-folder")
 	}
 	return Root(dir), nil
 }
@@ -73,7 +73,7 @@ func (r Root) Unpoint() error {
 // Create makes the root and its state folder.
 func (r Root) Create() error {
 	if err := os.MkdirAll(r.State(), 0o700); err != nil {
-		return fmt.Errorf("cannot create retro's folder: %w", err)
+		return words.Error("home.cannot-create-retro-folder", err)
 	}
 	return nil
 }

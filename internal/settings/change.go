@@ -14,6 +14,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 const maxFileSize = 16 << 20
@@ -29,14 +30,14 @@ func readLayer(root home.Root, source Source, saved copies) (Layer, error) {
 	var layer Layer
 	if data = bytes.TrimSpace(text.Decode(data)); len(data) > 0 {
 		if err := json.Unmarshal(data, &layer); err != nil {
-			return nil, fmt.Errorf("%s is not valid JSON: %w", path, err)
+			return nil, words.Error("settings.not-valid-json", path, err)
 		}
 	}
 	if layer == nil {
 		return Layer{}.ignoring(saved.own[source]), nil
 	}
 	if bytes.Count(data, []byte(`"`+ignoreKey+`":`)) > 1 { // decoding keeps only the last
-		return nil, fmt.Errorf("%s sets %s twice", path, ignoreKey)
+		return nil, words.Error("settings.sets-twice", path, ignoreKey)
 	}
 	return layer, nil
 }

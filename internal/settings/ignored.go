@@ -2,7 +2,6 @@ package settings
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // ignoreLists is the ignore list of each source.
@@ -42,7 +42,7 @@ func readCopies(root home.Root) (copies, error) {
 	}
 	data, err := files.ReadLimited(travellingFile(root), maxFileSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		return c, fmt.Errorf("cannot read the store's list of ignored projects: %w", err)
+		return c, words.Error("settings.cannot-read-store-list", err)
 	}
 	if len(data) > 0 {
 		c.travelling = project.SplitList(string(text.Decode(data)))

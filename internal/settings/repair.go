@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Repair rewrites each spoilt file with the keys that can still be read, keeps the
@@ -86,8 +87,7 @@ func (source Source) unreadableList(root home.Root, line int) error {
 	if source == Deployment {
 		where = "in the DSH plugin's config and start DSH again"
 	}
-	return fmt.Errorf("%s, line %d: cannot read the list of ignored projects, so the file stays as it is and nothing is captured\n"+
-		`write it as "%s": ["~/private", "git.example.com/client/*"] %s`, source.file(root), line, ignoreKey, where)
+	return words.Error("settings.line-cannot-read-list", source.file(root), line, ignoreKey, where)
 }
 
 // keepBroken saves data as NAME.broken. An earlier, different copy moves to NAME.broken.N.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/words"
 )
 
 // salvaged is what can still be read in a spoilt file.
@@ -53,7 +54,7 @@ func salvage(data []byte, source Source) salvaged {
 	for _, m := range members {
 		if err := found.take(m, source); err != nil {
 			if m.name == "enabled" { // it is on by default, so whoever wrote the key most likely meant off
-				found.layer[m.name], err = Value("false"), fmt.Errorf(`%w; retro stays off until "retro set enabled=true"`, err)
+				found.layer[m.name], err = Value("false"), words.Error("settings.retro-stays-off-until", err)
 			}
 			found.dropped = append(found.dropped, fmt.Sprintf("line %d: %v", lineAt(m.start), err))
 		} else {
@@ -77,7 +78,7 @@ func (found *salvaged) take(m member, source Source) error {
 		return err
 	}
 	if m.value == nil {
-		return fmt.Errorf("the value of %s is not valid JSON", k.Name)
+		return words.Error("settings.value-not-valid-json", k.Name)
 	}
 	alone := Layer{k.Name: m.value}
 	if err := source.refusal(alone); err != nil {

@@ -2,13 +2,14 @@ package skill
 
 import (
 	"bytes"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // Limits on a skill's folder.
@@ -39,7 +40,7 @@ type Budget struct {
 // Admit refuses a file that is too large, or whose path could lead out of the folder or into git's own.
 func (b *Budget) Admit(path string, size int64) error {
 	if !SafePath(path) {
-		return fmt.Errorf("%q is not a safe file name", path)
+		return words.Error("skill.not-safe-file-name", path)
 	}
 	if b.names == nil {
 		b.names = map[string]bool{}
@@ -47,12 +48,12 @@ func (b *Budget) Admit(path string, size int64) error {
 	folded := strings.ToLower(path)
 	switch {
 	case b.names[folded]:
-		return fmt.Errorf("%q differs from another file only by letter case", path)
+		return words.Error("skill.differs-from-another-file", path)
 	case size > MaxFileBytes:
-		return fmt.Errorf("%s is larger than the limit of %d MB for a file", path, MaxFileBytes>>20)
+		return words.Error("skill.larger-limit-mb-file", path, MaxFileBytes>>20)
 	}
 	if err := overLimit(len(b.names)+1, b.bytes+size); err != nil {
-		return fmt.Errorf("with %s %w", path, err)
+		return words.Error("skill.with", path, err)
 	}
 	b.names[folded], b.bytes = true, b.bytes+size
 	return nil
@@ -72,9 +73,9 @@ func (b *Budget) wouldOverflow(more []listedFile) error {
 func overLimit(files int, size int64) error {
 	switch {
 	case size > MaxFolderBytes:
-		return fmt.Errorf("it is larger than the limit of %d MB for a skill", MaxFolderBytes>>20)
+		return words.Error("skill.larger-limit-mb-skill", MaxFolderBytes>>20)
 	case files > MaxFiles:
-		return fmt.Errorf("it has more than the limit of %d files", MaxFiles)
+		return words.Error("skill.more-limit-files", MaxFiles)
 	}
 	return nil
 }
@@ -95,7 +96,7 @@ func (f Folder) Write(dir string) error {
 // Write creates the file at path in dir. If that fails, no part of it is left.
 func (f File) Write(dir, path string) error {
 	if !SafePath(path) {
-		return fmt.Errorf("%q is not a safe file name", path)
+		return words.Error("skill.not-safe-file-name", path)
 	}
 	full, mode := filepath.Join(dir, path), fs.FileMode(0o644)
 	if f.Executable {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // ValidName reports whether name is ASCII kebab case that every system can use as a folder.
@@ -118,20 +119,20 @@ const (
 func Portable(path string) error {
 	switch {
 	case !SafePath(path):
-		return fmt.Errorf("%q is not a safe file name", path)
+		return words.Error("skill.not-safe-file-name", path)
 	case !utf8.ValidString(path):
-		return fmt.Errorf("the name %q is not UTF-8", path)
+		return words.Error("skill.name-not-utf-8", path)
 	case len(path) > maxFilePath:
-		return fmt.Errorf("the path %q is longer than the limit of %d bytes", text.Cut(path, 60), maxFilePath)
+		return words.Error("skill.path-longer-limit-bytes", text.Cut(path, 60), maxFilePath)
 	}
 	for part := range strings.SplitSeq(path, "/") {
 		stem, _, _ := strings.Cut(strings.ToLower(part), ".")
 		isDevice := reservedOnWindows(strings.TrimRight(stem, " ")) || pattern.OneOf(stem, "conin$ conout$ com¹ com² com³ lpt¹ lpt² lpt³")
 		switch {
 		case len(part) > maxFileName:
-			return fmt.Errorf("the name %q has %d bytes, and file systems allow %d", text.Cut(part, 60), len(part), maxFileName)
+			return words.Error("skill.name-bytes-file-systems", text.Cut(part, 60), len(part), maxFileName)
 		case isDevice || strings.ContainsAny(part, `<>"|?*`):
-			return fmt.Errorf("Windows forbids the name %q", part) //nolint:staticcheck // a proper noun
+			return words.Error("skill.windows-forbids-name", part) //nolint:staticcheck // a proper noun
 		}
 	}
 	return nil

@@ -3,7 +3,6 @@ package skill
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // MainFile is the file that makes a folder a skill.
@@ -237,7 +237,7 @@ func (d *Doc) SetMetadata(key, value string) error {
 	if meta := child(d.header, "metadata"); meta == nil || meta.Tag == "!!null" {
 		set(d.header, "metadata", &yaml.Node{Kind: yaml.MappingNode})
 	} else if meta.Kind != yaml.MappingNode {
-		return errors.New(`its "metadata" is not a list of keys and values`)
+		return words.Error("skill.metadata-not-list-keys")
 	}
 	d.Metadata[key] = value
 	set(child(d.header, "metadata"), key, quoted(value))

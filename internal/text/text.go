@@ -136,9 +136,16 @@ func Distance(a, b string) int {
 	return row[len(b)]
 }
 
-// Suggest returns `; did you mean "x"?` for the candidate nearest to a
-// mistyped word, or nothing if none is near.
+// Suggest returns `; did you mean "x"?` for the nearest candidate, or nothing.
 func Suggest(word string, candidates []string) string {
+	if nearest := Nearest(word, candidates); nearest != "" {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}
+
+// Nearest returns the candidate nearest to a mistyped word, or "" if none is near.
+func Nearest(word string, candidates []string) string {
 	word = strings.ToLower(Cut(word, 100))
 	best, least := "", 2+len(word)/5
 	for _, c := range candidates {
@@ -151,10 +158,7 @@ func Suggest(word string, candidates []string) string {
 			best, least = c, d
 		}
 	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return best
 }
 
 // Lang is the language of generated text: "en" or "zh".

@@ -2,7 +2,6 @@ package trigger
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // The keys under a skill's "metadata".
@@ -69,7 +69,7 @@ func Parse(when, then string) (Spec, error) {
 		}
 		t, example, err := parseLine(line)
 		if err == nil && len(spec.When) == MaxTriggers {
-			err = fmt.Errorf("is past the limit of %d for one skill; a * can stand for several", MaxTriggers)
+			err = words.Error("syntax.past-limit-one-skill", MaxTriggers)
 		}
 		if err != nil {
 			return Spec{}, &SyntaxError{WhenKey, i + 1, line, err.Error(), example}
@@ -95,13 +95,13 @@ func parseLine(line string) (t Trigger, example string, err error) {
 	t = Trigger{Kind(word), rest}
 	at := slices.IndexFunc(grammars, func(g grammar) bool { return g.kind == t.Kind })
 	if at < 0 {
-		return t, "run npm install", errors.New("does not begin with start, prompt, run, read, edit, error or finish")
+		return t, "run npm install", words.Error("syntax.does-not-begin-start")
 	}
 	switch g := grammars[at]; {
 	case utf8.RuneCountInString(line) > MaxLength:
-		return t, g.example, fmt.Errorf("is longer than the limit of %d characters", MaxLength)
+		return t, g.example, words.Error("syntax.longer-limit-characters", MaxLength)
 	case text.Printable(line) != line || !utf8.ValidString(line):
-		return t, g.example, errors.New("holds a character that cannot be shown")
+		return t, g.example, words.Error("syntax.holds-character-cannot-shown")
 	default:
 		return t, g.example, g.check(t)
 	}
@@ -109,23 +109,23 @@ func parseLine(line string) (t Trigger, example string, err error) {
 
 func checkStart(t Trigger) error {
 	if t.Text != "" {
-		return errors.New("takes no words after start")
+		return words.Error("syntax.takes-no-words-after")
 	}
 	return nil
 }
 
 func checkPrompt(t Trigger) error {
 	if len(promptWords(t.Text)) == 0 {
-		return errors.New("names no word")
+		return words.Error("syntax.names-no-word")
 	} else if strings.Contains(t.Text, "|") {
-		return errors.New("has | between its words, where it takes commas")
+		return words.Error("syntax.between-words-where-takes")
 	}
 	return nil
 }
 
 func checkError(t Trigger) error {
 	if strings.TrimSpace(unquoted(t.Text)) == "" {
-		return errors.New("names no text to look for")
+		return words.Error("syntax.names-no-text-look")
 	}
 	return nil
 }
@@ -134,9 +134,9 @@ func checkFinish(t Trigger) error {
 	command, glob := t.Check()
 	switch {
 	case strings.HasPrefix(t.Text+" ", "if "):
-		return errors.New("names no command")
+		return words.Error("syntax.names-no-command")
 	case strings.HasSuffix(t.Text, " if"):
-		return errors.New("names no files after if")
+		return words.Error("syntax.names-no-files-after")
 	case glob != "":
 		return cmp.Or(checkCommand(command), checkGlob(glob))
 	}
@@ -144,30 +144,30 @@ func checkFinish(t Trigger) error {
 }
 
 func checkCommand(command string) error {
-	words := patternWords(command)
+	args := patternWords(command)
 	outsideQuotes := command
 	if strings.ContainsAny(command, `"'`) {
 		outsideQuotes = pattern.Get(`"[^"]*"|'[^']*'`).ReplaceAllString(command, "")
 	}
 	switch {
 	case command == "":
-		return errors.New("names no command")
-	case len(words) == 0:
-		return errors.New("is not one plain command")
+		return words.Error("syntax.names-no-command")
+	case len(args) == 0:
+		return words.Error("syntax.not-one-plain-command")
 	case strings.ContainsAny(outsideQuotes, "|&;<>()") || listsChoices(outsideQuotes):
-		return errors.New("is not one plain command; give each its own line")
-	case slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, ",") }):
-		return errors.New("holds several commands; give each its own line")
+		return words.Error("syntax.not-one-plain-command-give")
+	case slices.ContainsFunc(args, func(word string) bool { return strings.HasSuffix(word, ",") }):
+		return words.Error("syntax.holds-several-commands-give")
 	case strings.HasPrefix(command, "^"):
-		return errors.New("is a regular expression, where only * is special")
+		return words.Error("syntax.regular-expression-where-only")
 	case strings.HasPrefix(command, "`"):
-		return errors.New("has backticks around its command")
+		return words.Error("syntax.backticks-around-command")
 	case slices.Contains(strings.Fields(command), "#"):
-		return errors.New("holds a comment")
-	case words[0] == "" || isFlag(words[0]) || strings.Contains(words[0], "="):
-		return errors.New("does not start with a program")
-	case strings.Contains(words[0], " ") && !shell.IsRooted(words[0]):
-		return errors.New("has quotes around its command")
+		return words.Error("syntax.holds-comment")
+	case args[0] == "" || isFlag(args[0]) || strings.Contains(args[0], "="):
+		return words.Error("syntax.does-not-start-program")
+	case strings.Contains(args[0], " ") && !shell.IsRooted(args[0]):
+		return words.Error("syntax.quotes-around-command")
 	}
 	return nil
 }
@@ -183,19 +183,19 @@ func checkGlob(glob string) error {
 	_, err := path.Match(glob, "")
 	switch {
 	case strings.Trim(glob, "./ ") == "":
-		return errors.New("names no files")
+		return words.Error("syntax.names-no-files")
 	case err != nil:
-		return errors.New("is not a valid pattern")
+		return words.Error("syntax.not-valid-pattern")
 	case strings.HasPrefix(glob, "!"):
-		return errors.New("starts with !, which leaves nothing out here")
+		return words.Error("syntax.starts-leaves-nothing-out")
 	case strings.Contains(glob, ", ") || strings.Contains(glob, " *") || listsChoices(glob):
-		return errors.New("holds several patterns; give each its own line")
+		return words.Error("syntax.holds-several-patterns-give")
 	case hasBareSpace:
-		return errors.New("holds several patterns; give each its own line, or put quotes around a path with a space")
+		return words.Error("syntax.holds-several-patterns-give-each")
 	case pattern.Get(`\\[\pL\d]`).MatchString(glob):
-		return errors.New(`has \ between folders, where every system takes /`)
+		return words.Error("syntax.between-folders-where-every")
 	case shell.HasDrive(glob) || strings.HasPrefix(glob, "~/") || strings.HasPrefix(glob, "../"):
-		return errors.New("is no path inside the project")
+		return words.Error("syntax.no-path-inside-project")
 	}
 	return nil
 }

@@ -1,6 +1,11 @@
 package words
 
-import "github.com/retro/retro/internal/text"
+import (
+	"errors"
+	"slices"
+
+	"github.com/retro/retro/internal/text"
+)
 
 // Speaker says everything in one language.
 type Speaker text.Lang
@@ -22,4 +27,29 @@ func (s Speaker) Count(key string, n int) string {
 		return s.Say(key+".one", n)
 	}
 	return s.Say(key+".many", n)
+}
+
+// Tell returns a text in the speaker's language.
+func (s Speaker) Tell(t Text) string {
+	if text.Lang(s) == chinese && t.Zh != "" {
+		return t.Zh
+	}
+	return t.En
+}
+
+// Each returns values for fmt, with the texts and errors among them in the speaker's language.
+func (s Speaker) Each(args []any) []any {
+	if text.Lang(s) != chinese {
+		return args
+	}
+	args = slices.Clone(args)
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Text:
+			args[i] = s.Tell(arg)
+		case error:
+			args[i] = errors.New(s.Tell(From(arg)))
+		}
+	}
+	return args
 }

@@ -1,6 +1,7 @@
 // Package words holds the text that retro generates, in one catalogue for each language and area.
 //
 // A key is "area.name". Its wording lies in LANG/area.json and is a format for fmt.
+// Code that knows its reader uses a Speaker. Code that does not returns a Text or an Error, and the front chooses the language.
 package words
 
 import (
@@ -11,6 +12,11 @@ import (
 	"sync"
 
 	"github.com/retro/retro/internal/text"
+)
+
+const (
+	english text.Lang = "en"
+	chinese text.Lang = "zh"
 )
 
 //go:embed en zh
@@ -31,12 +37,16 @@ func catalogue(lang text.Lang, area string) map[string]string {
 	return wordings
 }
 
-// Say returns the key's wording, filled in with args. An unknown language gets English.
-func Say(lang text.Lang, key string, args ...any) string {
+func wordingOf(lang text.Lang, key string) string {
 	area, name, _ := strings.Cut(key, ".")
-	wording, found := catalogue(lang, area)[name]
-	if !found {
-		wording = catalogue("en", area)[name]
+	if wording, found := catalogue(lang, area)[name]; found {
+		return wording
 	}
-	return fmt.Sprintf(wording, args...)
+	return catalogue(english, area)[name]
+}
+
+// Say returns the key's wording, filled in with args. Those that are a Text or an error are put in the same language.
+// An unknown language gets English.
+func Say(lang text.Lang, key string, args ...any) string {
+	return fmt.Errorf(wordingOf(lang, key), Speaker(lang).Each(args)...).Error() // only Errorf knows %w
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Name is one of the checks.
@@ -263,7 +264,7 @@ func Mend(name string, folder skill.Folder) (notes []string, err error) {
 	if name == checklist.Name {
 		return nil, nil
 	} else if !found {
-		return nil, errors.New("is missing")
+		return nil, words.Error("check.missing")
 	}
 	mended, err := skill.MendAs(main.Data, name)
 	if err != nil {

@@ -2,12 +2,12 @@ package checkout
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 )
 
 // stageDir is where things are built before one rename puts them in place. No host looks there.
@@ -44,7 +44,7 @@ func (c *Checkout) within(path string) (string, error) {
 		return err == nil && filepath.IsLocal(relative)
 	}
 	if !isIn(c.top) || isIn(c.abs(".git")) {
-		return "", fmt.Errorf("%s leads out of the project through a link", path)
+		return "", words.Error("checkout.leads-out-project-through", path)
 	}
 	return real, nil
 }

@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/merge"
@@ -175,7 +175,7 @@ func MergeEdit(v *store.View, p *store.Proposal, winner repo.Side) (tree repo.Ha
 		return tree, nil, err
 	}
 	if sides.Theirs = v.FolderIfStored(p.CheckoutEdit.Tree); sides.Theirs == nil {
-		return tree, nil, errors.New("the edited copy was purged")
+		return tree, nil, words.Error("checkout.edited-copy-purged")
 	}
 	merged, conflicts, err := check.Merge(v.Git(), p.Name, sides, winner)
 	return v.Repo().PutFolder(merged), conflicts, err
@@ -187,7 +187,7 @@ func asVersion(f *found, base skill.Folder) (skill.Folder, error) {
 		return reworded(base, f.Lesson)
 	}
 	if _, exists := f.Files[skill.MainFile]; !exists {
-		return nil, errors.New("it has no " + skill.MainFile)
+		return nil, words.Error("checkout.no", skill.MainFile)
 	}
 	version := skill.Folder{}
 	for path, file := range f.Files {
@@ -207,7 +207,7 @@ func asVersion(f *found, base skill.Folder) (skill.Folder, error) {
 
 func reworded(base skill.Folder, lesson string) (skill.Folder, error) {
 	if lesson == "" {
-		return nil, errors.New("the lesson is empty")
+		return nil, words.Error("checkout.lesson-empty")
 	}
 	doc, err := skill.Parse(text.Decode(base[skill.MainFile].Data))
 	if err != nil {

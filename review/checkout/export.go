@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 )
 
@@ -31,7 +32,7 @@ func (c *Checkout) Export(tx *store.Tx) (Report, error) { return c.export(tx) }
 
 func (c *Checkout) export(tx *store.Tx) (Report, error) {
 	if files.Same(c.top, home.Expand("~")) {
-		return Report{}, errors.New("the home folder is no project, and hosts would load what is exported there everywhere\nrun it in a project, or name one: retro export DIR")
+		return Report{}, words.Error("checkout.home-folder-no-project")
 	}
 	r := &run{Checkout: c, tx: tx, report: Report{Rows: []Row{}}}
 	r.wanted, r.report.Unreviewed = c.wanted()

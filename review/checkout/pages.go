@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -59,7 +58,7 @@ func (c *Checkout) readPage(name string) *page {
 		parsed, err = exported.ParsePage(source)
 	}
 	if err != nil {
-		p.fault = fmt.Errorf("%s cannot be used: %w", name, err)
+		p.fault = words.Error("checkout.cannot-used", name, err)
 	} else {
 		p.Page = parsed
 	}
@@ -71,7 +70,7 @@ func (p *page) copies() (all []*found) {
 	byName := map[string]*found{}
 	for _, e := range p.Entries() {
 		if first := byName[e.Name]; first != nil {
-			first.fault = errors.New("the block has two entries of that name; delete one")
+			first.fault = words.Error("checkout.block-two-entries-name")
 			continue
 		}
 		byName[e.Name] = &found{Content: exported.Content{Form: exported.AsLesson, Lesson: e.Text}, name: e.Name, path: p.name, stamp: e.Stamp}
@@ -126,7 +125,7 @@ func (r *run) savePage(p *page) error {
 		mode = info.Mode().Perm()
 	}
 	if now, _ := exported.ReadSource(p.file); now != p.source {
-		return fmt.Errorf("%s changed during the export; run it again", p.name)
+		return words.Error("checkout.changed-during-export-run", p.name)
 	}
 	if isSpent := p.Tidy(); isSpent && !p.isLedTo {
 		return os.Remove(p.file)

@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 )
 
 func (c *Checkout) skillDir(name string) string { return c.abs(pathOf(name, exported.AsSkill)) }
@@ -41,7 +41,7 @@ func (c *Checkout) readSkill(name string) *found {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil || !info.IsDir():
-		f.fault = errors.New("it is a link or a file")
+		f.fault = words.Error("checkout.link-file")
 		return f
 	}
 	f.Files, f.local, f.fault = c.filesOf(name)
@@ -87,7 +87,7 @@ func (f *found) firstExposed(next skill.Folder) error {
 			return slices.ContainsFunc(with.LocalByName(), func(l skill.Local) bool { return local.Covers(l.Path) })
 		}
 		if isIgnoredIn(f.Files) && !isIgnoredIn(next) {
-			return fmt.Errorf("its .gitignore would no longer name %s; move that away first", local.Path)
+			return words.Error("checkout.gitignore-would-no-longer", local.Path)
 		}
 	}
 	return nil
@@ -118,7 +118,7 @@ func (c *Checkout) skillsDirFault() error {
 		return err
 	}
 	if _, err := os.ReadDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s cannot be used: %w", exported.SkillsDir, errors.Unwrap(err))
+		return words.Error("checkout.cannot-used", exported.SkillsDir, errors.Unwrap(err))
 	}
 	return nil
 }
@@ -184,7 +184,7 @@ func firstClash(dir string, had, wanted skill.Folder) error {
 		for at := file; at != "."; at = path.Dir(at) {
 			_, isOwn := had[at]
 			if info, err := os.Lstat(filepath.Join(dir, at)); err == nil && !info.IsDir() && !isOwn {
-				return fmt.Errorf("%s is in the way, and retro did not write it", at)
+				return words.Error("checkout.way-retro-did-not", at)
 			}
 		}
 	}

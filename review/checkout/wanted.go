@@ -1,7 +1,6 @@
 package checkout
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -94,7 +94,7 @@ func (c *Checkout) firstLocalPath(content exported.Content) error {
 	for _, where := range slices.Sorted(maps.Keys(texts)) {
 		for line := range strings.Lines(texts[where]) {
 			if slices.ContainsFunc(folders, func(dir string) bool { return redact.NamesFolder(line, dir) }) {
-				return fmt.Errorf("%s holds a local path: %s", where, text.Cut(text.OneLine(line), 120))
+				return words.Error("checkout.holds-local-path", where, text.Cut(text.OneLine(line), 120))
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package export
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/parallel"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -50,9 +50,9 @@ func (c *Copies) Adopt(tx *store.Tx, intent Intent) error {
 			c.unsaved, err = true, nil
 		case err != nil:
 		case !info.IsDir() && !c.wasReplacedByLink(sk):
-			err = errors.New("it is not a folder")
+			err = words.Error("export.not-folder")
 		case !skill.ValidName(name):
-			err = errors.New("its name " + skill.NameFault(name))
+			err = words.Error("export.name", skill.NameFault(name))
 		default:
 			err = c.adoptFolder(tx, root, name, intent)
 		}
@@ -126,7 +126,7 @@ func (c *Copies) adoptFolder(tx *store.Tx, root *os.File, name string, intent In
 	}
 	listing, err := skill.List(dir, skill.ListOptions{Tracked: s.tracks, InCheckout: liesElsewhere, Excludes: c.excludes})
 	if err != nil {
-		return fmt.Errorf("it cannot be read: %w", errors.Unwrap(err))
+		return words.Error("export.cannot-read", errors.Unwrap(err))
 	}
 	// The stamp is taken first, so that an edit made during the reading is seen next time.
 	s.copy.Seen, s.copy.Stamp = listing.Seen, stamp(root, name, listing.Seen)
@@ -149,12 +149,12 @@ func (c *Copies) adoptFolder(tx *store.Tx, root *os.File, name string, intent In
 func (c *Copies) adoptNew(tx *store.Tx, s *survey) error {
 	sk, main := s.skill, s.mainFile()
 	if local, isLocal := s.copy.localAt(main); isLocal {
-		return fmt.Errorf("it is not committed: %s", local.Why)
+		return words.Error("export.not-committed", local.Why)
 	}
 	if len(s.edited) == 0 { // perhaps a skill in the making
 		return nil
 	} else if s.edited[main].IsZero() {
-		return fmt.Errorf("it is not committed, because it has no %s", main)
+		return words.Error("export.not-committed-because-no", main)
 	}
 	// With the manifest lost, the folder of a skill that has just gone is no decision to bring it back.
 	if tree := tx.Repo().PutVersions(s.edited); c.isFresh && tree == sk.Last {

@@ -2,13 +2,13 @@ package export
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -19,7 +19,7 @@ func (c *Copies) Expect(v *store.View, name, from string, local []skill.Local) e
 	if why := c.Trouble(name); why != "" {
 		return errors.New(why)
 	} else if !isFolder(c.dirOf(name)) {
-		return fmt.Errorf("%s is not a plain folder", c.dirOf(name))
+		return words.Error("export.not-plain-folder", c.dirOf(name))
 	}
 	live := v.FolderIfStored(v.Skill(name).Tree)
 	local = slices.DeleteFunc(slices.Clone(local), func(l skill.Local) bool { return live[l.Path].Data != nil })
@@ -49,7 +49,7 @@ func (c *Copies) TakeIn(tx *store.Tx, name, from string, inGit repo.Hash) error 
 		return err
 	}
 	if c.keep(tx, from, name); files.IsThere(from) {
-		return fmt.Errorf("cannot move what is left in %s", from)
+		return words.Error("export.cannot-move-what-left", from)
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/internal/parallel"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -142,7 +143,7 @@ type creation struct {
 
 func exportable(v *store.View, sk *store.Skill) (skill.Folder, error) {
 	if !skill.ValidName(sk.Name) {
-		return nil, errors.New("its name " + skill.NameFault(sk.Name))
+		return nil, words.Error("export.name", skill.NameFault(sk.Name))
 	}
 	return v.Folder(sk.Tree)
 }
@@ -219,7 +220,7 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 		}
 		err := dir.replace(file, base[file], folder[file], c.stageDir())
 		if local, isLocal := w.localAt(file); isLocal && errors.As(err, new(*inTheWay)) {
-			w.Unwritten = append(w.Unwritten, unwritten(file, fmt.Errorf("your own %s stays in its place", local.Path)))
+			w.Unwritten = append(w.Unwritten, unwritten(file, words.Error("export.own-stays-place", local.Path)))
 			continue
 		}
 		if w.Stamp = 0; err != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -95,9 +95,9 @@ func (e *Erasure) NamesProject(content string) bool {
 func (v *View) CanErase() error {
 	others, err := v.Git().OtherRefs(mainRef, draftsRef)
 	if err != nil {
-		return fmt.Errorf("cannot purge: %w", err)
+		return words.Error("store.cannot-purge", err)
 	} else if len(others) > 0 {
-		return fmt.Errorf("cannot purge: %s would keep the old history\ndelete them with \"retro git update-ref -d REF\" first", strings.Join(others, ", "))
+		return words.Error("store.cannot-purge-would-keep", strings.Join(others, ", "))
 	}
 	return nil
 }

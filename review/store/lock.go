@@ -2,13 +2,13 @@ package store
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -42,7 +42,7 @@ func TakeLock(root home.Root, waiting func(holderIs string)) (*Lock, error) {
 		err = <-taken
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock the store: %w", err)
+		return nil, words.Error("store.cannot-lock-store", err)
 	}
 	return l, nil
 }

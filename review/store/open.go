@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/skillgen"
 )
@@ -102,7 +102,7 @@ func (tx *Tx) read(b *branch, cached position) error {
 	if err != nil {
 		return err
 	} else if tip.IsZero() {
-		return fmt.Errorf("%s has no branch %s\nrestore the folder from a backup, or move it away to start afresh", tx.Root.Repo(), strings.TrimPrefix(b.ref, "refs/heads/"))
+		return words.Error("store.no-branch-restore-folder", tx.Root.Repo(), strings.TrimPrefix(b.ref, "refs/heads/"))
 	}
 	tree := cached.Tree
 	if tip != cached.Commit {
@@ -123,9 +123,9 @@ func (tx *Tx) format() (int, error) {
 	case tx.repo.Err() != nil:
 		return 0, tx.repo.Err()
 	case err != nil || version < 1:
-		return 0, fmt.Errorf("%s is not a retro store: drafts has no valid %s file", tx.Root.Repo(), formatFile)
+		return 0, words.Error("store.not-retro-store-drafts", tx.Root.Repo(), formatFile)
 	case version > FormatVersion:
-		return 0, fmt.Errorf("the store has format version %d, and this retro reads only up to %d\nupgrade retro; nothing was changed", version, FormatVersion)
+		return 0, words.Error("store.store-format-version-retro", version, FormatVersion)
 	}
 	return version, nil
 }

@@ -2,12 +2,12 @@ package store
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -103,7 +103,7 @@ func (tx *Tx) draftsMessage() string {
 // the objects, drafts, main (whose trailers name its drafts), and last the spool.
 func (tx *Tx) Write() error {
 	if tx.lock == nil {
-		return errors.New("the store was opened only for reading")
+		return words.Error("store.store-opened-only-reading")
 	}
 	tx.refresh()
 	if tx.drafts.tree != tx.drafts.committed {

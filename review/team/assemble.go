@@ -1,11 +1,11 @@
 package team
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -54,9 +54,9 @@ func (a *assembly) gather(prefix string, tree repo.Hash, trail []string) error {
 	for _, e := range a.repo.Entries(tree) {
 		file, real := prefix+e.Name, path.Join(trail[len(trail)-1], e.Name)
 		if a.entries++; a.entries > maxEntries {
-			return fmt.Errorf("it has more than the limit of %d files", skill.MaxFiles)
+			return words.Error("team.more-limit-files", skill.MaxFiles)
 		} else if isUnsafe(e) || !skill.SafePath(file) {
-			return fmt.Errorf("%q is not a safe file name", file)
+			return words.Error("team.not-safe-file-name", file)
 		} else if skill.Litter(e.Name) || slices.Contains(p.nested, real) {
 			continue
 		}

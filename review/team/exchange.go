@@ -2,9 +2,9 @@ package team
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -69,7 +69,7 @@ func (x *exchange) run() error {
 }
 
 func (x *exchange) fetch() (*repo.Remote, error) {
-	unreachable := func(err error) error { return fmt.Errorf("cannot reach the team remote %s: %w", x.from.URL, err) }
+	unreachable := func(err error) error { return words.Error("team.cannot-reach-team-remote", x.from.URL, err) }
 	remote, err := x.git.List(x.from.Name, x.from.URL)
 	if err != nil {
 		return nil, unreachable(err)
@@ -86,7 +86,7 @@ func (x *exchange) fetch() (*repo.Remote, error) {
 	case err != nil:
 		return nil, unreachable(err)
 	case x.Propose && x.tip.IsZero():
-		return nil, errors.New("the remote is empty, so there is no branch to propose changes to\nrun \"retro sync\" to start it")
+		return nil, words.Error("team.remote-empty-there-no")
 	}
 	return remote, nil
 }
@@ -156,7 +156,7 @@ func (x *exchange) push(remote *repo.Remote) error {
 		x.report.changes = slices.DeleteFunc(x.report.changes, func(m *Move) bool { return m.Direction == Push })
 	}
 	if errors.Is(err, repo.ErrRefused) && !x.Propose {
-		return fmt.Errorf("%w\nif %s is protected, send your changes for review with \"retro sync --propose%s\"", err, x.report.Branch, argumentFor(x.team, x.from))
+		return words.Error("team.if-protected-send-changes", err, x.report.Branch, argumentFor(x.team, x.from))
 	}
 	return err
 }
@@ -186,7 +186,7 @@ func (x *exchange) landAfterPush(tx *store.Tx) error {
 
 func stillThere(v *store.View, r store.Remote) error {
 	if now, _ := v.Team().Remote(r.Name); now.URL != r.URL {
-		return fmt.Errorf("the remote %s was changed during the sync", r.Name)
+		return words.Error("team.remote-changed-during-sync", r.Name)
 	}
 	return nil
 }

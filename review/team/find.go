@@ -2,13 +2,13 @@ package team
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -63,7 +63,7 @@ func basesOf(v *store.View, source string) map[string]repo.Hash {
 func (f *finder) find() error {
 	f.aliases = map[string]string{}
 	if f.walk(repo.Top, f.root); f.folders > maxFolders {
-		return fmt.Errorf("it has more than the limit of %d folders", maxFolders)
+		return words.Error("team.more-limit-folders", maxFolders)
 	}
 	f.dropStaleLinks()
 	return f.repo.Err()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -89,7 +90,7 @@ func remoteToFollow(config store.TeamConfig, url string) (store.Remote, error) {
 	case at < 0:
 		return store.Remote{Name: freeName(config, url), URL: url, Followed: true}, nil
 	case !config.Remotes[at].Followed:
-		return store.Remote{}, fmt.Errorf("%s is the team remote %s\n\"retro sync\" fetches its skills", url, config.Remotes[at].Name)
+		return store.Remote{}, words.Error("team.team-remote-retro-sync", url, config.Remotes[at].Name)
 	}
 	return config.Remotes[at], nil
 }
@@ -99,8 +100,7 @@ func (w Wish) addTo(from *store.Remote, remote *repo.Remote) (picks []store.Pick
 	linkedRef, folder := w.split(remote)
 	if linkedRef != "" && linkedRef == remote.Default { // a link says that by the way, and so lifts no pin
 		if w.Ref == "" && from.Ref != "" && from.Ref != linkedRef {
-			return nil, fmt.Errorf("the link is to %s, but every skill from %s is pinned to %s\n"+
-				"add --ref HEAD to move them all to %[1]s, or --ref %[3]s to take this one as it is there", linkedRef, from.Name, from.Ref)
+			return nil, words.Error("team.link-but-every-skill", linkedRef, from.Name, from.Ref)
 		}
 		linkedRef = ""
 	}
@@ -252,5 +252,5 @@ func cannotFollow(url string, err error) error {
 	if tooLarge := (*repo.TooLarge)(nil); errors.As(err, &tooLarge) {
 		return fmt.Errorf("cannot follow %s: %w"+narrowIt, url, err)
 	}
-	return fmt.Errorf("cannot follow %s: %w", url, err)
+	return words.Error("team.cannot-follow", url, err)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -31,7 +32,7 @@ func readArriving(v *store.View, name string, remote *place) (skill.Folder, erro
 	case remote.fault != nil:
 		return nil, remote.fault
 	case !skill.ValidName(name):
-		return nil, errors.New("its name " + skill.NameFault(name))
+		return nil, words.Error("team.name", skill.NameFault(name))
 	}
 	return v.Folder(remote.tree)
 }
@@ -51,7 +52,7 @@ func (c *comparison) admit() error {
 	// Mending would make a description up, and nobody would have read it.
 	wasMended := arrived.tree.IsZero() && name != checklist.Name
 	if wasMended && !c.followed && !bytes.Contains(bytes.ToLower(text.Decode(main)), []byte("description")) {
-		return errors.New("its SKILL.md has no description")
+		return words.Error("team.skill-md-no-description")
 	}
 	c.incoming, c.leftOut, c.mends = arrived.tree, arrived.leftOut, arrived.mends
 	for _, file := range c.place.leftOut {

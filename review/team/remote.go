@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -20,12 +19,13 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
 
 // ErrNoRemote means that no team has been joined.
-var ErrNoRemote = errors.New("there is no team remote\nadd one with \"retro remote add URL\"")
+var ErrNoRemote = words.Error("team.there-no-team-remote")
 
 // Join adds a team's remote, and names it if name is empty.
 func Join(tx *store.Tx, name, url string) (store.Remote, error) {
@@ -35,17 +35,17 @@ func Join(tx *store.Tx, name, url string) (store.Remote, error) {
 	}
 	if known, found := config.Remote(url); found && known.URL == url {
 		if known.Followed {
-			return known, fmt.Errorf("%s is followed already\nto share with it, drop it first with \"retro remote remove %s\"", url, known.Name)
+			return known, words.Error("team.followed-already-share-drop", url, known.Name)
 		} else if name != "" && name != known.Name {
-			return known, fmt.Errorf("%s is already the remote %s", url, known.Name)
+			return known, words.Error("team.already-remote", url, known.Name)
 		}
 		return known, nil
 	}
 	added := store.Remote{Name: cmp.Or(name, freeName(config, url, store.TeamSource)), URL: url}
 	if fault := skill.NameFault(added.Name); fault != "" {
-		return added, fmt.Errorf("the name %q %s", redact.Text(name), fault)
+		return added, words.Error("team.the-name", redact.Text(name), fault)
 	} else if other, taken := config.Remote(added.Name); taken {
-		return added, fmt.Errorf("the remote %s is already %s\nchoose another name, or drop it with \"retro remote remove %[1]s\"", other.Name, other.URL)
+		return added, words.Error("team.remote-already-choose-another", other.Name, other.URL)
 	}
 	if len(config.Teams().Remotes) == 0 {
 		redirectEarlyShares(tx, added.Name)
@@ -92,9 +92,9 @@ func Choose(config store.TeamConfig, nameOrURL, how string) (store.Remote, error
 	case len(names) == 0:
 		return r, ErrNoRemote
 	case nameOrURL != "":
-		return r, fmt.Errorf("there is no remote %q, only %s", redact.Text(nameOrURL), listed(names))
+		return r, words.Error("team.there-no-remote-only", redact.Text(nameOrURL), listed(names))
 	case len(names) > 1:
-		return r, fmt.Errorf("there are several remotes: %s\nsay which with %s", listed(names), how)
+		return r, words.Error("team.there-several-remotes-say", listed(names), how)
 	}
 	return config.Remotes[0], nil
 }
@@ -110,9 +110,9 @@ func argumentFor(config store.TeamConfig, r store.Remote) string {
 func checkURL(url string) error {
 	switch {
 	case !isGitURL(url):
-		return fmt.Errorf("%q is not a git URL", redact.Text(url))
+		return words.Error("team.not-git-url", redact.Text(url))
 	case holdsCredentials(url):
-		return errors.New("the URL holds a password or token, which would be stored\nleave it out, and let a git credential helper or an SSH key sign in")
+		return words.Error("team.url-holds-password-token")
 	}
 	return nil
 }

@@ -2,10 +2,10 @@ package team
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/merge"
 )
@@ -50,8 +50,7 @@ func (w *reviewersWork) onTopOf(tree, defaultTree repo.Hash) (merged repo.Hash, 
 		}
 	}
 	if len(conflicts) > 0 {
-		return repo.Hash{}, fmt.Errorf("you and someone on your pull request changed the same lines of %s, so nothing was sent\n"+
-			"make your version agree with theirs, or have the request merged or its branch deleted", strings.Join(conflicts, ", "))
+		return repo.Hash{}, words.Error("team.someone-on-pull-request", strings.Join(conflicts, ", "))
 	}
 	return w.repo.Apply(tree, edits), nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -73,7 +74,7 @@ func Destination(v *store.View, to string) (string, error) {
 
 func chooseTeam(v *store.View, nameOrURL, how string) (store.Remote, error) {
 	if r, _ := v.Team().Remote(nameOrURL); r.Followed {
-		return r, fmt.Errorf("%s is a followed repository, and nothing is sent to it", r.Name)
+		return r, words.Error("team.followed-repository-nothing-sent", r.Name)
 	}
 	return Choose(v.Team().Teams(), nameOrURL, how)
 }
@@ -127,7 +128,7 @@ func Unshare(tx *store.Tx, skills []*store.Skill, from string) (err error) {
 	for _, sk := range skills {
 		record, links := sk.Record, sharedWith(sk, from)
 		if len(links) == 0 {
-			return fmt.Errorf("%s is not shared with %s", sk.Name, cmp.Or(from, "any remote"))
+			return words.Error("team.not-shared", sk.Name, cmp.Or(from, "any remote"))
 		}
 		for _, link := range links {
 			link.State = store.Unshared
@@ -163,7 +164,7 @@ func Withdrawn(v *store.View, sk *store.Skill, from string) (record store.Record
 		if !isThere || from != "" && from != link.Source {
 			continue
 		} else if link.Path == repo.Top {
-			return record, false, fmt.Errorf("cannot take %s off %s: %w\nleave out --team to forget it only here", sk.Name, link.Source, errIsWholeRepository)
+			return record, false, words.Error("team.cannot-take-off-leave", sk.Name, link.Source, errIsWholeRepository)
 		}
 		link.State, found = store.Withdrawn, true
 		record.SetLink(link)

@@ -2,13 +2,13 @@ package team
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -19,7 +19,7 @@ type delivery struct {
 	edits repo.Edits
 }
 
-var errIsWholeRepository = errors.New("it lies at the root of the repository, so to remove it would empty that")
+var errIsWholeRepository = words.Error("team.lies-root-repository-remove")
 
 // deliver makes a remote hold content for a skill, or with zero lose it. Its copies follow, or they would come back as skills of their own.
 func (l layout) deliver(v *store.View, name string, link store.Link, content repo.Hash) (delivery, error) {
@@ -78,7 +78,7 @@ func (l layout) add(r *repo.Repo, name string, link store.Link, content repo.Has
 			return d, nil
 		}
 	}
-	return delivery{}, fmt.Errorf("the remote has something else at %s", usual)
+	return delivery{}, words.Error("team.remote-something-else", usual)
 }
 
 func (l layout) isFree(r *repo.Repo, dir string) bool {
@@ -121,7 +121,7 @@ func (l layout) edit(v *store.View, name string, p *place, content repo.Hash, ed
 		case now.Hash.IsZero():
 			edits.Remove(p.pathOfName(file))
 		case r.Lookup(was, file).Hash.IsZero() && l.isInTheWay(r, p, file):
-			err = fmt.Errorf("its %s would replace, or become, something on the remote that is no part of it", file)
+			err = words.Error("team.would-replace-become-something", file)
 		case r.Lookup(was, file).IsDir():
 			written[p.pathOfName(file)] = now
 		default:

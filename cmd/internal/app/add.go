@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -25,7 +26,7 @@ type found struct {
 	leftOut []skill.Local
 }
 
-var errBrokenLink = errors.New("it is a link that leads nowhere")
+var errBrokenLink = words.Error("app.link-leads-nowhere")
 
 func (src source) files() (folder skill.Folder, leftOut []skill.Local, err error) {
 	if src.broken {
@@ -82,7 +83,7 @@ func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error
 	if err != nil {
 		return found{}, err
 	} else if m.Name == checklist.Name {
-		return found{}, errors.New(`the name "checklists" is kept for the checklists; rename the skill`)
+		return found{}, words.Error("app.name-checklists-kept-checklists")
 	}
 	delete(folder, base)
 	folder[skill.MainFile] = skill.File{Data: m.Data}
@@ -138,13 +139,13 @@ func (a App) Add(paths []string, replace string, accepted []string) ([]Added, er
 	if err != nil {
 		return nil, err
 	} else if replace != "" && len(sources) > 1 {
-		return nil, fmt.Errorf("only one skill can replace %s, and there are %d", replace, len(sources))
+		return nil, words.Error("app.only-one-skill-can", replace, len(sources))
 	}
 	return write(a, func(tx *review.Tx) ([]Added, error) {
 		if _, err := tx.LiveSkill(replace); replace != "" && err != nil {
 			return nil, err
 		} else if replace == checklist.Name {
-			return nil, errors.New("a skill cannot replace the checklists")
+			return nil, words.Error("app.skill-cannot-replace-checklists")
 		}
 		return submit(tx, sources, replace, accepted), nil
 	})

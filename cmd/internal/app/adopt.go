@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/cmd/internal/hostskills"
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 )
@@ -105,7 +106,7 @@ func planAdoption(v *review.View, m *hostskills.Machine, paths []string) (all []
 		if first := firstOf[ad.Name]; first == nil {
 			firstOf[ad.Name] = ad
 		} else if first.place.Tree != ad.place.Tree {
-			ad.refuse(fmt.Errorf("it differs from %s, so %w", first.Path, review.ErrNameTaken))
+			ad.refuse(words.Error("app.differs-from", first.Path, review.ErrNameTaken))
 		}
 	}
 	leaveDependents(m.Ledger, all)
@@ -180,7 +181,7 @@ func carryOutAdoption(tx *review.Tx, m *hostskills.Machine, all []*adoptee) erro
 	}
 	eachStillToMove(func(ad *adoptee) error {
 		if ad.place.IsHalfMoved() {
-			return fmt.Errorf("%s is in the way", ad.place.Aside())
+			return words.Error("app.way", ad.place.Aside())
 		} else if err := ad.place.TryLink(); err != nil {
 			return err
 		} else if err := tx.Adopt(ad.submission); err != nil {
@@ -214,7 +215,7 @@ func takeIn(tx *review.Tx, p *adopted.Place) error {
 	var inGit repo.Hash
 	_ = inGit.UnmarshalText([]byte(p.Tree)) // without it, more is kept
 	if err := tx.TakeIn(p.Name, p.Aside(), inGit); err != nil {
-		return fmt.Errorf("some of its files are still in %s, and \"retro adopt\" tries them again: %w", p.Aside(), err)
+		return words.Error("app.some-files-still-retro", p.Aside(), err)
 	}
 	return nil
 }

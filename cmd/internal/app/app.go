@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
@@ -34,7 +35,7 @@ type App struct {
 	journal *journal // set by Undoable
 }
 
-var errDisabled = errors.New("retro is off\nturn it on with \"retro set enabled=true\"")
+var errDisabled = words.Error("app.retro-off-turn-on")
 
 func (a App) isAgent() bool { return a.By == store.Agent }
 

@@ -2,8 +2,6 @@ package app
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"runtime/debug"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"github.com/retro/retro/cmd/internal/backtest"
 	"github.com/retro/retro/cmd/internal/history"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -48,7 +47,7 @@ func (a App) Backtest(b Backtesting) (*backtest.Result, error) {
 		return nil, err
 	}
 	if len(b.In) > 0 && !past.HoldsTranscript() {
-		return nil, fmt.Errorf("found no session of %s in %s", history.HostTitles(), strings.Join(b.In, ", "))
+		return nil, words.Error("app.found-no-session", history.HostTitles(), strings.Join(b.In, ", "))
 	}
 	past.Illustrate(&results[0])
 	return &results[0], nil
@@ -67,7 +66,7 @@ func (a App) testFor(v *review.View, b Backtesting, given trigger.Spec) (backtes
 	}
 	test := testOf(v, p)
 	if len(test.Specs) == 0 {
-		return test, errors.New(b.Name + " has no trigger\ntry one with --when, as in: retro backtest --when \"run npm install\"")
+		return test, words.Error("app.no-trigger-try-one", b.Name)
 	}
 	test.Scope = cmp.Or(a.filter(v, b.Project), test.Scope)
 	return test, nil

@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/templates"
 )
@@ -137,11 +137,11 @@ func (a App) InitConventions(dir, lang string) (*Conventions, error) {
 		var folder skill.Folder
 		switch {
 		case dir != "" && !files.Exists(filepath.Join(a.path(dir), checklist.IndexFile)):
-			return nil, fmt.Errorf("%s has no %s, so it is not a folder of checklists", dir, checklist.IndexFile)
+			return nil, words.Error("app.no-not-folder-checklists", dir, checklist.IndexFile)
 		case dir != "":
 			folder, err = skill.ReadFolder(a.path(dir))
 		case tx.Skill(checklist.Name).Live():
-			return nil, fmt.Errorf("there are checklists already, in %s\nedit them there, or replace them with \"retro conventions init DIR\"", a.Root.Checklists())
+			return nil, words.Error("app.there-checklists-already-edit", a.Root.Checklists())
 		default:
 			folder, err = exampleChecklists(cmp.Or(lang, string(tx.Settings.Lang())))
 		}
@@ -158,7 +158,7 @@ func (a App) InitConventions(dir, lang string) (*Conventions, error) {
 func exampleChecklists(lang string) (skill.Folder, error) {
 	entries, err := fs.ReadDir(templates.Files, "checklists/"+lang)
 	if err != nil {
-		return nil, fmt.Errorf("the examples come in en and zh, not %q", lang)
+		return nil, words.Error("app.examples-come-en-zh", lang)
 	}
 	folder := skill.Folder{}
 	for _, entry := range entries {

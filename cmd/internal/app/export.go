@@ -1,7 +1,6 @@
 package app
 
 import (
-	"fmt"
 	"os"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/checkout"
 )
@@ -36,9 +36,9 @@ func (a App) CheckExport(dir string) (checkout.Report, error) {
 func (a App) existingFolder(name string) (string, error) {
 	dir := a.path(name)
 	if info, err := os.Stat(dir); err != nil {
-		return "", fmt.Errorf("%s does not exist", dir)
+		return "", words.Error("app.does-not-exist", dir)
 	} else if !info.IsDir() {
-		return "", fmt.Errorf("%s is not a folder", dir)
+		return "", words.Error("app.not-folder", dir)
 	}
 	return dir, nil
 }

@@ -2,11 +2,11 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
@@ -37,7 +37,7 @@ func (a App) Follow(given, ref string, skills []string) (store.Remote, []Added, 
 	}
 	from, offers, err := review.Follow(o, team.Wish{Address: address, Ref: ref, Skills: skills, Attended: a.Attended})
 	if failed := (*repo.GitError)(nil); errors.As(err, &failed) && team.IsShorthand(given) && address.URL != a.path(given) {
-		err = fmt.Errorf("%w\n%s is no path here, so it was taken for a repository on GitHub", err, given)
+		err = words.Error("app.no-path-here-taken", err, given)
 	}
 	added := make([]Added, len(offers))
 	for i, offer := range offers {

@@ -20,6 +20,7 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // HostNames lists the hosts that retro can connect.
@@ -112,7 +113,7 @@ func skillsDirsOfOthers(hosts []*host.Host, connections setup.Connections) (dirs
 func (a App) Install(in Install) ([]Installed, error) {
 	for _, name := range in.Hosts {
 		if !slices.Contains(HostNames(), name) {
-			return nil, fmt.Errorf("unknown host %q%s", name, cmp.Or(text.Suggest(name, HostNames()), "; the hosts are "+strings.Join(HostNames(), ", ")))
+			return nil, words.Error("app.unknown-host", name, cmp.Or(text.Suggest(name, HostNames()), "; the hosts are "+strings.Join(HostNames(), ", ")))
 		}
 	}
 	connections, err := setup.ReadConnections(a.Root)
@@ -126,7 +127,7 @@ func (a App) Install(in Install) ([]Installed, error) {
 		}
 		if len(hosts) == 0 {
 			titles := hooks.ListHosts(func(h *host.Host) string { return h.Title }, "and")
-			return nil, fmt.Errorf("found none of %s\nname one to set it up anyway: retro install %s", titles, strings.Join(HostNames(), "|"))
+			return nil, words.Error("app.found-none-name-one", titles, strings.Join(HostNames(), "|"))
 		}
 	}
 	plans := make([]*setup.Plan, len(hosts))

@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -48,7 +48,7 @@ func (a App) planPurge(v *review.View, f Forgetting) (*review.Purge, error) {
 		if plan := v.PlanSecretsPurge(); plan.Unmasked > 0 {
 			return plan, nil
 		}
-		return nil, errors.New("the evidence holds nothing that is masked today")
+		return nil, words.Error("app.evidence-holds-nothing-masked")
 	}
 	if f.What == "" {
 		return v.PlanProjectPurge(a.project(v, f.Project))
@@ -120,7 +120,7 @@ func (a App) scopeNamed(v *review.View, name string) (string, error) {
 	isKnown := v.Knowledge().Projects[id] != nil
 	isOrigin := !project.IsPath(id) && strings.Contains(id, "/")
 	if !isKnown && !isOrigin && !files.Exists(a.path(name)) {
-		return "", fmt.Errorf("%q is not \"global\", a folder, an origin URL or a known project", name)
+		return "", words.Error("app.not-global-folder-origin", name)
 	}
 	return id, nil
 }
@@ -172,7 +172,7 @@ func (a App) Capture(n Note) (Captured, error) {
 		}
 		switch {
 		case tx.NoteWouldReplace(n.Name):
-			return Captured{}, fmt.Errorf("%s exists already, and a note would replace it\nchoose another name, or change it with \"retro review edit %[1]s\"", n.Name)
+			return Captured{}, words.Error("app.exists-already-note-would", n.Name)
 		case err != nil:
 			return Captured{}, err
 		case a.isAgent():
@@ -197,7 +197,7 @@ func (a App) proposeNote(tx *review.Tx, note review.Submission, words string, tr
 
 func (a App) refuseIfIgnored(v *review.View) error {
 	if ignore.NewList(v.Settings.IgnoreProjects).HasSession(project.Of(a.Dir, ""), a.Dir) {
-		return errors.New("the user has told retro to ignore this project")
+		return words.Error("app.user-told-retro-ignore")
 	}
 	return nil
 }

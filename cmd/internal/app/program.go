@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/words"
 )
 
 // program returns the path that hosts should run. Of those that lead to this program, it is one that outlasts an upgrade.
@@ -23,7 +23,7 @@ func program(recorded string) (string, error) {
 		return "", err
 	}
 	if slices.ContainsFunc(strings.Split(filepath.ToSlash(self), "/"), func(dir string) bool { return strings.HasPrefix(dir, "go-build") }) {
-		return "", errors.New("this retro is a temporary build from \"go run\", which hosts could not start later\ninstall it with \"go install ./cmd/retro\", then run \"retro install\"")
+		return "", words.Error("app.retro-temporary-build-from")
 	}
 	return lastingPath(self, recorded), nil
 }

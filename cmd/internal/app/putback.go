@@ -2,11 +2,11 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/retro/retro/cmd/internal/hostskills"
 	"github.com/retro/retro/internal/adopted"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 )
 
@@ -50,7 +50,7 @@ func (a App) putBack(in Install, results []Installed) error {
 		for _, p := range placesToReturn(m, in) {
 			if needsFolder(tx.View, p) {
 				if err := returnFolder(p); err != nil {
-					failed = errors.Join(failed, fmt.Errorf("cannot put %s back in %s, so its link stays: %w", p.Name, p.Path, err))
+					failed = errors.Join(failed, words.Error("app.cannot-put-back-link", p.Name, p.Path, err))
 					continue
 				}
 				report(p)
@@ -64,7 +64,7 @@ func (a App) putBack(in Install, results []Installed) error {
 
 func returnFolder(p *adopted.Place) error {
 	if p.IsHalfMoved() {
-		return fmt.Errorf("some of its files are still in %s", p.Aside())
+		return words.Error("app.some-files-still", p.Aside())
 	}
 	return p.PutBack()
 }

@@ -3,8 +3,6 @@ package app
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"runtime"
 	"strings"
 	"time"
@@ -13,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/skillgen"
 	"github.com/retro/retro/skillgen/classify"
 )
@@ -76,7 +75,7 @@ func (a App) Replay(paths []string, progress func(done, total int64)) (Replayed,
 		return nil
 	})
 	if err == nil && report.Transcripts == 0 {
-		err = fmt.Errorf("found no transcript of %s to replay", history.HostTitles())
+		err = words.Error("app.found-no-transcript-replay", history.HostTitles())
 	}
 	result.Sessions, result.Failures = learner.Sessions, learner.Failures
 	return result, err
@@ -95,7 +94,7 @@ type Explained struct {
 func Explain(line []byte) (Explained, error) {
 	var row struct{ Tool, Command, Error string }
 	if err := json.Unmarshal(line, &row); err != nil || !strings.HasPrefix(string(line), "{") {
-		return Explained{}, errors.New("it is not a JSON object with the strings tool, command and error")
+		return Explained{}, words.Error("app.not-json-object-strings")
 	}
 	c := event.Call{Tool: cmp.Or(row.Tool, event.Shell), Command: row.Command, Target: row.Command, Output: row.Error, Outcome: event.Failed}
 	observer := skillgen.Observer{MaxErrorChars: settings.Defaults().MaxErrorChars}

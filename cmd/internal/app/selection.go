@@ -1,8 +1,7 @@
 package app
 
 import (
-	"fmt"
-
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 )
 
@@ -15,7 +14,7 @@ func (a App) ApproveSelection(selection []Shown) ([]Outcome, error) {
 		outcomes := []Outcome{}
 		for _, shown := range selection {
 			if shown.Token == "" {
-				return nil, fmt.Errorf("%s comes without the token of what was shown", shown.Name)
+				return nil, words.Error("app.comes-without-token-what", shown.Name)
 			}
 			outcome, err := a.approve(tx, shown.Name, Approval{Token: shown.Token})
 			if err != nil {

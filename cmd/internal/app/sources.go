@@ -3,7 +3,6 @@ package app
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -34,11 +34,11 @@ func findSkills(path string) ([]source, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s does not exist", path)
+		return nil, words.Error("app.does-not-exist", path)
 	case err != nil:
 		return nil, err
 	case !info.IsDir() && !isMarkdown(info):
-		return nil, fmt.Errorf("%s is not a Markdown file or a folder", path)
+		return nil, words.Error("app.not-markdown-file-folder", path)
 	case !info.IsDir():
 		return []source{{main: path, flat: !strings.EqualFold(info.Name(), skill.MainFile), excludes: repo.UserExcludes}}, nil
 	}
@@ -54,7 +54,7 @@ func findSkills(path string) ([]source, error) {
 	}
 	found = append(found, flats...)
 	if len(found) == 0 {
-		return nil, fmt.Errorf("%s holds no %s and no flat Markdown skill", path, skill.MainFile)
+		return nil, words.Error("app.holds-no-no-flat", path, skill.MainFile)
 	}
 	return found, nil
 }

@@ -1,14 +1,13 @@
 package app
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
@@ -23,7 +22,7 @@ func (a App) Remotes() ([]store.Remote, error) {
 func (a App) AddRemote(name, url string) (store.Remote, error) {
 	if isLocalPath(url) { // it is stored whole, since sync may run anywhere
 		if url = a.path(url); !files.Exists(url) {
-			return store.Remote{}, fmt.Errorf("%s does not exist\ncreate it with \"git init --bare\", or give a URL", url)
+			return store.Remote{}, words.Error("app.does-not-exist-create", url)
 		}
 	}
 	return write(a, func(tx *review.Tx) (store.Remote, error) { return tx.Join(name, url) })
@@ -60,7 +59,7 @@ func allAre(result Result, names []string) (outcomes []Outcome) {
 	return outcomes
 }
 
-var errSharedOnlyByName = errors.New("it came from another source or was unshared, so share it by name")
+var errSharedOnlyByName = words.Error("app.came-from-another-source")
 
 func hasOrHadSource(sk *store.Skill) bool {
 	return sk.Origin == store.Team || slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State != store.Apart })

@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -26,11 +25,11 @@ import (
 // parseTriggers reads the triggers that a front was given.
 func parseTriggers(when []string, then string) (trigger.Spec, error) {
 	if slices.ContainsFunc(when, func(line string) bool { return strings.TrimSpace(line) == "" }) {
-		return trigger.Spec{}, errors.New("a trigger is empty (for example: run npm install)")
+		return trigger.Spec{}, words.Error("app.trigger-empty-example-run")
 	}
 	all := strings.Join(when, "\n")
 	if len(redact.Find(all)) > 0 { // masked, it would never fire
-		return trigger.Spec{}, errors.New("a trigger holds what looks like a secret; put a * in its place")
+		return trigger.Spec{}, words.Error("app.trigger-holds-what-looks")
 	}
 	return trigger.Parse(all, then)
 }
@@ -62,7 +61,7 @@ func (a App) Retrigger(name, token string, when []string, then string) (Review, 
 	}
 	doc, err := skill.Parse(content)
 	if err != nil {
-		return Review{}, fmt.Errorf("%s has no front matter that could hold triggers: %w", name, err)
+		return Review{}, words.Error("app.no-front-matter-could", name, err)
 	}
 	doc.DropTriggers()
 	if err := doc.SetTriggers(spec); err != nil {

@@ -22,6 +22,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // formats lists the hosts' formats, and last the loosely shaped data of the plugin that retro replaces.
@@ -85,7 +86,7 @@ func Find(paths []string) (*Found, error) {
 	for _, top := range paths {
 		real, err := filepath.EvalSymlinks(top)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s does not exist", top)
+			return nil, words.Error("history.does-not-exist", top)
 		} else if err != nil {
 			return nil, err
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Found is a skill that lies in a person's folders.
@@ -68,7 +69,7 @@ func (s *search) named(given string) error {
 		if p := s.Ledger.At(files.Real(given)); p != nil && p.IsHalfMoved() {
 			return nil
 		}
-		return fmt.Errorf("%s does not exist", given)
+		return words.Error("hostskills.does-not-exist", given)
 	} else if err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func (s *search) named(given string) error {
 	before := len(s.found)
 	switch folder := s.At(path); {
 	case files.Within(files.Real(string(s.root)), path):
-		return fmt.Errorf("%s lies in retro's own folder", given)
+		return words.Error("hostskills.lies-retro-own-folder", given)
 	case folder != nil:
 		s.enterHosts(folder)
 		return nil
@@ -88,7 +89,7 @@ func (s *search) named(given string) error {
 		s.visit(path, 0, true)
 	}
 	if len(s.found) == before {
-		return fmt.Errorf("%s holds no skill folder to adopt", given)
+		return words.Error("hostskills.holds-no-skill-folder", given)
 	}
 	return nil
 }
