@@ -22,7 +22,7 @@ var rememberOpenings = []string{"remember:", "remember：", "记住：", "记住
 
 // lessonIn returns what follows the opening, if the message begins with one.
 func lessonIn(message string) (lesson string, found bool) {
-	message = strings.TrimLeftFunc(host.WithoutEditorContext(message), unicode.IsSpace)
+	message = strings.TrimLeftFunc(message, unicode.IsSpace)
 	for _, opening := range rememberOpenings {
 		if len(message) >= len(opening) && strings.EqualFold(message[:len(opening)], opening) {
 			return strings.TrimSpace(message[len(opening):]), true
@@ -34,6 +34,11 @@ func lessonIn(message string) (lesson string, found bool) {
 // remember spools the lessons among an event's messages, and says what became of each.
 func (s *session) remember(e host.Event, reply *host.Reply) (err error) {
 	s.noteScheduled(e.Scheduled)
+	for _, reason := range e.Reasons {
+		if _, found := lessonIn(reason); found {
+			s.confirm(words.Say(s.settings.Lang(), "remember.in-refusal"), reply)
+		}
+	}
 	for _, message := range e.Messages {
 		lesson, found := lessonIn(message)
 		if !found || e.Automatic {

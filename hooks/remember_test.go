@@ -46,9 +46,7 @@ func TestAPromptThatBeginsRememberIsSpooled(t *testing.T) {
 			" \n REMEMBER：a: \"b\"\r\n--- c": "a: \"b\"\n--- c",
 			"记住：用 pnpm":                      "用 pnpm",
 			"\u3000记住:100%s":                 "100%s",
-			"<ide_opened_file>The user opened a.ts</ide_opened_file>\nremember: use tabs":                            "use tabs",
-			"# Context from my IDE setup:\n\n## Active file: a.ts\n\n## My request for Codex:\nremember: use make\n": "use make",
-			"Remember: 🙂": "🙂",
+			"Remember: 🙂":                    "🙂",
 		} {
 			said := m.say(hostName, prompt)
 			n := m.takeNote()
@@ -73,6 +71,30 @@ func TestNothingElseIsRemembered(t *testing.T) {
 		m.hook("claude", "PreToolUse", object{"tool_name": "WebFetch", "tool_input": object{"prompt": "remember: zebra"}})
 		m.expect("the state", m.stored(), "!zebra")
 	})
+}
+
+func TestAnEditorsContextDoesNotHideALesson(t *testing.T) {
+	m := newMachine(t)
+	for hostName, context := range map[string]string{
+		"claude": "<ide_opened_file>The user opened a.ts</ide_opened_file>\n",
+		"codex":  "# Context from my IDE setup:\n\n## Active file: a.ts\n\n## My request for Codex:\n",
+	} {
+		m.expect(hostName, m.say(hostName, context+"remember: use pnpm\n"), "remembered for this project")
+		if n := m.takeNote(); n.Text != "use pnpm" || n.ByAgent {
+			t.Errorf("%s: got %+v", hostName, n)
+		}
+	}
+}
+
+func TestALessonInARefusalSaysThatItIsNotStored(t *testing.T) {
+	m := newMachine(t)
+	refuse := func(reason string) string {
+		result := "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n" + reason
+		return m.hook("claude", "PostToolBatch", object{"tool_calls": []object{{"tool_name": "Bash", "tool_response": result}}})
+	}
+	m.expect("a lesson", gjson.Get(refuse("remember: zebra"), "systemMessage").Str, "nothing was stored", "as a prompt")
+	m.expectSilence("another reason", refuse("use zebra"))
+	m.expect("the state", m.stored(), "!zebra")
 }
 
 func TestQueuedMessagesAreJudgedOneByOne(t *testing.T) {

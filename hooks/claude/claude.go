@@ -74,6 +74,7 @@ func decode(m host.Message) (host.Event, error) {
 		e.Finished = []host.Call{failed(m, e.Cwd)}
 	case "PostToolBatch":
 		e.Finished = unreported(m["tool_calls"].Array(), e.Cwd)
+		e.Reasons = reasonsIn(m["tool_calls"].Array())
 	}
 	return e, nil
 }

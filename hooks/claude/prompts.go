@@ -13,8 +13,26 @@ import (
 	"github.com/retro/retro/internal/pattern"
 )
 
-// reasonFollows ends the result of a call that the user refused with a reason.
-const reasonFollows = "the user said:\n"
+// refusal opens the result of a call that the user refused.
+const refusal = "The user doesn't want to"
+
+// reasonIn returns the reason that the user gave with a refusal, from the call's result.
+func reasonIn(result string) (reason string, found bool) {
+	if !strings.HasPrefix(result, refusal) {
+		return "", false
+	}
+	_, reason, found = strings.Cut(result, "the user said:\n")
+	return reason, found
+}
+
+func reasonsIn(batch []gjson.Result) (reasons []string) {
+	for _, call := range batch {
+		if reason, found := reasonIn(call.Get("tool_response").Str); found {
+			reasons = append(reasons, reason)
+		}
+	}
+	return reasons
+}
 
 // listen reads the talk in a line, once its calls have been dealt with. A subagent's has no person in it.
 func (r *reader) listen(row *row, line string) {
@@ -40,10 +58,10 @@ func (r *reader) listen(row *row, line string) {
 
 func (r *reader) listenToRefusals(row *row, line string) {
 	for _, b := range row.blocks {
-		if !b.failed || !strings.Contains(string(b.content), "The user doesn't want to") {
+		if !b.failed || !strings.Contains(string(b.content), refusal) {
 			continue
 		}
-		if before, reason, found := strings.Cut(b.content.Text(), reasonFollows); found && strings.HasPrefix(before, "The user doesn't want to") {
+		if reason, found := reasonIn(b.content.Text()); found {
 			r.talk.UserSaid(r.prompt(line, host.WithRefusal), asContent(reason))
 		}
 	}

@@ -31,7 +31,7 @@ func DecodeHook(m Message, tools *Tools) Event {
 	case "SubagentStart":
 		e.Kind = SubagentStarted
 	case "UserPromptSubmit":
-		e.Kind, e.Prompt = Prompted, m["prompt"].Str
+		e.Kind, e.Prompt = Prompted, withoutEditorContext(m["prompt"].Str)
 		e.Messages = []string{e.Prompt}
 	case "UserPromptExpansion":
 		e.Kind, e.Skill = SkillInvoked, m["command_name"].Str

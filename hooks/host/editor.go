@@ -6,9 +6,9 @@ import (
 	"github.com/retro/retro/internal/pattern"
 )
 
-// WithoutEditorContext returns a prompt without the open files and the selection that an editor put around it.
+// withoutEditorContext returns a prompt without the open files and the selection that an editor put around it.
 // The context quotes files, which may hold its closing mark, so the last mark counts.
-func WithoutEditorContext(prompt string) string {
+func withoutEditorContext(prompt string) string {
 	return withoutEditorElements(withoutEditorHeadings(prompt))
 }
 

@@ -41,6 +41,8 @@ type Event struct {
 
 	// Messages holds each new message to an agent: those that make up Prompt, or else a subagent's task.
 	Messages []string
+	// Reasons holds what the user gave as reasons for refusing calls. It comes as their results, so a tool could have written it.
+	Reasons []string
 	// Scheduled is a prompt that the starting call has the host send later, as if it were typed.
 	Scheduled string
 

@@ -56,7 +56,7 @@ func (c *Conversation) AgentSaid(content gjson.Result) {
 func (c *Conversation) UserSaid(p Prompt, content gjson.Result) {
 	var typed []string
 	for _, said := range textsIn(content) {
-		if said = withoutInjected(WithoutEditorContext(said)); said != "" {
+		if said = withoutInjected(withoutEditorContext(said)); said != "" {
 			typed = append(typed, said)
 		}
 	}

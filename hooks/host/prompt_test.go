@@ -24,7 +24,7 @@ func TestAnEditorsContextIsNoPartOfAPrompt(t *testing.T) {
 		"see\n## My request for Codex:\npasted": "see\n## My request for Codex:\npasted",
 		"what is <ide_selection>?":              "what is <ide_selection>?",
 	} {
-		if got := WithoutEditorContext(given); got != want {
+		if got := withoutEditorContext(given); got != want {
 			t.Errorf("%q: got %q", given, got)
 		}
 	}
