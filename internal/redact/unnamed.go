@@ -48,7 +48,7 @@ func secretsByShape(s string) []span {
 
 // isScrambled reports whether one run of both cases has digits in several places, as a generated password does.
 func isScrambled(word string) bool {
-	const severalNumbers = `\d[A-Za-z!#$%^*&@]+\d`
+	const severalNumbers = `\d[!#$%^*&@]*(?:[a-z]|[A-Z][A-Za-z])[A-Za-z!#$%^*&@]*\d` // not as in 2024Q1 and Sheet1!A1
 	isTime := pattern.Get(`^\d{4}-?\d\d-?\d\dT`).MatchString(word)
 	return hasBothCases(word) && !isTime && pattern.Get(severalNumbers).MatchString(withoutTerms(word))
 }

@@ -53,7 +53,7 @@ func TestALessonKeepsWhatIsNotSent(t *testing.T) {
 	t.Parallel()
 	for _, given := range []string{
 		"ssh deploy@prod.acme.io to see the logs", "the cache key changed in commit 9f8e7d6c5b4a", "use the profile Meadow1987q",
-		"pin the action to 8f4b7f84864484a7bf31766a", "type Hello!World at the gate", "it is **Meadow1987q**", "see https://example.com/d/Sk29fjs81Lq",
+		"pin the action to 8f4b7f84864484a7bf31766a", "type Hello!World at the gate", "it is **Meadow1987q**", "read Sheet1!A1", "name it Trial_Offer_2024Q1", "see https://example.com/d/Sk29fjs81Lq",
 	} {
 		if lesson, sent := Lesson(given), Outgoing(given); lesson != given || !strings.Contains(sent, Mark) || new(Secrets).Talk(given) != sent {
 			t.Errorf("%q: got %q and %q", given, lesson, sent)
