@@ -69,7 +69,7 @@ func (tx *Tx) reconcile() (lessons func() skillgen.Lessons) {
 	if !changed.Any {
 		return lessons
 	}
-	if tx.Settings.Enabled {
+	if tx.rebaseProposals(); tx.Settings.Enabled {
 		tx.proposeAliases()
 	}
 	// Machine-wide lessons and the cap on automatic skills tie the projects together.

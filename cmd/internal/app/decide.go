@@ -2,9 +2,11 @@ package app
 
 import (
 	"os"
+	"slices"
 
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
 )
@@ -108,5 +110,9 @@ func (a App) Rewrite(name, token string, changed map[string]string) (Review, err
 		return Review{}, err
 	}
 	r, err := a.Show(name)
+	// An editor shows the text, and not what it would undo or bring along.
+	if slices.ContainsFunc(r.Checks, func(c check.Result) bool { return c.Name == check.Current }) {
+		_ = os.Remove(a.shownFile(name))
+	}
 	return r.Review, err
 }

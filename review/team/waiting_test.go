@@ -1,0 +1,38 @@
+package team_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/retro/retro/review"
+	rt "github.com/retro/retro/review/reviewtest"
+)
+
+func TestAWaitingEditTakesInATeammatesChange(t *testing.T) {
+	remote, ann := joined(t, deployFile, rt.Text("deploy", rt.ThreeParts))
+	ann.Sync()
+	ann.Propose("deploy", strings.Replace(rt.ThreeParts, "one", "ONE", 1))
+	rt.CommitWithGit(t, remote, "main", deployFile, rt.Text("deploy", strings.Replace(rt.ThreeParts, "three", "THREE", 1)), "skills/deploy/team.md", "Theirs.")
+	ann.Sync()
+	ann.Check(ann.TryApprove("deploy"))
+	ann.Sync()
+	contains(t, "the remote", rt.Git(t, remote, "show", "main:"+deployFile, "main:skills/deploy/team.md"), "ONE", "THREE", "Theirs.")
+}
+
+func TestANewSkillThatWaitsNeverStandsInForATeammates(t *testing.T) {
+	for _, wasRejected := range []bool{false, true} {
+		t.Run("", func(t *testing.T) {
+			_, ann := joined(t, deployFile, rt.Text("deploy", "The team's."))
+			if ann.Propose("deploy", "Private."); wasRejected {
+				ann.Do(func(tx *review.Tx) error { return tx.Reject("deploy", "", "") })
+			}
+			if ann.Sync(); wasRejected {
+				ann.Restore("deploy")
+			}
+			contains(t, "what she is told", ann.Told, "now waits as deploy-own")
+			ann.Check(ann.TryApprove("deploy-own"))
+			atRest(t, ann)
+			contains(t, "both", ann.Live("deploy")+ann.Live("deploy-own"), "The team's.", "Private.")
+		})
+	}
+}
