@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/merge"
@@ -48,10 +47,10 @@ func (v *View) mergeCopy(p *store.Proposal, winner repo.Side) (tree repo.Hash, c
 // baseOfCopy returns the newest version that a copy shows it has seen, by holding most of the lines
 // that came with it. To guess too old costs at worst a conflict; to guess too new would undo someone's work.
 func (v *View) baseOfCopy(sk *store.Skill, from string, copied skill.Folder) (base skill.Folder) {
-	inCopy, seen := linesOf(copied), map[string]bool{}
+	inCopy, seen := copied.Lines(), map[string]bool{}
 	for _, version := range v.Ancestry(sk.Name) {
 		folder := v.FolderIfStored(version)
-		lines, brought, held := linesOf(folder), 0, 0
+		lines, brought, held := folder.Lines(), 0, 0
 		for line := range lines {
 			if seen[line] {
 				continue
@@ -67,23 +66,6 @@ func (v *View) baseOfCopy(sk *store.Skill, from string, copied skill.Folder) (ba
 		}
 	}
 	return base
-}
-
-// linesOf returns each line with its file's name. A binary file is one line.
-func linesOf(folder skill.Folder) map[string]bool {
-	lines := map[string]bool{}
-	for path, file := range folder {
-		content := string(file.Data)
-		if !skill.IsText(file.Data) {
-			content = text.Hash(32, content)
-		}
-		for line := range strings.Lines(content) {
-			if line = strings.TrimSpace(line); line != "" {
-				lines[text.Hash(8, path)+line] = true
-			}
-		}
-	}
-	return lines
 }
 
 // descendsFrom reports whether a folder's SKILL.md is plainly one of the skill's versions, or grew from one.

@@ -20,7 +20,7 @@ func (tx *Tx) rebaseProposals() {
 		case isMadeAgainElsewhere || !sk.Live() || sk.Untouched() || p.Tree == sk.Tree:
 		case p.Kind == store.NewSkill && sk.Origin == store.Team:
 			tx.stepAside(p)
-		case p.Kind == store.Edit && p.Ours != sk.Tree:
+		case p.Kind == store.Edit && p.Ours != sk.Tree && p.Ours != p.Tree: // a version that was set aside is no change to carry over
 			tx.rebase(p, sk)
 		}
 	}

@@ -161,6 +161,7 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 		tree = tx.inPresentScope(sk, folder)
 	}
 	record := sk.Record
+	record.RolledBack = sk.Tree
 	c := store.Change{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
 	// To choose a version is to review it, unless it holds something that nobody has been asked about.
 	switch unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); {

@@ -198,5 +198,8 @@ func (tx *Tx) Rescope(name, scope string) error {
 	}
 	tx.store.Stage(name, tree, record)
 	tx.store.Commit(store.Change{Action: store.ActionScope, Subject: "Scope " + name, Body: "It now applies to: " + text.OneLine(scope), Skills: []string{name}})
+	if sk := tx.Skill(name); sk.Shared() {
+		tx.store.Notify("%s is shared, so its new scope goes to everyone who has it; \"retro unshare %[1]s\" keeps it here", name)
+	}
 	return nil
 }

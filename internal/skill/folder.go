@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 )
 
@@ -121,4 +122,21 @@ func InWritingOrder[File any](folder map[string]File, main string) []string {
 		return append(slices.Delete(paths, at, at+1), main)
 	}
 	return paths
+}
+
+// Lines returns each line with its file's name. A binary file is one line.
+func (f Folder) Lines() map[string]bool {
+	lines := map[string]bool{}
+	for path, file := range f {
+		content := string(file.Data)
+		if !IsText(file.Data) {
+			content = text.Hash(32, content)
+		}
+		for line := range strings.Lines(content) {
+			if line = strings.TrimSpace(line); line != "" {
+				lines[text.Hash(8, path)+line] = true
+			}
+		}
+	}
+	return lines
 }

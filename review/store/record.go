@@ -56,6 +56,9 @@ type Record struct {
 	// Approved cannot say that, since a sync moves it too.
 	Bindings []string `json:"bindings,omitempty"`
 
+	// RolledBack is the version that a person last went back from. A remote cannot bring that back unasked.
+	RolledBack repo.Hash `json:"rolledBack,omitzero"`
+
 	// TakenEdits are the latest edits of exported copies that a person approved.
 	TakenEdits []CheckoutEdit `json:"takenEdits,omitempty"`
 

@@ -30,6 +30,7 @@ func Accept(tx *store.Tx, sk *store.Skill, record store.Record, p *store.Proposa
 		record.Origin, record.Note, record.From, record.Copied, record.Learned = store.Team, false, "", repo.Hash{}, store.Learned{}
 	}
 	record.SetLink(link)
+	record.RolledBack = repo.Hash{}
 	return record
 }
 

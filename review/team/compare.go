@@ -22,6 +22,8 @@ type comparison struct {
 	refused  error        // why the remote's version cannot be stored here
 	arriving skill.Folder // the remote's version, as it would be stored here
 	live     skill.Folder
+	// rolledBack is the version that a person went back from.
+	rolledBack skill.Folder
 	// The remote's version merged with the live content, and with the reviewed content.
 	// They differ while an edit waits, which so never travels.
 	merged, mergedReviewed merger
@@ -101,6 +103,9 @@ func (c *comparison) compare(v *store.View, l layout) (err error) {
 	if c.changedThere() || !c.unchangedHere() {
 		base = baseOf(v, sk.Name, link.Base)
 		c.base = base.tree
+	}
+	if c.changedThere() {
+		c.rolledBack = v.FolderIfStored(sk.RolledBack)
 	}
 	switch c.decide() {
 	case pull:

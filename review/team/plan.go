@@ -157,6 +157,11 @@ func (c *comparison) pull(change Change, content version, approved repo.Hash) []
 		return []*Move{m}
 	case change == Remove:
 		return []*Move{m}
+	case c.undoesRollback(content):
+		m.Direction, m.Reason = Hold, "it brings back what you rolled back; reject it to keep your version, or approve it and roll back again to send that"
+		return []*Move{m}
+	case content.tree == c.skill.Tree && !c.link.Joined():
+		m.Reason = "it equals yours, so the two are shared as one from now on"
 	case c.takesForgottenName():
 		m.Direction, m.Reason = Hold, "you forgot another skill of this name"
 		return []*Move{m}
@@ -165,6 +170,20 @@ func (c *comparison) pull(change Change, content version, approved repo.Hash) []
 		m.Direction, m.Reason = Hold, finding.String()
 	}
 	return []*Move{m}
+}
+
+// undoesRollback reports whether content is the version that a person went back from, or brings back one of its lines.
+func (c *comparison) undoesRollback(content version) bool {
+	if len(c.rolledBack) == 0 || content.tree == c.skill.Tree {
+		return false
+	}
+	live, arriving := c.live.Lines(), content.folder.Lines()
+	for line := range c.rolledBack.Lines() {
+		if !live[line] && arriving[line] {
+			return true
+		}
+	}
+	return content.tree == c.skill.RolledBack
 }
 
 func (c *comparison) push(content repo.Hash) []*Move {

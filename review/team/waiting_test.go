@@ -36,3 +36,19 @@ func TestANewSkillThatWaitsNeverStandsInForATeammates(t *testing.T) {
 		})
 	}
 }
+
+func TestARollbackHoldsWhenItsVersionReachesTheRemoteAnotherWay(t *testing.T) {
+	remote, ann := joined(t, deployFile, rt.Text("deploy", rt.ThreeParts))
+	ann.Sync()
+	ann.Edit("deploy", "one", "BAD")
+	ann.Do(func(tx *review.Tx) error {
+		_, err := tx.Rollback("deploy", "")
+		return err
+	})
+	rt.CommitWithGit(t, remote, "main", deployFile, rt.Text("deploy", strings.Replace(rt.ThreeParts, "three", "THREE", 1)))
+	contains(t, "another change", ann.Sync(), "pull deploy")
+	rt.CommitWithGit(t, remote, "main", deployFile, strings.Replace(ann.Live("deploy"), "one", "BAD", 1))
+	contains(t, "the same change", ann.Sync()+ann.Live("deploy"), "review deploy update it brings back what you rolled back", "!BAD")
+	ann.Check(ann.TryApprove("deploy"))
+	atRest(t, ann)
+}
