@@ -99,6 +99,14 @@ func TestDoctorAgreesWithCodexOnTrust(t *testing.T) {
 	contains(t, "Codex, after a move", codexHooks(codex).Raw, `"modified"`, `!"trusted"`)
 	report, _, _ := h.Try("", moved, "doctor")
 	contains(t, "doctor, after a move", report, "problem codex      no event since its hooks changed")
+
+	file := filepath.Join(h.Dir, ".codex", "hooks.json")
+	end := gjson.Get(h.Read(file), "hooks.PreToolUse.0")
+	h.Write(file, h.Read(file)[:end.Index]+end.Raw+`,{"hooks":[{"type":"command","command":"./guard.sh"}]}`+h.Read(file)[end.Index+len(end.Raw):])
+	guard := codexHooks(codex).Get(`hooks.#(command=="./guard.sh")`)
+	h.Write(config, h.Read(config)+fmt.Sprintf("\n[hooks.state.%s]\ntrusted_hash = %s\n", guard.Get("key").Raw, guard.Get("currentHash").Raw))
+	h.Retro("uninstall", "codex")
+	contains(t, "the user's own hook, after uninstalling", codexHooks(codex).Raw, "pre_tool_use:0:0", `"trusted"`, `!"modified"`)
 }
 
 // geminiRequest runs one turn of Gemini CLI, and returns what it sent to the model.

@@ -46,6 +46,12 @@ func TestAFixCrossesBetweenOpenCodeAndClaudeCode(t *testing.T) {
 	}
 	_, requests = opencode.Turn("", "/deploy-prod now")
 	contains(t, "a manual skill", requests[0], "Ship it by hand.")
+	for _, broad := range []string{`"permission":{"skill":"ask","*":"allow"}`, `"agent":{"build":{"permission":{"skill":"allow","*":"allow"}}}`} {
+		h.Write(filepath.Join(opencode.OwnDir(), "opencode.json"), strings.Replace(config, `"permission":{"read":"allow"}`, broad, 1))
+		_, requests = opencode.Turn("", "Ship", harness.Step{Tool: "skill", Args: object{"name": "deploy-prod"}}, harness.Step{Tool: "skill", Args: object{"name": "release-steps"}})
+		contains(t, "under "+broad, last(requests), "Tag it with the lighthouse.", "!<name>deploy-prod<", "!<name>retro-learn<", "!Ship it by hand.")
+	}
+	h.Write(filepath.Join(opencode.OwnDir(), "opencode.json"), config)
 
 	if again := harness.JSON[counts](h, "import"); again.Calls != 0 || again.Skipped != 0 {
 		t.Errorf("import counted what had been captured: %+v", again)

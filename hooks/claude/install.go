@@ -12,6 +12,8 @@ import (
 	"github.com/retro/retro/internal/home"
 )
 
+var serverPath = []string{"mcpServers", "retro"}
+
 func stateFile(h setup.Home) string {
 	if h.Named {
 		return h.Path(".claude.json")
@@ -37,7 +39,7 @@ func plan(p *setup.Plan) error {
 				inUse = versionOfTranscripts(h)
 			}
 		}
-		if err := planSettings(p, h.Path("settings.json"), inUse); err != nil {
+		if err := planSettings(p, h, inUse); err != nil {
 			return err
 		}
 		if err := p.AddLearnSkill(h.SkillsDir(), nil); err != nil {
@@ -63,8 +65,12 @@ func hooksFor(p *setup.Plan, inUse version) setup.Hooks {
 	return hooks
 }
 
-func planSettings(p *setup.Plan, path string, inUse version) error {
-	hooks, rules := hooksFor(p, inUse), []string{"mcp__retro"}
+func planSettings(p *setup.Plan, h setup.Home, inUse version) error {
+	path, hooks := h.Path("settings.json"), hooksFor(p, inUse)
+	var rules []string
+	if !setup.HasForeignServer(stateFile(h), serverPath) { // whose tools the rule would allow
+		rules = append(rules, "mcp__retro")
+	}
 	for _, folder := range p.Readable {
 		rules = append(rules, readRule(folder))
 	}
@@ -108,7 +114,7 @@ func explain(p *setup.Plan, change *setup.Change, inUse version, had []string) {
 func planServer(p *setup.Plan, path string) error {
 	return p.EditJSON(path, func(doc *setup.Document) {
 		doc.NeedsPlainJSON(p, title)
-		doc.Server(p, []string{"mcpServers", "retro"}, struct {
+		doc.Server(p, serverPath, struct {
 			Type    string   `json:"type"`
 			Command string   `json:"command"`
 			Args    []string `json:"args"`

@@ -38,7 +38,11 @@ func hooksFile(h setup.Home) string  { return h.Path("hooks.json") }
 func configFile(h setup.Home) string { return h.Path("config.toml") }
 
 func plan(p *setup.Plan) error {
-	return p.EachHome(dirVariable, usualDir, func(p *setup.Plan, h setup.Home) error {
+	var configs []string
+	err := p.EachHome(dirVariable, usualDir, func(p *setup.Plan, h setup.Home) error {
+		if !slices.ContainsFunc(configs, func(config string) bool { return files.Same(config, configFile(h)) }) {
+			configs = append(configs, configFile(h))
+		}
 		if err := planHooks(p, h); err != nil {
 			return err
 		}
@@ -47,6 +51,10 @@ func plan(p *setup.Plan) error {
 		}
 		return p.EditText(configFile(h), func(content string) (string, error) { return withServer(p, configFile(h), content) })
 	})
+	for _, config := range configs { // last, since homes may share either file
+		p.Revise(config, func(content string) string { return withDecisionsMoved(p, content) })
+	}
+	return err
 }
 
 func planHooks(p *setup.Plan, h setup.Home) error {
@@ -61,6 +69,9 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 		}
 		doc.NeedsPlainJSON(p, title)
 		checkReadable(p, hooksFile(h), doc.Keys())
+		if key := hooksSwitchedOffBy(h); key != "" {
+			p.Conflict(configFile(h)+" has "+key+" = false under [features], so retro hears nothing", "")
+		}
 		if advice := awaitedTrust(h, entries); advice != "" {
 			chore := setup.Chore{Command: name}
 			if info, err := os.Stat(hooksFile(h)); err == nil {
@@ -69,6 +80,20 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 			p.Await(advice, chore)
 		}
 	})
+}
+
+// hooksSwitchedOffBy names the feature that keeps Codex from running any hook, or "". Its present name overrides the former.
+func hooksSwitchedOffBy(h setup.Home) string {
+	var config struct{ Features map[string]any }
+	readConfig(h, &config)
+	for _, key := range []string{"hooks", "codex_hooks"} {
+		if isOn, isSet := config.Features[key].(bool); isOn {
+			break
+		} else if isSet {
+			return key
+		}
+	}
+	return ""
 }
 
 // checkReadable notes what else makes Codex refuse a file with those top-level keys.

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,6 +35,7 @@ func install(t *testing.T, program string, old setup.Connection) *setup.Plan {
 func TestInstallMoveAndUninstall(t *testing.T) {
 	for _, original := range []string{
 		"model = \"m\"\n", "model = \"m\"", "# mine\r\n[otel]\r\nx = 1\r\n",
+		"mcp_servers = { a = { command = \"a\" } } # mine\n[tui]\n", "mcp_servers = {}\n", "mcp_servers.a.command = 'a'\n",
 		"notes = '''\n" + marker + "\n[mcp_servers.retro]\ncommand = 1\n[mcp_servers.retro.env]\nkeep = this\n'''\n",
 	} {
 		withConfig(t, original)
@@ -114,6 +116,58 @@ func TestAHooksFileThatCodexIgnoresIsAConflict(t *testing.T) {
 		}
 		if advice := install(t, "/bin/retro", setup.Connection{}).Advice[0]; !advice.IsConflict() || !strings.Contains(advice.Text, want) {
 			t.Errorf("%s: got %v", content, advice)
+		}
+	}
+}
+
+func TestWhatTheUserDecidedFollowsAHookThatMoves(t *testing.T) {
+	const ours, guard, off, fresh = `{"command":"/r/retro hook codex --root /r"}`, `{"command":"guard"}`, `{"command":"off"}`, `{"command":"fresh"}`
+	group := func(hooks ...string) string { return `{"hooks":[` + strings.Join(hooks, ",") + `]}` }
+	for _, c := range []struct {
+		name, groups string
+		isRemoval    bool
+	}{
+		{"later groups", group(ours) + "," + group(guard) + "," + group(fresh) + "," + group(off), true},
+		{"retro's own group", group(off) + "," + group(ours, fresh, guard), true},
+		{"a matcher that an upgrade leaves", `{"matcher":"Bash","hooks":[` + ours + "," + guard + "," + off + `]}`, false},
+	} {
+		for _, form := range []string{"[hooks.state.%s]\n%s\n", "hooks.state.%s.%s\n", "hooks.state.%s = { %s }\n"} {
+			withConfig(t, "")
+			file, content := hooksFile(current()), []byte(`{"hooks":{"PreToolUse":[`+c.groups+`]}}`)
+			config := ""
+			for _, e := range setup.UsersHooks(content, "none") {
+				if decision := map[string]string{ours: "trusted_hash = 'ours'", guard: "trusted_hash = 'guard'", off: "enabled = false"}[e.Hook]; decision != "" {
+					config += fmt.Sprintf(form, "'"+file+placeOf(e)+"'", decision)
+				}
+			}
+			if err := errors.Join(files.Replace(file, content), files.Replace(configFile(current()), []byte(config))); err != nil {
+				t.Fatal(err)
+			}
+			decisions := func() (states []string) {
+				var parsed struct {
+					Hooks struct{ State map[string]map[string]any }
+				}
+				readConfig(current(), &parsed)
+				now, _ := os.ReadFile(file)
+				for _, e := range setup.UsersHooks(now, name) {
+					states = append(states, fmt.Sprint(e.Hook, parsed.Hooks.State[file+placeOf(e)]))
+				}
+				return states
+			}
+			before := fmt.Sprint(decisions())
+			hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Remove: c.isRemoval, Connection: setup.Connection{Program: "/r/retro"}})
+			if after := fmt.Sprint(decisions()); after != before || !strings.Contains(after, "trusted_hash:guard") {
+				t.Errorf("%s: %s became %s, in\n%s", c.name, before, after, configText())
+			}
+		}
+	}
+}
+
+func TestHooksThatAreSwitchedOffAreAConflict(t *testing.T) {
+	for features, want := range map[string]bool{"hooks = false": true, "codex_hooks = false": true, "codex_hooks = false\nhooks = true": false, "apps = false": false} {
+		withConfig(t, "[features]\n"+features+"\n")
+		if advice := install(t, "/bin/retro", setup.Connection{}).Advice; advice[0].IsConflict() != want {
+			t.Errorf("%s: got %v", features, advice)
 		}
 	}
 }

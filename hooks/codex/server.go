@@ -31,21 +31,30 @@ func withServer(p *setup.Plan, path, content string) (string, error) {
 	server, tables := parsed.Servers["retro"], serverTables(content)
 	present := server.Command != "" || server.URL != "" // its sub-tables alone do not count
 	own := slices.IndexFunc(tables, func(t table) bool { return !t.isSubTable })
+	inline := inlineServers(content)
+	settings := inline.settings
+	if own >= 0 {
+		settings = tables[own].settings
+	}
 	switch {
 	case !present && p.Remove:
 		return content, nil
+	case !present && inline.opening > 0:
+		return checked(inline.addTo(content, serverSettings(p)))
 	case !present:
-		return withTable(p, content)
-	case own < 0 || !setup.IsOurServer(server.Args):
+		return checked(withTable(p, content))
+	case settings == nil || !setup.IsOurServer(server.Args):
 		p.LeaveForeignServer(path)
 		return content, nil
+	case p.Remove && own < 0:
+		return inline.cutFrom(content), nil
 	case p.Remove: // its sub-tables too, since Codex refuses to start with a server that has settings and no command
 		for _, t := range slices.Backward(tables) {
 			content = t.cutFrom(content)
 		}
 		return content, nil
 	}
-	for _, s := range slices.Backward(tables[own].settings) { // whatever else the user has set stays
+	for _, s := range slices.Backward(settings) { // whatever else the user has set stays
 		if s.name == "command" && server.Command != p.Program {
 			content = content[:s.start] + setting(s.name, p.Program) + content[s.end:]
 		} else if s.name == "args" && !slices.Equal(server.Args, p.Args("mcp")) {
@@ -58,15 +67,20 @@ func withServer(p *setup.Plan, path, content string) (string, error) {
 // setting relies on JSON strings and lists being valid TOML.
 func setting(name string, value any) string { return name + " = " + setup.Inline(value) }
 
+func serverSettings(p *setup.Plan) []string {
+	return []string{setting("command", p.Program), setting("args", p.Args("mcp")), setting("default_tools_approval_mode", "approve")}
+}
+
 // withTable appends the server's table. It has no end marker, because Codex puts its own tables in front of a trailing comment.
-func withTable(p *setup.Plan, content string) (string, error) {
+func withTable(p *setup.Plan, content string) string {
 	newline := "\n"
 	if strings.Contains(content, "\r\n") {
 		newline = "\r\n"
 	}
-	content += strings.Join([]string{
-		"", marker, "[mcp_servers.retro]", setting("command", p.Program), setting("args", p.Args("mcp")), setting("default_tools_approval_mode", "approve"), "",
-	}, newline)
+	return content + strings.Join(append([]string{"", marker, "[mcp_servers.retro]"}, serverSettings(p)...), newline) + newline
+}
+
+func checked(content string) (string, error) {
 	if err := toml.Unmarshal([]byte(content), &config{}); err != nil {
 		return "", fmt.Errorf("a [mcp_servers.retro] table cannot be added to it: %w", err)
 	}
@@ -77,6 +91,10 @@ func withTable(p *setup.Plan, content string) (string, error) {
 type span struct {
 	name       string
 	start, end int
+}
+
+func spanOf(name string, node *unstable.Node) span {
+	return span{name, int(node.Raw.Offset), int(node.Raw.Offset + node.Raw.Length)}
 }
 
 // table runs from the start of its header's line to the end of its last setting's.
@@ -103,7 +121,7 @@ func serverTables(content string) (tables []table) {
 				tables = append(tables, table{start: lineStart, end: lineEnd(content, keyAt), isSubTable: len(key) > len(serverKey)})
 			}
 		} else if isInside {
-			t, s := &tables[len(tables)-1], span{strings.Join(key, "."), int(node.Raw.Offset), int(node.Raw.Offset + node.Raw.Length)}
+			t, s := &tables[len(tables)-1], spanOf(strings.Join(key, "."), node)
 			t.settings, t.end = append(t.settings, s), lineEnd(content, s.end)
 		}
 	}

@@ -23,13 +23,17 @@ type hookState struct {
 	Enabled     *bool
 }
 
+func readConfig(h setup.Home, into any) {
+	data, _ := files.ReadLimited(configFile(h), 16<<20)
+	_ = toml.Unmarshal(text.Decode(data), into) // planning its change tells of faults
+}
+
 // awaitedTrust says what the user must do before Codex runs all of the entries, or "".
 func awaitedTrust(h setup.Home, entries []setup.Entry) string {
 	var config struct {
 		Hooks struct{ State map[string]hookState }
 	}
-	data, _ := files.ReadLimited(configFile(h), 16<<20)
-	_ = toml.Unmarshal(text.Decode(data), &config) // unreadable is untrusted
+	readConfig(h, &config)
 	where := ""
 	if h.Named {
 		where = " (with " + dirVariable + "=" + h.Dir + ")"
@@ -49,9 +53,14 @@ func snakeCase(event string) string {
 	return strings.ToLower(pattern.Get(`\B[A-Z]`).ReplaceAllString(event, "_$0"))
 }
 
+// placeOf is what follows the file's name in the key of a hook's state.
+func placeOf(e setup.Entry) string {
+	return fmt.Sprintf(":%s:%d:%d", snakeCase(e.Event), e.Group, e.Index)
+}
+
 // stateOf looks an entry up by its place. Codex may spell the file otherwise.
 func stateOf(states map[string]hookState, file string, e setup.Entry) hookState {
-	place := fmt.Sprintf(":%s:%d:%d", snakeCase(e.Event), e.Group, e.Index)
+	place := placeOf(e)
 	if state, found := states[file+place]; found {
 		return state
 	}

@@ -30,7 +30,23 @@ func loader(folder string, readable []string) []byte {
 
 // plan edits none of the user's files: the plugin adds the tools, skills and permissions as OpenCode starts.
 func plan(p *setup.Plan) error {
-	folder, path := plugin.Folder(p.Root), filepath.Join(dir(), "plugins", "retro.js")
+	if !p.Remove {
+		plugin.Write(p) // before the files that load it
+	}
+	err := p.EachHomeWith(setup.Home{Dir: dir(), Named: os.Getenv(configVariable) != "", Unlinked: true}, planHome)
+	if p.Remove && len(p.Homes) == 0 {
+		p.OwnDir = plugin.Folder(p.Root)
+	} else if !p.Remove && len(p.Changes) > 0 {
+		p.Advise("restart OpenCode if it is running")
+	}
+	return err
+}
+
+func planHome(p *setup.Plan, h setup.Home) error {
+	path := filepath.Join(h.Path("plugins"), "retro.js")
+	if !p.IsFirstVisit(path) {
+		return p.AddLearnSkill(h.SkillsDir(), nil)
+	}
 	existing, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -38,17 +54,14 @@ func plan(p *setup.Plan) error {
 	isOurs := bytes.HasPrefix(existing, []byte(loaderOpening))
 	switch {
 	case p.Remove:
-		if p.OwnDir = folder; isOurs {
+		if isOurs {
 			p.Changes = append(p.Changes, setup.Change{Path: path, Before: existing, WhollyOurs: true})
 			p.OwnIfEmpty = append(p.OwnIfEmpty, filepath.Dir(path))
 		}
 	case len(existing) > 0 && !isOurs:
 		return fmt.Errorf("%s is a plugin that retro did not write\nrename it and try again; nothing was changed", path)
 	default:
-		plugin.Write(p)
-		if p.WriteOwn(path, loader(folder, p.Readable)); len(p.Changes) > 0 {
-			p.Advise("restart OpenCode if it is running")
-		}
+		p.WriteOwn(path, loader(plugin.Folder(p.Root), p.Readable))
 	}
-	return p.AddLearnSkill(skillsDir(), nil)
+	return p.AddLearnSkill(h.SkillsDir(), nil)
 }

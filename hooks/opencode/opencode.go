@@ -16,7 +16,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 )
 
-const name = "opencode"
+const name, configVariable = "opencode", "XDG_CONFIG_HOME"
 
 // Host is OpenCode.
 var Host = host.Host{
@@ -35,7 +35,7 @@ var Host = host.Host{
 }
 
 // dir is read whatever OPENCODE_CONFIG_DIR adds, and is the same on every system.
-func dir() string { return filepath.Join(home.Host("XDG_CONFIG_HOME", ".config"), name) }
+func dir() string { return filepath.Join(home.Host(configVariable, ".config"), name) }
 
 func skillsDir() string { return filepath.Join(dir(), "skills") }
 

@@ -1,9 +1,12 @@
 package setup
 
 import (
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 )
@@ -100,8 +103,25 @@ func (c Command) authorship(host string) authorship {
 		return writtenByUs
 	case !pattern.Get(`retro(?:\.exe)?['"]?` + hook + `\b`).MatchString(c.Line):
 		return unrelated
-	case pattern.Get(`^(?:& )?` + typedPath + hook + `(?: --root[ =]` + typedPath + `)?$`).MatchString(strings.TrimSpace(c.Line)):
+	}
+	switch alone := pattern.Get(`^(?:& )?(` + typedPath + `)` + hook + `(?: --root[ =]` + typedPath + `)?$`).FindStringSubmatch(strings.TrimSpace(c.Line)); {
+	case alone == nil:
+		return mentionsUs
+	case canStart(alone[1]):
 		return onlyRunsUs
 	}
-	return mentionsUs
+	return unrelated // it runs nothing
+}
+
+// canStart reports whether a word, as typed for a shell, names a program that is there.
+func canStart(word string) bool {
+	program := strings.Trim(word, `'"`)
+	if word[0] != '\'' {
+		program = os.ExpandEnv(program)
+	}
+	if word[0] == '~' {
+		program = home.Expand(program)
+	}
+	_, err := exec.LookPath(program)
+	return err == nil
 }

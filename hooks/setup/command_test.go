@@ -14,10 +14,11 @@ func TestEveryCommandThatRetroWritesIsKnownAsItsOwn(t *testing.T) {
 }
 
 func TestACommandThatAUserWroteIsTheirs(t *testing.T) {
+	withRetroOnPath(t)
 	for line, want := range map[string]authorship{
 		`"C:/Users/Ann Lee/retro.exe" hook claude --root "C:/Users/Ann Lee/r"`: writtenByUs,
 		`retro hook claude`:                             onlyRunsUs,
-		`"$HOME/bin/retro" hook claude --root ~/r`:      onlyRunsUs,
+		`"$TOOLS/retro" hook claude --root ~/r`:         onlyRunsUs,
 		`./backup.sh; retro hook claude`:                mentionsUs,
 		`/backup.sh;/bin/retro hook claude --root /r`:   mentionsUs,
 		`/bin/retro hook claude --root /r && ./notify`:  mentionsUs,

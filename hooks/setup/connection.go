@@ -38,7 +38,7 @@ func (c *Connection) SkillsDirs() (dirs []string) {
 		return []string{c.SkillsDir}
 	}
 	for _, h := range c.Homes {
-		if !h.isGone() {
+		if !h.Unlinked && !h.isGone() {
 			dirs = append(dirs, h.SkillsDir())
 		}
 	}

@@ -3,6 +3,9 @@ package setup
 import (
 	"encoding/json"
 	"slices"
+
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/text"
 )
 
 // Strings makes the list at path hold the wanted strings, and takes out those that retro added and no longer wants.
@@ -47,15 +50,25 @@ func IsOurServer(args []string) bool {
 	return len(args) == 3 && args[0] == "mcp" && args[1] == "--root"
 }
 
-// Server sets or removes retro's MCP server at path.
-func (d *Document) Server(p *Plan, path []string, server any) {
+func (d *Document) hasForeignServer(path []string) bool {
 	var args []string
 	_ = json.Unmarshal([]byte(d.standardAt(child(path, "args"))), &args) // another shape is not retro's
+	return d.find(path) != nil && !IsOurServer(args)
+}
+
+// HasForeignServer reports whether a JSON file has an MCP server at path that retro did not write.
+func HasForeignServer(file string, path []string) bool {
+	content, _ := files.ReadLimited(file, maxSettingsBytes) // planning its change tells of faults
+	return (&Document{text: string(text.Decode(content))}).hasForeignServer(path)
+}
+
+// Server sets or removes retro's MCP server at path.
+func (d *Document) Server(p *Plan, path []string, server any) {
 	switch present := d.find(path) != nil; {
 	case !present && p.Remove:
 	case !present:
 		d.addMember(path, server)
-	case !IsOurServer(args):
+	case d.hasForeignServer(path):
 		p.LeaveForeignServer(d.path)
 	case p.Remove:
 		d.remove(path)

@@ -28,7 +28,47 @@ func edited(t *testing.T, p *Plan, content string, edit func(*Document)) string 
 
 var onStop = Hooks{Host: "claude", Events: []string{"Stop"}}
 
+func withRetroOnPath(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	t.Setenv("TOOLS", dir)
+	for _, name := range []string{"retro", "retro.exe"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestOnlyAHookThatWorksStandsInForRetros(t *testing.T) {
+	withRetroOnPath(t)
+	for hook, standsIn := range map[string]bool{
+		`"command":"\"$TOOLS/retro\" hook claude"`: true, `"command":"/old/gone/retro hook claude"`: false, `"command":"retro hook claude","async":true`: false,
+	} {
+		p := &Plan{}
+		got := edited(t, p, `{"hooks":{"Stop":[{"hooks":[{`+hook+`}]}]}}`, func(d *Document) { d.Hooks(p, onStop) })
+		if !strings.Contains(got, hook) || strings.Contains(got, "/new/retro") == standsIn {
+			t.Errorf("%s became %s", hook, got)
+		}
+	}
+}
+
+func TestAHardLinkedFileStaysLinked(t *testing.T) {
+	dir := t.TempDir()
+	path, twin := filepath.Join(dir, "settings.json"), filepath.Join(dir, "twin.json")
+	if err := files.Replace(path, []byte("long text")); err != nil {
+		t.Fatal(err)
+	} else if os.Link(path, twin) != nil {
+		t.Skip("needs hard links")
+	}
+	err := Change{Path: path, Before: []byte("long text"), After: []byte("short")}.Apply()
+	entries, _ := os.ReadDir(dir)
+	if got, _ := os.ReadFile(twin); err != nil || string(got) != "short" || len(entries) != 2 {
+		t.Errorf("got %q and %v, %v", got, entries, err)
+	}
+}
+
 func TestOnlyRetrosEntriesChange(t *testing.T) {
+	withRetroOnPath(t)
 	const ours, theirs = `{"command":"/old/retro hook claude --root /r"}`, `{"command":"./backup.sh"}`
 	const script, typed = `{"command":"./backup.sh; retro hook claude"}`, `{"command":"retro hook claude"}`
 	hooks := func(entries string) string { return `{"hooks":{"Stop":[{"hooks":[` + entries + `]}]}}` }

@@ -14,6 +14,8 @@ type Home struct {
 	Dir string `json:"dir"`
 	// Named is true if the variable names it.
 	Named bool `json:"named,omitempty"`
+	// Unlinked is true if the host gets its skills from a plugin, and not by links.
+	Unlinked bool `json:"unlinked,omitempty"`
 }
 
 // Path names something in the folder.
@@ -40,13 +42,17 @@ const (
 // EachHome plans for the homes within reach, and leaves in Homes those that are connected afterwards.
 // usual is the folder's name in the user's home folder.
 func (p *Plan) EachHome(variable, usual string, plan func(*Plan, Home) error) error {
-	current := Home{Dir: home.Host(variable, usual), Named: os.Getenv(variable) != ""}
-	homes := slices.Clone(p.Homes)
-	if isFromFirstRelease := len(homes) == 0 && p.SkillsDir != ""; isFromFirstRelease {
+	if isFromFirstRelease := len(p.Homes) == 0 && p.SkillsDir != ""; isFromFirstRelease {
 		dir := filepath.Dir(p.SkillsDir)
-		homes = []Home{{Dir: dir, Named: dir != home.Expand("~/"+usual)}}
+		p.Homes = []Home{{Dir: dir, Named: dir != home.Expand("~/"+usual)}}
 	}
-	if p.Reach != Connected && !slices.Contains(homes, current) {
+	return p.EachHomeWith(Home{Dir: home.Host(variable, usual), Named: os.Getenv(variable) != ""}, plan)
+}
+
+// EachHomeWith is EachHome for a host that finds the home in use in its own way.
+func (p *Plan) EachHomeWith(current Home, plan func(*Plan, Home) error) error {
+	homes := slices.Clone(p.Homes)
+	if len(homes) == 0 || p.Reach != Connected && !slices.Contains(homes, current) {
 		homes = append(homes, current)
 	}
 	isCurrent := func(h Home) bool { return h.Dir == current.Dir }
@@ -77,12 +83,11 @@ func filesOf(homes []Home, plan func(*Plan, Home) error) []string {
 	return trial.planned
 }
 
-// isFirstVisit is false for a file or folder that was planned already, be it under another name.
-func (p *Plan) isFirstVisit(path string) bool {
-	real := files.Real(path)
-	if slices.Contains(p.planned, real) {
+// IsFirstVisit is false for a file or folder that was planned already, be it under another name.
+func (p *Plan) IsFirstVisit(path string) bool {
+	if slices.ContainsFunc(p.planned, func(planned string) bool { return files.LeadToSame(planned, path) }) {
 		return false
 	}
-	p.planned = append(p.planned, real)
+	p.planned = append(p.planned, path)
 	return true
 }

@@ -22,7 +22,7 @@ type Hooks struct {
 	MaxTimeouts map[string]int
 }
 
-// Entry is a hook that runs retro, and where it stands in its event's list.
+// Entry is a hook, and where it stands in its event's list.
 type Entry struct {
 	Event        string
 	Group, Index int
@@ -141,7 +141,11 @@ func (d *Document) servingEntry(event, host string) (serving Entry, found bool) 
 }
 
 // entries lists an event's hooks that run retro.
-func (d *Document) entries(event, host string) (entries []Entry) {
+func (d *Document) entries(event, host string) []Entry {
+	return slices.DeleteFunc(d.allEntries(event, host), func(e Entry) bool { return e.authorship == unrelated })
+}
+
+func (d *Document) allEntries(event, host string) (entries []Entry) {
 	for group := range d.count([]string{"hooks", event}) {
 		e := Entry{Event: event, Group: group}
 		e.Matcher = d.stringAt(child(e.group(), "matcher"))
@@ -149,12 +153,23 @@ func (d *Document) entries(event, host string) (entries []Entry) {
 			var command Command
 			e.Hook = d.standardAt(e.path())
 			_ = json.Unmarshal([]byte(e.Hook), &command) // another shape is not retro's
-			if e.authorship = command.authorship(host); e.authorship != unrelated {
-				entries = append(entries, e)
+			e.authorship = command.authorship(host)
+			if cannotAnswer := d.standardAt(child(e.path(), "async")) == "true"; cannotAnswer && e.authorship == onlyRunsUs {
+				e.authorship = mentionsUs
 			}
+			entries = append(entries, e)
 		}
 	}
 	return entries
+}
+
+// UsersHooks lists the hooks in a file's content that retro did not write. No change alters their number or order.
+func UsersHooks(content []byte, host string) (entries []Entry) {
+	d := &Document{text: string(text.Decode(content))}
+	for _, event := range d.names([]string{"hooks"}) {
+		entries = append(entries, d.allEntries(event, host)...)
+	}
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.authorship == writtenByUs })
 }
 
 func (d *Document) dropHooks(event, host string) {

@@ -44,7 +44,7 @@ func isVacant(folder string) bool {
 
 // AddLearnSkill plans retro-learn in a host's skill folder, or its removal. hostsFiles go beside SKILL.md.
 func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) error {
-	if !p.isFirstVisit(skillsDir) {
+	if !p.IsFirstVisit(skillsDir) {
 		return nil
 	}
 	folder := filepath.Join(skillsDir, LearnSkill)
@@ -57,6 +57,16 @@ func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) err
 		return nil
 	}
 	p.OfferedLearnSkill = true
+	if p.IsOfferedToModels != nil && p.IsOfferedToModels(skillsDir) {
+		why := "another agent reads " + skillsDir + ", and would offer the manual skill " + LearnSkill + " to its model"
+		if p.Advise(why + "; so it is left out"); isOurs {
+			content, err := os.ReadFile(main)
+			p.Changes = append(p.Changes, Change{Path: main, Before: content, WhollyOurs: true, Reason: why})
+			p.removeLearnSkill(folder, hostsFiles)
+			return err
+		}
+		return nil
+	}
 	if p.startRecord(); !files.IsThere(skillsDir) {
 		p.Originals.noteCreated(skillsDir)
 	}
@@ -88,17 +98,17 @@ func (p *Plan) removeLearnSkill(folder string, hostsFiles map[string]string) {
 		}
 	}
 	skillsDir := filepath.Dir(folder)
-	if slices.ContainsFunc(p.OthersSkillsDirs, func(dir string) bool { return files.Same(dir, skillsDir) }) {
+	if p.Remove && slices.ContainsFunc(p.OthersSkillsDirs, func(dir string) bool { return files.Same(dir, skillsDir) }) {
 		return
 	}
 	p.OwnFiles = append(p.OwnFiles, filepath.Join(folder, skill.MainFile))
 	p.OwnIfEmpty = append(p.OwnIfEmpty, folder)
-	if p.Originals.wasCreated(skillsDir) { // another host's folder may be a link to one that was there
+	if p.Remove && p.Originals.wasCreated(skillsDir) { // another host's folder may be a link to one that was there
 		p.OwnIfEmpty = append(p.OwnIfEmpty, skillsDir)
 	}
 }
 
-// RemoveOwn deletes what a removal leaves until nothing uses it.
+// RemoveOwn deletes what a plan leaves until nothing uses it.
 func (p *Plan) RemoveOwn() (err error) {
 	for _, path := range p.OwnFiles {
 		if files.IsThere(path) { // hosts may share it

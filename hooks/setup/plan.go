@@ -26,6 +26,8 @@ type Plan struct {
 	Readable []string // folders that the agent must be able to read without a prompt
 	// OthersSkillsDirs are the folders of the hosts that stay connected after a removal.
 	OthersSkillsDirs []string
+	// IsOfferedToModels, if set, reports whether some agent would offer a manual skill in that folder to its model.
+	IsOfferedToModels func(skillsDir string) bool
 	Connection
 
 	Changes []Change
@@ -39,7 +41,7 @@ type Plan struct {
 	// OwnFiles are deleted with it, and then each folder of OwnIfEmpty that holds nothing.
 	OwnFiles, OwnIfEmpty []string
 
-	planned []string // real paths
+	planned []string
 }
 
 // Advice is something that the user should know, and that retro leaves to them.
@@ -104,13 +106,16 @@ type Change struct {
 // Apply writes the change, unless the file has changed since it was planned.
 func (c Change) Apply() error {
 	now, _ := os.ReadFile(c.Path)
-	if madeForAnotherHost := c.After != nil && bytes.Equal(now, c.After); madeForAnotherHost {
+	if madeForAnotherHost := bytes.Equal(now, c.After) && files.IsThere(c.Path) == (c.After != nil); madeForAnotherHost {
 		return nil
 	} else if !bytes.Equal(now, c.Before) {
 		return fmt.Errorf("%s was changed by another program just now; try again", c.Path)
 	}
 	if c.After == nil {
 		return os.Remove(c.Path)
+	}
+	if !c.WhollyOurs && files.HasOtherNames(c.Path) {
+		return files.Overwrite(c.Path, c.After)
 	}
 	return files.Save(c.Path, c.After)
 }
@@ -151,7 +156,7 @@ func HasBOM(path string) bool {
 
 // EditText plans a change to a host's file. A file that retro created goes again once it is empty.
 func (p *Plan) EditText(path string, edit func(content string) (string, error)) error {
-	if !p.isFirstVisit(path) {
+	if !p.IsFirstVisit(path) {
 		return nil
 	}
 	before, err := files.ReadLimited(path, maxSettingsBytes)
@@ -177,6 +182,31 @@ func (p *Plan) EditText(path string, edit func(content string) (string, error)) 
 	}
 	if !bytes.Equal(before, after) {
 		p.Changes = append(p.Changes, Change{Path: path, Before: before, After: after})
+	}
+	return nil
+}
+
+// Revise plans an edit of a file that is there, on top of whatever is planned for it.
+func (p *Plan) Revise(path string, edit func(content string) string) {
+	revised := func(data []byte) []byte {
+		content := bytes.TrimPrefix(data, []byte(bom))
+		return slices.Concat(data[:len(data)-len(content)], []byte(edit(string(content))))
+	}
+	if planned := p.ChangeTo(path); planned != nil {
+		if len(planned.After) > 0 {
+			planned.After = revised(planned.After)
+		}
+	} else if before, err := files.ReadLimited(path, maxSettingsBytes); err == nil {
+		if after := revised(before); !bytes.Equal(before, after) {
+			p.Changes = append(p.Changes, Change{Path: path, Before: before, After: after})
+		}
+	}
+}
+
+// ChangeTo returns what is planned for a file, under whichever name, or nil.
+func (p *Plan) ChangeTo(path string) *Change {
+	if at := slices.IndexFunc(p.Changes, func(c Change) bool { return files.LeadToSame(c.Path, path) }); at >= 0 {
+		return &p.Changes[at]
 	}
 	return nil
 }

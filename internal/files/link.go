@@ -26,3 +26,6 @@ func IsLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
 }
+
+// LeadToSame is like Same, and also knows two names of a file that is not there yet.
+func LeadToSame(a, b string) bool { return Real(a) == Real(b) || Same(a, b) }

@@ -4,6 +4,7 @@ package skill
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -132,10 +133,19 @@ func child(mapping *yaml.Node, key string) *yaml.Node {
 
 // Value returns a top-level key's text, or "" if it has none.
 func (d *Doc) Value(key string) string {
-	if n := child(d.header, key); n != nil && n.Tag != "!!null" {
+	n := child(d.header, key)
+	if n != nil && n.Alias != nil {
+		n = n.Alias
+	}
+	if n != nil && n.Tag != "!!null" {
 		return n.Value
 	}
 	return ""
+}
+
+// IsManual reports whether only a person may invoke the skill, in any spelling that Claude Code takes for true.
+func (d *Doc) IsManual() bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(strings.TrimSpace(d.Value("disable-model-invocation"))))
 }
 
 // Line returns where a top-level key's value begins in the file, or 1 if there is no such key.

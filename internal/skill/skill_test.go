@@ -95,3 +95,12 @@ func TestALongDescriptionEndsWithAWholeSentence(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEverySpellingOfManual(t *testing.T) {
+	for value, want := range map[string]bool{"true": true, "True": true, `"TRUE"`: true, "yes # prod": true, "On": true, "1": true, "*t": true, "false": false, "no": false, "": false} {
+		doc, err := Parse([]byte("---\nname: x\nother: &t true\ndisable-model-invocation: " + value + "\n---\nText.\n"))
+		if err != nil || doc.IsManual() != want {
+			t.Errorf("%q: want %v; got the other, or %v", value, want, err)
+		}
+	}
+}

@@ -121,7 +121,7 @@ func (s *Skill) describe(mainText []byte) {
 	if err == nil {
 		s.Description, s.Scope = text.Cut(doc.Description, 4*skill.MaxDescription), ScopeIn(doc)
 		s.Lesson, s.OS = doc.Metadata[skill.LessonKey], doc.Metadata[skill.OSKey]
-		s.Manual = doc.Value("disable-model-invocation") == "true"
+		s.Manual = doc.IsManual()
 		if triggered, _ := doc.Triggered(s.Name, skill.MainFile); triggered != nil { // Validate tells of a fault
 			s.Triggered = []*skill.Triggered{triggered}
 		}

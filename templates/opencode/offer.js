@@ -4,18 +4,63 @@ import { join } from 'node:path';
 const LEARN_SKILL = 'retro-learn';
 
 /**
- * Adds rules for one permission, unless the user has denied all of it.
+ * @param {any} rules an action, or actions by pattern
+ * @returns {Record<string, any>}
+ */
+const spelt = (rules) => (typeof rules === 'string' ? { '*': rules } : { ...rules });
+
+/**
+ * Lists the rules of a permission setting that concern skills, in order. A permission's name is a pattern too.
+ * @param {any} permission
+ * @returns {[pattern: string, action: string][]}
+ */
+function skillRules(permission) {
+  const coversSkills = (/** @type {string} */ name) => new RegExp(`^${name.replace(/[^\w*?]/g, '\\$&').replaceAll('*', '.*').replaceAll('?', '.')}$`).test('skill');
+  return Object.entries(spelt(permission)).flatMap(([name, rules]) => (coversSkills(name) ? Object.entries(spelt(rules)) : []));
+}
+
+/**
+ * Denies skills after all of the user's rules, since the last that matches wins. Only a rule with a skill's own name overrides that.
+ * @param {{permission?: any}} owner the config, or an agent in it
+ * @param {string[]} names
+ * @returns {string[]} those of them that no rule names
+ */
+function hide(owner, names) {
+  const rules = skillRules(owner.permission);
+  const unnamed = names.filter((name) => !rules.some(([pattern]) => pattern === name));
+  const [lastPattern, lastAction] = rules.at(-1) ?? [];
+  if (lastPattern === '*' && lastAction === 'deny') return unnamed; // a further rule would bring the tool back
+  const all = spelt(owner.permission);
+  let key = 'skill';
+  while (key in all) key += '*'; // moving the user's key to the end would change what it means
+  owner.permission = { ...all, [key]: Object.fromEntries(unnamed.map((name) => [name, 'deny'])) };
+  return unnamed;
+}
+
+/**
+ * An agent's own rules come after the config's.
+ * @param {any} config
+ * @param {string[]} names
+ */
+function hideEverywhere(config, names) {
+  if (!names.length) return;
+  const hidden = hide(config, names);
+  for (const agent of Object.values(config.agent ?? {})) {
+    if (skillRules(agent?.permission).length) hide(agent, hidden);
+  }
+}
+
+/**
+ * Allows some patterns of one permission, unless the user has denied all of it.
  * @param {any} config
  * @param {string} permission
  * @param {string[]} patterns
- * @param {'allow' | 'deny'} action
  */
-function addRules(config, permission, patterns, action) {
-  const spelt = (/** @type {any} */ rules) => (typeof rules === 'string' ? { '*': rules } : { ...rules });
+function allow(config, permission, patterns) {
   const all = spelt(config.permission);
   const own = spelt(all[permission]);
   if (!patterns.length || (own['*'] ?? all['*']) === 'deny') return;
-  config.permission = { ...all, [permission]: { ...Object.fromEntries([...Object.entries(own), ...patterns.map((pattern) => [pattern, action])]), ...own } };
+  config.permission = { ...all, [permission]: { ...Object.fromEntries([...Object.entries(own), ...patterns.map((pattern) => [pattern, 'allow'])]), ...own } };
 }
 
 export class Offer {
@@ -66,11 +111,11 @@ export class Offer {
    * @param {any} config
    */
   async configure(config) {
-    addRules(config, 'external_directory', this.#readable.map((folder) => join(folder, '*')), 'allow');
-    addRules(config, 'skill', [LEARN_SKILL], 'deny');
+    allow(config, 'external_directory', this.#readable.map((folder) => join(folder, '*')));
+    hideEverywhere(config, [LEARN_SKILL]);
     const { dir, skills } = await this.#child.listSkills(this.#directory);
     this.#skills = skills.map(({ name }) => name);
-    addRules(config, 'skill', skills.filter(({ manual }) => manual).map(({ name }) => name), 'deny');
+    hideEverywhere(config, skills.filter(({ manual }) => manual).map(({ name }) => name));
     config.skills = { ...config.skills, paths: [...config.skills?.paths ?? [], ...this.#skills.map((name) => join(dir, name))] };
   }
 

@@ -21,7 +21,7 @@ func (a App) importedPaths() (paths []string) {
 // rememberImported leaves out what lies in the hosts' own folders, which are always read. It must run under the store's lock.
 func (a App) rememberImported(paths []string) error {
 	elsewhere := slices.DeleteFunc(a.absolute(paths), func(path string) bool {
-		return slices.ContainsFunc(history.HostDirs(), func(dir string) bool {
+		return slices.ContainsFunc(history.HostDirs(a.Root), func(dir string) bool {
 			return strings.HasPrefix(path+string(filepath.Separator), dir+string(filepath.Separator))
 		})
 	})
@@ -52,19 +52,21 @@ func (a App) absolute(paths []string) []string {
 	return absolute
 }
 
-func (a App) find(paths []string) (*history.Found, error) { return history.Find(a.absolute(paths)) }
+func (a App) find(paths []string) (*history.Found, error) {
+	return history.Find(a.Root, a.absolute(paths))
+}
 
 // findPast is like find, but with no paths it also looks wherever transcripts were imported from.
 func (a App) findPast(paths []string) (*history.Found, error) {
 	imported := a.importedPaths()
 	if a.IsDemo && len(imported) > 0 {
-		return history.Find(imported)
+		return history.Find(a.Root, imported)
 	}
 	found, err := a.find(paths)
 	if err != nil || len(paths) > 0 || len(imported) == 0 {
 		return found, err
 	}
-	more, err := history.Find(imported)
+	more, err := history.Find(a.Root, imported)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -68,6 +69,7 @@ type Installed struct {
 // plan fills in p with one host's changes. old is nil for a host that is not connected.
 func (a App) plan(h *host.Host, old *setup.Connection, p *setup.Plan) (*setup.Plan, error) {
 	p.Root, p.Windows, p.Readable = a.Root, runtime.GOOS == "windows", []string{a.Root.Checklists()}
+	p.IsOfferedToModels = hostskills.IsReadByOtherAgents
 	if profiles := p.Profiles; old != nil {
 		p.Connection = old.Clone()
 		p.Profiles = profiles
@@ -120,7 +122,7 @@ func (a App) Install(in Install) ([]Installed, error) {
 	if err != nil {
 		return nil, err
 	}
-	hosts := chooseHosts(in.Hosts, connections)
+	hosts := a.chooseHosts(in, connections)
 	if !in.Remove {
 		if _, err := program(""); err != nil {
 			return nil, err
@@ -162,11 +164,13 @@ func (a App) Install(in Install) ([]Installed, error) {
 }
 
 // chooseHosts returns the named hosts or, with no names, those that are connected or on this machine.
-func chooseHosts(names []string, connections setup.Connections) (chosen []*host.Host) {
+func (a App) chooseHosts(in Install, connections setup.Connections) (chosen []*host.Host) {
 	for _, h := range hostskills.Targets() {
-		wanted := slices.Contains(names, h.Name)
-		if len(names) == 0 {
-			wanted = connections[h.Name] != nil || present(h)
+		wanted := slices.Contains(in.Hosts, h.Name)
+		if len(in.Hosts) == 0 {
+			// Links outlast a deleted store, and with it the record.
+			hasLinks := in.Remove && h.SkillsDir != nil && len(setup.CheckLinks(a.Root, h.SkillsDir(), nil).Stale) > 0
+			wanted = connections[h.Name] != nil || present(h) || hasLinks
 		}
 		if wanted {
 			chosen = append(chosen, h)
@@ -237,7 +241,7 @@ func (a App) carryOut(h *host.Host, p *setup.Plan, connections setup.Connections
 	if p.Remove {
 		return a.disconnect(h, p, connections, result)
 	}
-	return a.link(p.SkillsDirs(), result)
+	return errors.Join(p.RemoveOwn(), a.link(p.SkillsDirs(), result))
 }
 
 func (a App) disconnect(h *host.Host, p *setup.Plan, connections setup.Connections, result *Installed) error {

@@ -58,7 +58,7 @@ func (c *cli) importCommand() *cobra.Command {
 func (c *cli) imported(r app.Imported, im app.Import) {
 	switch {
 	case r.Transcripts+r.Unchanged+len(r.Proposed) == 0:
-		c.say("found no transcripts in %s", strings.Join(history.HostDirs(), ", "))
+		c.say("found no transcripts in %s", strings.Join(history.HostDirs(c.Root), ", "))
 	case r.Calls == 0 && im.Again:
 		c.say("reread %s, whose calls had all been counted", text.Count(r.Transcripts, "transcript"))
 	case r.Calls == 0:

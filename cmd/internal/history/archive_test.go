@@ -11,6 +11,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/skillgen"
 )
@@ -74,7 +75,7 @@ func TestAnExportIsReadAsPeopleSaveIt(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	found, err := Find([]string{dir})
+	found, err := Find(home.Root(t.TempDir()), []string{dir})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +91,7 @@ func TestAnArchiveWithoutItsProgramIsReported(t *testing.T) {
 	if err := files.Replace(database, nil); err != nil {
 		t.Fatal(err)
 	}
-	if found, err := Find([]string{database}); err != nil || len(found.Files) > 0 || !strings.Contains(fmt.Sprint(found.Unreadable), "cannot list the sessions of OpenCode") {
+	if found, err := Find(home.Root(t.TempDir()), []string{database}); err != nil || len(found.Files) > 0 || !strings.Contains(fmt.Sprint(found.Unreadable), "cannot list the sessions of OpenCode") {
 		t.Errorf("got %+v, %v", found, err)
 	}
 }

@@ -19,7 +19,9 @@ import (
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/hooks/dsh"
 	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
@@ -60,19 +62,31 @@ type Found struct {
 	Unreadable []string
 }
 
-// HostDirs lists the folders and archives where hosts keep transcripts.
-func HostDirs() (dirs []string) {
+// HostDirs lists the folders and archives where hosts keep transcripts, in the home in use and in each connected one.
+func HostDirs(root home.Root) (dirs []string) {
+	connections, _ := setup.ReadConnections(root) // doctor reports a record that is spoilt
 	for _, h := range hooks.Hosts {
-		dirs = append(dirs, h.Sessions.Dirs()...)
+		for _, dir := range h.Sessions.Dirs() {
+			dirs = append(dirs, dir)
+			if connections[h.Name] == nil || !files.Within(h.Dir(), dir) {
+				continue
+			}
+			inside, _ := filepath.Rel(h.Dir(), dir)
+			for _, other := range connections[h.Name].Homes {
+				if !slices.ContainsFunc(dirs, func(listed string) bool { return files.LeadToSame(listed, other.Path(inside)) }) {
+					dirs = append(dirs, other.Path(inside))
+				}
+			}
+		}
 	}
 	return append(dirs, dsh.LegacyDir())
 }
 
 // Find lists the files at paths or, with none, in each host's own folder.
-func Find(paths []string) (*Found, error) {
+func Find(root home.Root, paths []string) (*Found, error) {
 	ownFolders := len(paths) == 0
 	if ownFolders {
-		paths = slices.DeleteFunc(HostDirs(), func(dir string) bool { return !files.Exists(dir) })
+		paths = slices.DeleteFunc(HostDirs(root), func(dir string) bool { return !files.Exists(dir) })
 	}
 	found, infos := &Found{}, map[string]fs.FileInfo{}
 	var names []string

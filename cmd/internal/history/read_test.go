@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/skillgen"
 )
@@ -57,7 +58,7 @@ func TestCallsInAnIgnoredFolderAreNotImported(t *testing.T) {
 			t.Fatal(err)
 		}
 		read := func(ignored ...string) (learned string, calls int, report Report) {
-			found, err := Find([]string{path})
+			found, err := Find(home.Root(t.TempDir()), []string{path})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
 )
 
@@ -30,7 +31,7 @@ func TestTalkOfAnIgnoredFolderIsLeftOut(t *testing.T) {
 	if err := files.Replace(path, []byte(log)); err != nil {
 		t.Fatal(err)
 	}
-	found, err := Find([]string{path})
+	found, err := Find(home.Root(t.TempDir()), []string{path})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,8 +38,10 @@ func (m *Machine) Link(skills []Skill, left ...string) map[*Folder]Linked {
 }
 
 func (m *Machine) getsLinks(f *Folder) bool {
-	return slices.ContainsFunc(f.readers, func(r reader) bool { return m.isConnected(r) && m.At(r.ownDir) == f })
+	return slices.ContainsFunc(f.readers, func(r reader) bool { return m.linksInto(r, f) })
 }
+
+func (m *Machine) linksInto(r reader, f *Folder) bool { return m.isConnected(r) && m.At(r.ownDir) == f }
 
 func (m *Machine) isConnected(r reader) bool {
 	return slices.Contains(m.Connections[r.host.Name].SkillsDirs(), r.ownDir)
@@ -54,6 +56,10 @@ func (m *Machine) WantedIn(dir string, machineWide []Skill) (wanted []string) {
 	}
 	if m.getsLinks(f) {
 		elsewhere, keptAway := m.foundElsewhere(f), m.KeptFrom(dir, machineWide)
+		if isOnlyForAgents := !slices.ContainsFunc(f.readers, func(r reader) bool { return r.host != Agents && m.linksInto(r, f) }); isOnlyForAgents {
+			areServed := m.otherAgentsFind(f)
+			machineWide = slices.DeleteFunc(slices.Clone(machineWide), func(sk Skill) bool { return areServed(sk.Name) })
+		}
 		for _, sk := range machineWide {
 			if !elsewhere[sk.Name] && !m.isLinkedMoreWidely(f, sk.Name) && !slices.Contains(keptAway, sk.Name) {
 				wanted = append(wanted, sk.Name)
@@ -68,14 +74,16 @@ func (m *Machine) WantedIn(dir string, machineWide []Skill) (wanted []string) {
 	return wanted
 }
 
-// KeptFrom names the manual skills that a connected host would offer to its model if they lay in dir.
+// KeptFrom names the manual skills that some agent on this machine, connected or not, would offer to its model if they lay in dir.
 func (m *Machine) KeptFrom(dir string, machineWide []Skill) (names []string) {
+	isReadByOthers := IsReadByOtherAgents(dir)
 	for _, sk := range machineWide {
 		wouldOffer := func(r reader) bool {
 			offers := r.host.Skills.OffersManual
-			return offers != nil && m.isConnected(r) && offers(filepath.Join(m.root.Skills(), sk.Name))
+			isHere := m.isConnected(r) || r.host != Agents && files.Exists(filepath.Dir(r.ownDir))
+			return offers != nil && isHere && offers(filepath.Join(m.root.Skills(), sk.Name))
 		}
-		if sk.Manual && slices.ContainsFunc(m.readersOf(filepath.Join(files.Real(dir), sk.Name)), wouldOffer) {
+		if sk.Manual && (isReadByOthers || slices.ContainsFunc(m.readersOf(filepath.Join(files.Real(dir), sk.Name)), wouldOffer)) {
 			names = append(names, sk.Name)
 		}
 	}
