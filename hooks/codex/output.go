@@ -128,12 +128,7 @@ func scriptFailure(script rawCall, said string, items scriptItems) (c host.Call,
 			c.Tool = patchTool
 		}
 		c.Command, c.Output = "", thrown
-		// A denial does not name its command, which is the first that has no item.
-		wasDenied := strings.HasPrefix(thrown, "Command blocked by") && !script.patches
-		if wasDenied && items.commands < len(script.commands) && script.commands[items.commands].command != "" {
-			denied := script.commands[items.commands]
-			c.Tool, c.Command, c.Cwd = event.Shell, denied.command, denied.cwd
-		} else if len(script.commands) == 1 && strings.Contains(thrown, "PreToolUse") {
+		if len(script.commands) == 1 && strings.Contains(thrown, "PreToolUse") {
 			// Codex takes a patch out of a command, and asks the hooks about it as a patch.
 			only := script.commands[0]
 			if files := host.PatchedFiles(only.command); len(files) > 0 {
@@ -155,13 +150,16 @@ type scripted struct{ command, cwd string }
 func commandsIn(source, cwd string) (commands []scripted) {
 	for _, call := range strings.Split(source, "exec_command(")[1:] {
 		one := scripted{cwd: cwd}
-		if lines := stringsAt("cmd", call); len(lines) > 0 {
-			one.command = lines[0]
-		}
 		if dirs := stringsAt("workdir", call); len(dirs) > 0 {
 			one.cwd = host.Within(cwd, dirs[0])
 		}
-		commands = append(commands, one)
+		lines := append(stringsAt("cmd", call), "")[:1]
+		if listed := listedCommands(source, call); len(listed) > 0 {
+			lines = listed
+		}
+		for _, one.command = range lines {
+			commands = append(commands, one)
+		}
 	}
 	return commands
 }

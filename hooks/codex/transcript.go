@@ -49,12 +49,16 @@ type rawCall struct {
 	host.Call
 	process string // the one that it polls
 
-	commands []scripted // of a script
-	patches  bool       // the script also holds a patch
+	commands       []scripted // of a script
+	patches        bool       // the script also holds a patch
+	startsTogether bool       // the script does not wait for one command before it starts the next
 }
 
 // scriptItems counts the items since the last script began.
-type scriptItems struct{ all, failed, commands int }
+type scriptItems struct {
+	all, failed int
+	commands    []string
+}
 
 func newReader(sink host.Sink) *reader {
 	return &reader{emit: sink.Call, sentBack: sink.SentBack, talk: host.ConversationFor(sink), place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
@@ -135,7 +139,7 @@ func (r *reader) completed(c host.Call) {
 		r.inScript.failed++
 	}
 	if c.Command != "" {
-		r.inScript.commands++
+		r.inScript.commands = append(r.inScript.commands, c.Command)
 	}
 	c.Shape = cmp.Or(r.pending[c.ID].Shape, c.Shape)
 	c.Escalated, r.hasItems = r.pending[c.ID].Escalated, true
@@ -235,6 +239,7 @@ func readRawCall(item gjson.Result, cwd string) rawCall {
 		source := item.Get("input").Str
 		c.Command, c.Paths = readScript(source)
 		c.commands, c.patches = commandsIn(source, cwd), strings.Contains(source, patchTool)
+		c.startsTogether = strings.Contains(source, "Promise.")
 	case patchTool:
 		c.Paths = append(c.Paths, host.PatchedFiles(item.Get("input").Str)...)
 	case pollTool:
@@ -245,7 +250,11 @@ func readRawCall(item gjson.Result, cwd string) rawCall {
 
 func (r *reader) output(c rawCall, said string) {
 	if c.Tool == scriptTool {
-		if failure, found := scriptFailure(c, said, r.inScript); found {
+		denied := deniedCommands(c, said, r.inScript.commands)
+		for _, call := range denied {
+			r.send(call)
+		}
+		if failure, found := scriptFailure(c, said, r.inScript); found && len(denied) == 0 {
 			r.send(failure)
 		}
 		return
