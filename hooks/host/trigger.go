@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -28,25 +29,27 @@ type Projects struct {
 	ignored map[[2]string]bool           // by checkout and file
 }
 
-// at returns the projects that hold a folder, which need not exist, innermost first.
-func (p *Projects) at(dir string) []trigger.Project {
-	holders, known := p.holders[dir]
-	if !known {
-		if p.holders == nil {
-			p.holders = map[string][]trigger.Project{}
+// at returns the projects that hold a folder, which need not exist, innermost first. made are checkouts that need not exist either.
+func (p *Projects) at(dir string, made ...trigger.NewCheckout) []trigger.Project {
+	if holders, known := p.holders[dir]; known && len(made) == 0 {
+		return holders
+	}
+	holders := p.find(dir, made)
+	for i, holder := range holders {
+		if !holder.IsGuess {
+			holders[i].RealTop = files.Real(holder.Top)
 		}
-		holders = p.find(dir)
-		for i, holder := range holders {
-			if !holder.IsGuess {
-				holders[i].RealTop = files.Real(holder.Top)
-			}
-		}
+	}
+	if p.holders == nil {
+		p.holders = map[string][]trigger.Project{}
+	}
+	if len(made) == 0 {
 		p.holders[dir] = holders
 	}
 	return holders
 }
 
-func (p *Projects) find(dir string) (holders []trigger.Project) {
+func (p *Projects) find(dir string, made []trigger.NewCheckout) (holders []trigger.Project) {
 	homeDir := filepath.ToSlash(home.Expand("~"))
 	var plain []string // the folders on the way up, while no checkout was met
 	isInCheckout := false
@@ -54,12 +57,15 @@ func (p *Projects) find(dir string) (holders []trigger.Project) {
 		isOwn := at == p.Own.Dir || shell.HasDrive(at) && strings.EqualFold(at, p.Own.Dir)
 		isTooWide := strings.HasPrefix(homeDir+"/", at+"/") || at == path.Dir(at)
 		isCheckout := files.Exists(at+"/.git") && (isOwn || at != homeDir || at == dir) // a home folder kept in git swallows nothing
+		madeAt := slices.IndexFunc(made, func(c trigger.NewCheckout) bool { return c.Top == at })
 		switch {
 		case isOwn:
 			isCheckout = isCheckout || !project.IsPath(p.Own.ID) // it may be gone
 			holders = append(holders, trigger.Project{Scopes: p.ScopesOf(p.Own), Top: at, OnlyEncloses: isInCheckout && isCheckout})
 		case isCheckout:
 			holders = append(holders, trigger.Project{Scopes: p.scopesAt(at), Top: at, OnlyEncloses: isInCheckout})
+		case madeAt >= 0:
+			holders, isCheckout = append(holders, trigger.Project{Scopes: p.scopesOfNew(made[madeAt]), Top: at, OnlyEncloses: isInCheckout}), true
 		case !isTooWide:
 			plain = append(plain, at)
 		}
@@ -87,6 +93,15 @@ func (p *Projects) isIgnored(top, file string) bool {
 
 func (p *Projects) scopesAt(dir string) []string {
 	return p.ScopesOf(project.Of(filepath.FromSlash(dir), ""))
+}
+
+func (p *Projects) scopesOfNew(c trigger.NewCheckout) []string {
+	if c.Scopes != nil {
+		return c.Scopes
+	}
+	made := project.At(cmp.Or(c.Origin, c.Top)) // with no origin, its path names it
+	made.Dir = c.Top
+	return p.ScopesOf(made)
 }
 
 // ForTriggers returns the call as triggers see it.

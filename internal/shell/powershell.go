@@ -21,7 +21,7 @@ type powerShell struct {
 }
 
 func powerShellRuns(source string) []Run {
-	p := &powerShell{rest: source}
+	p := &powerShell{rest: source, current: Run{Dialect: PowerShell}}
 	p.read(0)
 	for i := range p.runs {
 		p.runs[i].Checked = p.runs[i].Checked && i >= p.deciding
@@ -37,7 +37,11 @@ func (p *powerShell) read(closing byte) {
 		case closing != 0 && c == closing:
 			p.rest = p.rest[1:]
 			return
-		case p.take("`\r\n"), p.take("`\n"), p.take(" "), p.take("\t"), p.take("\r"), p.take(","), p.take(")"), p.take("}"):
+		case p.take("`\r\n"), p.take("`\n"), p.take(" "), p.take("\t"), p.take("\r"), p.take(")"), p.take("}"):
+		case p.take(","):
+			if last := len(p.current.Words) - 1; last > 0 && !strings.HasSuffix(p.current.Words[last], ",") {
+				p.current.Words[last] += ","
+			}
 		case p.take("<#"):
 			_, p.rest, _ = strings.Cut(p.rest, "#>")
 		case c == '#':
@@ -59,6 +63,7 @@ func (p *powerShell) read(closing byte) {
 			p.invoked = true
 		case p.take("("), p.take("$("), p.take("@("):
 			p.nested(')')
+			p.holdPlace()
 		case p.take("{"), p.take("@{"):
 			p.nested('}')
 		case p.takeRedirection():
@@ -100,7 +105,7 @@ func (p *powerShell) nested(closing byte) {
 		p.rest = ""
 		return
 	}
-	inner := &powerShell{rest: p.rest, depth: p.depth + 1}
+	inner := &powerShell{rest: p.rest, depth: p.depth + 1, current: Run{Dialect: PowerShell}}
 	inner.read(closing)
 	for _, r := range inner.runs {
 		r.Checked = false
@@ -109,6 +114,13 @@ func (p *powerShell) nested(closing byte) {
 	p.rest = inner.rest
 	if startsExpression := len(p.current.Args) == 0; startsExpression {
 		p.current.Args, p.current.Words = []string{"$_"}, []string{"$_"}
+	}
+}
+
+// holdPlace gives a cmdlet an argument for the brackets just read, unless a word such as .Name follows and serves as that.
+func (p *powerShell) holdPlace() {
+	if len(p.current.Args) > 0 && p.current.Cmdlet() != "" && strings.IndexAny(p.rest, `.[\/`) != 0 {
+		p.add("$_", "$_")
 	}
 }
 
@@ -179,17 +191,18 @@ func (p *powerShell) add(arg, typed string) {
 
 func (p *powerShell) endCommand() {
 	r, invoked := p.current, p.invoked
-	p.current, p.invoked, p.redirect = Run{}, false, nil
+	p.current, p.invoked, p.redirect = Run{Dialect: PowerShell}, false, nil
 	if len(r.Args) == 0 {
 		return
 	}
 	if isValue := !invoked && strings.IndexAny(r.Words[0], `$"'@[`) == 0; isValue {
 		r.Args, r.Words = []string{"write-output"}, []string{"write-output"} // which is what a bare value does
 	}
-	if p.ended {
+	handsOnCode := len(r.Args) == 2 && strings.EqualFold(r.Args[0]+" "+r.Args[1], "exit $LASTEXITCODE")
+	if p.ended && !handsOnCode {
 		p.deciding = len(p.runs)
 	}
-	r.Dialect, r.Checked = PowerShell, !p.rescue
+	r.Checked = !p.rescue
 	p.runs, p.ended, p.rescue = append(p.runs, r), false, false
 }
 

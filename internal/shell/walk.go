@@ -87,6 +87,11 @@ func CdTarget(args []string) (target string, moves bool) {
 	case !pattern.OneOf(program, "cd chdir set-location sl "+pushers):
 		return "", false
 	}
+	if hasParameter := slices.ContainsFunc(args[1:], func(arg string) bool { return len(arg) > len("-P") && arg[0] == '-' }); hasParameter {
+		if folder := (Run{Args: args, Words: args}).boundAs("set-location")["path"]; len(folder) > 0 {
+			return folder[0], true
+		}
+	}
 	for _, arg := range slices.Backward(args[1:]) {
 		if arg == "-" || !strings.HasPrefix(arg, "-") {
 			return arg, true

@@ -112,8 +112,16 @@ func withInner(r Run, depth int) []Run {
 		r.Dialect, runs[0].Wraps = dialect, true
 		return append(runs, runsOf(script, r, depth+1)...)
 	}
+	if len(r.Args) > 3 && r.Args[1] == "workspace" && r.Program() == "yarn" { // the rest is a yarn command of its own
+		r.Args, r.Words = slices.Concat(r.Args[:1], r.Args[3:]), slices.Concat(r.Words[:1], r.Words[3:])
+		runs[0].Wraps = true
+		return append(runs, withInner(r, depth+1)...)
+	}
 	if at := r.innerStart(); at > 0 {
 		inner := r.from(at)
+		if folder := r.innerFolder(at); folder != "" { // the shell opens its files first
+			inner.Dir, inner.Inputs, inner.Outputs = Resolve(r.Dir, folder), nil, nil
+		}
 		if version := strings.LastIndexByte(inner.Args[0], '@'); version > 0 && !strings.Contains(inner.Args[0][version:], "/") {
 			inner.Args = slices.Concat([]string{inner.Args[0][:version]}, inner.Args[1:])
 		}
@@ -123,11 +131,36 @@ func withInner(r Run, depth int) []Run {
 	return runs
 }
 
+// innerFolder returns where a wrapper's own flags, which end at argument end, send the program that it starts, or "".
+func (r Run) innerFolder(end int) string {
+	for _, row := range folderFlags {
+		for i := 1; i < end && pattern.OneOf(r.Program(), row.programs); i++ {
+			if flag, folder, isJoined := strings.Cut(r.Args[i], "="); pattern.OneOf(flag, row.flags) && isJoined {
+				return folder
+			} else if pattern.OneOf(flag, row.flags) {
+				return r.Args[i+1]
+			}
+		}
+	}
+	return ""
+}
+
+var folderFlags = []struct{ programs, flags string }{
+	{"env", "-C --chdir"}, {"sudo", "-D --chdir"}, {"pnpm yarn bun", "-C --dir --cwd"}, {"uv uvx", "--directory"},
+}
+
+// commandFlags are followed by a program and its arguments.
+var commandFlags = []struct{ program, flags string }{{"find", "-exec -execdir"}, {"nix", "-c --command"}}
+
 func (r Run) innerStart() int {
 	program := r.Program()
-	if program == "find" {
-		at := slices.IndexFunc(r.Args, func(arg string) bool { return pattern.OneOf(arg, "-exec -execdir") })
-		return (at + 1) % len(r.Args)
+	for _, row := range commandFlags {
+		if program != row.program {
+			continue
+		}
+		if at := slices.IndexFunc(r.Args, func(arg string) bool { return pattern.OneOf(arg, row.flags) }); at > 0 {
+			return (at + 1) % len(r.Args)
+		}
 	}
 	if program != "." {
 		program = unversioned(program)
@@ -173,9 +206,13 @@ func (r Run) script() (string, Dialect) {
 	case pattern.OneOf(program, "invoke-expression iex"):
 		return strings.Join(slices.DeleteFunc(slices.Clone(r.Args[1:]), oneOf("-command")), " "), PowerShell
 	case program == "start-process":
-		return startedProcess(r.Args[1:]), PowerShell
+		return startedProcess(r.Parameters()), PowerShell
 	case pattern.OneOf(program, "pwsh powershell"):
 		return strings.Join(after(oneOf("-c -command")), " "), PowerShell
+	case program == "nix-shell":
+		if rest := after(oneOf("--run --command")); len(rest) > 0 {
+			return rest[0], POSIX
+		}
 	case program == "cmd":
 		return strings.Join(after(oneOf("/c /k //c")), " "), PowerShell
 	case IsShell(program):
@@ -194,18 +231,13 @@ func isScriptFlag(arg string) bool {
 }
 
 // startedProcess joins the program and the argument list of a Start-Process.
-func startedProcess(args []string) string {
-	var words []string
-	for i := 0; i < len(args); i++ {
-		switch flag := pattern.Lower(args[i]); {
-		case pattern.OneOf(flag, "-workingdirectory -windowstyle -verb -redirectstandardoutput -redirectstandarderror"):
-			i++
-		case pattern.OneOf(flag, "-filepath -argumentlist -args -wait -nonewwindow -passthru"):
-		case len(words) == 0:
-			words = append(words, "& '"+args[i]+"'")
-		default:
-			words = append(words, args[i])
-		}
+func startedProcess(given map[string][]string) string {
+	if len(given["path"]) == 0 {
+		return ""
 	}
-	return strings.Join(words, " ")
+	line := "& '" + given["path"][0] + "' " + strings.Join(given["argumentlist"], " ")
+	if folder := given["workingdirectory"]; len(folder) > 0 {
+		return "cd '" + folder[0] + "'; " + line
+	}
+	return line
 }

@@ -15,7 +15,7 @@ type Call struct {
 	Reads, Edits []string // the files that the tool itself was given
 	Top          string   // the top of the session's own checkout
 	// ProjectsAt returns the projects that hold a folder, innermost first. If it is nil, there is only the one at Top.
-	ProjectsAt func(dir string) []Project
+	ProjectsAt func(dir string, made ...NewCheckout) []Project
 	// IsIgnored, if set, reports whether git ignores a file of the checkout at top.
 	IsIgnored  func(top, file string) bool
 	Cwd        string // where relative paths start; Top if it is empty
@@ -24,6 +24,7 @@ type Call struct {
 	prepared     bool
 	start        string
 	commands     []*command
+	made         []NewCheckout
 	reads, edits []projectFile // of the tool itself
 }
 
@@ -47,6 +48,7 @@ func (c *Call) prepare() {
 			reads: c.projectFiles(r.Dir, filesRead(r)), edits: c.projectFiles(r.Dir, filesWritten(r)),
 		}
 		cmd.worksIn = resolve(r.Dir, cmd.givenFolder())
+		c.noteCheckout(cmd)
 		if patched, applies := cmd.patchedFiles(); applies {
 			cmd.edits, cmd.editsUnseen = append(cmd.edits, c.projectFiles(cmd.worksIn, patched)...), len(patched) == 0
 		}
@@ -76,16 +78,18 @@ type Result struct {
 	Outcome event.Outcome
 	Output  string
 	// HiddenFailure and ShownToWork are what the output says where no exit code does, as behind a pipe.
-	HiddenFailure, ShownToWork bool
+	HiddenFailure bool
+	ShownToWork   func() bool // may be nil; only a check is worth asking
 }
 
 // ResultOf joins a finished call with what skillgen.Observer made of it.
-func ResultOf(c event.Call, observed event.Event) Result {
+func ResultOf(c event.Call, observed event.Event, endsInSuccess func(event.Call) bool) Result {
 	hidden := observed.Failure != nil && observed.Failure.Hidden != ""
 	if observed.Failure != nil && observed.Failure.NeverRan {
 		c.Outcome = event.NotRun
 	}
-	return Result{Outcome: c.Outcome, Output: c.Output, HiddenFailure: hidden, ShownToWork: observed.Proof == event.Shown}
+	isShown := observed.Proof == event.Shown
+	return Result{Outcome: c.Outcome, Output: c.Output, HiddenFailure: hidden, ShownToWork: func() bool { return isShown && endsInSuccess(c) }}
 }
 
 // Failed reports whether the call ran and went wrong.

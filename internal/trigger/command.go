@@ -47,11 +47,24 @@ func (c *command) matches(text string) bool {
 		case c.namesNewBranch(slices.Index(c.Args, word)): // its value is an operand
 		case i+1 < len(words) && !c.isFlag(words[i+1]) && c.givesValue(word, words[i+1]):
 			i++
-		case !c.hasFlag(word):
+		case !c.hasFlag(word), i+1 < len(words) && c.givesOtherValue(word, words[i+1]):
 			return false
 		}
 	}
-	return c.leadsWith(plain) && !c.onlyShowsHelp(words)
+	return c.hasOperands(plain) && !c.onlyShowsHelp(words)
+}
+
+// hasOperands reports whether the command has a pattern's plain words. Tasks may come in any order.
+func (c *command) hasOperands(plain []string) bool {
+	if pattern.OneOf(c.program, taskPrograms) && !slices.Contains(plain, "*") {
+		return !slices.ContainsFunc(plain, func(task string) bool { return !c.leadsWith([]string{task}) })
+	}
+	return c.leadsWith(plain)
+}
+
+// givesOtherValue reports whether a flag that takes a value has one, given that it is not the word after it in a pattern.
+func (c *command) givesOtherValue(flag, next string) bool {
+	return c.takesValue(flag) && !c.isFlag(next) && next != "*" && c.givesValue(flag, "*")
 }
 
 // onlyShowsHelp reports whether the command asks for its manual, and the pattern is not about that.
@@ -143,10 +156,15 @@ func (c *command) hasFlag(wanted string) bool {
 	return c.isCluster(wanted) && strings.Trim(wanted[1:], letters) == ""
 }
 
-// abbreviates reports whether a cmdlet takes flag for wanted, as it takes -Rec for -Recurse.
+// abbreviates reports whether a cmdlet takes flag for wanted, as it takes -Rec for -Recurse. A switch that is turned off is another flag.
 func (c *command) abbreviates(flag, wanted string) bool {
-	flag, _, _ = strings.Cut(flag, ":")
-	return c.cmdlet != "" && len(flag) > 1 && strings.HasPrefix(strings.ToLower(wanted), strings.ToLower(flag))
+	if c.cmdlet == "" {
+		return false
+	}
+	flag, given, _ := strings.Cut(strings.ToLower(flag), ":")
+	wanted, asked, _ := strings.Cut(strings.ToLower(wanted), ":")
+	const off = "$false 0"
+	return len(flag) > 1 && strings.HasPrefix(wanted, flag) && pattern.OneOf(given, off) == pattern.OneOf(asked, off)
 }
 
 // isCluster reports whether a flag is one-letter flags written together, as -rf is, with no value.

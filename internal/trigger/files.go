@@ -21,10 +21,8 @@ const (
 func filesRead(r shell.Run) []string {
 	var named []string
 	switch program, cmdlet := r.Program(), r.Cmdlet(); {
-	case cmdlet == "get-content":
-		named = cmdletPaths(r, 0)
-	case cmdlet == "select-string":
-		named = cmdletPaths(r, 1)
+	case pattern.OneOf(cmdlet, "get-content select-string"):
+		named = r.Parameters()["path"]
 	case pattern.OneOf(program, printers):
 		named = operands(r, "")
 	case pattern.OneOf(program, searchers) && !editsInPlace(r):
@@ -38,14 +36,16 @@ func filesWritten(r shell.Run) []string {
 	var named []string
 	switch program, cmdlet := r.Program(), r.Cmdlet(); {
 	case pattern.OneOf(cmdlet, "set-content add-content out-file tee-object"):
-		named = cmdletPaths(r, 0)
+		named = r.Parameters()["path"]
 	case cmdlet == "new-item":
-		named = newFile(r)
+		named = newFiles(r.Parameters())
 	case program == "tee":
 		named = operands(r, "")
 	case editsInPlace(r):
 		named = afterScript(r)
-	case pattern.OneOf(program, "cp mv") || pattern.OneOf(cmdlet, "copy-item move-item"):
+	case pattern.OneOf(cmdlet, "copy-item move-item"):
+		named = itemDestinations(r.Parameters())
+	case pattern.OneOf(program, "cp mv"):
 		named = destinations(r, operands(r, "-t --target-directory"))
 	case program == "git" && len(r.Args) > 1 && r.Args[1] == "mv":
 		named = destinations(r, operands(r, "")[1:])
@@ -53,18 +53,27 @@ func filesWritten(r shell.Run) []string {
 	return slices.DeleteFunc(slices.Concat(r.Outputs, named), func(name string) bool { return pattern.OneOf(pattern.Lower(name), discards) })
 }
 
-// newFile returns the path that a New-Item is given, unless that is to be a folder or a link.
-func newFile(r shell.Run) []string {
-	valueOf := func(flags string) string {
-		if at := slices.IndexFunc(r.Args, func(arg string) bool { return pattern.OneOf(pattern.Lower(arg), flags) }); at >= 0 && at+1 < len(r.Args) {
-			return r.Args[at+1]
-		}
-		return ""
-	}
-	if kind := pattern.Lower(valueOf("-itemtype -type")); kind != "" && !pattern.OneOf(kind, "f file") {
+// newFiles returns the paths that a New-Item is given, unless they are to be folders or links.
+func newFiles(given map[string][]string) (files []string) {
+	if kind := pattern.Lower(strings.Join(given["itemtype"], "")); kind != "" && !pattern.OneOf(kind, "f file") {
 		return nil
 	}
-	return []string{path.Join(append(slices.Clone(cmdletPaths(r, 0)), valueOf("-name"))...)}
+	for _, folder := range valuesOr(given["path"], "") {
+		files = append(files, path.Join(folder, strings.Join(given["name"], "")))
+	}
+	return files
+}
+
+// itemDestinations returns where a Copy-Item or a Move-Item may put its files, which a pipe may name.
+func itemDestinations(given map[string][]string) []string {
+	return placedIn(valuesOr(given["destination"], ".")[0], valuesOr(given["path"], "$_"))
+}
+
+func valuesOr(values []string, fallback string) []string {
+	if len(values) == 0 {
+		return []string{fallback}
+	}
+	return values
 }
 
 // patchedFiles returns the files that the command's patch names, if the line holds that.
@@ -85,16 +94,21 @@ func (c *command) patchedFiles() (files []string, applies bool) {
 	return slices.DeleteFunc(slices.Compact(files), func(name string) bool { return name == "/dev/null" }), true
 }
 
-// destinations returns where a copy or a move may put its files. The line does not show whether its last word is a folder.
-func destinations(r shell.Run, words []string) (files []string) {
+// destinations returns where a copy or a move may put its files.
+func destinations(r shell.Run, words []string) []string {
 	if at := slices.IndexFunc(r.Args, func(arg string) bool { return pattern.OneOf(arg, "-t --target-directory") }); at >= 0 && at+1 < len(r.Args) {
 		words = append(words, r.Args[at+1])
 	}
 	if len(words) < 2 {
 		return nil
 	}
+	return placedIn(words[len(words)-1], words[:len(words)-1])
+}
+
+// placedIn returns what the sources may be called at their target. The line does not show whether that is a folder.
+func placedIn(target string, sources []string) (files []string) {
 	slashed := func(name string) string { return strings.ReplaceAll(name, `\`, "/") }
-	sources, target := words[:len(words)-1], slashed(words[len(words)-1])
+	target = slashed(target)
 	if mayBeFolder := len(sources) > 1 || path.Ext(strings.TrimLeft(path.Base(target), ".")) == "" || strings.HasSuffix(target, "/"); mayBeFolder {
 		for _, source := range sources {
 			files = append(files, target+"/"+path.Base(slashed(source)))
@@ -129,25 +143,4 @@ func afterScript(r shell.Run) []string {
 		return words
 	}
 	return words[1:]
-}
-
-// cmdletPaths returns a cmdlet's path, given by name or at that position.
-func cmdletPaths(r shell.Run, position int) []string {
-	var positional []string
-	for i := 1; i < len(r.Args); i++ {
-		switch flag := pattern.Lower(r.Args[i]); {
-		case pattern.OneOf(flag, "-path -literalpath -filepath") && i+1 < len(r.Args):
-			return r.Args[i+1 : i+2]
-		case flag == "-pattern":
-			i, position = i+1, 0
-		case pattern.OneOf(flag, "-encoding -value -totalcount -tail -head -first -last -inputobject -itemtype -type -name"):
-			i++
-		case !strings.HasPrefix(flag, "-"):
-			positional = append(positional, r.Args[i])
-		}
-	}
-	if position >= len(positional) {
-		return nil
-	}
-	return positional[position : position+1]
 }

@@ -68,12 +68,13 @@ func makeDue(check *Check) { check.Due, check.Passed = true, false }
 func (s *State) track(rule Rule, c *Call, result Result) {
 	c.prepare()
 	wanted, _ := rule.Check()
+	respelled := otherSpelling(wanted)
 	if !result.Failed() {
 		s.noteChanges(rule, c, c.edits)
 	}
 	printsCheck := false // what such a command writes is the check's own output
 	for _, cmd := range c.commands {
-		isCheck := cmd.matches(wanted)
+		isCheck := cmd.matches(wanted) || respelled != "" && cmd.matches(respelled)
 		if printsCheck = isCheck || printsCheck && cmd.Piped; !printsCheck {
 			s.noteChanges(rule, c, cmd.edits) // a line that failed may have written first
 		}
@@ -88,6 +89,24 @@ func (s *State) track(rule Rule, c *Call, result Result) {
 			s.updateCheck(rule, in, func(check *Check) { c.judge(check, cmd, result) })
 		}
 	}
+}
+
+// otherSpelling adds or drops the "run" that a package manager lets one leave out before a script. It returns "" if there is none.
+func otherSpelling(check string) string {
+	const ownChecks = "audit check ci dedupe install outdated pack publish" // these are no scripts without it
+	manager, rest, _ := strings.Cut(check, " ")
+	rest, hasRun := strings.CutPrefix(rest, "run ")
+	script, _, _ := strings.Cut(rest, " ")
+	isOptional := manager == "npm" && script == "test" ||
+		pattern.OneOf(manager, "pnpm yarn") && !pattern.OneOf(script, ownChecks) ||
+		manager == "bun" && !pattern.OneOf(script, "test build "+ownChecks)
+	switch {
+	case !isOptional || script == "":
+		return ""
+	case hasRun:
+		return manager + " " + rest
+	}
+	return manager + " run " + rest
 }
 
 // noteChanges makes the check due for each file in the innermost checkout where the rule covers it.
@@ -130,7 +149,7 @@ func (c *Call) judge(check *Check, cmd *command, result Result) {
 func (c *Call) passed(cmd *command, r Result) bool {
 	exitedZero := r.Outcome == event.Succeeded && cmd.Checked
 	mayHavePrintedIt := func(other *command) bool { return !other.SharesStatement(cmd.Nesting) && !other.isGlue() }
-	return exitedZero || r.ShownToWork && !slices.ContainsFunc(c.commands, mayHavePrintedIt)
+	return exitedZero || r.ShownToWork != nil && !slices.ContainsFunc(c.commands, mayHavePrintedIt) && r.ShownToWork()
 }
 
 // doesOnly reports whether a failure of the call can be no other command's.
@@ -142,7 +161,7 @@ func (c *Call) doesOnly(cmd *command) bool {
 }
 
 func (c *command) isGlue() bool {
-	return c.Moves || pattern.OneOf(c.program, "echo printf pwd set source . : true")
+	return c.Moves || pattern.OneOf(c.program, "echo printf pwd set exit source . : true")
 }
 
 // idleFlags have a check describe its work, and not do it.

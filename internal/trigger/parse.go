@@ -194,10 +194,15 @@ func checkGlob(glob string) error {
 		return words.Error("syntax.holds-several-patterns-give-each")
 	case pattern.Get(`\\[\pL\d]`).MatchString(glob):
 		return words.Error("syntax.between-folders-where-every")
-	case shell.HasDrive(glob) || strings.HasPrefix(glob, "~/") || strings.HasPrefix(glob, "../"):
+	case shell.HasDrive(glob) || strings.HasPrefix(glob, "~/") || strings.HasPrefix(glob, "../") || startsAtVariable(glob):
 		return words.Error("syntax.no-path-inside-project")
 	}
 	return nil
+}
+
+// startsAtVariable tells $HOME/x from a route such as $id/page.tsx.
+func startsAtVariable(glob string) bool {
+	return strings.IndexAny(glob, "$%") == 0 && pattern.Get(`^(?:\$[A-Z_]+|\$\{\w+\}|\$env:\w+|%\w+%)/`).MatchString(glob)
 }
 
 // unquoted drops a pair of quotes around the whole of s.

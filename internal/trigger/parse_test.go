@@ -36,7 +36,7 @@ func TestFaultsNameTheLineAndGiveAnExampleThatParses(t *testing.T) {
 		"finish make lint 2>&1": "one plain command", "edit a|b": "several patterns", "prompt ship|deploy": "takes commas",
 		"edit": "names no files", "edit [a": "not a valid pattern", "edit !a": "with !", "edit *.{js,ts}": "several patterns",
 		"edit a.go b.go": "several patterns", "finish make if a.go b.go": "quotes around a path",
-		"read ../x": "inside the project", `edit db\migrations`: "takes /",
+		"read ../x": "inside the project", "edit $HOME/.zshrc": "inside the project", `edit db\migrations`: "takes /",
 		"finish if *.go": "names no command", "finish make if": "no files after if", "finish make if [": "not a valid pattern",
 		tooMany + "run more": "limit of 20",
 	} {

@@ -68,7 +68,14 @@ func matchesFile(rule Rule, glob string, files []projectFile) bool {
 		glob += "/*"
 	}
 	parts := strings.Split(strings.TrimPrefix(glob, "/"), "/")
-	return slices.ContainsFunc(files, func(f projectFile) bool { return f.isUnder(rule) && covers(parts, f.names) })
+	return slices.ContainsFunc(files, func(f projectFile) bool {
+		return f.isUnder(rule) && (covers(parts, f.names) || f.in.isSpelledOutIn(glob) && covers(parts, strings.Split(f.full, "/")[1:]))
+	})
+}
+
+// isSpelledOutIn reports whether a glob starts with the checkout's whole path. One name, as in /app/**, is a folder inside it.
+func (p Project) isSpelledOutIn(glob string) bool {
+	return strings.Count(p.Top, "/") > 1 && strings.HasPrefix(glob, p.Top+"/")
 }
 
 // covers reports whether the parts of a pattern match a file, or a folder above it.

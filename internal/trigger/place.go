@@ -43,7 +43,7 @@ func (c *Call) projectsAt(dir string) []Project {
 	}
 	for _, known := range []string{dir, c.start} {
 		if shell.IsRooted(known) && !strings.ContainsAny(known, "$`") {
-			return c.ProjectsAt(c.absolute(known))
+			return c.ProjectsAt(c.absolute(known), c.made...)
 		}
 	}
 	return c.ProjectsAt(c.Top)

@@ -63,8 +63,8 @@ func TestFinish(t *testing.T) {
 		"the check failed":       {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Failed})}, true},
 		"still running":          {[]step{edit("a.go"), ending(run("make lint"), Result{Outcome: event.Unfinished})}, true},
 		"swallowed":              {[]step{edit("a.go"), run("make lint || true"), run("bash -c 'make lint' | tail")}, true},
-		"shown to work":          {[]step{edit("a.go"), ending(run("make lint | tail"), Result{ShownToWork: true})}, false},
-		"another's success":      {[]step{edit("a.go"), ending(run("make lint; make test"), Result{ShownToWork: true})}, true},
+		"shown to work":          {[]step{edit("a.go"), ending(run("make lint | tail"), Result{ShownToWork: func() bool { return true }})}, false},
+		"another's success":      {[]step{edit("a.go"), ending(run("make lint; make test"), Result{ShownToWork: func() bool { return true }})}, true},
 		"pipefail":               {[]step{edit("a.go"), run("set -o pipefail; make lint | tail")}, false},
 		"a dry run":              {[]step{edit("a.go"), run("make -n lint"), run("make lint --help")}, true},
 		"only collected":         {[]step{edit("a.go"), run("make lint --collect-only")}, true},
@@ -80,6 +80,8 @@ func TestFinish(t *testing.T) {
 		"a patch of other files": {[]step{run("git apply <<E\n--- a/a.md\n+++ b/a.md\nE")}, false},
 		"a patch, then check":    {[]step{run("git apply fix.diff && make lint")}, false},
 		"PowerShell":             {[]step{edit("a.go"), pwsh("cd .; make lint\n")}, false},
+		"PowerShell hands on":    {[]step{edit("a.go"), pwsh("make lint; exit $LASTEXITCODE")}, false},
+		"another's exit code":    {[]step{edit("a.go"), pwsh("make lint; git status; exit $LASTEXITCODE")}, true},
 		"PowerShell goes on":     {[]step{edit("a.go"), pwsh("make lint; echo done")}, true},
 	} {
 		rules := rulesOf(t, "lint", "finish make lint if *.go", "")
@@ -150,6 +152,28 @@ func TestByProductsAreNoChanges(t *testing.T) {
 		}
 		if fired := s.BeforeFinish(rules); (len(fired) == 1) != c.sentBack {
 			t.Errorf("%+v: got %v", c, fired)
+		}
+	}
+}
+
+func TestOtherSpellingsOfACheck(t *testing.T) {
+	for _, c := range []struct {
+		check, line string
+		passes      bool
+	}{
+		{"pnpm lint", "pnpm run lint", true},
+		{"yarn run lint", "yarn lint", true},
+		{"npm test", "npm run test", true},
+		{"make lint test", "make test lint", true},
+		{"make lint test", "make test", false},
+		{"bun test", "bun run test", false},
+		{"pnpm audit", "pnpm run audit", false},
+	} {
+		rules := rulesOf(t, "check", "finish "+c.check, "")
+		var s State
+		s.AfterCall(rules, &Call{Top: top, Command: "echo > a.js && " + c.line}, Result{})
+		if s.Obeyed(rules[0]) != c.passes {
+			t.Errorf("%+v does not hold", c)
 		}
 	}
 }

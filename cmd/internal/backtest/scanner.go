@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/skillgen"
 	"github.com/retro/retro/skillgen/evidence"
 )
 
@@ -164,7 +165,7 @@ func (s *scanner) call(c host.Call) {
 		return
 	}
 	observed := s.session.Observer.Observe(c.Call)
-	result := trigger.ResultOf(c.Call, observed)
+	result := trigger.ResultOf(c.Call, observed, skillgen.EndsInSuccess)
 	a.interrupted = result.Outcome == event.NotRun && !wasDenied
 	for _, after := range a.AfterCall(s.rules, seen, result) {
 		if !slices.ContainsFunc(firings, func(f trigger.Firing) bool { return f.Name == after.Name }) {

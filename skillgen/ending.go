@@ -1,0 +1,47 @@
+package skillgen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/skillgen/classify"
+)
+
+// EndsInSuccess asks more of a call's output than event.Shown does, for a check that must not pass by mistake.
+// A step that worked says nothing of those after it, so only a closing summary may follow the success, and nothing may sound like a failure.
+func EndsInSuccess(c event.Call) bool {
+	const (
+		nonePassed = `\b0 (?:tests? )?pass|\bpass\w*:? +0\b`
+		summary    = `^(?:\[info\]|[#ℹ])?[\s=-]*(?:$|(?:total )?time\b|duration|start at|finished at|elapsed|real\b|user\b|sys\b|ran \d|ran all|snapshots:|` +
+			`(?:cancelled|skipped|todo|fail) \d+$|\d+ (?:pending|skipped|fail$|actionable|expect))|\[no test files\]$|: leaving directory |^shell cwd was reset|^\[[^\]]*\]$`
+	)
+	said := withoutEchoes(shell.Parse(c.Command).Commands, classify.Clean(c.Output))
+	lines := strings.Split(said.Lower, "\n")
+	if !said.ShowsSuccess() || slices.ContainsFunc(lines, soundsLikeFailure) {
+		return false
+	}
+	for _, line := range slices.Backward(lines) {
+		if line = strings.TrimSpace(line); !pattern.Get(summary).MatchString(line) {
+			return classify.Clean(line).ShowsSuccess() && !pattern.Get(nonePassed).MatchString(line)
+		}
+	}
+	return false
+}
+
+// soundsLikeFailure takes a line in lower case.
+func soundsLikeFailure(line string) bool {
+	const (
+		needles    = "fail|err|fatal|panic|exception|traceback|not ok|***|abort|kill|terminated|timed out|fault|cancel|exit|not found|denied|✗|✖|✘|×|❌|错误"
+		passedTest = `^(?:[✓✔√]|ok\s|pass\s|--- pass|=== run|# subtest|\?\s)|\.\.\. ?(?:ok|passed)$| passed +\[ *\d+%\]$` // whose name may hold any word
+		countOfNil = `\b(?:0|no|without) (?:tests? )?(?:fail|error|cancel)\w*|\b(?:fail|error|cancel)\w*\s*[:= ]\s*0\b`
+		failure    = `\b(?:fail(?:s|ed|ing|ures?)?|err|fatal|panic\w*|traceback|not ok|abort(?:ed|ing)?|killed|terminated|timed out|fault|cancell?ed|not found|denied)\b|` +
+			`(?:error|exception)s?\b|: \*\*\* |\bexit(?:ed)?\b[a-z :=]*[1-9]|[✗✖✘×❌]|错误`
+	)
+	if line = strings.TrimSpace(line); !pattern.ContainsAny(line, needles) || pattern.Get(passedTest).MatchString(line) {
+		return false
+	}
+	return pattern.Get(failure).MatchString(pattern.Get(countOfNil).ReplaceAllString(line, ""))
+}
