@@ -21,7 +21,7 @@ linters:
           deny:
             - { pkg: github.com/go-git/go-git/v5$, desc: "it links in every transport, which each hook would pay for at start-up" }
         only-repo-knows-git:
-          files: ["!**/repo/*.go", "!**/internal/skill/local.go"] # which needs only its .gitignore matcher
+          files: ["!**/repo/*.go"]
           deny:
             - { pkg: github.com/go-git, desc: "only repo imports go-git" }
         hooks:

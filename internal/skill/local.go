@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
@@ -86,14 +84,25 @@ func isEnvironmentFile(name string) bool {
 // ignores is the patterns of the .gitignore files that have been read.
 type ignores struct {
 	above    []string // the folders between the outermost of those files and the skill
-	patterns []gitignore.Pattern
+	patterns []ignoreLine
 	kept     []string // the lines of KeepLocalFile
 }
 
-func parsePatterns(data []byte, dir []string) (patterns []gitignore.Pattern) {
+// ignoreLine is a pattern with the folder of its file.
+type ignoreLine struct {
+	pattern.Glob
+	dir []string
+}
+
+func (l ignoreLine) fits(names []string, mode entryMode) bool {
+	isBelow := len(names) > len(l.dir) && slices.Equal(names[:len(l.dir)], l.dir)
+	return isBelow && l.Fits(names[len(l.dir):], mode == folderEntry)
+}
+
+func parsePatterns(data []byte, dir []string) (patterns []ignoreLine) {
 	for line := range strings.SplitSeq(string(text.Decode(data)), "\n") {
 		if strings.TrimSpace(line) != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, dir))
+			patterns = append(patterns, ignoreLine{pattern.ParseGlob(line), dir})
 		}
 	}
 	return patterns
@@ -138,9 +147,9 @@ func (ig *ignores) addAbove(read func(file string) []byte) {
 		ig.patterns = append(ig.patterns, parsePatterns(data, ig.above[:depth])...)
 	}
 	const anyFile = "\x00"
-	ig.patterns = slices.DeleteFunc(ig.patterns, func(p gitignore.Pattern) bool {
-		return p.Match(ig.parts(anyFile), false) == gitignore.Exclude
-	})
+	if ig.names(MainFile, fileEntry) {
+		ig.patterns = slices.DeleteFunc(ig.patterns, func(l ignoreLine) bool { return !l.Negated && l.fits(ig.parts(anyFile), fileEntry) })
+	}
 }
 
 func ignoresInCheckout(dir string) ignores {
@@ -193,8 +202,20 @@ func (ig *ignores) localByName(file string, mode entryMode) (Local, bool) {
 	return Local{}, false
 }
 
+// names reports whether git would ignore a path, or a folder of the skill that it lies in.
 func (ig *ignores) names(file string, mode entryMode) bool {
-	return len(ig.patterns) > 0 && gitignore.NewMatcher(ig.patterns).Match(ig.parts(file), mode == folderEntry)
+	if len(ig.patterns) == 0 || file == "." {
+		return false
+	} else if ig.names(path.Dir(file), folderEntry) {
+		return true
+	}
+	names := ig.parts(file)
+	for _, l := range slices.Backward(ig.patterns) {
+		if l.fits(names, mode) {
+			return !l.Negated
+		}
+	}
+	return false
 }
 
 type entryMode int
