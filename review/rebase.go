@@ -16,11 +16,14 @@ func (tx *Tx) rebaseProposals() {
 	for _, p := range tx.Queue() {
 		sk := tx.Skill(p.Name)
 		isMadeAgainElsewhere := p.Automatic() || p.Origin == store.Team || p.CheckoutEdit != nil
+		wouldReplaceWork := sk.Live() && !sk.Untouched() && p.Tree != sk.Tree
+		liveHasMoved := p.Ours != sk.Tree
+		wasSetAside := p.Ours == p.Tree // so it is a whole version, and no change to carry over
 		switch {
-		case isMadeAgainElsewhere || !sk.Live() || sk.Untouched() || p.Tree == sk.Tree:
+		case isMadeAgainElsewhere || !wouldReplaceWork:
 		case p.Kind == store.NewSkill && sk.Origin == store.Team:
 			tx.stepAside(p)
-		case p.Kind == store.Edit && p.Ours != sk.Tree && p.Ours != p.Tree: // a version that was set aside is no change to carry over
+		case p.Kind == store.Edit && liveHasMoved && !wasSetAside:
 			tx.rebase(p, sk)
 		}
 	}

@@ -137,7 +137,7 @@ func (x *exchange) buildWithRecords(v *store.View, pushes []*Move) (err error) {
 		x.ownAfterPush, err = x.recordOfOwn(v, own, x.tip)
 	}
 	// With no record, the next sync would take a branch that it has only fetched for its own.
-	if isFirstSight := x.request.own.IsZero() && !x.branchToUpdate().IsZero(); err == nil && (x.requestIsOver || isFirstSight) {
+	if isFirstSight := x.request.own.IsZero() && !x.request.head.IsZero(); err == nil && (x.requestIsOver || isFirstSight) {
 		x.ownBeforePush, err = x.recordOfOwn(v, x.ownTree(v.Repo()), repo.Hash{})
 	}
 	return err
@@ -171,7 +171,7 @@ func (x *exchange) landAfterPush(tx *store.Tx) error {
 		anchor(tx, x.from.Name, x.tip)
 	}
 	tx.Refresh()
-	moves, err := planAgainst(tx.View, x.from, x.tip)
+	moves, err := x.plan(tx.View)
 	if err != nil {
 		return err
 	}

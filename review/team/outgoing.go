@@ -16,7 +16,7 @@ func (x *exchange) build(v *store.View, pushes []*Move) (head, own repo.Hash, er
 	branch := x.branchToUpdate()
 	requestIsOpen := !branch.IsZero() && !x.git.Contains(x.tip, branch)
 	requestIsCurrent := requestIsOpen && x.git.Contains(branch, x.tip)
-	if len(pushes) == 0 && !requestIsCurrent {
+	if holdsErased := requestIsOpen && len(x.erasedOnBranch(v)) > 0; len(pushes) == 0 && !requestIsCurrent && !holdsErased {
 		return head, own, nil
 	}
 	r := v.Repo()
@@ -34,7 +34,7 @@ func (x *exchange) build(v *store.View, pushes []*Move) (head, own repo.Hash, er
 	if requestIsOpen {
 		// The branch is updated and never forced: first it comes level with the default
 		// branch, keeping of its own changes only those that are still pending.
-		reviewers = x.reviewersWork(r)
+		reviewers = x.reviewersWork(v)
 		pending := repo.Edits{}
 		for _, m := range pushes {
 			for file := range m.edits {

@@ -26,7 +26,7 @@ type request struct {
 }
 
 func (x *exchange) fetchRequest(remote *repo.Remote) (q request, err error) {
-	if q.own, err = x.git.OwnWork(remote, x.team.Branch); err != nil || q.own.IsZero() && !x.Propose {
+	if q.own, err = x.git.OwnWork(remote, x.team.Branch); err != nil || q.own.IsZero() && remote.Branches[x.team.Branch].IsZero() {
 		return q, err
 	}
 	if q.lastSeen, err = x.git.LastFetched(remote, x.team.Branch); err != nil {
@@ -36,6 +36,27 @@ func (x *exchange) fetchRequest(remote *repo.Remote) (q request, err error) {
 		q.head, q.isDeleted = q.lastSeen, true
 	}
 	return q, err
+}
+
+// erasedOnBranch names the purged skills that are yet to be taken off the remote, and that the request still holds.
+func (x *exchange) erasedOnBranch(v *store.View) (names []string) {
+	if x.request.isDeleted || x.request.head.IsZero() {
+		return nil
+	}
+	r := v.Repo()
+	for name, sk := range v.Skills() {
+		if sk.Link(x.from.Name).State == store.Erased && r.Lookup(r.Commit(x.request.head).Tree, store.FolderPath(name)).IsDir() {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// plan is planAgainst, but does not take a purged skill for gone while the request may yet bring it to the default branch.
+func (x *exchange) plan(v *store.View) ([]*Move, error) {
+	moves, err := planAgainst(v, x.from, x.tip)
+	onBranch := x.erasedOnBranch(v)
+	return slices.DeleteFunc(moves, func(m *Move) bool { return m.Direction == agree && slices.Contains(onBranch, m.Name) }), err
 }
 
 // ownTree returns what this store has put on the branch. The rest is others' work, be it from a reviewer or the person's other machine.
@@ -149,17 +170,25 @@ func (c fileChange) isIn(r *repo.Repo, tree repo.Hash) (all, some bool) {
 		return there == c.now, there == c.now
 	}
 	old, now, theirs := lineCounts(r, c.old), lineCounts(r, c.now), lineCounts(r, there)
-	var added, addedThere, dropped, droppedThere int
-	for line, count := range now {
-		added, addedThere = added+max(count-old[line], 0), addedThere+max(min(count, theirs[line])-old[line], 0)
-	}
-	for line, count := range old {
-		dropped, droppedThere = dropped+max(count-now[line], 0), droppedThere+max(count-max(now[line], theirs[line]), 0)
-	}
+	added, dropped := surplus(now, old), surplus(old, now)
+	addedThere, droppedThere := shared(added, surplus(theirs, old)), shared(dropped, surplus(old, theirs))
 	// A line that is gone may as well have been rewritten by someone else.
-	some = addedThere > 0 || added == 0 && droppedThere > 0
-	return some && addedThere == added && droppedThere == dropped, some
+	some = len(addedThere) > 0 || len(added) == 0 && len(droppedThere) > 0
+	return some && maps.Equal(addedThere, added) && maps.Equal(droppedThere, dropped), some
 }
+
+// surplus returns the lines that a has more often than b, and by how many.
+func surplus(a, b map[string]int) map[string]int {
+	more := map[string]int{}
+	for line, count := range a {
+		if count > b[line] {
+			more[line] = count - b[line]
+		}
+	}
+	return more
+}
+
+func shared(a, b map[string]int) map[string]int { return surplus(a, surplus(a, b)) }
 
 func lineCounts(r *repo.Repo, file repo.Entry) map[string]int {
 	counts := map[string]int{}
@@ -174,12 +203,13 @@ func lineCounts(r *repo.Repo, file repo.Entry) map[string]int {
 // planAfterRequest plans the sync, once it has dealt with a request that has ended.
 func (x *exchange) planAfterRequest(tx *store.Tx) (moves []*Move, err error) {
 	ending := x.fateOfRequest(tx.Repo())
-	if x.requestIsOver = ending != isPending; ending == wasMerged || ending == isUnclear && x.Winner == repo.Theirs {
+	x.requestIsOver = ending != isPending
+	if isTheTeams := ending == wasMerged || ending == isUnclear && x.Winner == repo.Theirs; isTheTeams {
 		if err := x.settleRequest(tx); err != nil {
 			return nil, err
 		}
 	}
-	moves, err = planAgainst(tx.View, x.from, x.tip)
+	moves, err = x.plan(tx.View)
 	// To propose the rest again does no harm, since reviewers see it.
 	if needsAChoice := ending == isUnclear && x.Winner == repo.Markers && !x.Propose; err != nil || !needsAChoice {
 		return moves, err

@@ -195,3 +195,21 @@ func TestTwoMachinesOfOnePersonShareARequest(t *testing.T) {
 		contains(t, "after the merge", s.Sync()+s.Live("deploy"), "First.", "Last.", "!push")
 	}
 }
+
+func TestAPurgedSkillLeavesTheRequestOrElseTheTeam(t *testing.T) {
+	t.Parallel()
+	for _, proposesAgain := range []bool{false, true} {
+		p := openPullRequest(t)
+		p.ann.Do(func(tx *review.Tx) error {
+			plan, err := tx.PlanPurge(review.Target{Name: "extra"})
+			return errors.Join(err, tx.Erase(plan))
+		})
+		withdraw(p.ann, "extra")
+		_, err := p.ann.TrySync(team.Mode{Propose: proposesAgain, PullOnly: !proposesAgain})
+		p.ann.Check(err)
+		if p.merge(true, true); !proposesAgain {
+			p.ann.Sync()
+		}
+		contains(t, "the team's", p.git("ls-tree", "-r", "main")+p.git("show", "main:"+deployFile), "!extra", "First.")
+	}
+}

@@ -2,12 +2,14 @@ package team
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/merge"
+	"github.com/retro/retro/review/store"
 )
 
 // reviewersWork is what others have committed to the branch of an open pull request.
@@ -19,9 +21,12 @@ type reviewersWork struct {
 	changes     []fileChange
 }
 
-func (x *exchange) reviewersWork(r *repo.Repo) *reviewersWork {
+func (x *exchange) reviewersWork(v *store.View) *reviewersWork {
+	r, erased := v.Repo(), x.erasedOnBranch(v)
 	w := &reviewersWork{repo: r, lines: x.git, own: x.ownTree(r), branch: r.Commit(x.request.head).Tree}
-	w.changes = fileChanges(r, w.own, w.branch)
+	w.changes = slices.DeleteFunc(fileChanges(r, w.own, w.branch), func(c fileChange) bool {
+		return slices.ContainsFunc(erased, func(name string) bool { return within(c.path, store.FolderPath(name)) })
+	})
 	if len(w.changes) > 0 {
 		w.forkedFrom = r.Commit(x.git.MergeBase(x.tip, x.request.head)).Tree
 	}

@@ -3,6 +3,7 @@ package team
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/retro/retro/internal/project"
@@ -51,6 +52,9 @@ func mayLeave(v *store.View, name string, ours, theirs repo.Hash) *NotShareable 
 			return &NotShareable{name, fmt.Sprintf("%s must stay local, since %s", local.Path, local.Why), "approve a version without it"}
 		}
 	}
+	if file := firstTakenBack(v, name, folder, theirs); file != "" {
+		return &NotShareable{name, fmt.Sprintf("%s was deleted or ignored here after you approved it", file), "approve the skill as it is now"}
+	}
 	findings := check.Inspect(name, folder)
 	for _, f := range findings {
 		if f.Blocks() {
@@ -61,6 +65,23 @@ func mayLeave(v *store.View, name string, ours, theirs repo.Hash) *NotShareable 
 		return &NotShareable{name, held.Reason(), held.Hint()}
 	}
 	return nil
+}
+
+// firstTakenBack names a file that would be new on the remote, though an unreviewed edit has taken it out of the skill.
+func firstTakenBack(v *store.View, name string, outgoing skill.Folder, theirs repo.Hash) string {
+	r, sk := v.Repo(), v.Skill(name)
+	if !sk.Live() || sk.Reviewed() {
+		return ""
+	}
+	has := func(tree repo.Hash, file string) bool {
+		return !tree.IsZero() && r.Has(tree) && r.Lookup(tree, file).IsFile()
+	}
+	for _, file := range slices.Sorted(maps.Keys(outgoing)) {
+		if !has(sk.Tree, file) && !has(theirs, file) {
+			return file
+		}
+	}
+	return ""
 }
 
 // Destination names the remote that sharing means. What is shared before there is any goes to the first.

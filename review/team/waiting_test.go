@@ -52,3 +52,14 @@ func TestARollbackHoldsWhenItsVersionReachesTheRemoteAnotherWay(t *testing.T) {
 	ann.Check(ann.TryApprove("deploy"))
 	atRest(t, ann)
 }
+
+func TestAFileThatIsIgnoredAfterItsApprovalIsNotSent(t *testing.T) {
+	remote, ann := joined(t, deployFile, rt.Text("deploy", rt.ThreeParts))
+	ann.Sync()
+	ann.Write("skills/deploy/customers.csv", "a,b")
+	ann.Check(ann.TryApprove("deploy"))
+	ann.Write("skills/deploy/.gitignore", "customers.csv\n")
+	contains(t, "the sync", ann.Sync(), "refused deploy", "customers.csv was deleted or ignored")
+	ann.Check(ann.TryApprove("deploy"))
+	contains(t, "the next", ann.Sync()+rt.Git(t, remote, "ls-tree", "-r", "main"), "push deploy", "!customers")
+}
