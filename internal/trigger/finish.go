@@ -131,7 +131,7 @@ func (c *Call) isByProduct(f projectFile) bool {
 // namesFile reports whether a glob asks for a file by its name or kind, and not just by its folder.
 func namesFile(glob string, f projectFile) bool {
 	last := path.Base(unquoted(glob))
-	return strings.Trim(last, "*") != "" && fitsName(last, path.Base(f.full))
+	return strings.Trim(last, "*") != "" && covers(last, []string{path.Base(f.full)})
 }
 
 // judge notes how a run of a check's command ended.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 )
 
@@ -60,16 +61,8 @@ func matchesFile(rule Rule, glob string, files []projectFile) bool {
 	if files[0].foldsCase {
 		glob = strings.ToLower(glob)
 	}
-	glob, onlyFolders := strings.CutSuffix(strings.ReplaceAll(glob, "[!", "[^"), "/")
-	if isAnchored := strings.Contains(glob, "/"); !isAnchored {
-		glob = "**/" + glob
-	}
-	if onlyFolders || strings.HasSuffix(glob, "/**") {
-		glob += "/*"
-	}
-	parts := strings.Split(strings.TrimPrefix(glob, "/"), "/")
 	return slices.ContainsFunc(files, func(f projectFile) bool {
-		return f.isUnder(rule) && (covers(parts, f.names) || f.in.isSpelledOutIn(glob) && covers(parts, strings.Split(f.full, "/")[1:]))
+		return f.isUnder(rule) && (covers(glob, f.names) || f.in.isSpelledOutIn(glob) && covers(glob, strings.Split(f.full, "/")[1:]))
 	})
 }
 
@@ -78,32 +71,10 @@ func (p Project) isSpelledOutIn(glob string) bool {
 	return strings.Count(p.Top, "/") > 1 && strings.HasPrefix(glob, p.Top+"/")
 }
 
-// covers reports whether the parts of a pattern match a file, or a folder above it.
-// go-git's matcher will not do: it gives up on ** at the first name that fits what follows.
-func covers(parts, names []string) bool {
-	name, resumePart, resumeName := 0, -1, 0
-	for part := 0; part < len(parts); {
-		switch {
-		case parts[part] == "**":
-			part++
-			resumePart, resumeName = part, name
-		case name < len(names) && fitsName(parts[part], names[name]):
-			part, name = part+1, name+1
-		case resumePart >= 0 && resumeName < len(names):
-			resumeName++
-			part, name = resumePart, resumeName
-		default:
-			return false
-		}
+// covers also reads brackets as themselves, as in the route app/[id]/page.tsx.
+func covers(glob string, file []string) bool {
+	if pattern.ParseGlob(glob).Covers(file) {
+		return true
 	}
-	return true
-}
-
-// fitsName also reads brackets as themselves, as in the route app/[id]/page.tsx.
-func fitsName(part, name string) bool {
-	fits, _ := path.Match(part, name) // Parse refuses a bad one
-	if !fits && strings.Contains(name, "[") {
-		fits, _ = path.Match(strings.NewReplacer("[", `\[`, "]", `\]`).Replace(part), name)
-	}
-	return fits
+	return strings.Contains(glob, "[") && pattern.ParseGlob(strings.NewReplacer("[", `\[`, "]", `\]`).Replace(glob)).Covers(file)
 }
