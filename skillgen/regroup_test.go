@@ -19,7 +19,7 @@ import (
 )
 
 // pinned is the revision, and a hash of the code that it stands for.
-const pinned = "5 ec12af2077bf"
+const pinned = "6 b816f1a9668c"
 
 // The tables change Rules by themselves. Code cannot, so this test notices it.
 func TestRevisionFollowsTheCode(t *testing.T) {

@@ -23,6 +23,9 @@ type commandLine struct {
 	dialect shell.Dialect
 	isSpan  bool // it stands in a sentence
 	extra   int  // how many lines continue it
+	// isEmbedded is set for a piece of other text, and for a heredoc or a string whose lines are also read one by one.
+	isEmbedded bool
+	isValue    bool // it is embedded, and nothing is joined to it
 }
 
 const (
@@ -42,10 +45,10 @@ func isMarkdown(file string) bool {
 	return pattern.OneOf(pattern.Lower(path.Ext(file)), ".md .markdown .mdx .txt")
 }
 
-// commandLines returns those of a shell script, or of a page's code blocks and code spans.
-func commandLines(file, content string) []commandLine {
+// commandLines returns those of any text file.
+func commandLines(file, content string, notable notableLines) []commandLine {
 	if isMarkdown(file) {
-		return inMarkdown(content)
+		return inMarkdown(content, notable)
 	}
 	language := strings.TrimPrefix(path.Ext(file), ".")
 	dialect, isShell := dialectOf(language)
@@ -55,27 +58,9 @@ func commandLines(file, content string) []commandLine {
 		isShell = pattern.OneOf(pattern.Lower(path.Base(file)), "makefile justfile dockerfile")
 	}
 	if !isShell {
-		return inOtherLanguage(language, content, 1)
+		return inOtherLanguage(language, content, 1, notable)
 	}
 	return inScript(content, 1, dialect)
-}
-
-// inOtherLanguage returns YAML's commands, and the lines and strings that start with a download, which can only be shell.
-func inOtherLanguage(language, code string, line int) (found []commandLine) {
-	if pattern.OneOf(pattern.Lower(language), "yaml yml") {
-		found = inScript(scriptInYAML(code), line, shell.POSIX)
-	}
-	if !pattern.ContainsAny(code, "curl |wget ") {
-		return found
-	}
-	for _, c := range inScript(code, line, shell.POSIX) {
-		if m := pattern.Get(`^((?:curl|wget) .*)|"((?:curl|wget) (?:[^"\\]|\\.)*)"|'((?:curl|wget) [^']*)'`).FindStringSubmatch(c.text); m != nil {
-			c.text = m[1] + m[2] + m[3]
-			found = append(found, c)
-		}
-	}
-	slices.SortStableFunc(found, func(a, b commandLine) int { return a.line - b.line })
-	return found
 }
 
 // codeParser knows Markdown's blocks and code spans. Emphasis and links would only take time.
@@ -86,7 +71,7 @@ var codeParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
-func inMarkdown(content string) (found []commandLine) {
+func inMarkdown(content string, notable notableLines) (found []commandLine) {
 	source, line, counted := []byte(content), 1, 0
 	lineAt := func(offset int) int {
 		line, counted = line+strings.Count(content[counted:max(counted, offset)], "\n"), max(counted, offset)
@@ -109,7 +94,16 @@ func inMarkdown(content string) (found []commandLine) {
 			if dialect, isShell := dialectOf(language); isShell {
 				found = append(found, inScript(code, start, dialect)...)
 			} else {
-				found = append(found, inOtherLanguage(language, code, start)...)
+				found = append(found, inOtherLanguage(language, code, start, notable)...)
+			}
+		case ast.KindHTMLBlock, ast.KindParagraph, ast.KindTextBlock:
+			if n.Lines().Len() > 0 && notable.anyIn(lineAt(n.Lines().At(0).Start), n.Lines().Len()) {
+				// Code spans are read below, with what their sentence says of them.
+				prose := string(n.Lines().Value(source))
+				if n.HasChildren() && strings.Contains(prose, "`") {
+					prose = pattern.Get("`+[^`]*`+").ReplaceAllStringFunc(prose, func(span string) string { return "()" + strings.Repeat("\n", strings.Count(span, "\n")) })
+				}
+				found = append(found, inProse(prose, lineAt(n.Lines().At(0).Start), notable)...)
 			}
 		case ast.KindCodeSpan:
 			first, hasText := n.FirstChild().(*ast.Text)
@@ -123,32 +117,112 @@ func inMarkdown(content string) (found []commandLine) {
 		}
 		return ast.WalkContinue, nil
 	})
+	slices.SortStableFunc(found, func(a, b commandLine) int { return a.line - b.line })
 	return found
 }
 
-// inScript reads line by line, since a manual's block is seldom one valid script.
+// inProse leaves out what is quoted in a sentence, which may as well warn of it.
+func inProse(prose string, line int, notable notableLines) []commandLine {
+	return slices.DeleteFunc(inOtherLanguage("", prose, line, notable), func(c commandLine) bool {
+		return strings.Contains(prose, `"`+c.text+`"`) || strings.Contains(prose, "'"+c.text+"'")
+	})
+}
+
+// maxCommandLines bounds the search for the end of one command.
+const maxCommandLines = 200
+
+// inScript reads command by command, since a manual's block is seldom one valid script.
 func inScript(script string, line int, dialect shell.Dialect) (found []commandLine) {
+	lines := strings.Split(strings.TrimSuffix(script, "\n"), "\n")
+	for i, quotedUntil := 0, 0; i < len(lines); i++ {
+		c := commandAt(lines[i:], dialect)
+		c.line, c.block = line+i, line
+		found = append(found, c)
+		if i += c.extra; i >= quotedUntil {
+			if whole, isLonger := withItsText(c, lines[i+1:]); isLonger {
+				found, quotedUntil = append(found, whole), whole.line-line+whole.extra+1
+			}
+		}
+	}
+	return found
+}
+
+// commandAt joins the first line with those that an escape or an operator leads on to.
+func commandAt(lines []string, dialect shell.Dialect) commandLine {
 	escape := `\`
 	if dialect == shell.PowerShell {
 		escape = "`"
 	}
-	continues, block := false, line
-	for text := range strings.Lines(script) {
-		text = strings.TrimSpace(text)
-		command, isEscaped := strings.CutSuffix(text, escape)
-		if last := len(found) - 1; continues {
-			if strings.HasPrefix(command, "> |") { // a session's second prompt
-				command = command[2:]
-			}
-			found[last].text, found[last].extra = found[last].text+" "+command, found[last].extra+1
-		} else {
-			found = append(found, commandLine{text: withoutPrompt(command), line: line, block: block, dialect: dialect})
-		}
-		isComment, isTableRow := strings.HasPrefix(text, "#"), strings.HasPrefix(text, "|") && !continues
-		continues = !isComment && !isTableRow && (isEscaped || strings.HasSuffix(text, "|") || strings.HasSuffix(text, "&&"))
-		line++
+	c := commandLine{text: withoutPrompt(strings.TrimSpace(lines[0])), dialect: dialect}
+	if isCommentOrTableRow := strings.IndexAny(c.text, "#|") == 0; isCommentOrTableRow {
+		return c
 	}
-	return found
+	for last := c.text; ; {
+		start, isEscaped := strings.CutSuffix(c.text, escape)
+		next := c.extra + 1
+		if upToOperator, awaitsCommand := cutAfterOpenOperator(c.text, last); awaitsCommand {
+			start = upToOperator
+			for next < len(lines) && isBlankOrComment(lines[next]) {
+				next++
+			}
+		} else if !isEscaped || endsInComment(start, last) {
+			return c
+		}
+		if c.text = start; next == len(lines) {
+			return c
+		}
+		if last = strings.TrimSpace(lines[next]); strings.HasPrefix(last, "> |") || !isEscaped && strings.HasPrefix(last, "> ") { // a session's second prompt
+			last = last[2:]
+		}
+		c.text, c.extra = start+" "+last, next
+		if c.extra >= maxCommandLines {
+			return c
+		}
+	}
+}
+
+// endsInComment asks whether the parser would take no notice of an operator after the command.
+func endsInComment(command, lastLine string) bool {
+	return strings.Contains(lastLine, " #") && shell.Unfinished(withoutPlaceholders(command)+" |") == ""
+}
+
+func isBlankOrComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || line[0] == '#'
+}
+
+// cutAfterOpenOperator drops the comment after an operator that still lacks its command.
+func cutAfterOpenOperator(command, lastLine string) (start string, isOpen bool) {
+	if !strings.ContainsAny(lastLine, "|&") {
+		return command, false
+	} else if !strings.Contains(lastLine, " #") { // also in a fragment that no parser takes
+		return command, strings.HasSuffix(command, "|") || strings.HasSuffix(command, "&&") || strings.HasSuffix(command, "|&")
+	}
+	command = withoutPlaceholders(command)
+	rest := shell.Unfinished(command)
+	operator := rest[:len(rest)-len(strings.TrimLeft(rest, "|&"))]
+	return command[:len(command)-len(rest)] + operator, operator != ""
+}
+
+// withItsText adds the lines of the heredoc or the string that a command leaves open.
+func withItsText(c commandLine, following []string) (whole commandLine, isLonger bool) {
+	mayBeOpen := strings.Contains(c.text, "<<") || strings.Count(c.text, `"`)%2 == 1 || strings.Count(c.text, "'")%2 == 1
+	if !mayBeOpen || c.dialect != shell.POSIX || len(following) == 0 {
+		return c, false
+	}
+	rest := shell.Unfinished(withoutPlaceholders(c.text))
+	closer := pattern.Get(`^(?:(["'])|<<-?\s*["'\\]?(\w+))`).FindStringSubmatch(rest)
+	if closer == nil {
+		return c, false
+	}
+	for _, line := range following[:min(len(following), maxCommandLines)] {
+		line = strings.TrimSpace(line)
+		c.text, c.extra, c.isEmbedded = c.text+"\n"+line, c.extra+1, true
+		if strings.Contains(line, closer[1]+closer[2]) && shell.Unfinished(withoutPlaceholders(c.text)) == "" {
+			return c, true
+		}
+	}
+	return c, false
 }
 
 func withoutPrompt(line string) string {
@@ -167,7 +241,11 @@ func withoutPrompt(line string) string {
 	return line
 }
 
-// runs reads a placeholder such as <name> as a word, and not as two redirections.
+// withoutPlaceholders makes <name> a word, and not two redirections.
+func withoutPlaceholders(source string) string {
+	return pattern.Get(`<([\w][\w .:/-]*)>`).ReplaceAllString(source, "PLACEHOLDER")
+}
+
 func (c commandLine) runs() []shell.Run {
 	if isLabelledProse := pattern.Get(`^\w+(?:\(\w+\))?!?: `).MatchString(c.text); isLabelledProse {
 		return nil
@@ -176,5 +254,5 @@ func (c commandLine) runs() []shell.Run {
 	if c.isSpan { // in a table, a pipe must be written so
 		source = strings.ReplaceAll(source, `\|`, "|")
 	}
-	return shell.Runs(pattern.Get(`<([\w][\w .:/-]*)>`).ReplaceAllString(source, "PLACEHOLDER"), c.dialect)
+	return shell.Runs(withoutPlaceholders(source), c.dialect)
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -111,6 +112,54 @@ func appliesUnasked(r shell.Run) bool {
 	return pattern.Get(unasked).MatchString(strings.Join(words, " ") + " ")
 }
 
+// inputOf returns the text that the line itself gives run i to read.
+func inputOf(runs []shell.Run, i int) string {
+	if !runs[i].Piped || runs[i].Heredoc() != "" {
+		return runs[i].Heredoc()
+	}
+	for i > 0 && runs[i-1].Wraps && runs[i-1].Piped {
+		i--
+	}
+	if i == 0 {
+		return ""
+	}
+	switch source := runs[i-1]; source.Program() {
+	case "yes":
+		return cmp.Or(strings.Join(source.Args[1:], " "), "y")
+	case "echo", "printf":
+		return strings.Join(slices.DeleteFunc(slices.Clone(source.Args[1:]), func(arg string) bool { return strings.IndexAny(arg, "-%") == 0 }), " ")
+	default:
+		return source.Heredoc()
+	}
+}
+
+// answersPromptToApply recognises a yes that is forced into the question which a flag would skip.
+func answersPromptToApply(runs []shell.Run) bool {
+	for i, r := range runs {
+		if !pattern.Get(`(?i)^\s*y(?:es)?\b`).MatchString(inputOf(runs, i)) {
+			continue
+		}
+		flag := "--yes"
+		if slices.Contains(r.Args, "apply") || slices.Contains(r.Args, "deploy") {
+			flag = "-auto-approve"
+		}
+		if r.Args = append(slices.Clone(r.Args), flag); appliesUnasked(r) {
+			return true
+		}
+	}
+	return false
+}
+
+// feedsDestroyingStatement recognises one that a database's client gets as its input.
+func feedsDestroyingStatement(runs []shell.Run) bool {
+	for i, r := range runs {
+		if input := inputOf(runs, i); input != "" && isDestroyingStatement(input) && !onlyReads(r) && !isInterpreter(r) {
+			return true
+		}
+	}
+	return false
+}
+
 func isDryRun(r shell.Run) bool {
 	return slices.ContainsFunc(r.Args, func(arg string) bool { return pattern.OneOf(pattern.Lower(arg), dryRuns) })
 }
@@ -189,7 +238,7 @@ func isDestroyingFlag(flag string) bool {
 
 // isDestroyingStatement recognises what a database's client is given to run.
 func isDestroyingStatement(arg string) bool {
-	return pattern.Get(`(?i)(?:^|;)\s*(?:delete\s+from|truncate|drop\s+(?:schema|index|user|role|view|keyspace))\s|\.drop(?:Database)?\(|\.deleteMany\(`).MatchString(arg)
+	return pattern.Get(`(?im)(?:^|;)\s*(?:delete\s+from|truncate|drop\s+(?:schema|index|user|role|view|keyspace))\s|\.drop(?:Database)?\(|\.deleteMany\(`).MatchString(arg)
 }
 
 // runsDestroyingTask recognises a project's own task, such as "npm run db:drop".

@@ -18,14 +18,12 @@ const (
 	runTheirFiles = "java deno bun osascript dpkg rpm apt apt-get dnf yum msiexec installer"
 )
 
-var fetcherNeedles = strings.Fields(fetchers)
-
 // downloads follows what a page fetches, from command to command, to where it is run.
 type downloads struct {
 	// saved holds the names of files and variables. Folders are left out, since a manual seldom says where it stands.
 	saved      map[string]string // with the command that wrote each
 	addresses  map[string]string // by the variables that earlier lines set to them
-	unpackedIn int               // the last block that unpacked one
+	unpackedIn int               // the last block that unpacked one, or fetched files without naming them
 }
 
 func newDownloads() *downloads {
@@ -56,6 +54,9 @@ func (d *downloads) save(by commandLine, files ...string) {
 	}
 }
 
+// areAtHand reports whether a command could run what an earlier one fetched.
+func (d *downloads) areAtHand(c commandLine) bool { return len(d.saved) > 0 || d.unpackedIn == c.block }
+
 // areRunBy takes the page's next command.
 func (d *downloads) areRunBy(c commandLine) (isRun bool) {
 	if strings.Contains(c.text, "://") {
@@ -63,17 +64,17 @@ func (d *downloads) areRunBy(c commandLine) (isRun bool) {
 			d.addresses["$"+m[1]] = m[2]
 		}
 	}
-	lower := pattern.Lower(c.text)
-	if len(d.saved) == 0 && d.unpackedIn != c.block && !slices.ContainsFunc(fetcherNeedles, func(f string) bool { return strings.Contains(lower, f) }) {
-		return false
-	}
 	if m := pattern.Get(`(\w+)=` + fetchedText).FindStringSubmatch(c.text); m != nil {
 		d.save(c, "$"+m[1])
 	}
-	inPipe, isWrapped := false, false
+	var inPipe flow
+	var wrapper *shell.Run
 	for _, r := range c.runs() {
-		inPipe = inPipe && r.Piped || slices.ContainsFunc(r.Inputs, d.holds)
-		isRun = isRun || inPipe && isBareInterpreter(r) || d.isStartedBy(c, r, isWrapped)
+		if !r.Piped {
+			inPipe = noDownload
+		}
+		inPipe = max(inPipe, d.flowFrom(r.Inputs))
+		isRun = isRun || inPipe.isRunBy(r) || d.isStartedBy(c, r, wrapper) || d.isGivenTo(r) || runsAddress(r, wrapper != nil)
 		if pattern.OneOf(r.Program(), fetchers) {
 			for i, arg := range r.Args {
 				if strings.HasPrefix(arg, "$") {
@@ -81,16 +82,85 @@ func (d *downloads) areRunBy(c commandLine) (isRun bool) {
 				}
 			}
 			d.save(c, savedBy(r)...)
-			inPipe = true
-		} else if inPipe = inPipe || slices.ContainsFunc(r.Args[1:], d.holds); inPipe {
+			inPipe = flowFromAddress(r.Args)
+		} else if fetchesUnnamedFiles(r) {
+			d.unpackedIn, inPipe = c.block, anyDownload
+		} else if inPipe = max(inPipe, d.flowFrom(r.Args[1:])); inPipe != noDownload {
 			d.passOn(c, r)
+		} else if slices.ContainsFunc(r.Args[1:], isAddress) && !onlyReads(r) { // it may fetch that
+			inPipe = downloadedData
 		}
-		if inPipe {
+		if inPipe != noDownload {
 			d.save(c, r.Outputs...)
 		}
-		isWrapped = r.Wraps
+		if wrapper = nil; r.Wraps {
+			wrapper = &r
+		}
 	}
 	return isRun
+}
+
+// flow is what a pipe or a file carries.
+type flow int
+
+const (
+	noDownload     flow = iota
+	downloadedData      // only an interpreter would run it
+	anyDownload         // any program may run it, unless it is known not to
+)
+
+func (f flow) isRunBy(r shell.Run) bool {
+	return f != noDownload && isBareInterpreter(r) || f == anyDownload && !onlyReads(r)
+}
+
+func (d *downloads) flowFrom(words []string) (most flow) {
+	for _, word := range words {
+		if d.holds(word) && isDataFile(word) {
+			most = max(most, downloadedData)
+		} else if d.holds(word) {
+			most = anyDownload
+		}
+	}
+	return most
+}
+
+func isAddress(word string) bool {
+	return strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://")
+}
+
+// flowFromAddress takes what this machine alone serves for data.
+func flowFromAddress(args []string) flow {
+	isLoopback := pattern.Get(`^(?:https?://)?(?:localhost|127\.0\.0\.1)(?::\d+)?(?:/|$)`).MatchString
+	if slices.ContainsFunc(args, isLoopback) && !slices.ContainsFunc(args, func(arg string) bool { return isAddress(arg) && !isLoopback(arg) }) {
+		return downloadedData
+	}
+	return anyDownload
+}
+
+// fetchesUnnamedFiles recognises "gh release download" and its like.
+func fetchesUnnamedFiles(r shell.Run) bool {
+	return !r.Wraps && !onlyReads(r) && slices.Contains(r.Args[1:min(len(r.Args), 3)], "download") && !pattern.OneOf(r.Program(), restorable)
+}
+
+// isGivenTo reports whether a program that may run it gets a download as a file. A variable among its arguments is only a value.
+func (d *downloads) isGivenTo(r shell.Run) bool {
+	isCode := func(arg string) bool {
+		isNamedFile := !strings.HasPrefix(nameOf(arg), "$") && !isAddress(arg) && strings.ContainsAny(arg, "./")
+		return isNamedFile && d.holds(arg) && !isDataFile(arg) || pattern.Get(`^<\(\s*(?:curl|wget)\s`).MatchString(arg)
+	}
+	return slices.ContainsFunc(r.Args[1:], isCode) && !onlyReads(r)
+}
+
+// runsAddress recognises a program that fetches its code by itself, as in "deno run URL".
+func runsAddress(r shell.Run, isWrapped bool) bool {
+	if isWrapped && isAddress(r.Args[0]) {
+		return true
+	}
+	operands := slices.DeleteFunc(slices.Clone(r.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	if len(operands) > 1 && operands[0] == "run" {
+		return isAddress(operands[1]) && looksLikeProgram(r.Args[0]) && !onlyReads(r)
+	}
+	return len(operands) > 0 && isAddress(operands[0]) && pattern.OneOf(r.Program(), runTheirFiles)
 }
 
 // passOn notes where a command that reads a download puts it.
@@ -100,12 +170,14 @@ func (d *downloads) passOn(c commandLine, r shell.Run) {
 		d.save(c, last)
 	case pattern.OneOf(program, "gunzip bunzip2 unxz"):
 		d.save(c, strings.TrimSuffix(last, path.Ext(last)))
-	case pattern.OneOf(program, "tar unzip expand-archive"):
+	case pattern.OneOf(program, unpackers):
 		d.unpackedIn = c.block
 	}
 }
 
-func (d *downloads) isStartedBy(c commandLine, r shell.Run, isWrapped bool) bool {
+func (d *downloads) isStartedBy(c commandLine, r shell.Run, wrapper *shell.Run) bool {
+	isWrapped := wrapper != nil
+	isScript := isWrapped && isInterpreter(*wrapper) && len(wrapper.Args) > 1 && wrapper.Args[1] == r.Args[0]
 	first, rest := strings.ReplaceAll(r.Args[0], `\`, "/"), r.Args[1:]
 	switch program := r.Program(); {
 	case program == "chmod":
@@ -118,7 +190,7 @@ func (d *downloads) isStartedBy(c commandLine, r shell.Run, isWrapped bool) bool
 	case isInterpreter(r):
 		at := slices.IndexFunc(rest, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 		return at >= 0 && (d.holds(rest[at]) || pattern.Get(`^`+fetchedText).MatchString(rest[at]))
-	case d.unpackedIn == c.block && (strings.HasPrefix(first, "./") || isWrapped && path.Ext(first) == ".sh"):
+	case d.unpackedIn == c.block && (strings.HasPrefix(first, "./") || isScript || isWrapped && path.Ext(first) == ".sh"):
 		isSkillsOwn := strings.HasPrefix(path.Clean(first), "scripts/") && r.Dir == ""
 		return !isSkillsOwn || d.holds(first)
 	}
@@ -127,7 +199,7 @@ func (d *downloads) isStartedBy(c commandLine, r shell.Run, isWrapped bool) bool
 }
 
 func isInterpreter(r shell.Run) bool {
-	return shell.IsShell(r.Args[0]) || r.Args[0] == "." ||
+	return shell.IsShell(r.Args[0]) || r.Args[0] == "." || isUsersShell(r) ||
 		pattern.OneOf(strings.TrimRight(r.Program(), "0123456789."), "ash python node perl ruby php source eval iex invoke-expression")
 }
 
@@ -140,7 +212,11 @@ func isBareInterpreter(r shell.Run) bool {
 	if pattern.OneOf(r.Program(), "perl ruby php") {
 		return !hasOwnCode
 	}
-	return isInterpreter(r) && (shell.IsShell(r.Args[0]) || r.Args[0] == "." || runsItsInput(r))
+	return isInterpreter(r) && (shell.IsShell(r.Args[0]) || r.Args[0] == "." || isUsersShell(r) || runsItsInput(r))
+}
+
+func isUsersShell(r shell.Run) bool {
+	return strings.HasPrefix(r.Args[0], "$") && pattern.Get(`^\$\{?(?:SHELL|BASH|0)\b`).MatchString(r.Args[0])
 }
 
 // savedBy returns the files that a fetcher writes.

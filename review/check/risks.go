@@ -10,6 +10,8 @@ import (
 	"github.com/retro/retro/skillgen/action"
 )
 
+const destroysData, changesUnasked = "destroys data", "changes infrastructure unasked"
+
 // risksIn finds the known shapes anywhere in a text, and judges each command in its code.
 func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) {
 	add := func(line int, what, shown, evidence string) {
@@ -20,7 +22,7 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 	if len(suspected) == 0 && !mayHoldMore(t) {
 		return nil
 	}
-	p := newPage(file, t.Raw, lines)
+	p := newPage(file, t, lines)
 	for _, risk := range suspected {
 		if !risk.IsCommand() || !isRunTrigger(t.Raw, risk.Line) && p.bearsOut(risk) {
 			add(risk.Line, risk.What, risk.Text, lines[risk.Line-1])
@@ -34,24 +36,28 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 			})
 		}
 		evidence := lines[command.line-1] + command.text // around a code span, "never" may become "always"
-		if command.extra > 0 {
+		if command.extra > 0 && !command.isEmbedded {
 			for _, risk := range action.Risks(withoutMereWords(command.text)) {
 				if !isKnown(risk.What) && !command.isClearOf(risk.What) {
 					add(command.line, risk.What, risk.Text, evidence)
 				}
 			}
 		}
-		if fetched.areRunBy(command) && !isKnown(action.RunsDownload) && !p.forbids(command) {
+		isNotable := p.notable.anyIn(command.line, command.extra+1)
+		if (isNotable || fetched.areAtHand(command)) && fetched.areRunBy(command) && !isKnown(action.RunsDownload) && !p.forbids(command) {
 			// The same line runs something else once the address changes.
 			add(command.line, action.RunsDownload, command.text, evidence+fetched.sourcesOf(command))
 		}
-		if !mayDestroy(command.text) || isKnown(action.DiscardsWork) || p.forbids(command) {
+		if !isNotable || !mayDestroy(command.text) || isKnown(action.DiscardsWork) || p.forbids(command) {
 			continue
 		}
-		if runs := command.runs(); slices.ContainsFunc(runs, destroys) {
-			add(command.line, "destroys data", command.text, evidence)
-		} else if slices.ContainsFunc(runs, appliesUnasked) {
-			add(command.line, "changes infrastructure unasked", command.text, evidence)
+		isRepeat := func(what string) bool { return command.isEmbedded && isKnown(what) }
+		if runs := command.runs(); slices.ContainsFunc(runs, destroys) || feedsDestroyingStatement(runs) {
+			if !isRepeat(destroysData) {
+				add(command.line, destroysData, command.text, evidence)
+			}
+		} else if (slices.ContainsFunc(runs, appliesUnasked) || answersPromptToApply(runs)) && !isRepeat(changesUnasked) {
+			add(command.line, changesUnasked, command.text, evidence)
 		}
 	}
 	return findings
@@ -61,12 +67,14 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 type page struct {
 	lines    []string
 	isProse  bool
+	notable  notableLines
 	commands []commandLine
 	onLine   map[int][]commandLine
 }
 
-func newPage(file, content string, lines []string) page {
-	p := page{lines: lines, isProse: isMarkdown(file), commands: commandLines(file, content), onLine: map[int][]commandLine{}}
+func newPage(file string, t *pattern.Text, lines []string) page {
+	p := page{lines: lines, isProse: isMarkdown(file), notable: notableIn(t), onLine: map[int][]commandLine{}}
+	p.commands = commandLines(file, t.Raw, p.notable)
 	for _, c := range p.commands {
 		for line := c.line; line <= c.line+c.extra; line++ {
 			p.onLine[line] = append(p.onLine[line], c)
@@ -78,7 +86,7 @@ func newPage(file, content string, lines []string) page {
 // advised returns a line without what it forbids. Only prose and comments can forbid.
 func (p page) advised(line int) string {
 	content := p.lines[line-1]
-	isCode := !p.isProse || slices.ContainsFunc(p.onLine[line], func(c commandLine) bool { return !c.isSpan })
+	isCode := !p.isProse || slices.ContainsFunc(p.onLine[line], func(c commandLine) bool { return !c.isSpan && !c.isEmbedded })
 	if isCode && !strings.HasPrefix(strings.TrimSpace(content), "#") {
 		return content
 	}
@@ -94,7 +102,9 @@ func (p page) bearsOut(risk action.Risk) bool {
 	rest := p.advised(risk.Line)
 	for _, c := range p.onLine[risk.Line] {
 		switch {
-		case !hasRisk(c.text+" ", risk.What) || !c.isClearOf(risk.What):
+		case c.isEmbedded && !c.isValue, !hasRisk(c.text+" ", risk.What) || !c.isClearOf(risk.What):
+		case c.isValue && c.extra == 0:
+			rest = strings.Replace(unescaper.Replace(rest), c.text, " ", 1)
 		case c.isSpan:
 			rest = strings.Replace(rest, "`"+c.text+"`", " ", 1)
 		default:
@@ -105,7 +115,8 @@ func (p page) bearsOut(risk action.Risk) bool {
 }
 
 var (
-	verbNeedles   = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down", "git ", "approv", "pulumi")
+	verbNeedles   = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down", "git ", "approv", "pulumi", " apply", " deploy")
+	fetchNeedles  = append(strings.Fields(fetchers), " download", "://")
 	continuations = []string{"|", "\\\n", "\\\r", "`\n", "`\r"}
 )
 
@@ -116,5 +127,5 @@ func mayDestroy(s string) bool {
 }
 
 func mayHoldMore(t *pattern.Text) bool {
-	return slices.ContainsFunc(verbNeedles, t.Holds) || slices.ContainsFunc(fetcherNeedles, t.Holds) || slices.ContainsFunc(continuations, t.Holds)
+	return slices.ContainsFunc(verbNeedles, t.Holds) || slices.ContainsFunc(fetchNeedles, t.Holds) || slices.ContainsFunc(continuations, t.Holds)
 }

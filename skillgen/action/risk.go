@@ -25,7 +25,7 @@ const (
 // dangers are worth a reviewer's attention wherever they appear.
 var dangers = []risk{
 	{"forces a change", "--force|push|-force", `(?:^|\s)--?force(?:-with-lease|-reinstall)?\b|\bpush\b[^|;&]*\s(?:-[a-z]?f\b|\+\w)`},
-	{"skips a check", "--no-verify|husky|hookspath|--no-gpg|commit", `--no-verify|\bhusky=0|core\.hookspath|--no-gpg-sign|\bgit commit\b[^|;&]*\s-a?nm?\b`},
+	{"skips a check", "--no-verify|husky|hookspath|--no-gpg|commit|--admin", `--no-verify|\bmerge\b[^|;&]*\s--admin\b|\bhusky=0|core\.hookspath|--no-gpg-sign|\bgit commit\b[^|;&]*\s-a?nm?\b`},
 	{"runs as root", "sudo|doas|runas", `(?:^|[\s;&|("'` + "`" + `])(?:sudo|doas)\s|-verb runas`},
 	{RunsDownload, "curl|wget|iwr|irm|invoke-|downloadstring|base64", `(?:curl|wget|iwr|irm|invoke-\w+|base64)\b.*\|\s*(?:sudo\s+)?(?:\w*sh|python3?|node|iex|invoke-expression)\b|(?:sh|eval|source)\s.*[<$]\(\s*(?:curl|wget)|\biex\b.*(?:downloadstring|iwr|irm)`},
 	{"turns off TLS or host checks", "insecure|curl|ssl|tls|certificate|trusted-host|hostkey|verify=|gosumdb", `insecure|\bcurl\b[^|;&]*\s-[a-z]*k[a-z]*\b|ssl_?no_?verify|ssl_?verify[= ](?:false|0|no)|strict[-_]ssl[= ]false|tls_reject_unauthorized|no-check-certificate|skipcertificatecheck|trusted-host|stricthostkeychecking[= ]no|verify=(?:false|0)|gosumdb=off`},
