@@ -53,6 +53,10 @@ func verdictOnPrivateKey(block string) verdict {
 // verdictOnToken judges a value that begins as a vendor's tokens do.
 func verdictOnToken(token string) verdict {
 	const nameInWords = `^[a-z]+(?:[-_.](?:[A-Z]?[a-z]{1,14}\d{0,2}|[A-Z]{1,12}|\d{1,4})){3,}$`
+	// Lower-case words, and at most a version or a year, are a package's or a branch's name.
+	if pattern.Get(`^sk(?:-[a-z]{1,12}){3,}(?:-v?\d{1,4})?$`).MatchString(token) {
+		return noSecret
+	}
 	mayBePublic := strings.HasPrefix(token, "pk_") || strings.HasPrefix(token, "eyJ")
 	onlyCounts := pattern.ContainsAny(pattern.Lower(token), "abcdefghijklmnopqrst|1234567890")
 	mayBeAWord := pattern.Get(`^[A-Z]+$`).MatchString(token)

@@ -22,6 +22,7 @@ func TestVerdicts(t *testing.T) {
 		noSecret: {
 			"--password=secret456", "Authorization: Bearer token456", "flask-oauth==0.12.0", "APPAUTH_URL=http://localhost:8080", "OAUTH_ISSUER=https://login.corp.test/oauth2/v1",
 			"postgres://app:MySecretPass123@db/app", `password: "Test1234!"`, "token: smoketest123", "KEY_SECRET=sk-" + "abcdef1234567890", "api_key=xyz789abc",
+			"pip install sk-learn-extra-models-v2", "sk-learn-extensions-for-time-series-2024",
 			"Authorization: Basic YW5uOnNlY3JldDEyMw==", "Authorization: Bearer eyJhbGciOiJSUzI1NiJ9...", "JWT_SECRET=replace-with-base64-bytes",
 			"token: eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0." + body[:43], "AKIA" + "IOSFODNN7EXAMPLE",
 			`secret = "arn:aws:secretsmanager:eu-west-1:ACCOUNT:secret:db"`, "--kms-key=projects/shop/locations/europe-west4/keyRings/main", "password = random_password.db2.result",
@@ -33,7 +34,7 @@ func TestVerdicts(t *testing.T) {
 		doubtfulSecret: {
 			"DB_PASSWORD=Harbor2031x", "password: admin123", "password: Secret2031!", "password: acme_secret_123", "postgres://app:Harbor2031x@localhost/app", "password: blue-harbor-gate-7",
 			"Authorization: Basic YW5uOkhhcmJvcjIwMzF4", "SECRET_URL=https://hooks.corp.test/" + body[:20], "API_KEY=8e03978e-40d5-43e8-bc93-6894a57f9324", "secret_id: 8e03978e-40d5",
-			"token: eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ." + body[:43], "pk_live_" + body[:24], "pip install sk-learn-extra-models-v2", "ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789",
+			"token: eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4ifQ." + body[:43], "pk_live_" + body[:24], "sk-Harbor-gate7-blue-2031", "ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789",
 			"ASIA" + "PACIFICSOUTHEAST", "AKIA" + "1234567890ABCDEF", "xoxb-" + "1234567890-1234567890-abcdefghijklmnop",
 			"password: ann.harbor99", "password: P@ssw0rd", "private_key: 0x" + strings.Repeat("3f9a", 16),
 			"password: secret456, token: Harbor2031x", "postgres://key_id:Harbor2031x@db/app", "password: Neo4j!harbor", begin + "\nMIIEvQ\n" + end, begin + "\n" + body + "...\n" + end,
