@@ -24,7 +24,8 @@ type assembly struct {
 func (f *finder) assemble(p *place, main repo.Entry) error {
 	a := assembly{finder: f, place: p, files: repo.Edits{}}
 	isMisspelt := main.Name != "" && main.Name != skill.MainFile
-	if len(p.nested) == 0 && !isMisspelt && !a.hasLinks(p.tree) {
+	isExported := f.repo.Lookup(p.tree, skill.StampFile).IsFile()
+	if len(p.nested) == 0 && !isMisspelt && !isExported && !a.hasLinks(p.tree) {
 		return nil
 	}
 	a.entries, p.through = 0, map[string]string{}
@@ -57,7 +58,7 @@ func (a *assembly) gather(prefix string, tree repo.Hash, trail []string) error {
 			return words.Error("team.more-limit-files", skill.MaxFiles)
 		} else if isUnsafe(e) || !skill.SafePath(file) {
 			return words.Error("team.not-safe-file-name", file)
-		} else if skill.Litter(e.Name) || slices.Contains(p.nested, real) {
+		} else if skill.Litter(e.Name) || file == skill.StampFile || slices.Contains(p.nested, real) {
 			continue
 		}
 		if e.IsLink() {

@@ -233,3 +233,12 @@ func TestASkillThatATeamHasIsFollowedUnderAnotherName(t *testing.T) {
 	changeDeploy(t, upstream, "three", "THREE")
 	contains(t, "a sync", ann.Sync(), "!conflict")
 }
+
+func TestAnExportsStampStaysOutOfTheStore(t *testing.T) {
+	upstream, ann := following(t)
+	rt.CommitWithGit(t, upstream, "main", ".agents/skills/new/SKILL.md", rt.Text("new", "New."), ".agents/skills/new/.retro-export", "STAMP sum")
+	contains(t, "the sync", ann.Sync(), "review new add")
+	settle(ann, "new", repo.Markers)
+	atRest(t, ann)
+	contains(t, "the store", ann.Git("ls-tree", "-r", "--name-only", "main"), "new/SKILL.md", "!.retro-export")
+}
