@@ -56,3 +56,9 @@ func (w WorkTree) FilesAt(commit, path string) (map[string][]byte, error) {
 	}
 	return files, err
 }
+
+// Ignored lists the files at or below the paths that are not tracked, and that "git add" passes over.
+func (w WorkTree) Ignored(paths ...string) ([]string, error) {
+	out, err := w.git("ls-files", append([]string{"-z", "--others", "--ignored", "--exclude-standard", "--"}, paths...)...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}

@@ -94,6 +94,9 @@ func (c *Checkout) judge(f *found) verdict {
 	case past.explains(f):
 		return verdict{standing: held}
 	case !c.owns(sk):
+		if former, base := c.formerSkill(f); former != nil {
+			return c.judgeRename(f, former, base)
+		}
 		return verdict{standing: orphaned}
 	}
 	reverted, _ := c.revertedVersion(f) // without it the edit is still proposed
@@ -103,9 +106,17 @@ func (c *Checkout) judge(f *found) verdict {
 func (c *Checkout) judgeEditOf(f *found, base repo.Hash) verdict {
 	v, err := c.judgeEdit(f, base)
 	if err != nil {
-		return verdict{standing: unfit, why: "its edit cannot be proposed: " + err.Error()}
+		return cannotBeProposed(err)
 	}
 	return v
+}
+
+func cannotBeProposed(err error) verdict {
+	return verdict{standing: unfit, why: "its edit cannot be proposed: " + err.Error()}
+}
+
+func waitsBehindAnother(f *found) verdict {
+	return verdict{standing: waiting, why: "it is proposed once the other change to " + f.name + " is reviewed"}
 }
 
 func (c *Checkout) isWaiting(f *found) bool {
@@ -131,15 +142,12 @@ func (c *Checkout) judgeEdit(f *found, base repo.Hash) (verdict, error) {
 	sk, old := c.view.Skill(f.name), c.view.Waiting(f.name)
 	edit := &store.CheckoutEdit{Place: text.Hash(12, c.top, f.path), Stamped: f.stamp.Sum, Sum: f.Sum(), Base: base}
 	if old != nil && !givesWayTo(old, edit) {
-		return verdict{standing: waiting, why: "it is proposed once the other change to " + f.name + " is reviewed"}, nil
+		return waitsBehindAnother(f), nil
 	}
-	theirs, err := asVersion(f, c.view.FolderIfStored(cmp.Or(base, sk.Tree)))
-	if err != nil {
+	var err error
+	if edit.Tree, err = c.putAsVersion(f, base, sk); err != nil {
 		return verdict{}, err
-	} else if held := c.view.CheckSecrets(f.name, theirs, base, sk.Tree); held != nil { // the edit may not be committed there yet
-		return verdict{}, held
 	}
-	edit.Tree = c.view.Repo().PutFolder(theirs)
 	p := &store.Proposal{Name: f.name, Kind: store.Edit, Origin: store.Person, Lesson: sk.Lesson, Scope: sk.Scope, CheckoutEdit: edit}
 	var conflicts []string
 	if p.Tree, conflicts, err = MergeEdit(c.view, p, repo.Markers); err != nil {
@@ -158,6 +166,22 @@ func (c *Checkout) judgeEdit(f *found, base repo.Hash) (verdict, error) {
 		return verdict{standing: rejected}, nil
 	}
 	return verdict{standing: unproposed, proposal: p}, nil
+}
+
+// putAsVersion stores a copy as a version of the skill that it stems from.
+func (c *Checkout) putAsVersion(f *found, base repo.Hash, sk *store.Skill) (repo.Hash, error) {
+	original := c.view.FolderIfStored(cmp.Or(base, sk.Tree))
+	theirs, err := asVersion(f, original)
+	if err != nil {
+		return repo.Hash{}, err
+	}
+	if f.Form == exported.AsSkill {
+		c.restoreIgnored(theirs, original, f.path)
+	}
+	if held := c.view.CheckSecrets(f.name, theirs, base, sk.Tree); held != nil { // the edit may not be committed there yet
+		return repo.Hash{}, held
+	}
+	return c.view.Repo().PutFolder(theirs), nil
 }
 
 // givesWayTo keeps anyone's work waiting, and two checkouts from taking turns.

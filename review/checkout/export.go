@@ -53,6 +53,7 @@ func (c *Checkout) export(tx *store.Tx) (Report, error) {
 	for _, p := range c.pages() {
 		r.exportLessons(p)
 	}
+	r.noteIgnored()
 	slices.SortStableFunc(r.report.Rows, func(a, b Row) int { return strings.Compare(a.Name, b.Name) })
 	return r.report, nil
 }

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -107,8 +108,9 @@ func (r *run) exportSkills() {
 			names = append(names, name)
 		}
 	}
+	newNames := r.newNames(names)
 	for _, name := range names {
-		r.exportSkill(name, wanted[name])
+		r.exportSkill(name, newNames[name], wanted[name])
 	}
 }
 
@@ -123,8 +125,14 @@ func (c *Checkout) skillsDirFault() error {
 	return nil
 }
 
-func (r *run) exportSkill(name string, w *wanted) {
+func (r *run) exportSkill(name, newName string, w *wanted) {
 	f, row := r.readSkill(name), Row{Name: name, Path: pathOf(name, exported.AsSkill)}
+	if newName != "" {
+		row.Result, row.Detail = LeftAlone, fmt.Sprintf("someone renamed it to %s; reject that, or run \"retro forget %s\"", newName, name)
+		r.unlink(name)
+		r.add(row)
+		return
+	}
 	dir := filepath.Join(resolved(r.abs(exported.SkillsDir)), name)
 	switch row.Result, row.Detail = r.plan(f, w); row.Result {
 	case Removed:
