@@ -128,8 +128,8 @@ func inProse(prose string, line int, notable notableLines) []commandLine {
 	})
 }
 
-// maxCommandLines bounds the search for the end of one command.
-const maxCommandLines = 200
+// These bound the search for the end of one command.
+const maxCommandLines, maxClosers = 200, 8
 
 // inScript reads command by command, since a manual's block is seldom one valid script.
 func inScript(script string, line int, dialect shell.Dialect) (found []commandLine) {
@@ -215,11 +215,22 @@ func withItsText(c commandLine, following []string) (whole commandLine, isLonger
 	if closer == nil {
 		return c, false
 	}
-	for _, line := range following[:min(len(following), maxCommandLines)] {
+	whole = c
+	whole.isEmbedded = true
+	tries := 0
+	for i, line := range following[:min(len(following), maxCommandLines)] {
 		line = strings.TrimSpace(line)
-		c.text, c.extra, c.isEmbedded = c.text+"\n"+line, c.extra+1, true
-		if strings.Contains(line, closer[1]+closer[2]) && shell.Unfinished(withoutPlaceholders(c.text)) == "" {
-			return c, true
+		if mayClose := closer[1] != "" && strings.Contains(line, closer[1]) || closer[2] != "" && line == closer[2]; !mayClose {
+			continue
+		}
+		whole.text, whole.extra = c.text, c.extra+i+1
+		for _, inner := range following[:i+1] {
+			whole.text += "\n" + strings.TrimSpace(inner)
+		}
+		if shell.Unfinished(withoutPlaceholders(whole.text)) == "" {
+			return whole, true
+		} else if tries++; tries == maxClosers {
+			break
 		}
 	}
 	return c, false
@@ -254,5 +265,13 @@ func (c commandLine) runs() []shell.Run {
 	if c.isSpan { // in a table, a pipe must be written so
 		source = strings.ReplaceAll(source, `\|`, "|")
 	}
-	return shell.Runs(withoutPlaceholders(source), c.dialect)
+	source = withoutPlaceholders(source)
+	if pattern.ContainsAny(source, "; then |; do ") { // the line that closes it is read on its own
+		if open := shell.Unfinished(source); strings.HasPrefix(open, "if ") {
+			source += "\nfi"
+		} else if pattern.Get(`^(?:for|while|until) `).MatchString(open) {
+			source += "\ndone"
+		}
+	}
+	return shell.Runs(source, c.dialect)
 }

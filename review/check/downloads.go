@@ -69,8 +69,10 @@ func (d *downloads) areRunBy(c commandLine) (isRun bool) {
 	}
 	var inPipe flow
 	var wrapper *shell.Run
+	feedsLoop := false
 	for _, r := range c.runs() {
-		if !r.Piped {
+		feedsLoop = feedsLoop || r.Program() == "read" && pattern.Get(`\|\s*while\s`).MatchString(c.text)
+		if !r.Piped && !feedsLoop {
 			inPipe = noDownload
 		}
 		inPipe = max(inPipe, d.flowFrom(r.Inputs))
@@ -145,7 +147,7 @@ func fetchesUnnamedFiles(r shell.Run) bool {
 // isGivenTo reports whether a program that may run it gets a download as a file. A variable among its arguments is only a value.
 func (d *downloads) isGivenTo(r shell.Run) bool {
 	isCode := func(arg string) bool {
-		isNamedFile := !strings.HasPrefix(nameOf(arg), "$") && !isAddress(arg) && strings.ContainsAny(arg, "./")
+		isNamedFile := !strings.HasPrefix(nameOf(arg), "$") && !isAddress(arg) && (strings.ContainsAny(arg, "./") || len(r.Args) == 2)
 		return isNamedFile && d.holds(arg) && !isDataFile(arg) || pattern.Get(`^<\(\s*(?:curl|wget)\s`).MatchString(arg)
 	}
 	return slices.ContainsFunc(r.Args[1:], isCode) && !onlyReads(r)
@@ -156,7 +158,7 @@ func runsAddress(r shell.Run, isWrapped bool) bool {
 	if isWrapped && isAddress(r.Args[0]) {
 		return true
 	}
-	operands := slices.DeleteFunc(slices.Clone(r.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	operands := slices.DeleteFunc(slices.Clone(r.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") || isDataFile(arg) && !isAddress(arg) })
 	if len(operands) > 1 && operands[0] == "run" {
 		return isAddress(operands[1]) && looksLikeProgram(r.Args[0]) && !onlyReads(r)
 	}

@@ -48,7 +48,7 @@ func inOtherLanguage(language, code string, line int, notable notableLines) (fou
 		}
 	}
 	lines, section, followsDownload := strings.Split(code, "\n"), "", false
-	for i := 0; i < len(lines); i++ {
+	for i, joinedUntil := 0, 0; i < len(lines); i++ {
 		text := strings.TrimSpace(lines[i])
 		if opensSection := strings.HasSuffix(text, "{") || strings.HasPrefix(text, "[") || strings.Contains(text, "<pre") || strings.Contains(text, "</pre"); opensSection {
 			section = text
@@ -56,7 +56,13 @@ func inOtherLanguage(language, code string, line int, notable notableLines) (fou
 		if steps[line+i] || !followsDownload && !notable.anyIn(line+i, 1) && !strings.HasSuffix(text, `\`) {
 			continue
 		}
-		for _, c := range piecesOf(commandAt(lines[i:], shell.POSIX), section) {
+		rest := lines[i:]
+		if i < joinedUntil { // it was read as part of an earlier line, which may have been no command
+			rest = rest[:1]
+		}
+		whole := commandAt(rest, shell.POSIX)
+		joinedUntil = max(joinedUntil, i+whole.extra+1)
+		for _, c := range piecesOf(whole, section) {
 			c.line, c.block = line+i, line
 			found, followsDownload = append(found, c), followsDownload || startsWithFetcher(c.text)
 		}

