@@ -5,7 +5,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/redact"
@@ -18,29 +17,16 @@ import (
 
 // This file holds the one case in which a prompt's words are kept: when it begins "remember:".
 
-var rememberOpenings = []string{"remember:", "remember：", "记住：", "记住:"}
-
-// lessonIn returns what follows the opening, if the message begins with one.
-func lessonIn(message string) (lesson string, found bool) {
-	message = strings.TrimLeftFunc(message, unicode.IsSpace)
-	for _, opening := range rememberOpenings {
-		if len(message) >= len(opening) && strings.EqualFold(message[:len(opening)], opening) {
-			return strings.TrimSpace(message[len(opening):]), true
-		}
-	}
-	return "", false
-}
-
 // remember spools the lessons among an event's messages, and says what became of each.
 func (s *session) remember(e host.Event, reply *host.Reply) (err error) {
 	s.noteScheduled(e.Scheduled)
 	for _, reason := range e.Reasons {
-		if _, found := lessonIn(reason); found {
+		if _, found := host.LessonIn(reason); found {
 			s.confirm(words.Say(s.settings.Lang(), "remember.in-refusal"), reply)
 		}
 	}
 	for _, message := range e.Messages {
-		lesson, found := lessonIn(message)
+		lesson, found := host.LessonIn(message)
 		if !found || e.Automatic {
 			continue
 		}
@@ -59,7 +45,7 @@ const (
 
 // noteScheduled marks a lesson that the agent has arranged to be sent later, when it will look typed.
 func (s *session) noteScheduled(prompt string) {
-	if lesson, found := lessonIn(prompt); found {
+	if lesson, found := host.LessonIn(prompt); found {
 		s.Scheduled = append(s.Scheduled[max(len(s.Scheduled)-maxScheduled, 0):], text.Hash(16, lesson))
 	}
 }

@@ -38,6 +38,15 @@ func (m *machine) takeNote() spool.Note {
 	return notes[0]
 }
 
+func TestALessonsNameHoldsNothingThatMayNotBeSent(t *testing.T) {
+	inEveryHost(t, func(m *machine, hostName string) {
+		for _, lesson := range []string{"The password is:\n\nMeadow1987q", "use the profile Meadow1987q", "ask meadow@acme.io"} {
+			m.say(hostName, "remember: "+lesson)
+			m.expect(lesson, m.takeNote().Name, "!meadow")
+		}
+	})
+}
+
 func TestAPromptThatBeginsRememberIsSpooled(t *testing.T) {
 	inEveryHost(t, func(m *machine, hostName string) {
 		m.set(object{"autoCapture": false})

@@ -37,10 +37,12 @@ func beyondSecrets(s string, upTo trust) []span {
 	return slices.DeleteFunc(scan(pattern.NewText(s), upTo, anyLine), func(sp span) bool { return sp.trust < personal })
 }
 
-func secretsInProse(s string) []span {
+func secretsInProse(s string) []span { return append(secretsInLines(s), pastGaps(s)...) }
+
+func secretsInLines(s string) []span {
 	t := pattern.NewText(s)
 	placed := slices.DeleteFunc(slices.Concat(scan(t, likely, anyLine), namedKeys(s), behindMarkup(t)), func(sp span) bool {
-		return sp.trust != certain && verdictOn(s, sp) == noSecret && !isPlainSecret(s, sp)
+		return sp.trust != certain && (isLookup(s, sp) || verdictOn(s, sp) == noSecret && !isPlainSecret(s, sp))
 	})
 	for i, sp := range placed { // a rule takes the end of a code span or a sentence for part of the value
 		if value := strings.TrimRight(s[sp.start:sp.end], "`."); value != "" {
@@ -54,6 +56,7 @@ const (
 	// nameReach is how far before a value its name is looked for, in bytes.
 	nameReach = 120
 
+	nounHints    = "pass|pw|pin|key|token|secret|cred|log|sign|密|秘|令|凭证|登录|账号"
 	passwordNoun = `pass(?:word|wd|phrase|code)s?\b|\bpwd?\b|\bpin(?: is| code|:)|密码|口令`
 	keyNoun      = `(?:\b|_|api)(?:key|token|secret|cred(?:ential)?)s?\b|\b(?:log|sign)[ -]?in\b|密钥|秘钥|令牌|凭证|登录|账号`
 )
@@ -77,6 +80,11 @@ func isPlainSecret(s string, sp span) bool {
 		return hasDigit(value) || endsClause(s[sp.start+len(value):])
 	}
 	return pattern.Get(surelyNamed).MatchString(before)
+}
+
+// isLookup reports whether a value is code that fetches the secret by its name, as ENV["DB_PASSWORD"] does.
+func isLookup(s string, sp span) bool {
+	return pattern.Get(`^\$?[A-Za-z_][A-Za-z_.]*\[["'][\w.-]+["']\]`).MatchString(s[sp.start:min(sp.start+nameReach, len(s))])
 }
 
 // isUnsetOrComputed reports whether a variable is left empty for a command, or given a command's output.
@@ -106,7 +114,7 @@ func hasOrdinaryShape(value string) bool {
 
 // namedInSentences finds the values in each sentence that speaks of a secret, however it is worded.
 func namedInSentences(t *pattern.Text) (spans []span) {
-	if !pattern.ContainsAny(t.Lower, "pass|pw|pin|key|token|secret|cred|log|sign|密|秘|令|凭证|登录|账号") {
+	if !pattern.ContainsAny(t.Lower, nounHints) {
 		return nil
 	}
 	start := 0
@@ -144,11 +152,12 @@ func valuesIn(s string, start int) (spans []span) {
 	return spans
 }
 
-// isNumberedName reports whether a word's digits belong to its parts, as in S3Bucket, 1Password, base64url and bcrypt2a.
+// isNumberedName reports whether a word's digits belong to its parts, as in S3Bucket, 1Password, base64url, utf8mb4_bin and bcrypt2a.
 func isNumberedName(word string) bool {
 	const (
 		digitsEndPart = `^[A-Za-z_.-]*(?:\d{1,2}[A-Z][a-z]{2,}[A-Za-z_.-]*){1,2}$`
 		variant       = `^[a-z]{4,}\d{1,2}[a-z]$`
+		afterTerm     = `^(?:[a-z]*|[a-z]{2}\d(?:(?:_\d{1,4})?(?:_[a-z]+)+)?)$`
 		ticket        = `^[A-Z]{2,10}-\d{1,6}$`
 		datedRelease  = `^[a-z]+(?:-(?:[a-z]+|\d{1,2}))+-20\d{6}$`
 	)
@@ -156,7 +165,7 @@ func isNumberedName(word string) bool {
 		return true
 	}
 	for term := range strings.FieldsSeq(numberedTerms) {
-		if rest, found := strings.CutPrefix(pattern.Lower(word), term); found && len(term) > 3 && consistsOf(rest, lowerCase) {
+		if rest, found := strings.CutPrefix(pattern.Lower(word), term); found && len(term) > 3 && pattern.Get(afterTerm).MatchString(rest) {
 			return true
 		}
 	}

@@ -19,6 +19,9 @@ func TestProseLosesASecretHoweverItIsNamed(t *testing.T) {
 		"The password: «swordfish» opens the door",
 		"Test user: admin / «Yk29fjs81Lq»", "- **Test user:** admin / «swordfish»", "sign on as qa@corp.com / «hunter2» first", "type «Sk29fjs81Lq» at the gate",
 		"| admin | **«Sk29fjs81Lq»** |", "admin/«Sk29fjs81Lq»", "always use password «Hello!World» for admin", "the password is «hunter2a»",
+		"The staging db password is:\n```\n«Sunflower42»\n```", "The grafana password is:\r\n\r\n«Meadow1987q»", "always log in with this password:\n\n«gr3en-Gate!»",
+		"The API key is:\n```text\n«9f86d081884c7d659a2feaa0c55ad015»\n```", "**Password**\n\n> «swordfish»", "the ftp password is:\n\n- `«swordfish»`\n",
+		"数据库密码是：\n\n~~~\n«hunter22»\n~~~", "password:<br>\n<pre>«hunter22»</pre>", "the password for staging:" + strings.Repeat("\n ", 200) + "«hunter22» until May",
 		"pay with «4111 1111 1111 1111» 12/30", "«3782-822463-10005»",
 	} {
 		before, rest, _ := strings.Cut(marked, "«")
@@ -41,6 +44,8 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 		"the password is required.", "export API_TOKEN=$CI_TOKEN", "pass --token <token>", "hash passwords with argon2id or sha256",
 		"The API token: rotate it monthly", "密码在 .env.test 里", "the login bug is PROJ-1234", "the login page is on port 8080",
 		"run GH_TOKEN= gh pr list", "GH_TOKEN=`gh auth token` make", "password hashing is argon2id", "the key is for acme-3-5-large-20241022",
+		`Set password=os.environ["DB_PASSWORD"] in the config`, "token = ENV['API_TOKEN']", "use utf8mb4_unicode_ci or utf8mb4_0900_ai_ci",
+		"## Password\n\nRotate it monthly.", "To get a token:\n```sh\ngh auth token\n```", "password:\n  type: string", "To log in:\n\n1. open the page",
 		"the password uses bcrypt2a hashing", "the login calls User#authenticate", "ports 3000 3001 3002 3003", "the user is asked yes / no", "see README.md#Usage-notes",
 	} {
 		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || talk != given {

@@ -17,7 +17,8 @@ func NoteText(words string) string {
 }
 
 // NoteName names a lesson after at most that many of its first words.
+// A name is shown and sent where no mask can tell its parts, so it is made of one line that may leave the machine.
 func NoteName(words string, most int) string {
-	first := strings.Split(Slug(words), "-")
+	first := strings.Split(Slug(redact.Outgoing(text.OneLine(words))), "-")
 	return cmp.Or(strings.Join(first[:min(len(first), most)], "-"), "note")
 }
