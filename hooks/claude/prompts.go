@@ -45,6 +45,10 @@ func (r *reader) listen(row *row, line string) {
 		if isPersons(queued) && cmp.Or(queued.Get("commandMode").Str, "prompt") == "prompt" {
 			r.talk.UserSaid(r.prompt(line, host.MidTurn), queued.Get("prompt"))
 		}
+	case row.kind == `"attachment"`: // a mention, a selection, an open or a changed file, or an editor's diagnostics
+		for _, path := range gjson.Get(line, "attachment.[filename,path,files.#.uri,files.#.path].@flatten").Array() {
+			r.talk.Attach(strings.TrimPrefix(path.Str, "file://"))
+		}
 	case row.kind != `"user"`:
 	case len(row.blocks) > 0:
 		r.listenToRefusals(row, line)

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,6 +20,14 @@ type Prompt struct {
 	Headless      bool // the host ran with no terminal, as when a script or an agent starts it
 	Text          string
 	Reply         string // what the agent had said last, if anything since the prompt before
+	// Attached is what the host showed the agent with no call: along with this prompt, and since the one before.
+	Attached, AttachedEarlier Attachments
+}
+
+// Attachments are the files that a person mentioned or selected, or that a host added by itself.
+type Attachments struct {
+	Paths []string // they may be relative to Cwd
+	Texts []string // in which the host names more
 }
 
 // PromptKind says when a prompt was typed.
@@ -33,8 +42,9 @@ const (
 
 // Conversation follows the talk in one log, for a sink that wants prompts.
 type Conversation struct {
-	emit  func(Prompt)
-	reply string
+	emit     func(Prompt)
+	reply    string
+	attached Attachments
 }
 
 // ConversationFor returns nil if the sink wants no prompts.
@@ -52,18 +62,44 @@ func (c *Conversation) AgentSaid(content gjson.Result) {
 	}
 }
 
+// Attach notes files that the host showed the agent between two prompts.
+func (c *Conversation) Attach(paths ...string) {
+	for _, path := range paths {
+		if path != "" && !slices.Contains(c.attached.Paths, path) {
+			c.attached.Paths = append(c.attached.Paths, strings.Clone(path))
+		}
+	}
+}
+
+// mentionsIn returns the paths in "@path", "@path#L1" and @"a path".
+func mentionsIn(said string) (paths []string) {
+	for _, m := range pattern.Get(`\B@(?:"([^"\n]+)"|((?:\\ |[^\s#,;，。])+))`).FindAllStringSubmatch(said, -1) {
+		paths = append(paths, m[1]+strings.TrimRight(m[2], ".:?!)"))
+	}
+	return paths
+}
+
 // UserSaid hands on p with the text in a message's content, unless all of that was put there by the host.
 func (c *Conversation) UserSaid(p Prompt, content gjson.Result) {
 	var typed []string
 	for _, said := range textsIn(content) {
-		if said = withoutInjected(withoutEditorContext(said)); said != "" {
-			typed = append(typed, said)
+		bare := withoutEditorContext(said)
+		own := withoutInjected(bare)
+		if own != "" {
+			typed = append(typed, own)
+		}
+		if bare != said {
+			p.Attached.Texts = append(p.Attached.Texts, strings.Clone(said))
 		}
 	}
-	if p.Text = strings.Clone(strings.Join(typed, "\n")); p.Text != "" {
-		p.Reply, c.reply = c.reply, ""
-		c.emit(p)
+	if p.Text = strings.Clone(strings.Join(typed, "\n")); p.Text == "" {
+		c.Attach(p.Attached.Paths...)
+		c.attached.Texts = append(c.attached.Texts, p.Attached.Texts...)
+		return
 	}
+	p.Attached.Paths = append(p.Attached.Paths, mentionsIn(p.Text)...)
+	p.Reply, p.AttachedEarlier, c.reply, c.attached = c.reply, c.attached, "", Attachments{}
+	c.emit(p)
 }
 
 // textsIn reads content that is one string, or a list of blocks.

@@ -89,6 +89,12 @@ func (l *List) HasCall(c host.Call, trails *Trails) bool {
 	return ignored && len(l.patterns) > 0
 }
 
+// HasAttachment reports whether any of what was attached in a folder comes from an ignored project.
+func (l *List) HasAttachment(dir string, a host.Attachments) bool {
+	isMentioned := func(text string) bool { return l.isMentioned(dir, text) }
+	return len(l.patterns) > 0 && (l.hasAny(dir, a.Paths) || slices.ContainsFunc(a.Texts, isMentioned))
+}
+
 func (l *List) follow(c host.Call, trail *Trail) (ignored bool) {
 	cwd, tool := cmp.Or(c.Cwd, c.Start), event.Neutral(c.Tool)
 	switch {

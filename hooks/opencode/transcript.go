@@ -65,6 +65,7 @@ func (r *reader) Line(line string) bool {
 
 func (r *reader) prompt(about, parts gjson.Result) {
 	var typed []string
+	var attached host.Attachments
 	opensNothing := true
 	parts.ForEach(func(_, part gjson.Result) bool {
 		kind, said := part.Get("type").Str, part.Get("text").Str
@@ -72,6 +73,11 @@ func (r *reader) prompt(about, parts gjson.Result) {
 		isSynthetic := part.Get("synthetic").Bool()
 		if isSynthetic && r.sentBack != nil && host.IsSendBack(said) {
 			r.sentBack(r.place)
+		}
+		if kind == "file" {
+			attached.Paths = append(attached.Paths, cmp.Or(jsonl.String(part, "source.path"), jsonl.String(part, "filename")))
+		} else if note, _, _ := strings.Cut(said, "\n"); isSynthetic { // it says which file was read or selected
+			attached.Texts = append(attached.Texts, strings.Clone(note))
 		}
 		if isSynthetic || kind == "compaction" {
 			return true
@@ -89,12 +95,12 @@ func (r *reader) prompt(about, parts gjson.Result) {
 	if r.place.Time >= r.answeredAt {
 		r.place.Turn, kind = id, host.OpensTurn
 	}
-	r.userSaid(id, kind, strings.Join(typed, "\n"))
+	r.userSaid(id, kind, strings.Join(typed, "\n"), attached)
 }
 
-func (r *reader) userSaid(id string, kind host.PromptKind, said string) {
+func (r *reader) userSaid(id string, kind host.PromptKind, said string, attached host.Attachments) {
 	if r.talk != nil {
-		p := host.Prompt{Place: r.place, ID: id, Start: r.start, Cwd: r.cwd, Kind: kind, Headless: r.headless}
+		p := host.Prompt{Place: r.place, ID: id, Start: r.start, Cwd: r.cwd, Kind: kind, Headless: r.headless, Attached: attached}
 		r.talk.UserSaid(p, gjson.Result{Type: gjson.String, Str: said})
 	}
 }
@@ -121,6 +127,6 @@ func (r *reader) call(c host.Call, started int64) {
 	c.Place, c.Start = r.place, r.start
 	r.emit(c)
 	if reason, hasReason := strings.CutPrefix(c.Output, withReason); hasReason && c.Outcome == event.NotRun {
-		r.userSaid(c.ID+"/reason", host.WithRefusal, reason)
+		r.userSaid(c.ID+"/reason", host.WithRefusal, reason, host.Attachments{})
 	}
 }

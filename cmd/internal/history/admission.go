@@ -1,11 +1,13 @@
 package history
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/ignore"
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -47,13 +49,18 @@ func (a *admission) admit(c host.Call) (observer *skillgen.Observer, admitted bo
 
 // screen returns what may be read of a prompt that was admitted as a call would be.
 func (a *admission) screen(p host.Prompt) (_ host.Prompt, admitted bool) {
+	dir := cmp.Or(p.Cwd, p.Start)
+	if a.ignored.HasAttachment(dir, p.AttachedEarlier) {
+		a.sawIgnored, a.sawIgnoredThisTurn = true, true
+	}
+	bringsIgnored := a.ignored.HasAttachment(dir, p.Attached)
+	admitted = !bringsIgnored && !a.sawIgnoredThisTurn && !a.trails[p.Agent].ShellInside
 	if a.sawIgnored {
-		p.Reply = ""
+		// Without its question, nothing would show that an answer is a secret.
+		admitted, p.Reply = admitted && !redact.SpeaksOfSecret(p.Reply), ""
 	}
-	admitted = !a.sawIgnoredThisTurn && !a.trails[p.Agent].ShellInside
-	if p.Kind == host.OpensTurn {
-		a.sawIgnoredThisTurn = false
-	}
+	a.sawIgnored = a.sawIgnored || bringsIgnored
+	a.sawIgnoredThisTurn = bringsIgnored || a.sawIgnoredThisTurn && p.Kind != host.OpensTurn
 	return p, admitted
 }
 

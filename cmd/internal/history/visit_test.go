@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/retro/retro/hooks/host"
@@ -27,6 +28,40 @@ func TestTalkOfAnIgnoredFolderIsLeftOut(t *testing.T) {
 	exchange("/w/app", "private", "about what was just read")
 	exchange("/w/app", "private again", "later")
 	exchange("/w/zebra", "private", "typed inside")
+	got := talkIn(t, log)
+	if want := []string{"hello|before", "|later"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnAttachmentCountsAsARead(t *testing.T) {
+	user := func(said string) string {
+		return fmt.Sprintf(`{"type":"user","sessionId":"c","cwd":"/w","message":{"content":%q}}`+"\n", said)
+	}
+	attachment := func(fields string) string {
+		return `{"attachment":{` + fields + `},"type":"attachment","sessionId":"c","cwd":"/w"}` + "\n"
+	}
+	const reply = `{"type":"assistant","sessionId":"c","cwd":"/w","message":{"content":[{"type":"text","text":"private"}]}}` + "\n"
+	asks := strings.Replace(reply, "private", "What is the password?", 1)
+	for _, shown := range []string{
+		user("sum up @zebra/plan.md."), user("list @zebra"), user(`read @"zebra/a plan.md"`),
+		user("<ide_selection>The user selected the lines 1 to 2 from /w/zebra/plan.md:\nx</ide_selection>\nexplain"),
+		user("<ide_opened_file>The user opened the file /w/zebra/plan.md in the IDE.</ide_opened_file>"),
+		user("# Context from my IDE setup:\n\n## Active file: zebra/plan.md\n\n## My request for Codex:\nexplain"),
+		attachment(`"type":"selected_lines_in_ide","filename":"/w/zebra/plan.md"`), attachment(`"type":"directory","path":"/w/zebra"`),
+		attachment(`"type":"diagnostics","files":[{"uri":"file:///w/zebra/a.go"}]`),
+	} {
+		log := user("see @app/a.go") + attachment(`"type":"file","filename":"/w/app/a.go"`) + user("before") + shown +
+			reply + user("about it") + reply + user("later") + asks + user("qwerty12")
+		if got, want := talkIn(t, log), []string{"|see @app/a.go", "|before", "|later"}; !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", shown, got)
+		}
+	}
+}
+
+// talkIn returns each reply and prompt that may be read of a log, when /w/zebra is ignored.
+func talkIn(t *testing.T, log string) []string {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "session.jsonl")
 	if err := files.Replace(path, []byte(log)); err != nil {
 		t.Fatal(err)
@@ -44,7 +79,5 @@ func TestTalkOfAnIgnoredFolderIsLeftOut(t *testing.T) {
 			Prompt: func(p host.Prompt) { got = append(got, p.Reply+"|"+p.Text) },
 		}
 	})
-	if want := []string{"hello|before", "|later"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
+	return got
 }
