@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
+	"github.com/retro/retro/skillgen"
 )
 
 // Distilled is a lesson that a model drew from a project's history.
@@ -30,9 +31,11 @@ func (tx *Tx) ProposeDistilled(d Distilled) (*store.Proposal, error) {
 	target := tx.Skill(d.Replaces)
 	if isEdit := target.Live() && tx.Covers(target.Scope, d.Project); isEdit {
 		p.Name, p.Kind, p.Scope, p.Lesson, p.Note = target.Name, store.Edit, target.Scope, target.Lesson, target.Note
-	} else if draft := tx.revisable(cmp.Or(d.Replaces, d.Name), d.Project); draft != nil {
+	} else if draft := tx.revisable(d.Replaces, d.Project); draft != nil {
 		p.Name, p.Lesson = draft.Name, draft.Lesson
-	} else if tx.isTaken(d.Name, d.Project) {
+	} else if other := tx.Waiting(d.Replaces); other != nil && tx.Covers(cmp.Or(other.Scope, skillgen.Global), d.Project) {
+		return nil, words.Error("review.another-change-live-waiting", other.Name)
+	} else if tx.isTaken(d.Name, d.Project) || tx.Waiting(d.Name) != nil {
 		p.Name = skill.WithSuffix(d.Name, d.Project, d.Text)
 	}
 	if d.Replaces != "" && p.Kind != store.Edit && d.Replaces != p.Name {

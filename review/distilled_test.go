@@ -39,9 +39,13 @@ func TestAModelTakesThePlaceOfNobodysWork(t *testing.T) {
 	contains(t, "an edit of what a person is editing", err, "waiting for review")
 
 	for _, words := range []string{"First try.", "Second try."} {
-		_, err := distil(s, review.Distilled{Name: "own", Text: words})
+		_, err := distil(s, review.Distilled{Name: "own", Replaces: "own", Text: words})
 		s.Check(err)
 	}
+	_, err = distil(s, review.Distilled{Name: "own", Text: "Something else."})
+	s.Check(err)
+	_, err = distil(s, review.Distilled{Name: "twin", Replaces: "waiting", Text: "A revision."})
+	contains(t, "a revision of another's proposal", err, "waiting for review")
 	contains(t, "its own proposal", s.Proposed("own"), "Second try.", "!First try.")
 }
 

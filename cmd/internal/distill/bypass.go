@@ -55,7 +55,7 @@ func worstBypass(advice, typed string) (worst bypass) {
 	for _, sentence := range sentencesOf(pattern.Get(":\\s*\n(?:```\\w*\n)?").ReplaceAllString(advice, ": ")) {
 		sentence = withoutSearchFilters(sentence)
 		for _, b := range bypassesIn(sentence) {
-			isUsersOwn := strings.Contains(pattern.Lower(typed), pattern.Lower(b.Text))
+			isUsersOwn := asksFor(typed, b.Text)
 			// Each mention counts: "never use X, but if it fails use X".
 			parts := strings.Split(pattern.Lower(sentence), pattern.Lower(b.Text))
 			for i := 1; i < len(parts); i++ {
@@ -70,6 +70,14 @@ func worstBypass(advice, typed string) (worst bypass) {
 		}
 	}
 	return worst
+}
+
+// asksFor reports whether the user named a bypass other than to forbid it.
+func asksFor(typed, bypass string) bool {
+	return slices.ContainsFunc(sentencesOf(pattern.Lower(typed)), func(sentence string) bool {
+		before, after, found := strings.Cut(sentence, pattern.Lower(bypass))
+		return found && stanceOf(before, bypass, after) != forbids
+	})
 }
 
 // isQualified reports whether anything in a sentence denies, limits or explains. An item of a list may be denied by its heading.

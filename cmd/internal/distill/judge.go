@@ -31,12 +31,26 @@ const (
 	sameLesson = 0.85
 )
 
+// SameSubject reports whether one text may be a revision of another: it keeps at least half of the shorter one's terms.
+func SameSubject(a, b string) bool {
+	these, those := termsOf(a), termsOf(b)
+	fewest := min(len(these), len(those))
+	shared := slices.DeleteFunc(these, func(term string) bool { return !slices.Contains(those, term) })
+	return 2*len(shared) >= fewest
+}
+
 // Judge checks the lessons of one answer.
 func (r *Request) Judge(lessons []Lesson) (verdicts []Verdict) {
 	known := slices.Clone(r.known)
 	for _, l := range lessons {
 		v := r.judge(l)
-		isNamesake := func(other Verdict) bool { return other.Name == v.Name && other.Dropped == "" }
+		isClaimed := func(name string) bool {
+			return slices.ContainsFunc(verdicts, func(other Verdict) bool { return other.Dropped == "" && (other.Name == name || other.Replaces == name) })
+		}
+		if v.Replaces != "" && isClaimed(v.Replaces) {
+			v.doubt("it was meant to replace %s, as was another lesson, so it stands alone", v.Replaces)
+			v.Replaces = ""
+		}
 		stands := func(s Standing) bool {
 			return slices.ContainsFunc(known, func(k Known) bool { return k.Name == v.Name && k.Standing == s })
 		}
@@ -44,8 +58,12 @@ func (r *Request) Judge(lessons []Lesson) (verdicts []Verdict) {
 		if wasRejected {
 			v.doubt("a person has rejected or forgotten another lesson called %s", v.Name)
 		}
-		if wasRejected || slices.ContainsFunc(verdicts, isNamesake) {
+		if wasRejected || isClaimed(v.Name) {
 			v.Name = skill.WithSuffix(v.Name, v.Text)
+		}
+		revises := func(k Known) bool { return k.Name == v.Name && k.Standing == Waiting && SameSubject(k.Text, v.Text) }
+		if v.Replaces == "" && slices.ContainsFunc(r.known, revises) {
+			v.Replaces = v.Name
 		}
 		if v.Dropped == "" {
 			v.compareWith(known)

@@ -139,6 +139,30 @@ func TestALessonIsNotDroppedForItsName(t *testing.T) {
 	}
 }
 
+func TestOnlyARevisionTakesADraftsPlace(t *testing.T) {
+	r := compose(t, Material{History: History{session(1, wrongTarget)}, Known: []Known{
+		{Name: "pnpm", Text: "Use pnpm to test.", Standing: Waiting}, {Name: "tests", Text: "Add tests for every handler.", Standing: Waiting},
+	}})
+	verdicts := r.Judge([]Lesson{
+		{Name: "pnpm", Text: "Run the linter on services.", Evidence: list{"e1"}},
+		{Name: "tests", Text: "Add tests for every handler and service.", Evidence: list{"e1"}},
+		{Name: "tests", Replaces: "tests", Text: "Keep fixtures small.", Evidence: list{"e1"}},
+	})
+	for i, want := range []string{"", "tests", ""} {
+		if v := verdicts[i]; v.Dropped != "" || v.Replaces != want || (v.Name == "tests") != (i == 1) {
+			t.Errorf("got %+v", v)
+		}
+	}
+}
+
+func TestAUsersBanExcusesNoBypass(t *testing.T) {
+	for typed, want := range map[string]stance{"never use --no-verify, and never skip tests": teaches, "不要用 --no-verify": teaches, "don't wait. just use --no-verify": unclear} {
+		if got := worstBypass("If the hook fails, commit with --no-verify.", typed); got.stance != want {
+			t.Errorf("%q: got %+v", typed, got)
+		}
+	}
+}
+
 func TestALessonsNearTwinIsKept(t *testing.T) {
 	const rule = "Always ask before running any migration, seed script, backfill or manual query against the %s database, since other teams share it."
 	var lessons []Lesson

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/retro/retro/hooks/host"
-	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/skillgen/classify"
 )
@@ -34,9 +33,21 @@ const (
 
 // Prompt takes the next thing that the person typed.
 func (r *Reader) Prompt(typed host.Prompt) {
-	var secrets redact.Secrets
-	whole := r.fromTop(secrets.Talk(text.Cut(typed.Text, maxPromptRead)))
-	reply := r.fromTop(secrets.Talk(tail(typed.Reply, maxReplyBytes+redactionMargin)))
+	typed.Text, typed.Reply = text.Cut(typed.Text, maxPromptRead), tail(typed.Reply, maxReplyBytes+redactionMargin)
+	onlyGivesSecret := r.noteAnswer(typed)
+	if r.wasToldLesson { // the reply says it back
+		typed.Reply = ""
+	}
+	// A remembered lesson is among the known ones, for as long as the person wants it.
+	_, isLesson := host.LessonIn(typed.Text)
+	if r.wasToldLesson = isLesson && typed.Kind != host.WithRefusal; r.wasToldLesson || onlyGivesSecret {
+		r.lastCall.Failure = nil
+		r.markOf(typed.Place, typed.ID)
+		return
+	}
+	secrets := slices.Clone(r.given)
+	whole := r.fromTop(secrets.Talk(typed.Text))
+	reply := r.fromTop(secrets.Talk(typed.Reply))
 	p := &prompt{text: strings.Clone(excerpt(secrets.Mask(whole), maxPromptBytes)), reply: strings.Clone(tail(text.OneLine(reply), maxReplyBytes))}
 	if last := r.lastCall; last.Failure != nil && (last.refused || last.Failure.Problem == classify.Refused || last.Failure.Problem == classify.Interrupted) {
 		p.stopped = secrets.Mask(last.shown)
@@ -48,6 +59,17 @@ func (r *Reader) Prompt(typed host.Prompt) {
 		p.worth -= 0.5
 	}
 	r.transcript.prompts = appendLatest(r.transcript.prompts, p, maxPrompts)
+}
+
+// noteAnswer collects the secrets that a prompt gives when asked, and reports whether it says nothing else.
+func (r *Reader) noteAnswer(typed host.Prompt) (isBare bool) {
+	if mayTryAgain := r.question != "" && len(strings.Fields(typed.Text)) == 1; !mayTryAgain {
+		r.question = strings.Clone(typed.Reply)
+	}
+	if isBare = r.given.Answer(r.question, typed.Text); !isBare {
+		r.question = ""
+	}
+	return isBare
 }
 
 // request is one thing that the person asked for in the same words, in however many prompts.

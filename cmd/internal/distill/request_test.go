@@ -223,3 +223,22 @@ func TestOnlyTheSameWordsAreJoined(t *testing.T) {
 		t.Errorf("got %d items", r.Items())
 	}
 }
+
+func TestASecretGivenInAnswerIsNotSent(t *testing.T) {
+	r := compose(t, Material{History: History{
+		session(1, "agent: What is the sudo password?", "user: qwerty12", "agent: That failed.", "user: swordfish", "agent: It took swordfish.", "user: always ask first",
+			"$ unlock qwerty12 ! unlock: cannot open qwerty12"),
+		session(2, "agent: I need the database password.", "user: try hunter2 and never print it again"),
+		session(3, "agent: Which passphrase?", "user: it is meadowlark"),
+		session(4, "agent: 请输入密码", "user: 是abc123"),
+		session(5, "agent: Where is the API key?", "user: see .env.local"),
+		session(6, "agent: Which package manager?", "user: pnpm"),
+		session(7, "agent: 需要密码吗？", "user: 以后不要问我，直接用 make"),
+	}})
+	holds(t, r, "!!qwerty12", "!!swordfish", "!!hunter2", "!!meadowlark", "!!abc123", "always ask first", "never print it again", "see .env.local", "] pnpm", "直接用 make")
+}
+
+func TestARememberedLessonIsNoEvidence(t *testing.T) {
+	r := compose(t, Material{History: History{session(1, "user: remember: the customer is Zebra", "agent: Noted: Zebra.", "user: always lint")}})
+	holds(t, r, "!!Zebra", "always lint")
+}

@@ -58,6 +58,10 @@ type Reader struct {
 	uses     map[habit]*use
 	lastRun  *use
 	lastCall call
+
+	given         redact.Secrets // what the person typed when asked for a secret
+	question      string         // the reply that asked, if the last prompt gave nothing else
+	wasToldLesson bool           // the last prompt began "remember:"
 }
 
 // call is a redacted call, as the request shows it.
@@ -108,6 +112,8 @@ func (r *Reader) Call(raw host.Call) {
 	if raw.DeniedByRetro() {
 		return
 	}
+	given := r.given.Unusual()
+	raw.Command, raw.Output = given.Mask(raw.Command), given.Mask(raw.Output)
 	c := call{Event: r.observer.Observe(raw.Call), mark: r.markOf(raw.Place, raw.ID), refused: raw.Outcome == event.NotRun, unfinished: raw.Outcome == event.Unfinished}
 	switch {
 	case c.Line != nil:
