@@ -2,6 +2,7 @@ package skillgen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/shell"
@@ -65,7 +66,13 @@ func wasOvercome(e evidence.Episode) bool {
 }
 
 func worksIn(trigger evidence.Trigger, c fix.Call) bool {
-	return slices.ContainsFunc(c.Steps, func(s step.Step) bool { return s.Worked && matches(trigger, s) })
+	return slices.ContainsFunc(c.Steps, func(s step.Step) bool { return s.Worked && (matches(trigger, s) || runsWholeSuite(trigger, s)) })
+}
+
+// runsWholeSuite reports whether a step runs all the tests, of which the trigger's command named some.
+func runsWholeSuite(trigger evidence.Trigger, s step.Step) bool {
+	named, isPart := strings.CutPrefix(trigger.Exact, s.Identity()+" ")
+	return isPart && s.Purpose == action.Test && s.Name == trigger.Head && !slices.ContainsFunc(strings.Fields(named), step.IsFlag)
 }
 
 // missedOnlyInSubfolders reports whether a program was sought by a relative path, and never from the project's top.

@@ -221,7 +221,7 @@ func (a *adviser) isOutdated(p *Pitfall) bool {
 func (a *adviser) warnings() {
 	var facts, lints, slips []*Pitfall
 	for _, p := range a.project.Pitfalls {
-		if !a.stillBites(p) || !p.CanBeTold() {
+		if !a.stillBites(p) || !p.CanBeTold() || a.project.documentsFact(p, a.policy) {
 			continue
 		}
 		switch class := p.Kind().Class; {

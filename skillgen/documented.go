@@ -1,6 +1,9 @@
 package skillgen
 
-import "github.com/retro/retro/skillgen/fix"
+import (
+	"github.com/retro/retro/skillgen/classify"
+	"github.com/retro/retro/skillgen/fix"
+)
 
 // documents reports whether the project's own instructions already give a lesson's fix.
 // Such a fix gets no skill and no line in the digest. Its hint stays, for the agent that failed all the same.
@@ -16,4 +19,17 @@ func (p *Project) documents(l *Lesson, policy Policy) bool {
 		return policy.Documented(p, []string{f.String()})
 	}
 	return policy.Documented(p, []string{l.Fix.Right}) || l.Fix.Example != "" && policy.Documented(p, []string{l.Fix.Example})
+}
+
+// documentsFact reports whether the project's own instructions already say that what a pitfall lacks is not to be used.
+func (p *Project) documentsFact(pitfall *Pitfall, policy Policy) bool {
+	switch {
+	case pitfall.lacksOwnProgram():
+		return policy.Disowned(p, pitfall.Subject)
+	case pitfall.Problem == classify.MissingTask:
+		return policy.Disowned(p, pitfall.Failing.Command)
+	case pitfall.Problem == classify.UnknownFlag || pitfall.Problem == classify.UnknownSubcommand:
+		return policy.Disowned(p, pitfall.Failing.Command+" "+pitfall.Subject)
+	}
+	return false
 }

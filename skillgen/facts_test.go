@@ -51,3 +51,18 @@ func TestAFixThatOnlyGotFurtherDoesNotHoldOneThatPassed(t *testing.T) {
 	}
 	has(t, "the digest", newWorld(t).play(gotFurther, gotFurther).digest(), "there is no task `test`", "!make check")
 }
+
+func TestWhatTheInstructionsSpeakOfIsNotToldUnasked(t *testing.T) {
+	const script = "$ rg a\n! 127 bash: rg: command not found\n@Edit\n$ npm run format\n$ npm test\n"
+	w, policy := newWorld(t).play(times(4, script)...), defaults
+	has(t, "the digest", w.digest(), "`rg`", "npm run format")
+	policy.Disowned = func(_ *Project, command string) bool { return command == "rg" }
+	policy.Mentioned = func(_ *Project, command string) bool { return command == "npm run format" }
+	lessons := w.Lessons(policy)
+	if told := w.Advise(app, lessons, nil, policy).Digest.Entries; len(told) > 0 {
+		t.Errorf("agents are told %q", told)
+	}
+	if !slices.ContainsFunc(lessons.ByProject[app], func(l *Lesson) bool { return l.Mentioned && l.Held() }) {
+		t.Error("the routine is not proposed")
+	}
+}

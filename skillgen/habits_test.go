@@ -99,8 +99,9 @@ func TestAPathThatIsMissingAgainAndAgain(t *testing.T) {
 
 func TestKeyFilesLieInTheProjectAndMustBeFound(t *testing.T) {
 	const usual = "@Read /work/app/src/core/router.ts\n@Read /work/app/README.md\n@Read /work/other/secret/plan.md\n"
-	scripts := append(times(5, usual), "@Read /work/app/src/rare.ts\n")
-	has(t, "the proposals", proposed(t, scripts...), "`src/core/router.ts`.", "!README", "!rare")
+	has(t, "one file alone", proposed(t, times(5, usual)...), "!router")
+	scripts := append(times(5, usual+"@Read /work/app/src/core/store.ts\n"), "@Read /work/app/src/rare.ts\n")
+	has(t, "the proposals", proposed(t, scripts...), "`src/core/router.ts`", "`src/core/store.ts`", "!README", "!rare")
 	has(t, "the store", newWorld(t).play(scripts...).files(), "src/rare.ts", "!plan.md")
 }
 

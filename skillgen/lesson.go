@@ -30,6 +30,8 @@ type Policy struct {
 	Pinned func(lesson string) bool
 	// Documented reports whether the project already tells its agents to run all these commands.
 	Documented func(p *Project, commands []string) bool
+	// Mentioned reports whether its instructions speak of a command in any way, and Disowned whether they say that it is not to be run.
+	Mentioned, Disowned func(p *Project, command string) bool
 	// CloneOf maps each project that waits to be joined to another to that one.
 	CloneOf map[string]string
 }
@@ -43,6 +45,8 @@ type Lesson struct {
 	Stale   bool
 	// Documented is set when the project's own instructions give the fix.
 	Documented bool
+	// Mentioned is set when they speak of one of the routine's steps.
+	Mentioned bool
 
 	Pitfall  *Pitfall
 	Fix      *Fix
@@ -61,6 +65,8 @@ func (l *Lesson) Hold() string {
 		return string(safety.Habit)
 	case slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }):
 		return string(safety.UnknownCommand)
+	case l.Mentioned:
+		return string(safety.InInstructions)
 	}
 	return ""
 }
@@ -209,6 +215,7 @@ func (p *Project) lessons(policy Policy) []*Lesson {
 			continue
 		}
 		l := &Lesson{ID: r.Lesson, Scope: p.ID, Count: r.Count, LastHit: r.Last, Stale: p.Stale(r.Last), Routine: &r}
+		l.Mentioned = r.Kind == Checking && slices.ContainsFunc(r.Steps, func(s Step) bool { return policy.Mentioned(p, cmp.Or(s.Head, s.General)) })
 		for _, signature := range r.Met {
 			if at, found := slices.BinarySearchFunc(fixes, signature, byID); found && fixes[at].onWayOf(r, policy) {
 				l.Met = append(l.Met, fixes[at])

@@ -81,10 +81,11 @@ func (p *Project) isKeyFile(sessions int) bool {
 
 // keyFiles lists the files that sessions have to find again and again.
 func (p *Project) keyFiles() []Routine {
-	return listOf(p.FlowsOf(Opening), maxListedFiles, func(f *Flow) bool {
+	lists := listOf(p.FlowsOf(Opening), maxListedFiles, func(f *Flow) bool {
 		mustBeFound := strings.Contains(f.Steps[0].General, "/")
 		return p.isKeyFile(f.Count) && mustBeFound && !p.Stale(f.Last)
 	})
+	return slices.DeleteFunc(lists, func(r Routine) bool { return len(r.Steps) == 1 }) // one file is no map of a project
 }
 
 // largeFiles lists the files that the host refuses to read whole.

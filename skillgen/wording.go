@@ -116,10 +116,16 @@ func (l *Lesson) Description(lang text.Lang) string {
 // cause is the symptom in brackets, or "" if it would say nothing.
 func (l *Lesson) cause(lang text.Lang) string {
 	p := l.Pitfall
-	if !p.Kind().NamesCause(p.Subject) {
+	runsWhatIsMissing := p.Problem == classify.MissingCommand && strings.HasPrefix(l.Fix.Right+" ", p.Subject+" ") && l.Fix.Kind == fix.Instead
+	if !p.Kind().NamesCause(p.Subject) || runsWhatIsMissing {
 		return ""
 	}
-	return words.Say(lang, "lesson.cause", p.Symptom(lang))
+	symptom := p.Symptom(lang)
+	// A symptom's advice follows a semicolon. It is for when no fix is known, unless the fix is only an example of it.
+	if advice := strings.IndexAny(symptom, ";；"); advice > 0 && l.Fix.Kind == fix.Instead && !p.Kind().Is(classify.Machine) {
+		symptom = symptom[:advice]
+	}
+	return words.Say(lang, "lesson.cause", symptom)
 }
 
 // Commands lists those that the lesson names.

@@ -154,6 +154,7 @@ var defaults = Policy{
 	RepeatThreshold: 2, FlowThreshold: 3, Lang: "en", OS: runtime.GOOS,
 	Refused: func(string, string) bool { return false }, Pinned: func(string) bool { return false },
 	Approved: func(string, string) bool { return false }, Documented: func(*Project, []string) bool { return false },
+	Mentioned: func(*Project, string) bool { return false }, Disowned: func(*Project, string) bool { return false },
 }
 
 func (w *world) advice() Advice { return w.Advise(app, w.Lessons(defaults), nil, defaults) }

@@ -30,6 +30,9 @@ func opaqueSpans(s string) (spans []span) {
 		if len(token) >= minOpaque && !IsPath(token) && !changesFolder(previous) {
 			spans = appendOpaquePieces(spans, s[:end], start)
 		}
+		if len(token) >= minOpaque && strings.Contains(token, "/") && !changesFolder(previous) && mayBeURL(token) {
+			spans = appendTokensInURL(spans, s[:end], start)
+		}
 		if token != "" {
 			previous = token
 		}
@@ -69,7 +72,7 @@ func inPiece(c byte) bool { return classOf(c) != 0 || strings.IndexByte(joiners+
 // IsPath reports whether a word plainly names a file or folder.
 func IsPath(word string) bool {
 	slashes := strings.Count(word, "/") + strings.Count(word, `\`)
-	if slashes == 0 || strings.Contains(word, "://") || strings.Contains(word, "!") {
+	if slashes == 0 || isURL(word) || strings.Contains(word, "!") {
 		return false
 	}
 	hasDrive := len(word) > 2 && word[1] == ':' && strings.ContainsAny(word[2:3], `/\`)

@@ -65,6 +65,8 @@ var rules = []rule{
 	{"secret that a message names", nounNeedles, `(?i)` + secretNoun + ` ([^\s"']{6,}) (?:is|was|has) (?:not |been )?(?:in)?(?:valid|correct|expired|wrong|re[jv])|(?:invalid|wrong|incorrect|bad|expired|using) ` + secretNoun + ` ([^\s"']{6,})(?:$| for )`, captured, nil},
 	{"secret in an assignment", "pw=", `(?i)\bpw=([^\s"',;)]+)`, captured, nil},
 	{"secret that a message names", "密码|密钥|口令|令牌", `(?:密码|密钥|口令|令牌)[为是：: "'“]*([!-~]{6,})`, captured, nil},
+	{"value that a validator refused", "input_value=", `input_value=(?:'(.+?)'|"(.+?)"|(.+?))(?:, input_type=|$)`, captured, nil},
+	{"value that a validator refused", `'input':|"input":`, `["']loc["']:.*?["']input["']: ?` + value, captured, nil},
 	{"passphrase", "password|passphrase", `(?i)^\s*\w*pass(?:word|phrase)\s*[:=] *([^\s"'=]+(?: [^\s"'=-][^\s"'=]*)+)$`, captured, nil},
 	{"line of a password file", ":543|:643|:*:", `\S:(?:\d{4}|\*):[\w*-]+:[\w*-]+:([^\s"']+)`, captured, nil},
 	{"line of a variables file", ".env", `\.env[\w.]*:(?: line)? ?\d+: (?:command not found: (\S+)|(\S+): (?:command )?not found)`, captured, nil},

@@ -113,3 +113,24 @@ func TestImports(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsMentionedAndWhatIsDisowned(t *testing.T) {
+	for _, c := range []struct {
+		command, page     string
+		mentions, disowns bool
+	}{
+		{"rg", "´rg´ is not available here.", true, true},
+		{"rg", "There is no rg on this machine.", true, true},
+		{"rg", "Don't use ´grep´; use ´rg´.", true, false},
+		{"rg", "Never run ´rg -uuu´.", true, false},
+		{"rg", "Do not merge.", false, false},
+		{"npm run format", "Never run ´npm run format´: it rewrites vendored files.", true, true},
+		{"npm run format", "Never run ´npm run format:all´.", false, false},
+		{"npm test", "Run ´npm run test´ only in CI.", true, false},
+	} {
+		g := Read(checkout(t, "AGENTS.md", c.page))
+		if g.Mentions(c.command) != c.mentions || g.Disowns(c.command) != c.disowns {
+			t.Errorf("%q in %q: want %v and %v", c.command, c.page, c.mentions, c.disowns)
+		}
+	}
+}

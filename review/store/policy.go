@@ -71,6 +71,8 @@ func (v *View) Policy() skillgen.Policy {
 		RepeatThreshold: v.Settings.RepeatThreshold, FlowThreshold: v.Settings.FlowThreshold, Lang: v.Settings.Lang(), OS: runtime.GOOS,
 		Pinned:     func(lesson string) bool { return pinned[lesson] },
 		Documented: v.documented,
+		Mentioned:  func(p *skillgen.Project, command string) bool { return v.guideOf(p).Mentions(command) },
+		Disowned:   func(p *skillgen.Project, command string) bool { return v.guideOf(p).Disowns(command) },
 		Approved: func(lesson, scope string) bool {
 			return approved[Scoped{lesson, scope}] || approved[Scoped{lesson, skillgen.Global}]
 		},
@@ -85,8 +87,12 @@ func (v *View) Policy() skillgen.Policy {
 
 // documented reports whether the project's own instructions say to run every one of the commands.
 func (v *View) documented(p *skillgen.Project, commands []string) bool {
+	return p.Dir != "" && !slices.ContainsFunc(commands, func(command string) bool { return !v.guideOf(p).Tells(command) })
+}
+
+func (v *View) guideOf(p *skillgen.Project) *guide.Guide {
 	if p.Dir == "" {
-		return false
+		return &guide.Guide{}
 	}
 	if v.guides == nil {
 		v.guides = map[string]*guide.Guide{}
@@ -94,5 +100,5 @@ func (v *View) documented(p *skillgen.Project, commands []string) bool {
 	if v.guides[p.Dir] == nil {
 		v.guides[p.Dir] = guide.Read(guide.Checkout(p.Dir))
 	}
-	return !slices.ContainsFunc(commands, func(command string) bool { return !v.guides[p.Dir].Tells(command) })
+	return v.guides[p.Dir]
 }

@@ -85,6 +85,8 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Problem, v.Subject = ProblemByID(MissingCommand), c.Args[0]
 	case id == PathMissing && namesScript(v.Line, head):
 		v.Problem = ProblemByID(MissingScript)
+	case (id == PathMissing || id == CannotOpen) && tookScriptForFile(v.Line, c):
+		v.Problem, v.Subject = ProblemByID(GNUSed), ""
 	case id == BadExpression && tookFileForScript(v.Line, c):
 		v.Problem = ProblemByID(BSDSed)
 	case id == UnknownSubcommand && namesOnlyGroup(v.Line, head):
@@ -147,4 +149,10 @@ func IsArg(arg, subject string) bool {
 	}
 	inCluster := len(bare) == 1 && !strings.HasPrefix(arg, "--") && strings.Contains(flag, bare)
 	return inCluster || strings.TrimLeft(flag, "-") == bare
+}
+
+// tookScriptForFile reports whether sed read the empty suffix that BSD's needs as its script.
+func tookScriptForFile(line string, sed shell.Command) bool {
+	at := slices.Index(sed.Args, "")
+	return at > 0 && sed.Args[at-1] == "-i" && strings.HasPrefix(line, "sed: can't read ")
 }

@@ -75,6 +75,7 @@ const (
 	ZshLacks           ID = "zsh-lacks"
 	ReservedVariable   ID = "reserved-variable"
 	ShellSyntax        ID = "shell-syntax"
+	GNUSed             ID = "gnu-sed"
 	BSDSed             ID = "bsd-sed"
 	CmdSwitch          ID = "cmd-switch"
 	GitBashSlash       ID = "git-bash-slash"

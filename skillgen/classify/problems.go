@@ -187,6 +187,7 @@ var problems = []Problem{
 	{ZshLacks, "usage", Lesson, 0, ofShell},
 	{ReservedVariable, "usage", Lesson, bySubject, ofShell | needsSubject},
 	{ShellSyntax, "usage", Lesson, bySubject, ofMachine | Syntax},
+	{GNUSed, "usage", Lesson, 0, ofMachine | Tellable},
 	{BSDSed, "usage", Lesson, 0, ofMachine | Tellable},
 	{CmdSwitch, "usage", Lesson, 0, ofMachine | Tellable},
 	{GitBashSlash, "usage", Lesson, 0, ofShell},

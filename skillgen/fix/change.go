@@ -72,7 +72,7 @@ const maxNewWords = 6
 // It asks the same of every error, whether or not a rule knows it.
 func (a *search) isAnsweredBy(d difference, blamed string) bool {
 	triedNext := len(a.between) == 0
-	blamedIsGone := slices.Contains(d.removed, blamed)
+	blamedIsGone := blamed != "" && slices.Contains(d.removed, blamed)
 	onlyVerbosity := len(step.Without(slices.Concat(d.added, d.removed), strings.Fields(step.VerbosityFlags))) == 0
 	aboutArguments := a.problem.Category == classify.CategoryUsage || a.problem.ID == classify.NeedsTerminal
 	switch {

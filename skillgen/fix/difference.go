@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
-	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/safety"
@@ -96,8 +95,11 @@ func followsFlag(s step.Step, i int) bool {
 	return step.IsFlag(before) && before != "--" && !hasOwnValue
 }
 
-// isRespelt reports whether two paths or addresses name one thing by another route: one has all the other's parts, and more.
+// isRespelt reports whether two paths or addresses name one thing by another route: one has all the other's parts and more, or another port.
 func isRespelt(a, b string) bool {
+	if port := pattern.Get(`:\d{2,5}(/|$)`); port.ReplaceAllString(a, "$1") == port.ReplaceAllString(b, "$1") {
+		return true
+	}
 	partsA, partsB := strings.Split(a, "/"), strings.Split(b, "/")
 	isDeep := min(len(partsA), len(partsB)) > 2
 	return isDeep && (len(step.Without(partsA, partsB)) == 0 || len(step.Without(partsB, partsA)) == 0)
@@ -125,6 +127,9 @@ func (d difference) fix(blamed string) *candidate {
 			continue
 		}
 		word := d.general(d.now, i)
+		if step.IsFlag(arg) {
+			word = strings.Trim(word, `"'`)
+		}
 		switch flag, value, _ := strings.Cut(word, "="); {
 		case step.IsFlag(flag):
 			f.Kin, f.values, f.Use.Arg = f.Kin+flag+" ", f.values+value, flag
@@ -133,7 +138,9 @@ func (d difference) fix(blamed string) *candidate {
 		}
 	}
 	if d.onlyMoves() {
-		f.Kin = strings.TrimSuffix(right, " "+shell.Gap)
+		f.Kin = spaced(slices.DeleteFunc(slices.Clone(d.now.Args), func(arg string) bool {
+			return arg != blamed && arg != "--" && !slices.Contains(d.now.Head, arg) && !slices.Contains(d.now.Selectors(), arg)
+		}))
 	} else if d.was.Name != d.now.Name {
 		f.Kin = strings.TrimSpace(d.now.Name + " " + f.Kin)
 	}
@@ -145,37 +152,48 @@ func withoutFiles(args []string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !step.IsFlag(arg) && pattern.Get(file).MatchString(arg) })
 }
 
-// outline is a command's name and some of its arguments, in their order, each value with its flag, and a gap for the rest.
+// outline is a command as far as the last of the wanted arguments, or as far as it agrees with the other one.
 // It never leaves out one that may choose a part of the project.
 func (d difference) outline(s step.Step, wanted []string) string {
-	var words []string
-	selectors := slices.Concat(d.was.Selectors(), d.now.Selectors())
+	selectors, length := slices.Concat(d.was.Selectors(), d.now.Selectors()), d.agreement()
 	for i, arg := range s.Args {
-		valueIsWanted := i+1 < len(s.Args) && isValue(s, i+1) && slices.Contains(wanted, s.Args[i+1])
-		switch {
-		case slices.Contains(s.Head, arg):
-			words = append(words, s.Words[i])
-		case slices.Contains(wanted, arg) || valueIsWanted:
-			words = append(words, d.general(s, i))
-		case slices.Contains(selectors, arg):
-			words = append(words, d.unchanged(s, i))
+		if slices.Contains(s.Head, arg) || slices.Contains(wanted, arg) || slices.Contains(selectors, arg) {
+			length = max(length, i+1)
 		}
 	}
-	if len(words) < len(s.Args) {
-		words = append(words, shell.Gap)
+	words := d.words(s)[:length]
+	for i, arg := range s.Args[:length] {
+		if slices.Contains(wanted, arg) && !slices.Contains(s.Head, arg) {
+			words[i] = d.general(s, i)
+		}
 	}
-	return spaced(words)
+	return shown(s, words)
+}
+
+// agreement is the number of arguments before the first that differs, or 0 if none does.
+func (d difference) agreement() (n int) {
+	if d.was.SameArgs(d.now) {
+		return 0
+	}
+	for n < min(len(d.was.Args), len(d.now.Args)) && d.was.Args[n] == d.now.Args[n] {
+		n++
+	}
+	return n
 }
 
 // whole is a command with all its arguments.
-func (d difference) whole(s step.Step) string {
+func (d difference) whole(s step.Step) string { return spaced(d.words(s)) }
+
+// words returns each of a command's words as it may be told. A command is only ever cut short: one that is
+// put together from some of its words may mean something else, as "npm test --run" does for "npm test -- --run".
+func (d difference) words(s step.Step) []string {
 	words := slices.Clone(s.Words)
 	for i := range words {
 		if !slices.Contains(s.Head, s.Args[i]) {
 			words[i] = d.unchanged(s, i)
 		}
 	}
-	return spaced(words)
+	return words
 }
 
 // unchanged is an argument that is told only as part of its command. A repository may have chosen it, so it must hold no sentence.
@@ -202,10 +220,11 @@ func (d difference) general(s step.Step, i int) string {
 	if step.IsFlag(s.Args[i]) {
 		name, attached, found := strings.Cut(strings.Trim(value, `"'`), "=")
 		if !found {
-			return name
+			return value
 		}
 		flag, value = name+"=", attached
 	}
+	typed := value
 	value = pattern.Get(`\b\d+\b`).ReplaceAllStringFunc(value, func(number string) string {
 		// A number that both commands have is what they are about, and no part of the fix.
 		has := func(s step.Step) bool {
@@ -223,6 +242,12 @@ func (d difference) general(s step.Step, i int) string {
 		value = "<path>"
 	case len(value) > maxValueLength || !step.Plain(value):
 		value = "<value>"
+	}
+	switch {
+	case value == typed:
+		return s.Words[i]
+	case flag != "": // it has lost its closing quote
+		value = strings.TrimLeft(value, `"'`)
 	}
 	return flag + value
 }

@@ -53,7 +53,7 @@ func TestTheSmallestDifferenceIsFound(t *testing.T) {
 		{"grep -rn a src", []string{"rg -n a src ! bash: rg: command not found", "grep -rn a src"}},
 		{"make lint", []string{"eslint . ! bash: eslint: command not found", "make lint"}},
 		{"COMMAND", []string{"timeout 5 make ! zsh: command not found: timeout", "make"}},
-		{"kubectl get --output …", []string{"kubectl get pods --format json ! error: unknown flag: --format", "kubectl get pods --output json"}},
+		{"kubectl get pods --output …", []string{"kubectl get pods --format json ! error: unknown flag: --format", "kubectl get pods --output json"}},
 		{"cargo test -- --nocapture", []string{"cargo test --nocapture ! error: unexpected argument '--nocapture' found", "cargo test -- --nocapture"}},
 		{"pip install -e '.[dev]'", []string{"pip install -e .[dev] ! zsh: no matches found: .[dev]", "pip install -e '.[dev]'"}},
 		{"first: chmod +x gradlew", []string{"./gradlew test ! bash: ./gradlew: Permission denied", "chmod +x gradlew", "./gradlew test"}},

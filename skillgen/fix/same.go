@@ -86,12 +86,8 @@ func (a *search) requoted(s step.Step) *candidate {
 	if namesNoFile := pattern.OneOf(s.Program(), takeNoPatterns) && strings.Contains(right, "*"); namesNoFile {
 		return nil
 	}
-	before, previous := s.Name+" ", s.Args[at-1]
-	isBareFlag := step.IsFlag(previous) && !strings.Contains(previous, "=") && previous == s.Words[at-1]
-	if isBareFlag && at > len(s.Head) {
-		before += previous + " "
-	}
-	return instead(before+wrong, before+right, "quote"+pattern.Get(`["'\\]`).FindString(right))
+	before := differ(a.failed, s).words(s)[:at:at]
+	return instead(shown(a.failed, append(before, wrong)), shown(s, append(before, right)), "quote"+pattern.Get(`["'\\]`).FindString(right))
 }
 
 const (

@@ -217,9 +217,7 @@ func (a *search) judge(found *candidate, worked step.Step, call Call) *Fix {
 	}
 	a.makeWhole(found, worked, call)
 	f, change := found.Fix, a.describe(found.change, worked)
-	f.Particular = f.Particular || slices.ContainsFunc(a.failed.Selectors(), func(arg string) bool {
-		return step.IsOperand(arg) && strings.Contains(f.Wrong, arg)
-	})
+	f.Particular = f.Particular || a.tellsOwnArgument(f, worked)
 	if a.dependsOnFolder(found, worked) {
 		f.Dir = a.failed.Dir
 	}
@@ -234,6 +232,16 @@ func (a *search) judge(found *candidate, worked step.Step, call Call) *Fix {
 		f.Example = worked.Typed()
 	}
 	return &f
+}
+
+// tellsOwnArgument reports whether the fix is told with an operand that chooses a part of the project, or that only stands before the change.
+func (a *search) tellsOwnArgument(f Fix, worked step.Step) bool {
+	isSelector := func(arg string) bool { return step.IsOperand(arg) && strings.Contains(f.Wrong, arg) }
+	isCarriedAlong := func(word string) bool {
+		isName := slices.Contains(a.failed.Head, word) || slices.Contains(worked.Head, word) || word == "." || word == "./..."
+		return step.IsOperand(word) && !isName && slices.Contains(worked.Words, word) && strings.Contains(f.Wrong+" ", " "+word+" ")
+	}
+	return slices.ContainsFunc(a.failed.Selectors(), isSelector) || f.Kind == Instead && slices.ContainsFunc(a.failed.Words, isCarriedAlong)
 }
 
 // dependsOnFolder reports whether the fix may be wrong in another folder: it is about the project, and not about a program or the shell.

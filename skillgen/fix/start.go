@@ -47,12 +47,13 @@ func (a *search) otherStart(s step.Step) *candidate {
 		missing      = a.problem.ID == classify.MissingCommand && classify.Names(a.failed.Command, a.subject)
 		standsIn     = missing && s.Purpose == a.failed.Purpose // for a program that is not there
 		oneForOne    = len(w.from) == 1 && len(w.to) == 1 && w.shared > 0
+		suggested    = len(a.between) == 0 && s.Acts() && a.errorNames(now[0])
 		notThere     = missing || a.problem.ID == classify.MissingTask
 	)
 	switch {
 	case ownCopy:
 		return a.swapped(s, swap{old[:1], now[:1], w.shared - 1})
-	case dropsWrapper, gainsRunner, gainsWrapper, equivalent && onlyStart, standsIn && oneForOne:
+	case dropsWrapper, gainsRunner, gainsWrapper, equivalent && onlyStart, (standsIn || suggested) && oneForOne:
 		return a.swapped(s, w)
 	case equivalent && standsIn && sharesOperand(a.failed, s):
 		return a.swapped(s, swap{old[:oldRunner+1], now[:newRunner+1], w.shared})
@@ -60,6 +61,11 @@ func (a *search) otherStart(s step.Step) *candidate {
 		return a.otherMeans(s)
 	}
 	return nil
+}
+
+// errorNames reports whether the error speaks of a program, as one does that says which to use.
+func (a *search) errorNames(program string) bool {
+	return slices.ContainsFunc(strings.Fields(a.call.Output()), func(word string) bool { return strings.EqualFold(strings.Trim(word, "`'\".,:;()"), program) })
 }
 
 // onlyStarts reports whether words name a program and say nothing of its work.
@@ -80,7 +86,7 @@ func (a *search) swapped(s step.Step, w swap) *candidate {
 	} else if wrapsIt := len(w.from) == 0 && w.shared > 0; wrapsIt {
 		right = s.Args[:len(w.to)+len(wrong)]
 	}
-	f := instead(shown(a.failed, wrong), shown(s, right), spaced(w.to)+"<"+spaced(w.from))
+	f := instead(shown(a.failed, a.failed.Words[:len(wrong)]), shown(s, s.Words[:len(right)]), spaced(w.to)+"<"+spaced(w.from))
 	f.Use.Head, f.anywhere = spaced(s.Args[:max(len(w.to), 1)]), swapsLauncher && !step.IsRelativePath(s.Args[0])
 	if d := differ(a.failed, s); !swapsLauncher && !d.carriesOver(len(wrong), len(right)) {
 		f.Wrong, f.Right, f.Particular = d.whole(a.failed), d.whole(s), true

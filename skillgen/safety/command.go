@@ -98,6 +98,24 @@ func environmentOf(s step.Step) string {
 	return strings.TrimSuffix(strings.TrimSuffix(folder, "bin/"), "scripts/")
 }
 
+// usesProjectsPackages reports whether a command is started by one of the project's runners, or from one of its folders.
+func usesProjectsPackages(s step.Step) bool {
+	_, byRunner := cutPhrase(s.Args, lockedRunners+"|"+packageTools)
+	return byRunner || environmentOf(s) != ""
+}
+
+// dialect returns the flags that choose how grep reads its pattern.
+func (c command) dialect() (letters string) {
+	for _, f := range c.flags {
+		if !strings.HasPrefix(f.name, "--") {
+			letters += pattern.Get(`[^PEF]`).ReplaceAllString(f.name, "")
+		} else if pattern.OneOf(f.name, "--perl-regexp --extended-regexp --fixed-strings") {
+			letters += strings.ToUpper(f.name[2:3])
+		}
+	}
+	return letters
+}
+
 func isScript(word string) bool {
 	return action.Local(word) && strings.ContainsAny(word, `./\`) && !step.IsFlag(word)
 }

@@ -46,6 +46,7 @@ const (
 	OddFolder       Hold = "the folder lies outside the project, or has an unusual name"
 	PartOfCheck     Hold = "it runs only part of the check"
 	OtherPackages   Hold = "it may change where packages are installed"
+	LeavesProject   Hold = "it leaves the project's own environment, and may run other versions"
 	OnlyInFolder    Hold = "the program may be missing only from that folder"
 
 	// Unproven is a fix that cured the error, but that nobody has seen pass. Its other turns decide, if it has any.
@@ -54,6 +55,9 @@ const (
 	OwnTool Hold = "it changes how the agent calls one of its own tools"
 	// Habit is every procedure's, wrong path's and list of key files'.
 	Habit Hold = "it is what agents did here, and only you can say whether they should"
+
+	// InInstructions is a routine's, if the project's instructions give it otherwise, or forbid a step.
+	InInstructions Hold = "the project's instructions speak of one of its steps, and may say otherwise"
 
 	// The evidence as a whole. Package review gives Stale, and regrouping gives Unconfirmed.
 	Varies          Hold = "it has worked with different values"
@@ -120,6 +124,7 @@ func Judge(c Change) Hold {
 		c.byTable(),
 		when(!PlainFolder(c.Dir), OddFolder),
 		when(c.movesPackages(), OtherPackages),
+		when(c.leavesProject(), LeavesProject),
 		when(c.givesUpOnPathInSubfolder(), OnlyInFolder),
 		when(!c.Problem.Is(classify.Answerable), NotAnswerable),
 		when(keepsBypass, Bypasses),
@@ -143,7 +148,7 @@ func (c Change) byTable() Hold {
 		when(!c.sameJob(was, now), OtherJob),
 		when(picksSomeTests(was, now), PartOfCheck),
 		when(!sameValues(was, now), OtherValue),
-		when(!flagsHaveLeeway(was, now), OtherFlag),
+		when(!flagsHaveLeeway(was, now) || changesDialect(was, now), OtherFlag),
 		when(slices.ContainsFunc(now.unlisted, c.tells), UnknownArgument),
 		c.variables(),
 		c.folder(was, now),
@@ -187,6 +192,8 @@ func (c Change) sameJob(was, now command) bool {
 		return now.job == installs && c.Problem.ID == classify.WrongManager
 	case was.job != reads && bothAreTools && was.tool != now.tool:
 		return false
+	case was.tool == "" && now.tool != "" && c.passesOverTask(): // only the project knows what its task runs
+		return false
 	case len(was.parts) > 0 && len(now.parts) > 0 && !slices.Equal(was.parts, now.parts):
 		return false
 	case len(now.parts) == 0 && len(step.Without(was.parts, []string{"unit", "all"})) > 0: // the plain task seldom runs those
@@ -195,6 +202,17 @@ func (c Change) sameJob(was, now command) bool {
 		return pattern.OneOf(programIn(c.Worked.Args[0]), checkRunsTests)
 	}
 	return was.job == now.job
+}
+
+// passesOverTask reports whether another program was run, though nothing says that the project lacks the task.
+func (c Change) passesOverTask() bool {
+	isMissing := slices.Contains([]classify.ID{classify.MissingTask, classify.MissingScript, classify.UnknownSubcommand}, c.Problem.ID)
+	return !isMissing && c.Failed.Args[0] != c.Worked.Args[0]
+}
+
+// changesDialect reports whether a pattern is read by other rules, under which the next one may silently match nothing.
+func changesDialect(was, now command) bool {
+	return was.tool == "grep" && now.tool == "grep" && was.dialect() != now.dialect()
 }
 
 func picksSomeTests(was, now command) bool {
@@ -209,6 +227,17 @@ func (c Change) movesPackages() bool {
 	runsPip := slices.ContainsFunc(c.Worked.Args, func(arg string) bool { return pattern.OneOf(programIn(arg), "pip pip3") })
 	leavesProject := swapsLauncher && to == ""
 	return from != to && (runsPip || read(c.Worked).job == installs || leavesProject)
+}
+
+// leavesProject reports whether a tool that ran with the project's packages now runs with the machine's, or with another manager's.
+func (c Change) leavesProject() bool {
+	_, hadRunner := cutPhrase(c.Failed.Args, pythonRunners)
+	_, hasRunner := cutPhrase(c.Worked.Args, pythonRunners)
+	if hadRunner && hasRunner {
+		return environmentOf(c.Failed) != environmentOf(c.Worked)
+	}
+	areTools := read(c.Failed).tool != "" && read(c.Worked).tool != ""
+	return areTools && usesProjectsPackages(c.Failed) && !usesProjectsPackages(c.Worked)
 }
 
 // givesUpOnPathInSubfolder reports whether a relative path was replaced below the project's top, from where it may work.

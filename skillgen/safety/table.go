@@ -66,7 +66,7 @@ var commands = []struct {
 
 	{tests, "pytest unittest jest mocha rspec phpunit pest ctest bats invoke-pester", ""},
 	{tests, "vitest", "run|"},
-	{tests, "go cargo deno dotnet mix swift flutter dart zig manage.py", "test"},
+	{tests, "go cargo bun deno dotnet mix swift flutter dart zig manage.py", "test"},
 	{tests, "cargo", "nextest run"},
 	{checks, "manage.py", "check"},
 }
@@ -103,10 +103,12 @@ const (
 	// pythonRunners start it in a Python environment of the project's own.
 	pythonRunners = "uv run|poetry run|pipenv run|pdm run|hatch run|rye run|pixi run"
 
+	// lockedRunners start it with the versions that the project has chosen.
+	lockedRunners = pythonRunners + "|bundle exec|composer exec|pnpm exec|npm exec|yarn exec|mise exec|mise x|npx|bunx|go tool"
+
 	// runners start the command that follows, and change nothing but where it finds its libraries.
 	// shell.Runner knows more, but to see through one for a trigger must not widen what goes live.
-	runners = pythonRunners + "|bundle exec|composer exec|pnpm exec|npm exec|yarn exec|mise exec|mise x|" +
-		"npx|bunx|python -m|python3 -m|py -m|go tool|xcrun|rtk|time|winpty|xvfb-run"
+	runners      = lockedRunners + "|python -m|python3 -m|py -m|xcrun|rtk|time|winpty|xvfb-run"
 	runnerFlags  = "-- -q --quiet --frozen --locked --offline --no-sync --no-install"
 	interpreters = "sh bash zsh pwsh python python3 py node"
 	toolFolders  = ". .venv/bin venv/bin .venv/scripts venv/scripts node_modules/.bin vendor/bin"
@@ -175,7 +177,7 @@ var variables = []struct{ names, value string }{
 func Tables() []string {
 	return []string{
 		fmt.Sprint(commands, taskWords, launchers, flags, variables),
-		notJustReading, taskRunners, packageTools, checkRunsTests, runners, runnerFlags, interpreters, toolFolders, declared, places,
+		notJustReading, taskRunners, packageTools, checkRunsTests, lockedRunners, runners, runnerFlags, interpreters, toolFolders, declared, places,
 		guards, comforts, expectations, bars, rigour, negations, offValues, laxValues, mildValues, leniency, rewrites, mends, findings, objections,
 		wants, rehearsals, elevators, versionControl, discardVerbs, bypassWords,
 	}
