@@ -163,6 +163,10 @@ func (l *Lesson) title() string {
 		return "Run " + wrong + " with " + l.Fix.Use.Env
 	case l.Pitfall.Problem == classify.PowerShellAnd:
 		return "Chain PowerShell commands without double ampersand"
+	case right == wrong+" ''":
+		return "Run " + wrong + " with an empty argument"
+	case wrong == right+" ''":
+		return "Run " + right + " without an empty argument"
 	case skill.Slug(wrong) == skill.Slug(right) && strings.ContainsAny(right, `"'\`):
 		return "Quote arguments of " + l.Pitfall.Head
 	case skill.Slug(wrong) == skill.Slug(right):
