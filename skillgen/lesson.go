@@ -66,7 +66,7 @@ func (l *Lesson) Hold() string {
 	case slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }):
 		return string(safety.UnknownCommand)
 	case l.Mentioned:
-		return string(safety.InInstructions)
+		return string(safety.Habit)
 	}
 	return ""
 }

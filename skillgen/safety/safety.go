@@ -46,18 +46,14 @@ const (
 	OddFolder       Hold = "the folder lies outside the project, or has an unusual name"
 	PartOfCheck     Hold = "it runs only part of the check"
 	OtherPackages   Hold = "it may change where packages are installed"
-	LeavesProject   Hold = "it leaves the project's own environment, and may run other versions"
 	OnlyInFolder    Hold = "the program may be missing only from that folder"
 
 	// Unproven is a fix that cured the error, but that nobody has seen pass. Its other turns decide, if it has any.
 	Unproven Hold = "it got past the error, but the check then failed on the code"
 	// OwnTool is every change to the arguments of one of the agent's own tools, whose values retro never sees.
 	OwnTool Hold = "it changes how the agent calls one of its own tools"
-	// Habit is every procedure's, wrong path's and list of key files'.
+	// Habit is every procedure's, wrong path's and list of key files', and a routine's if the project's instructions mention a step.
 	Habit Hold = "it is what agents did here, and only you can say whether they should"
-
-	// InInstructions is a routine's, if the project's instructions give it otherwise, or forbid a step.
-	InInstructions Hold = "the project's instructions speak of one of its steps, and may say otherwise"
 
 	// The evidence as a whole. Package review gives Stale, and regrouping gives Unconfirmed.
 	Varies          Hold = "it has worked with different values"
@@ -124,7 +120,7 @@ func Judge(c Change) Hold {
 		c.byTable(),
 		when(!PlainFolder(c.Dir), OddFolder),
 		when(c.movesPackages(), OtherPackages),
-		when(c.leavesProject(), LeavesProject),
+		when(c.leavesProject(), OtherJob),
 		when(c.givesUpOnPathInSubfolder(), OnlyInFolder),
 		when(!c.Problem.Is(classify.Answerable), NotAnswerable),
 		when(keepsBypass, Bypasses),
