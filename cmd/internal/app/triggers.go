@@ -96,18 +96,21 @@ func (t Triggers) Explained(words words.Speaker) (lines []string) {
 		lines = append(lines, words.Say("sheet.does.start"))
 	}
 	for _, rule := range t.spec.Rules("") {
-		does := words.Say("sheet.does.tell", rule.String())
-		switch {
-		case rule.Kind == trigger.Finish:
-			does = words.Say("sheet.does.finish", rule.String())
-		case rule.Then == trigger.Pause:
-			does = words.Say("sheet.does.pause", rule.String())
-		case rule.Then == trigger.Block:
-			does = words.Say("sheet.does.block", rule.String())
-		}
-		lines = append(lines, does)
+		lines = append(lines, explain(words, rule))
 	}
 	return lines
+}
+
+func explain(words words.Speaker, rule trigger.Rule) string {
+	switch {
+	case rule.Kind == trigger.Finish:
+		return words.Say("sheet.does.finish", rule.String())
+	case rule.Then == trigger.Pause:
+		return words.Say("sheet.does.pause", rule.String())
+	case rule.Then == trigger.Block:
+		return words.Say("sheet.does.block", rule.String())
+	}
+	return words.Say("sheet.does.tell", rule.String())
 }
 
 // ChecklistTriggers is the triggers of one checklist.
@@ -132,6 +135,8 @@ type Activity struct {
 	hooks.Tally
 	// Idle is true if it has neither fired nor been used in its project's last idleSessions sessions.
 	Idle bool `json:"idle,omitempty"`
+
+	unapproved *unapproved
 }
 
 const idleSessions = 50
@@ -211,7 +216,7 @@ func recentSessions(v *review.View) sessions {
 }
 
 func (s sessions) activityOf(sk *store.Skill) (a Activity) {
-	if len(sk.Triggered) == 0 {
+	if a.unapproved = unapprovedOf(sk); len(sk.Triggered) == 0 {
 		return a
 	}
 	f, lastActive := s.read(), sk.Promoted

@@ -255,7 +255,7 @@ func (c *cli) skills([]string) error {
 	err = list(c, skills, "skill", `no skills are live yet; see "retro review list", or write one with "retro capture"`, columns("NAME!", "STATE", "SCOPE", "USES", "SOURCE", "EFFECT OR DESCRIPTION"),
 		func(sk app.Skill) []string {
 			state := cmp.Or(mark(sk.Fault != "", "invalid"), mark(sk.Withheld != "", "withheld"), mark(!sk.Reviewed, "unreviewed"), mark(sk.Shared, "shared"), "reviewed")
-			return columns(sk.Name, state, brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(sk.Source, "-"), cmp.Or(app.EffectText(sk.Effect, "en"), sk.Activity.Summary(), sk.Triggers.Summary(), sk.Description))
+			return columns(sk.Name, state, brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(sk.Source, "-"), cmp.Or(strings.Join(sk.UntilApproved("en"), "; "), app.EffectText(sk.Effect, "en"), sk.Activity.Summary(), sk.Triggers.Summary(), sk.Description))
 		})
 	if c.json || len(routines) == 0 {
 		return err

@@ -117,6 +117,9 @@ func (s sheet) triggers() Section {
 			section.add(Plain, "  %s: %s", list.File, line)
 		}
 	}
+	for _, line := range s.UntilApproved(s.words) {
+		section.add(Plain, "  %s", line)
+	}
 	if activity := s.Activity.Summary(); activity != "" {
 		section.add(Plain, "  %s", s.words.Say("sheet.so-far", activity))
 	}
