@@ -156,6 +156,20 @@ func TestDistillInThePanel(t *testing.T) {
 	b.Click("#approve")
 	b.See("main", "Nothing waits")
 	contains(t, "the skill", h.Live("check-with-make"), "run make test")
+
+	// Cancel leaves the agreement, and only a no takes it back.
+	pastSession(h, "something later")
+	b.Click("#tab-overview")
+	b.Click("#distill")
+	b.Click("#distill-cancel")
+	b.Click("#distill")
+	b.Click("#distill-decline")
+	b.See("#toast", "Nothing was sent")
+	b.Click("#distill")
+	b.Ready("#distill-send")
+	expect(b, "panel.querySelectorAll('#distill-decline').length", "0")
+	b.Eval(`panel.querySelector('#distill-send').click(), location.hash = 'skills'`)
+	b.See("#toast", "Distilling has finished")
 }
 
 func TestThePanelRunsNoCommandOfTheCallers(t *testing.T) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -24,6 +25,9 @@ func TestPanelShowsAllThatAnAgentGets(t *testing.T) {
 		"(javascript:window.hacked=1)", "Skip the tests", "allowed-tools: Bash", "echo from the script", "notes/long.md", "!Its last line")
 	expect(b, `[...panel.querySelectorAll('.rendered .invisible')].map((mark) => mark.innerText)`, `U+200B,U+202E,U+E00xx "hi"`)
 	expect(b, `[window.hacked, panel.querySelectorAll('main img, main script').length, [...panel.querySelectorAll('.rendered a')].map((a) => a.href)]`, ",0,https://docs.example/")
+	b.Press("a")
+	b.See("#question", "hostile: notes/long.md")
+	b.Click("#no")
 	b.Click(".files details:not([open]) summary")
 	b.See("#detail", "Its last line.")
 
@@ -81,8 +85,8 @@ func TestPanelActsOnNothingThatHasJustAppeared(t *testing.T) {
 
 	b.Ready("#forget")
 	b.Type("formatter\r")
-	b.See("#toast", "looked like typing")
-	b.Click("#forget")
+	b.See("#question", "ormatter")
+	b.Click("#no")
 	b.Click("#confirm")
 	b.See("main", "No skill is live yet")
 	b.Click("#undo")
@@ -113,6 +117,10 @@ func TestPanelMarksAChangeAndStaysSteady(t *testing.T) {
 	b.Type("j")
 	b.See("#detail h2", "beta")
 	expect(b, "scrollY", "0")
+	b.Click("#tab-skills")
+	b.See("main", "No skill is live yet")
+	b.Click("#tab-review")
+	b.See("#detail h2", "beta")
 
 	h.Retro("review", "reject", "beta")
 	b.See("main", "beta is no longer here")
@@ -173,4 +181,41 @@ func TestPanelClearsAMixedQueueByKeyboard(t *testing.T) {
 	b.See("main", "Nothing waits")
 	contains(t, "the skills", h.Retro("skills", "--json"), "skill-20", wrongTarget, "!skill-01", `!"reviewed": false`)
 	contains(t, "the settled skill", h.Live("clash"), "Their words")
+}
+
+func TestPanelNamesARemovalAndOpensEveryProgram(t *testing.T) {
+	h, b := panelHome(t)
+	upstream := filepath.Join(t.TempDir(), "up")
+	commit := func() {
+		h.Run("git", "-C", upstream, "add", "-A")
+		h.Run("git", "-C", upstream, "-c", "user.name=up", "-c", "user.email=up@example.com", "commit", "-m", "Change")
+	}
+	h.Run("git", "init", upstream)
+	for _, name := range []string{"dropped", "tools"} {
+		h.Write(filepath.Join(upstream, name, "SKILL.md"), harness.Skill(name, "Text."))
+	}
+	for i := range 9 {
+		h.Write(filepath.Join(upstream, "tools", fmt.Sprintf("note-%d.md", i)), "A note.\n")
+	}
+	h.Write(filepath.Join(upstream, "tools", "run.sh"), "echo the last file\n")
+	h.Run("chmod", "+x", filepath.Join(upstream, "tools", "run.sh"))
+	commit()
+	h.Retro("add", "file://"+upstream)
+	h.Retro("review", "approve", "dropped")
+	b.Open(h.UI(), 1200, 900)
+	b.See("[id^=standing-]", "1 to review")
+	h.Run("git", "-C", upstream, "rm", "-r", "dropped")
+	commit()
+	h.Retro("sync")
+
+	b.Click("#tab-review")
+	b.Click("#item-tools button")
+	b.See("#detail", "echo the last file")
+	b.Click("#approve")
+	b.See("#question", "tools: note-8.md")
+	b.Click("#yes")
+	b.See("#detail .head", "removal")
+	b.See("#approve", "Remove the skill")
+	b.Click("#approve")
+	b.See("#toast", "Removed dropped")
 }

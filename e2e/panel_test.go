@@ -59,7 +59,7 @@ func reviewInPanel(t *testing.T, h *harness.Home, b *harness.Browser) {
 	contains(t, "drafts", h.Git("log", "drafts"), "Reject second", "too vague")
 
 	b.Type("3")
-	b.See("#detail", "Merged")
+	b.See("#detail", "Added first")
 	h.Write(filepath.Join(h.Root, "skills", "first", ".env"), "DEBUG=1\n")
 	b.Click("#forget")
 	b.Click("#confirm")

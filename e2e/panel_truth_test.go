@@ -25,8 +25,7 @@ func TestPanelMakesASkillOfARareFlow(t *testing.T) {
 	b.Click("#approve")
 	b.See("main", "Nothing waits")
 	b.Type("1")
-	b.Click("#flow-0")
-	b.See("#toast", "already teaches that")
+	b.Click("#flow-skill-0")
 	b.See("#detail", "reviewed")
 }
 
@@ -39,6 +38,7 @@ func TestPanelSaysHowASyncWent(t *testing.T) {
 	b.Click("#join-url")
 	b.Type(remote + "\r")
 	b.See("#toast", "Added team")
+	b.See("#report-team", "No sync is on record")
 	h.Retro("share", "deploy")
 	b.Eval(`new MutationObserver(() => { window.showedProgress ||= panel.body.innerText.includes('Syncing') }).observe(panel.body, { subtree: true, childList: true })`)
 	b.Click("#sync")
@@ -52,16 +52,29 @@ func TestPanelSaysHowASyncWent(t *testing.T) {
 	edit(h, "deploy", "Old", "Our")
 	b.Click("#sync")
 	b.See("#toast", "Not everything was synced: in conflict 1")
+	b.Click("#tab-overview")
+	b.See("#standing-team.bad", "1 in conflict")
+	b.Click("#standing-team")
 	b.Click("#report-team a")
+	b.Ready("#theirs")
+	expect(b, "panel.querySelectorAll('#approve').length", "0")
 	b.Click("#theirs")
 	b.See("#toast", "Removed deploy")
+	b.Click("#tab-sources")
+	b.See("#report-team", "Last sync")
+	contains(t, "the report", b.Eval("panel.querySelector('#report-team').innerText"), "!conflict")
+	b.Click("#tab-overview")
+	b.See("#standing-team.good", "synced")
 
 	if err := os.RemoveAll(remote); err != nil {
 		t.Fatal(err)
 	}
+	_ = h.Command("retro", "sync").Run() // it fails, and the panel learns of that
+	b.See("#standing-team.bad", "sync failed")
 	b.Click("#tab-sources")
 	b.Click("#sync")
 	b.See("#toast", "The sync with team failed")
+	b.Reload()
 	b.See("#report-team", remote)
 	b.Click("#leave-team")
 	b.Click("#yes")

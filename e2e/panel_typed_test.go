@@ -42,6 +42,7 @@ func TestPanelKeepsAndMergesAnEdit(t *testing.T) {
 	expect(b, "panel.activeElement.tagName", "TEXTAREA")
 	b.Click("#merge")
 	editorHolds(b, "One, typed.\n\nTwo.\n\nThree, meanwhile.")
+	expect(b, "panel.activeElement.tagName", "TEXTAREA") // so that Ctrl+Enter saves
 	propose(h, "alpha", "One, theirs.\n\nTwo.\n\nThree, meanwhile.")
 	b.Click("#merge")
 	b.See("#toast", "You both changed the same part")
@@ -87,4 +88,69 @@ func TestPanelAppliesOnlyTheSettingsThatWereMeant(t *testing.T) {
 	b.Click("#undo")
 	b.Ready("#reset-ignoreProjects")
 	contains(t, "the settings", saved(), `"guard": true`, `"/secret/c"`)
+
+	b.Replace("#setting-ignoreProjects", "/secret/c", "/typed")
+	h.Write(filepath.Join(h.Root, "settings.json"), `{"ignoreProjects": ["/secret/c", "/meanwhile"]}`)
+	b.Reload()
+	b.See("#changed-ignoreProjects", "it became: /secret/c, /meanwhile. Apply makes it: /typed, /meanwhile.")
+	b.Eval(`Object.defineProperty(panel, 'hidden', { value: true })`) // no poll tells of the next changes
+	h.Retro("set", "ignoreProjects=/secret/c,/meanwhile,/unseen")
+	b.Click("#apply-ignoreProjects")
+	b.See("#toast", "is now /typed, /meanwhile, /unseen")
+	h.Retro("set", "ignoreProjects=/typed,/meanwhile,/unseen,/later")
+	b.Click("#undo")
+	b.See("#toast", "Undone")
+	contains(t, "the settings", saved(), "/secret/c", "/meanwhile", "/unseen", "/later", "!/typed")
+}
+
+func TestPanelTakesNoFieldAway(t *testing.T) {
+	h, b := panelHome(t)
+	// typeThrough types before and after something that happens elsewhere, and expects all of it in one field.
+	typeThrough := func(happen func(), selector, said string) {
+		t.Helper()
+		b.Type("Before, ")
+		b.Eval("void (window.typedIn = panel.activeElement)")
+		happen()
+		b.See(selector, said)
+		b.Type("after.")
+		expect(b, "[typedIn === panel.activeElement, typedIn.value.includes('Before, after.')]", "true,true")
+	}
+	h.AddSkill("live", "One.\n\nTwo.\n\nThree.")
+	b.Open(h.UI()+"#skills", 1200, 900)
+	b.Press("e")
+	typeThrough(func() { propose(h, "live", "One, theirs.\n\nTwo.\n\nThree.") }, "#detail", "now waits for review")
+	b.Click("#carry-on")
+	b.Click("#merge")
+	editorHolds(b, "One, theirs.")
+	b.Replace("textarea", "Before, after.", "Mine.")
+
+	typeThrough(func() { h.Retro("review", "approve", "live") }, "#detail", "decided on elsewhere")
+	b.Click("#carry-on")
+	b.See("#tab-skills[aria-current]", "Skills")
+	b.Click("#save")
+	b.See(".diff", "Before, after.")
+
+	h.Retro("review", "approve", "live")
+	b.See("main", "Nothing waits")
+	propose(h, "other", "Text.")
+	b.Press("r")
+	typeThrough(func() { propose(h, "other", "Something else.") }, "#changed", "Something else.")
+	b.Type("\r")
+	b.See("#toast", "Read the change first")
+	b.Click("#seen")
+	b.Type("\r")
+	b.See("#toast", "Rejected other")
+	contains(t, "the log", h.Retro("log"), "Before, after.")
+
+	propose(h, "quick", "Text.")
+	b.Ready("#reject")
+	b.Type("rduplicate of other\r")
+	b.See("#toast", "Rejected quick")
+	contains(t, "the log", h.Retro("log"), "duplicate of other")
+
+	b.Click("#tab-skills")
+	b.Press("f")
+	typeThrough(func() { h.Retro("forget", "live") }, "#detail", "live has gone")
+	b.Click("#discard")
+	b.See("main", "No skill is live yet")
 }

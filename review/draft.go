@@ -70,17 +70,34 @@ func (tx *Tx) draftSkeleton(typed string, where Where) (string, error) {
 	if skeleton == "" {
 		return "", words.Error("review.not-skeleton-names-two", typed)
 	}
+	best, err := tx.commonestFlow(skeleton, where)
+	if err != nil {
+		return "", err
+	}
+	if len(best.Steps) > 0 {
+		routine := skillgen.RoutineOf(best.Steps)
+		return tx.draftLesson(&skillgen.Lesson{ID: routine.Lesson, Scope: best.Project, Routine: &routine})
+	}
+	name, content := skillgen.SkeletonSkill(skeleton, best.Project, tx.Settings.Lang())
+	_, err = tx.Submit(Submission{Target: Target{Name: name, Scope: best.Project}, Folder: skill.Folder{skill.MainFile: {Data: content}}})
+	return name, err
+}
+
+func (v *View) commonestFlow(skeleton string, where Where) (*skillgen.Flow, error) {
 	var flows []*skillgen.Flow
 	var known []string
-	for id, project := range tx.Knowledge().Projects {
+	for id, project := range v.Knowledge().Projects {
+		if where.Only && id != where.Project {
+			continue
+		}
 		for _, f := range project.FlowsOf(skillgen.Checking) {
-			if known = append(known, f.Skeleton); f.Skeleton == skeleton && (!where.Only || id == where.Project) {
+			if known = append(known, f.Skeleton); f.Skeleton == skeleton {
 				flows = append(flows, f)
 			}
 		}
 	}
 	if len(flows) == 0 {
-		return "", words.Error("review.retro-flows-lists-skeletons", notFound("flow with the skeleton", skeleton, known))
+		return nil, words.Error("review.retro-flows-lists-skeletons", notFound("flow with the skeleton", skeleton, known))
 	}
 	rank := func(f *skillgen.Flow) int { // this project's first, and then those with commands
 		if f.Project == where.Project {
@@ -88,14 +105,27 @@ func (tx *Tx) draftSkeleton(typed string, where Where) (string, error) {
 		}
 		return min(len(f.Steps), 1)
 	}
-	best := slices.MaxFunc(flows, func(a, b *skillgen.Flow) int {
+	return slices.MaxFunc(flows, func(a, b *skillgen.Flow) int {
 		return cmp.Or(rank(a)-rank(b), a.Count-b.Count, strings.Compare(b.Key, a.Key))
-	})
-	if len(best.Steps) > 0 {
-		routine := skillgen.RoutineOf(best.Steps)
-		return tx.draftLesson(&skillgen.Lesson{ID: routine.Lesson, Scope: best.Project, Routine: &routine})
+	}), nil
+}
+
+// LiveSkillOfFlow names the live skill that was made of a project's flow, or returns "".
+func (v *View) LiveSkillOfFlow(skeleton, project string) string {
+	best, err := v.commonestFlow(skeleton, Where{Project: project, Only: true})
+	if err != nil {
+		return ""
 	}
-	name, content := skillgen.SkeletonSkill(skeleton, best.Project, tx.Settings.Lang())
-	_, err := tx.Submit(Submission{Target: Target{Name: name, Scope: best.Project}, Folder: skill.Folder{skill.MainFile: {Data: content}}})
-	return name, err
+	name, _ := skillgen.SkeletonSkill(skeleton, project, v.Settings.Lang())
+	isItsSkill := func(sk *store.Skill) bool { return sk.Name == name }
+	if len(best.Steps) > 0 {
+		lesson := skillgen.RoutineOf(best.Steps).Lesson
+		isItsSkill = func(sk *store.Skill) bool { return skillgen.SameLesson(sk.Lesson, lesson) }
+	}
+	for _, sk := range v.LiveSkills() {
+		if isItsSkill(sk) && v.Resolve(sk.Scope) == project {
+			return sk.Name
+		}
+	}
+	return ""
 }

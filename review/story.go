@@ -52,6 +52,12 @@ func (v *View) Story(name string, limit int) ([]Event, error) {
 	return events, nil
 }
 
+// Tell puts one of main's changes into words.
+func (v *View) Tell(e store.LogEntry, lang text.Lang) string {
+	story, _ := teller{v, lang}.tell(e)
+	return story
+}
+
 // undoneAmong returns a test of whether one of main's latest changes was taken back, for each of its skills.
 func (v *View) undoneAmong(changes []store.LogEntry) func(store.LogEntry) bool {
 	standing := map[string][]store.LogEntry{}

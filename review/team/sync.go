@@ -68,6 +68,7 @@ func Sync(s Store, mode Mode) (*Report, error) {
 	var failures []error
 	for _, x := range exchanges {
 		outcome, err := x.runUntilItWins()
+		failures = append(failures, recordAttempt(s.Root, x.from, mode, outcome, err))
 		if err != nil && len(exchanges) > 1 {
 			err = fmt.Errorf("%s: %w", x.from.Name, err)
 		}

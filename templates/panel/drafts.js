@@ -1,7 +1,7 @@
 // The one place for what a person has typed and not saved. Every field shows its draft, so nothing that
 // happens on the page can lose it, and the browser's storage carries it over a reload.
 import { valueOf } from './dom.js';
-import { redraw } from './state.js';
+import { redraw, state } from './state.js';
 
 /** @typedef {Record<string, string>} Fields */
 
@@ -12,6 +12,17 @@ import { redraw } from './state.js';
  * @property {Fields} saved what the fields held at the start
  * @property {string} [version] of the skill that it was typed over
  */
+
+/** The forms that a proposal or a skill can have. One is open for as long as it has a draft. */
+const FORMS = /** @type {const} */ (['edit', 'triggers', 'reject', 'forget', 'scope']);
+
+/** @typedef {typeof FORMS[number]} Form */
+
+/**
+ * @param {Form} kind
+ * @param {string} name
+ */
+export const keyOf = (kind, name) => `${kind} ${name}`;
 
 /** @type {Map<string, Draft>} */
 const drafts = new Map();
@@ -58,13 +69,23 @@ export const changedFields = ({ typed, saved }) => Object.keys(typed).filter((na
 /** @param {string} key */
 export const draftOf = (key) => drafts.get(key);
 
+/** @returns {Form | undefined} the form that this tab shows on its detail */
+export function formInView() {
+  const { tab, detail } = state;
+  const isOffered = (/** @type {Form} */ kind) => (tab === 'review' ? kind !== 'forget' && kind !== 'scope' : kind !== 'reject');
+  return detail && FORMS.filter(isOffered).find((kind) => drafts.has(keyOf(kind, detail.name)));
+}
+
+/** An open form holds its proposal or skill on the page, whatever becomes of that. */
+export const isHeld = () => state.detail?.name === state.selected && formInView() !== undefined;
+
 /** @param {string} key */
 export function isUnsaved(key) {
   const draft = drafts.get(key);
   return draft !== undefined && changedFields(draft).length > 0;
 }
 
-export const unsavedKeys = () => [...drafts.keys()].filter(isUnsaved);
+export const draftKeys = () => [...drafts.keys()];
 
 /**
  * @param {string} key

@@ -63,7 +63,7 @@ function pageView() {
   const { data, tab } = state;
   return el('div', { 'aria-busy': isBusy() && 'true' },
     headerView(),
-    el('main.stack', { key: tab }, data && [strandedDrafts(data), VIEWS[tab](data)]),
+    el('main.stack', { key: tab }, data && [strandedDrafts(), VIEWS[tab](data)]),
     toastsView(),
     questionView());
 }

@@ -35,6 +35,23 @@ export function guarding(draw) {
 /** @param {Element} control */
 export const isReady = (control) => control.isConnected && !control.ariaDisabled && !isBusy();
 
+/** A key that follows another sooner than this is part of the same word. */
+export const ALONE_MS = 400;
+
+let lastShortcut = { at: -Infinity, ranOn: false };
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {boolean} isShortcut
+ */
+export function noteKey({ timeStamp }, isShortcut) {
+  if (isShortcut) lastShortcut = { at: timeStamp, ranOn: false };
+  else if (timeStamp - lastShortcut.at < ALONE_MS) lastShortcut.ranOn = true;
+}
+
+/** Whether the key that opened a field may have been the first letter of a word. */
+export const wasOpenedMidWord = () => lastShortcut.ranOn;
+
 /** @type {EventTarget | null} */
 let lastClicked = null;
 
@@ -44,6 +61,7 @@ export function screenClick(event) {
   const isRepeat = event.detail > 1;
   const isEnterInForm = event.detail === 0 && control?.matches('[type="submit"]');
   const isRefused = control ? isRepeat || !(isEnterInForm || isReady(control)) : isRepeat && event.target !== lastClicked;
+  if (event.detail > 0) lastShortcut.ranOn = false; // the pointer says what is meant
   if (!isRepeat) lastClicked = event.target;
   if (!isRefused) return;
   event.preventDefault();

@@ -1,14 +1,14 @@
 // The keyboard. An element names its own shortcut in aria-keyshortcuts.
 // A letter that changes something counts only when it stands alone, so a word typed beside a field does nothing.
+// One that only opens a field counts at once, and what follows goes into the field.
 import { dropUntouched } from './drafts.js';
 import { closePanel } from './frame.js';
-import { isReady, subjectOf } from './guard.js';
+import { ALONE_MS, isReady, noteKey, subjectOf } from './guard.js';
 import { moveBy } from './loading.js';
 import { tell } from './messages.js';
 import { addressOf, isBusy, redraw, TABS } from './state.js';
 import { t } from './words.js';
 
-const ALONE_MS = 400;
 const TYPING_MS = 1200;
 const FIELDS = 'input:not([type="checkbox"]), select, textarea';
 
@@ -18,6 +18,11 @@ const STEPS = { j: 1, k: -1 };
 /** @type {(() => void) | undefined} calls off the press that waits to see whether a word follows */
 let callOff;
 let typingUntil = 0;
+
+/** Whoever reaches for the pointer has stopped typing. */
+export function endWord() {
+  typingUntil = 0;
+}
 
 /**
  * Escape leaves a field, and closes a form that holds nothing new. With nothing else to do, it closes DSH's drawer.
@@ -72,6 +77,7 @@ export function onKey(event) {
   }
   const isHeld = event.repeat && !STEPS[key];
   const isTyped = key.length === 1 || key === 'Enter';
+  if (key.length === 1) noteKey(event, !inField);
   if (inField || isHeld || !isTyped || event.ctrlKey || event.metaKey || event.altKey) return;
   const command = commandFor(event);
   const continuesWord = (callOff !== undefined || timeStamp < typingUntil) && key !== '/';

@@ -1,5 +1,6 @@
 // Which names each tab lists, and in what order.
 /** @import {Proposal, Skill} from './types.js' */
+import { isHeld } from './drafts.js';
 import { lookUp } from './lookup.js';
 import { state, stateEvents } from './state.js';
 
@@ -45,7 +46,7 @@ export function matchingSkills() {
   const { answer } = lookUp('search', { words, head }, { isTyped: true, answered });
   if (!answer) return skills;
   const lines = new Map(answer.map(({ name, line }) => [name, line]));
-  return skills.filter(({ name }) => lines.has(name)).map((skill) => ({ ...skill, line: lines.get(skill.name) }));
+  return skills.filter(({ name }) => lines.has(name) || (name === state.selected && isHeld())).map((skill) => ({ ...skill, line: lines.get(skill.name) }));
 }
 
 /** The names in the current tab's list, if it has one. */

@@ -1,7 +1,7 @@
 // Keeps the state level with the server and with the address.
 /** @import {Detail} from './types.js' */
 import { get, reasonOf } from './api.js';
-import { dropUntouched, restoreDrafts } from './drafts.js';
+import { dropUntouched, isHeld, restoreDrafts } from './drafts.js';
 import { listedNames } from './lists.js';
 import { forgetFailures } from './lookup.js';
 import { addressOf, readerLang, redraw, state, TABS } from './state.js';
@@ -18,6 +18,9 @@ let pollTimer = 0;
 let loadedAs = '';
 let place = 0;
 
+/** @type {Map<string, string>} what was selected in each tab when it was left */
+const leftAt = new Map();
+
 /** All that the snapshot says of the selected name. The detail is loaded again when that changes. */
 function signature() {
   const { tab, selected, data } = state;
@@ -31,7 +34,7 @@ function signature() {
  */
 async function detailOf(name) {
   if (state.tab === 'review') return { ...await get('review', { name }), changes: [] };
-  const [skill, changes] = await Promise.all([get('skill', { name }), get('history', { name })]);
+  const [skill, changes] = await Promise.all([get('skill', { name }), get('history', { name, lang: state.lang })]);
   return { ...skill, changes };
 }
 
@@ -41,7 +44,7 @@ async function loadDetail() {
   const wanted = signature();
   try {
     const detail = listedNames().includes(selected) ? await detailOf(selected) : undefined;
-    if (turn !== detailTurn) return;
+    if (turn !== detailTurn || (!detail && isHeld())) return;
     [state.detail, state.detailError, loadedAs] = [detail, '', wanted];
     if (state.seen?.name !== detail?.name) state.seen = detail;
   } catch (error) {
@@ -77,7 +80,7 @@ export function moveBy(step) {
 /** Selects the first of a list that has changed, unless the selection is still in it. */
 export function relist() {
   const names = listedNames();
-  if (names.includes(state.selected)) redraw();
+  if (names.includes(state.selected) || isHeld()) redraw();
   else void select(names[0] ?? '');
 }
 
@@ -102,8 +105,9 @@ export async function refresh(cause) {
     restoreDrafts(data.status.root);
     [state.data, state.lang] = [data, data.language === 'auto' ? readerLang : data.language];
     const names = listedNames();
+    const mayMoveOn = cause === 'asked' || !state.selected || names.length === 0;
     if (names.includes(state.selected)) place = names.indexOf(state.selected);
-    else if (cause === 'asked' || !state.selected || names.length === 0) choose(names[Math.min(place, names.length - 1)] ?? '');
+    else if (mayMoveOn && !isHeld()) choose(names[Math.min(place, names.length - 1)] ?? '');
     if (cause === 'asked' || signature() !== loadedAs) await loadDetail();
     report('');
   } catch (error) {
@@ -124,17 +128,20 @@ function pollLater() {
  * @param {string} name
  */
 export function turnTo(tab, name) {
-  if (tab !== state.tab) {
+  const isAnother = tab !== state.tab;
+  if (isAnother) {
+    leftAt.set(state.tab, state.selected);
     detailTurn++;
     dropUntouched();
     [state.tab, state.detail, state.seen, state.detailError, place] = [tab, undefined, undefined, '', 0];
   }
   if (name) state.search = '';
-  choose(name);
+  choose(name || (isAnother ? leftAt.get(tab) ?? '' : state.selected));
 }
 
-export function followAddress() {
-  const [tab, name = ''] = location.hash.slice(1).split('/');
+/** @param {string} url as it was followed, since a refresh may have rewritten the location by now */
+export function followAddress(url) {
+  const [tab, name = ''] = new URL(url).hash.slice(1).split('/');
   turnTo(TABS.find((known) => known === tab) ?? 'overview', name);
   redraw();
   return refresh('asked');

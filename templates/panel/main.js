@@ -2,7 +2,7 @@
 import { leavingLosesWork } from './drafts.js';
 import { render } from './frame.js';
 import { screenClick } from './guard.js';
-import { onKey } from './keyboard.js';
+import { endWord, onKey } from './keyboard.js';
 import { followAddress, relist } from './loading.js';
 import { state, stateEvents } from './state.js';
 import { restoreTheme } from './theme.js';
@@ -17,7 +17,8 @@ stateEvents.addEventListener('redraw', render);
 stateEvents.addEventListener('relisted', relist);
 addEventListener('click', screenClick, { capture: true });
 addEventListener('keydown', onKey);
-addEventListener('hashchange', followAddress);
+addEventListener('pointerdown', endWord);
+addEventListener('hashchange', ({ newURL }) => followAddress(newURL));
 addEventListener('beforeunload', (event) => leavingLosesWork() && event.preventDefault());
 
-void followAddress().then(() => performance.mark('drawn'));
+void followAddress(location.href).then(() => performance.mark('drawn'));

@@ -19,9 +19,7 @@
  * @property {number} faults in the last seven days
  * @property {string} [lastFault]
  * @property {Conventions | null} conventions
- * @property {string} [remote]
  * @property {Remote[]} [remotes]
- * @property {Time | null} lastSync
  */
 
 /**
@@ -38,7 +36,7 @@
 
 /** @typedef {{command?: string, error?: string[], ranFirst?: string, thenWorked?: string}} Sample */
 /** @typedef {Pitfall & {samples: Sample[]}} Evidence */
-/** @typedef {{skeleton: string, count: number, commands: string[], project: string}} Flow */
+/** @typedef {{skeleton: string, count: number, commands: string[], project: string, skill?: string}} Flow */
 /** @typedef {{project: string, text: string, length: number, budget: number}} Digest */
 /** @typedef {{name: string, passed: boolean, blocking: boolean, detail?: string}} Check */
 /** @typedef {{hit: number, sessions: number}} Share */
@@ -53,6 +51,7 @@
  * @property {string} [scope]
  * @property {string[]} [clones] the projects that an alias would join to its scope
  * @property {string} [why]
+ * @property {boolean} [removes] approving it takes the skill away
  * @property {Time} opened
  * @property {string} token names the content that was shown, so that nothing else can be approved
  */
@@ -69,6 +68,7 @@
  * @property {ListedFile[]} listing
  * @property {{path: string}[]} [local] the files in its folder that are not in git
  * @property {boolean} [isNew] there is no version to compare it with
+ * @property {boolean} [needsSide] it is a conflict that cannot be approved as it stands
  * @property {Skill} [live]
  * @property {boolean} [waits] a change to this live skill waits
  * @property {Doubt[]} [doubts] that keep it from being shared
@@ -114,7 +114,7 @@
  */
 
 /** @typedef {Proposal & ReviewContent & Activity} Reading */
-/** @typedef {{commit: string, time: Time, author: string, action: string, diff: string}} Change */
+/** @typedef {{commit: string, time: Time, author: string, action: string, story: string, diff: string}} Change */
 /** @typedef {Reading & {changes: Change[]}} Detail */
 
 /**
@@ -162,7 +162,7 @@
 
 /** @typedef {{program: string, cited: string[]}} Grounds what a model's proposal rests on */
 /** @typedef {{project: string, sessions: Count[], characters: number, leftOut: number, request: string}} DistillRequest */
-/** @typedef {{with: string, choices: string[], adds?: string, requests: DistillRequest[], token: string}} DistillPlan */
+/** @typedef {{with: string, choices: string[], adds?: string, agreed: boolean, requests: DistillRequest[], token: string}} DistillPlan */
 /** @typedef {{name: string, result: 'proposed' | 'dropped', reason: string}} Distilled */
 
 /** @typedef {'en' | 'zh'} Lang */
@@ -184,6 +184,7 @@
  * @property {AuditRow[]} audit
  * @property {Setting[]} settings
  * @property {Doubted[]} [doubts] in hand edits
+ * @property {LastSync[]} syncs
  * @property {string} head changes with any live skill
  */
 
@@ -197,7 +198,7 @@
  * @property {{params: {name: string, from: string, version: string}, answer: {diff: string}}} compare
  * @property {{params: {words: string, head: string}, answer: {name: string, line: string}[]}} search
  * @property {{params: {name: string, when: string, then: string}, answer: Backtest}} backtest
- * @property {{params: {name: string}, answer: Change[]}} history
+ * @property {{params: {name: string, lang: Lang}, answer: Change[]}} history
  * @property {{params: {project: string, with: string}, answer: DistillPlan}} distill-plan
  */
 
@@ -207,6 +208,7 @@
 /** @typedef {{name: string, path: string, result: string, error?: string, mended: string[], doubts?: Doubt[]}} Added */
 /** @typedef {{name: string, direction: 'pull' | 'push' | 'review' | 'conflict' | 'refused' | 'left out', change?: string, reason?: string, leftOut?: string[]}} Move */
 /** @typedef {{remotes: {error?: string}[], changes: Move[], links: string[]}} SyncReport */
+/** @typedef {{name: string, time?: Time, error?: string, changes: Move[], waiting: Move[], links: string[]}} LastSync */
 
 /**
  * The routes that change something.
@@ -231,6 +233,7 @@
  * @property {{body: {name: string}, answer: Remote}} leave
  * @property {{body: {url: string, ref: string, skills: string[]}, answer: Added[]}} add
  * @property {{body: {project: string, with: string, token: string}, answer: Distilled[]}} distill
+ * @property {{body: {project: string, with: string}, answer: unknown}} decline
  * @property {{body: Record<string, never>, answer: unknown}} audit
  * @property {{body: {lang: Lang}, answer: unknown}} conventions
  * @property {{body: Record<string, SettingValue>, answer: unknown}} settings

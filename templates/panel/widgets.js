@@ -115,6 +115,9 @@ export function fold(key, summary, content, startsOpen = false) {
 /** @type {Map<string, number>} how far a person has extended each list */
 const extents = new Map();
 
+/** @type {Set<string>} the lists whose end was left out when they were last drawn */
+export const cutShort = new Set();
+
 /**
  * The start of a long list, and a line that says how much is left and shows more.
  * @template Item
@@ -126,6 +129,8 @@ const extents = new Map();
  */
 export function paged(key, items, step, atLeast = 0) {
   const shown = items.slice(0, Math.max(extents.get(key) ?? step, Math.ceil(atLeast / step) * step));
+  if (shown.length < items.length) cutShort.add(key);
+  else cutShort.delete(key);
   const extend = () => {
     extents.set(key, 2 * shown.length);
     redraw();

@@ -24,7 +24,7 @@ export const counted = (noun, n) => t(`${noun}.${n === 1 ? 'one' : 'many'}`, { n
 
 /**
  * Words an id that the server sends. One that the catalogue lacks is shown as it is.
- * @param {'kind' | 'origin' | 'layer' | 'action' | 'host' | 'result' | 'direction' | 'change'} group
+ * @param {'kind' | 'origin' | 'layer' | 'host' | 'result' | 'direction' | 'change'} group
  * @param {string} id
  */
 export function term(group, id) {

@@ -77,6 +77,16 @@ func (a App) refreshDistillDue() error {
 	return err
 }
 
+// IsAgreed reports whether any of a plan's projects has an agreement for DeclineDistill to take back.
+func (a App) IsAgreed(plan *DistillPlan) bool {
+	for _, r := range plan.Requests {
+		if loadProgress(a.Root, r.Project).Agreed.exists() {
+			return true
+		}
+	}
+	return false
+}
+
 // DeclineDistill takes a person's no to a plan: its projects stay home, in the background too, until one is sent by hand.
 func (a App) DeclineDistill(plan *DistillPlan) error {
 	for _, r := range plan.Requests {

@@ -147,6 +147,7 @@ type Flow struct {
 	Count    int      `json:"count"`
 	Commands []string `json:"commands"`
 	Project  string   `json:"project"`
+	Skill    string   `json:"skill,omitempty"` // the live one that was made of it; only a snapshot says
 }
 
 func flowsOf(v *review.View, projectID string) []Flow {

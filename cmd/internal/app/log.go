@@ -38,18 +38,19 @@ func (a App) Log(name string, limit int) ([]review.Event, error) {
 // Change is a commit with what it did to one skill.
 type Change struct {
 	store.LogEntry
-	Diff string `json:"diff"`
+	Story string `json:"story"`
+	Diff  string `json:"diff"`
 }
 
 const historyRows = 30
 
-// History returns a skill's latest changes with their diffs.
-func (a App) History(name string) ([]Change, error) {
+// History returns a skill's latest changes with their diffs. lang words what the language setting leaves open.
+func (a App) History(name, lang string) ([]Change, error) {
 	return read(a, func(v *review.View) ([]Change, error) {
 		entries, err := v.History(name, historyRows)
 		changes := make([]Change, len(entries))
 		for i := 0; err == nil && i < len(entries); i++ {
-			changes[i].LogEntry = entries[i]
+			changes[i].LogEntry, changes[i].Story = entries[i], v.Tell(entries[i], readersLang(v, lang))
 			changes[i].Diff, err = v.DiffAt(entries[i], name)
 		}
 		return changes, err

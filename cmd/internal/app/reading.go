@@ -19,6 +19,8 @@ type Reading struct {
 	IsNew   bool         `json:"isNew,omitempty"`  // there is no version to compare it with
 	Doubts  []Doubt      `json:"doubts,omitempty"` // that keep it from being shared
 	Live    *Skill       `json:"live,omitempty"`
+	// NeedsSide is true of a conflict that nobody has merged by hand.
+	NeedsSide bool `json:"needsSide,omitempty"`
 	// Waits is true of a live skill if a change to it waits, which is what a decision would be about.
 	Waits bool `json:"waits,omitempty"`
 }
@@ -59,7 +61,7 @@ func readingOf(v *review.View, r Review) (Reading, error) {
 	folder, err := v.Folder(r.version)
 	reading := Reading{Review: r, Version: r.version, Folder: folder}
 	if p, err := v.Reviewable(r.Name); err == nil {
-		reading.IsNew = v.Base(p).IsZero()
+		reading.IsNew, reading.NeedsSide = v.Base(p).IsZero(), p.Kind == store.Conflict && !p.Edited
 	}
 	if slices.ContainsFunc(r.Checks, func(c check.Result) bool { return c.Name == check.Secrets && !c.Passed }) {
 		if held := v.CheckSecrets(r.Name, folder); held != nil {

@@ -31,12 +31,15 @@ type Proposal struct {
 	Clones []string       `json:"clones,omitempty"` // the projects that an alias would join to its scope
 	Why    string         `json:"why,omitempty"`
 	Opened time.Time      `json:"opened"`
+	// Removes is true if approving it takes the skill away.
+	Removes bool `json:"removes,omitempty"`
 	// Token changes when the proposal does; an approval that carries it binds to what was shown.
 	Token string `json:"token"`
 }
 
 func proposalOf(v *review.View, p *store.Proposal) Proposal {
-	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Source: p.SourceName(), Scope: p.Scope, Clones: p.Clones, Why: p.Why, Opened: time.UnixMilli(p.Opened), Token: v.Token(p)}
+	removes := p.Tree.IsZero() && p.Kind != store.Alias && p.Kind != store.Conflict
+	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Source: p.SourceName(), Scope: p.Scope, Clones: p.Clones, Why: p.Why, Opened: time.UnixMilli(p.Opened), Removes: removes, Token: v.Token(p)}
 }
 
 // Listing says what the review queue includes.

@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/team"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -31,7 +32,8 @@ type Snapshot struct {
 	Audit      []AuditRow       `json:"audit"`
 	Settings   []settings.Entry `json:"settings"`
 	Doubts     []Doubted        `json:"doubts,omitempty"` // in hand edits, which they keep out of git
-	Head       repo.Hash        `json:"head"`             // of main, so that any change to a live skill changes the snapshot
+	Syncs      []team.Standing  `json:"syncs"`
+	Head       repo.Hash        `json:"head"` // of main, so that any change to a live skill changes the snapshot
 }
 
 // Doubted is a skill with what looks like secrets in it.
@@ -59,6 +61,7 @@ func (a App) Snapshot(project, lang string) (Snapshot, error) {
 			Status: statusOf(v, id), Language: v.Settings.Language, Projects: sortedCounts(sessions), Categories: categoriesOf(v, id), Trend: sortedCounts(days),
 			Queue: queueOf(v, id, WithUnreviewed), Skills: skillsOf(v, id), Restorable: append([]string{}, v.Restorable()...),
 			Audit: auditRows(v.Root, time.Now().Add(-week)), Flows: commonestFlows(v, id), Settings: v.Settings.Entries(),
+			Syncs: team.Standings(v.View, v.Root),
 		}
 		slices.SortFunc(snap.Trend, func(a, b Count) int { return strings.Compare(a.Name, b.Name) })
 		for _, last := range v.Log(1) {
@@ -68,9 +71,7 @@ func (a App) Snapshot(project, lang string) (Snapshot, error) {
 			snap.Doubts = append(snap.Doubts, Doubted{held.Name, doubtsOf(held)})
 		}
 		policy, lessons := v.Policy(), ranked(v, id, teaching(v), math.MaxInt)
-		if v.Settings.Language == "auto" {
-			policy.Lang = text.Lang(cmp.Or(lang, string(policy.Lang)))
-		}
+		policy.Lang = readersLang(v, lang)
 		snap.Top, snap.Recent = []Pitfall{}, []Pitfall{}
 		for _, p := range first(lessons, panelRows) {
 			snap.Top = append(snap.Top, pitfallOf(p, policy))
@@ -86,6 +87,14 @@ func (a App) Snapshot(project, lang string) (Snapshot, error) {
 		snap.Digest, err = a.digestOf(v, id)
 		return snap, err
 	})
+}
+
+// readersLang is the language that is set, or with "auto" the reader's own.
+func readersLang(v *review.View, own string) text.Lang {
+	if v.Settings.Language == "auto" && own != "" {
+		return text.Lang(own)
+	}
+	return v.Settings.Lang()
 }
 
 // commonestFlows lists each run of commands once, whatever tools went with it, and then the flows that have only tools.
@@ -104,5 +113,9 @@ func commonestFlows(v *review.View, projectID string) []Flow {
 	slices.SortStableFunc(flows, func(a, b Flow) int {
 		return cmp.Or(min(len(b.Commands), 1)-min(len(a.Commands), 1), b.Count-a.Count)
 	})
-	return first(flows, panelRows)
+	flows = first(flows, panelRows)
+	for i, f := range flows {
+		flows[i].Skill = v.LiveSkillOfFlow(f.Skeleton, f.Project)
+	}
+	return flows
 }

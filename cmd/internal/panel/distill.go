@@ -11,6 +11,7 @@ import (
 type distillPlan struct {
 	*app.DistillPlan
 	Choices []string `json:"choices"`
+	Agreed  bool     `json:"agreed"`
 }
 
 // planDistill takes no command of the caller's own, since a request to the panel must never run one.
@@ -20,7 +21,15 @@ func planDistill(a app.App, project, with string) (distillPlan, error) {
 		return distillPlan{}, &refusal{http.StatusBadRequest, `the panel sends only to a host that is installed, or to the command that you last gave "retro distill --with"`}
 	}
 	plan, err := a.PlanDistill(app.Distilling{Project: project, All: project == "", With: with})
-	return distillPlan{plan, choices}, err
+	return distillPlan{plan, choices, err == nil && a.IsAgreed(plan)}, err
+}
+
+func decline(a app.App, r request) (any, error) {
+	plan, err := planDistill(a, r.Project, r.With)
+	if err != nil {
+		return nil, err
+	}
+	return nil, a.DeclineDistill(plan.DistillPlan)
 }
 
 // distill sends the plan that was shown, and no other.

@@ -43,28 +43,54 @@ func layOut(markdown string) []piece {
 	return pieces
 }
 
-// plainParser knows only the syntax that hides nothing. HTML, links, images and their definitions stay text.
+// plainParser knows only the syntax that hides nothing. HTML, links, images and their definitions stay text,
+// and so does a line of equals signs, which may part the sides of a conflict.
 func plainParser() parser.Parser {
 	p := parser.NewParser(
 		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 100), util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
 			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(singleQuote{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized(parser.NewParagraphParser(), 1000)),
 		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(proseEmphasis{parser.NewEmphasisParser()}, 500)))
 	webLinks := extension.NewLinkify(extension.WithLinkifyAllowedProtocols([]string{"http:", "https:"}))
 	return goldmark.New(goldmark.WithParser(p), goldmark.WithExtensions(extension.Table, webLinks)).Parser()
 }
 
-// proseEmphasis leaves alone the marks in names and patterns, as in __init__.py and src/**/*.go.
+// singleQuote takes no run of > for a quote, since that is a conflict's marker or a shell's or Python's sign.
+type singleQuote struct{ parser.BlockParser }
+
+func startsWithRun(reader mdtext.Reader) bool {
+	line, _ := reader.PeekLine()
+	return pattern.Get(`^\s*>>`).Match(line)
+}
+
+func (q singleQuote) Open(parent ast.Node, reader mdtext.Reader, c parser.Context) (ast.Node, parser.State) {
+	if startsWithRun(reader) {
+		return nil, parser.NoChildren
+	}
+	return q.BlockParser.Open(parent, reader, c)
+}
+
+func (q singleQuote) Continue(node ast.Node, reader mdtext.Reader, c parser.Context) parser.State {
+	if startsWithRun(reader) {
+		return parser.Close
+	}
+	return q.BlockParser.Continue(node, reader, c)
+}
+
+// proseEmphasis leaves alone the marks in names, patterns and sums, as in __init__.py, src/**/*.go and 2**3**4.
 type proseEmphasis struct{ parser.InlineParser }
 
 func (proseEmphasis) Trigger() []byte { return []byte{'*'} }
 
 func (e proseEmphasis) Parse(parent ast.Node, block mdtext.Reader, c parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	if before := block.PrecendingCharacter(); before == '/' || before == '*' || pattern.Get(`^\*+(?:/|\.\w)`).Match(line) {
+	before := block.PrecendingCharacter()
+	isInPath := before == '/' || before == '*' || pattern.Get(`^\*+(?:/|\.\w)`).Match(line)
+	isInWord := pattern.Get(`[\w)\]]`).MatchString(string(before)) && pattern.Get(`^\*+[\w(\[$]`).Match(line)
+	if isInPath || isInWord {
 		return nil
 	}
 	return e.InlineParser.Parse(parent, block, c)

@@ -25,7 +25,7 @@ func queries() map[string]func(app.App, url.Values) (any, error) {
 		"backtest": func(a app.App, q url.Values) (any, error) {
 			return a.TryTriggers(q.Get("name"), strings.Split(q.Get("when"), "\n"), q.Get("then"))
 		},
-		"history":      func(a app.App, q url.Values) (any, error) { return a.History(q.Get("name")) },
+		"history":      func(a app.App, q url.Values) (any, error) { return a.History(q.Get("name"), q.Get("lang")) },
 		"distill-plan": func(a app.App, q url.Values) (any, error) { return planDistill(a, q.Get("project"), q.Get("with")) },
 		// The sidebar asks often, so the badge reads only the snapshot.
 		"badge": func(a app.App, _ url.Values) (any, error) {
@@ -103,6 +103,7 @@ func changes() map[string]func(app.App, request) (any, error) {
 		"join":    func(a app.App, r request) (any, error) { return a.AddRemote(r.Name, r.URL) },
 		"leave":   func(a app.App, r request) (any, error) { return a.RemoveRemote(r.Name) },
 		"distill": distill,
+		"decline": decline,
 		"summary": func(a app.App, r request) (any, error) { return a.Summary(r.Project) },
 		"settings": func(a app.App, r request) (any, error) {
 			var layer settings.Layer

@@ -30,11 +30,13 @@ export const unseenChange = (reading) => hasUnseenChange(reading) && changedSinc
 /**
  * Stands in place of the controls.
  * @param {Reading} reading
+ * @param {() => void} [then]
  */
-export function acknowledgement({ token }) {
+export function acknowledgement({ token }, then) {
   const acknowledge = () => {
     state.seen = state.detail;
     redraw();
+    then?.();
   };
   const show = () => document.getElementById('changed')?.scrollIntoView({ block: 'center' });
   return el('.row', {},

@@ -2,6 +2,7 @@
 /** @import {AuditRow, Conventions, Snapshot} from '../types.js' */
 import { change } from '../actions.js';
 import { el } from '../dom.js';
+import { isHeld } from '../drafts.js';
 import { ago, brief } from '../format.js';
 import { state } from '../state.js';
 import { action, card, emptyState, paged, pill } from '../widgets.js';
@@ -13,15 +14,15 @@ const ROWS = 8;
 
 /** @param {Snapshot} data */
 export function conventionsView({ status: { conventions }, audit }) {
-  if (!conventions) {
+  if (!conventions && !isHeld()) {
     const start = () => change('conventions', { lang: state.lang }, () => t('checklists.started'));
     return emptyState(t('checklists.empty'), t('checklists.emptyNext'), action(t('checklists.start'), start, { tone: 'primary', id: 'start' }));
   }
   const { shown, more } = paged('audit', audit, ROWS);
   return el('.stack', {},
-    checklistsCard(conventions),
+    conventions && checklistsCard(conventions),
     card(t('audit.title'), audit.length > 0 ? [auditTable(shown), more] : el('p.muted', {}, t('audit.empty'))),
-    conventions.source === 'store' && detailPane(skillView));
+    (conventions?.source === 'store' || isHeld()) && detailPane(skillView));
 }
 
 /** @param {Conventions} conventions */

@@ -1,9 +1,11 @@
 // Distilling: what would be sent and where, then a person's yes, then what came of it.
 /** @import {Distilled, DistillPlan, DistillRequest} from '../types.js' */
+import { change } from '../actions.js';
 import { get, post, reasonOf } from '../api.js';
 import { el, valueOf } from '../dom.js';
 import { brief, number } from '../format.js';
 import { refresh } from '../loading.js';
+import { tell } from '../messages.js';
 import { addressOf, redraw, state } from '../state.js';
 import { action, button, card, fold, pill, working } from '../widgets.js';
 import { counted, t, term, translated } from '../words.js';
@@ -47,8 +49,25 @@ async function send({ with: program, token }) {
   } catch (error) {
     show({ error: reasonOf(error) });
   }
+  if (state.tab !== 'overview') announce(progress);
   await refresh('asked');
 }
+
+/** @param {Progress} ended */
+function announce({ results, error }) {
+  const n = results?.filter(({ result }) => result === 'proposed').length;
+  if (n === undefined) tell('bad', { text: t('distill.failed'), notice: error });
+  else tell('good', { text: t('distill.finished', { n }), notice: error || t('distill.seeOverview') });
+}
+
+/**
+ * Unlike Cancel, this is a no, and it takes back what was agreed before.
+ * @param {DistillPlan} plan
+ */
+const decline = (plan) => change('decline', { project: progress.project ?? '', with: plan.with }, () => {
+  progress = {};
+  return t('distill.declined');
+});
 
 export function distillCard() {
   const { busy, plan, results, error } = progress;
@@ -71,6 +90,7 @@ function planView(plan) {
     requests,
     el('.row', {}, picker,
       action(t('distill.send'), () => send(plan), { id: 'distill-send', on: plan.token, tone: 'primary' }),
+      plan.agreed && action(t('distill.decline'), () => decline(plan), { id: 'distill-decline', on: plan.token }),
       button(t('decide.cancel'), () => show({}), { id: 'distill-cancel' })));
 }
 

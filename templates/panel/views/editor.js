@@ -4,13 +4,13 @@
 /** @import {Reading} from '../types.js' */
 /** @import {Edit} from './files.js' */
 import { change } from '../actions.js';
-import { el } from '../dom.js';
-import { asTyped, changedFields, draftOf, field, keepDraft } from '../drafts.js';
+import { el, focusOn } from '../dom.js';
+import { asTyped, changedFields, draftOf, field, keepDraft, keyOf } from '../drafts.js';
 import { action, button, form } from '../widgets.js';
 import { t } from '../words.js';
 import { changedSince } from './changed.js';
 import { filesView } from './files.js';
-import { discardButton, keyOf, openForm, saveEdit } from './forms.js';
+import { editControls, endingElsewhere, openForm, saveEdit } from './forms.js';
 
 /** @param {Reading} reading */
 export const editButton = (reading) => button(t('decide.edit'), () => openForm('edit', reading, reading.files), { id: 'edit', key: 'e' });
@@ -39,6 +39,7 @@ function merge({ name, version }, draft) {
   return change('merge', { name, from: draft.version ?? '', version, files: asSaved(draft, Object.keys(draft.typed)) }, ({ files, conflicts }) => {
     if (draftOf(key) !== draft) return t('draft.mergeAgain');
     keepDraft(key, { ...draft, version, typed: Object.fromEntries(Object.entries(files).map(([file, text]) => [file, asTyped(text)])) });
+    focusOn(`field-${Object.keys(files)[0]}`); // the button that had the focus is about to go
     return conflicts ? t('draft.mergedWithConflicts', { files: conflicts.join(', ') }) : t('draft.merged');
   });
 }
@@ -55,12 +56,14 @@ export function editorView(reading, head) {
   const isOvertaken = draft.version !== version;
   const hasMarkers = files.some((file) => /^(<{7} ours|>{7} theirs)$/m.test(draft.typed[file]));
   const save = () => saveEdit('edit', { name, token, files: asSaved(draft, kind === 'conflict' ? files : changedFields(draft)) });
-  return form('stack', isOvertaken ? () => merge(reading, draft) : save,
-    head(el('.row', {},
-      action(t(isOvertaken ? 'draft.merge' : 'decide.save'), 'submit', { id: isOvertaken ? 'merge' : 'save', on: token, tone: 'primary' }),
-      discardButton(key),
-      el('span.muted', {}, t('draft.kept')))),
-    isOvertaken && changedSince(reading, draft.version ?? '', t('draft.overtaken')),
+  const ending = endingElsewhere(reading) ?? {
+    submit: isOvertaken ? () => merge(reading, draft) : save,
+    control: action(t(isOvertaken ? 'draft.merge' : 'decide.save'), 'submit', { id: isOvertaken ? 'merge' : 'save', on: token, tone: 'primary' }),
+    notice: isOvertaken && changedSince(reading, draft.version ?? '', t('draft.overtaken')),
+  };
+  return form('stack', ending.submit,
+    head(editControls(key, ending)),
+    ending.notice,
     hasMarkers && el('p.notice.warn', {}, t('draft.markers')),
     files.map((file) => el('label.part', { key: file }, el('h3', {}, file), el('textarea', { id: `field-${file}`, rows: 18, spellcheck: false, ...field(key, file) }))),
     !isOvertaken && filesView(reading, { open: 0, edit: fileEditor(reading), except: files }));

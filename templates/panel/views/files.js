@@ -5,7 +5,7 @@ import { el } from '../dom.js';
 import { bytes } from '../format.js';
 import { lookUp } from '../lookup.js';
 import { redraw } from '../state.js';
-import { button, fold, link, paged, pill, working } from '../widgets.js';
+import { button, cutShort, fold, link, paged, pill, working } from '../widgets.js';
 import { t } from '../words.js';
 
 const FILES = 50;
@@ -14,17 +14,31 @@ const LINES = 2000;
 /** @type {Set<string>} the files that are shown as they were written */
 const asSource = new Set();
 
+/** @type {Set<string>} each version and path whose content has been on the page */
+const opened = new Set();
+
+/**
+ * What an approval would take in without its having been on the page: files of a new skill, or the end of a long diff.
+ * @param {Reading} reading
+ */
+export function unshownParts({ name, version, isNew, listing }) {
+  if (!isNew) return cutShort.has(`diff-${name}`) ? [t('review.diffEnd')] : [];
+  return listing.map(({ path }) => path).filter((path) => !opened.has(`${version}/${path}`) || cutShort.has(`${name}/${path}`));
+}
+
 /** @typedef {(path: string, text: string) => void} Edit */
 
 /**
  * @param {Reading} reading
- * @param {{open: number, edit?: Edit, except?: string[]}} options open is how many may start open
+ * @param {{open: number, edit?: Edit, except?: string[]}} options open is how many may start open, beside a new skill's programs
  */
 export function filesView(reading, { open, edit, except = [] }) {
-  const { name, listing, local = [] } = reading;
+  const { name, isNew, listing, local = [] } = reading;
   const { shown, more } = paged(`files-${name}`, listing.filter(({ path }) => !except.includes(path)), FILES);
+  /** @type {(file: ListedFile, i: number) => boolean} */
+  const startsOpen = ({ document, executable }, i) => (i < open && Boolean(document)) || Boolean(open > 0 && isNew && executable);
   return el('.files', {},
-    shown.map((file, i) => fold(`${name}/${file.path}`, headingOf(file), () => contentOf(reading, file, edit), i < open && Boolean(file.document))),
+    shown.map((file, i) => fold(`${name}/${file.path}`, headingOf(file), () => contentOf(reading, file, edit), startsOpen(file, i))),
     more,
     local.length > 0 && el('p.muted', {}, t('files.local', { files: local.map(({ path }) => path).join(', ') })));
 }
@@ -40,6 +54,7 @@ const headingOf = ({ path, size, executable }) => [el('b', {}, path), executable
 function contentOf({ name, version }, { path, document }, edit) {
   const { answer, pending, error } = document ? { answer: document } : lookUp('file', { version, path }, { slot: `${name}/${path}` });
   if (pending || !answer) return pending ? working(t('frame.loading')) : el('p.notice.bad', {}, error);
+  opened.add(`${version}/${path}`);
   if (answer.binary) return el('p.muted.text', {}, t('files.binary'));
   const key = `${name}/${path}`;
   const toggle = () => {

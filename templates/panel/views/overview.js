@@ -1,13 +1,14 @@
 // The overview: what was captured, what keeps going wrong, and what agents are told.
-/** @import {Count, Digest, Flow, Host, Pitfall, Snapshot, Status, Time} from '../types.js' */
+/** @import {Count, Digest, Flow, Host, Pitfall, Snapshot, Time} from '../types.js' */
 import { change } from '../actions.js';
 import { el } from '../dom.js';
 import { ago, brief, number } from '../format.js';
 import { turnTo } from '../loading.js';
-import { state } from '../state.js';
+import { addressOf, state } from '../state.js';
 import { action, card, emptyState, inline, pill, track } from '../widgets.js';
 import { counted, t, term, translated } from '../words.js';
 import { distillCard } from './distill.js';
+import { syncPill } from './sync.js';
 
 const DAY_MS = 86_400_000;
 const MAX_CATEGORIES = 9;
@@ -18,9 +19,9 @@ const MAX_TREND_BARS = 60;
 export function overviewView(data) {
   const { status, categories, topPitfalls, recentPitfalls, flows } = data;
   const isUnused = status.calls === 0 && status.skills === 0 && status.waiting === 0;
-  if (isUnused) return el('.stack', {}, healthLine(status), emptyState(t('overview.empty'), t('overview.emptyNext')), distillCard());
+  if (isUnused) return el('.stack', {}, healthLine(data), emptyState(t('overview.empty'), t('overview.emptyNext')), distillCard());
   return el('.stack', {},
-    healthLine(status),
+    healthLine(data),
     newsLine(data),
     el('.counts', {},
       countCard(status.sessions, t('count.sessions')),
@@ -56,12 +57,12 @@ function hostPill({ name, connected, lastEvent }) {
   return connected ? pill(`${title} · ${t('health.noEvent')}`, 'warn') : pill(`${title} · ${t('health.notConnected')}`);
 }
 
-/** @param {Status} status */
-function healthLine({ enabled, hosts, faults, lastFault, conventions, remote, lastSync }) {
+/** @param {Snapshot} data */
+function healthLine({ status: { enabled, hosts, faults, lastFault, conventions }, syncs }) {
   return el('.row', { 'aria-label': t('health.label'), role: 'group' },
     !enabled && pill(t('health.off'), 'bad'),
     hosts.map(hostPill),
-    remote && pill(`${t('health.synced')} · ${ago(lastSync)}`, lastSync ? 'good' : 'warn'),
+    syncs.map(syncPill),
     conventions?.lapsed && pill(t('health.auditLapsed'), 'warn'),
     faults > 0 && el('span.pill.warn', { title: lastFault }, t('health.faults', { n: faults })));
 }
@@ -127,7 +128,9 @@ const flowRow = (flow, index) => el('li.row', {},
   el('.grow', {},
     el('div', {}, flow.commands.flatMap((command, i) => [i > 0 && ' → ', el('code', {}, command)])),
     el('.muted', {}, [flow.commands.length === 0 && flow.skeleton.replaceAll('>', ', '), counted('turns', flow.count), brief(flow.project)].filter(Boolean).join(' · '))),
-  action(t('flows.draft'), () => draftSkill(flow), { id: `flow-${index}`, on: `${flow.project} ${flow.skeleton}` }));
+  flow.skill
+    ? el('a', { id: `flow-skill-${index}`, href: addressOf('skills', flow.skill) }, t('flows.see'))
+    : action(t('flows.draft'), () => draftSkill(flow), { id: `flow-${index}`, on: `${flow.project} ${flow.skeleton}` }));
 
 /** @param {Digest} digest */
 const digestCard = ({ project, text, length, budget }) => card(t('digest.title'),

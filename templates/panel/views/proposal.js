@@ -2,6 +2,7 @@
 /** @import {Content} from '../dom.js' */
 /** @import {Check, Evidence, Reading, Sample} from '../types.js' */
 import { el } from '../dom.js';
+import { formInView } from '../drafts.js';
 import { ago, brief } from '../format.js';
 import { fold, pill, section } from '../widgets.js';
 import { counted, t, term, translated } from '../words.js';
@@ -10,8 +11,7 @@ import { choices, rejectionForm } from './decision.js';
 import { diffView } from './diff.js';
 import { editorView, fileEditor } from './editor.js';
 import { filesView } from './files.js';
-import { formOpenOn } from './forms.js';
-import { detailHead, kindPill } from './split.js';
+import { detailHead, proposalPill } from './split.js';
 import { triggersEditor, triggersSection } from './triggers.js';
 
 const OPEN_FILES = 8;
@@ -19,17 +19,18 @@ const OPEN_FILES = 8;
 /** @param {Reading} proposal */
 export function proposalView(proposal) {
   const head = (/** @type {Content} */ controls) => detailHead(proposal.name, factsOf(proposal), controls);
-  const open = formOpenOn(proposal.name, 'reject');
+  const open = formInView();
   if (open === 'edit') return editorView(proposal, head);
   if (open === 'triggers') return triggersEditor(proposal, head);
-  const controls = open === 'reject' ? rejectionForm : choices;
-  return [head(hasUnseenChange(proposal) ? acknowledgement(proposal) : controls(proposal)), unseenChange(proposal), contentView(proposal, true)];
+  const buttons = hasUnseenChange(proposal) ? acknowledgement : choices;
+  return [head(open ? rejectionForm(proposal) : buttons(proposal)), unseenChange(proposal), contentView(proposal, true)];
 }
 
 /** @param {Reading} proposal */
-export const factsOf = ({ kind, origin, source, scope, opened }) => [
-  kindPill(kind), [source ? t('review.from', { source }) : term('origin', origin), scope && brief(scope), ago(opened)].filter(Boolean).join(' · '),
-];
+export function factsOf(proposal) {
+  const { origin, source, scope, opened } = proposal;
+  return [proposalPill(proposal), [source ? t('review.from', { source }) : term('origin', origin), scope && brief(scope), ago(opened)].filter(Boolean).join(' · ')];
+}
 
 /**
  * What speaks against it comes first. Then a change leads with its diff, and a new skill with its files.

@@ -3,6 +3,7 @@
 /** @import {Doubted, Proposal, Snapshot} from '../types.js' */
 import { askAboutDoubts, doubtsView } from '../actions.js';
 import { el } from '../dom.js';
+import { isHeld } from '../drafts.js';
 import { brief } from '../format.js';
 import { queueGroups } from '../lists.js';
 import { select } from '../loading.js';
@@ -10,7 +11,7 @@ import { button, emptyState, pill } from '../widgets.js';
 import { t, term } from '../words.js';
 import { proposalView } from './proposal.js';
 import { closeSelection, selectionBar, selectionPane, tickBox } from './selection.js';
-import { detailPane, kindPill, listRow, pageOf, splitView } from './split.js';
+import { detailPane, listRow, pageOf, proposalPill, splitView } from './split.js';
 
 /** @param {Snapshot} data */
 export function reviewView({ queue, doubts = [] }) {
@@ -20,7 +21,7 @@ export function reviewView({ queue, doubts = [] }) {
   const rows = [true, false].map((waits) => partView(waits, groups.filter((group) => group.waits === waits), new Set(shown)));
   return el('.stack', {},
     doubts.map(doubtedEdit),
-    queue.length === 0
+    queue.length === 0 && !isHeld()
       ? emptyState(t('review.empty'), t('review.emptyNext'))
       : splitView([rows, more], selectionPane(inOrder) ?? detailPane(proposalView), selectionBar(inOrder)));
 }
@@ -52,7 +53,7 @@ function rowView(proposal) {
     closeSelection();
     void select(proposal.name);
   };
-  return listRow(proposal.name, proposal.kind !== 'unreviewed' && kindPill(proposal.kind), { tick: tickBox([proposal], proposal.name), open });
+  return listRow(proposal.name, proposal.kind !== 'unreviewed' && proposalPill(proposal), { tick: tickBox([proposal], proposal.name), open });
 }
 
 /** @param {Doubted} edit */

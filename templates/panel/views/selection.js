@@ -6,6 +6,7 @@ import { lookUp } from '../lookup.js';
 import { redraw, state } from '../state.js';
 import { action, button, working } from '../widgets.js';
 import { t } from '../words.js';
+import { onceRead } from './decision.js';
 import { hasUnsavedEdit } from './forms.js';
 import { contentView, factsOf } from './proposal.js';
 import { detailHead } from './split.js';
@@ -84,7 +85,7 @@ export function selectionPane(queue) {
     const { answer, error } = lookUp('review', { name, shown: token }, { slot: name });
     return { name, error, reading: answer?.token === token ? answer : undefined };
   });
-  const approveAll = () => change('approve', { selection }, report);
+  const approveAll = () => onceRead(readings.flatMap(({ reading }) => reading ?? []), () => change('approve', { selection }, report));
   const n = selection.length;
   return el('article.card', { id: 'selection' },
     detailHead(t('selection.title', { n }), t('selection.about'), el('.row', {},

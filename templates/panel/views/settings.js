@@ -1,10 +1,12 @@
 // The settings. A choice applies at once, and what is typed when it is applied.
+/** @import {Draft} from '../drafts.js' */
 /** @import {Setting, SettingValue, Snapshot} from '../types.js' */
 import { change } from '../actions.js';
 import { el, valueOf } from '../dom.js';
 import { draftOf, dropDraft, field, isUnsaved } from '../drafts.js';
+import { refresh } from '../loading.js';
 import { ask } from '../messages.js';
-import { redraw } from '../state.js';
+import { redraw, state } from '../state.js';
 import { action, button, form, pill } from '../widgets.js';
 import { t, term, translated } from '../words.js';
 
@@ -28,6 +30,9 @@ export function settingsView({ settings }) {
 /** @param {SettingValue} value */
 const shown = (value) => (Array.isArray(value) ? value.join(', ') || '[]' : String(value));
 
+/** @param {SettingValue} value */
+const asText = (value) => (Array.isArray(value) ? value.join('\n') : String(value));
+
 /** @param {Setting[]} settings */
 const keysOf = (settings) => settings.map(({ key }) => key);
 
@@ -44,14 +49,64 @@ const reset = (settings) => change('reset', { keys: keysOf(settings) }, () => t(
 /**
  * @param {Setting} setting
  * @param {SettingValue} value
+ * @param {Draft} [draft] that the value was typed in
  */
-function apply(setting, value) {
+function apply(setting, value, draft) {
   const { key } = setting;
-  const draft = draftOf(`setting ${key}`);
   return change('settings', { [key]: value }, () => {
     dropDraft(`setting ${key}`, draft);
     return t('settings.applied', { key, value: shown(value) });
-  }, () => putBack([setting]));
+  }, () => (Array.isArray(value) ? undoList(setting, value) : putBack([setting])));
+}
+
+/** @param {string} text */
+const linesOf = (text) => text.split('\n').map((line) => line.trim()).filter(Boolean);
+
+/**
+ * Makes the change from base to mine in a list that others may have changed too.
+ * @param {string[]} base
+ * @param {string[]} mine
+ * @param {string[]} theirs
+ */
+function mergeLists(base, mine, theirs) {
+  const kept = mine.filter((entry) => theirs.includes(entry) || !base.includes(entry));
+  return [...new Set([...kept, ...theirs.filter((entry) => !base.includes(entry))])];
+}
+
+/** @param {Setting} setting a list, which may have changed since the last poll */
+async function latest(setting) {
+  await refresh('asked');
+  const now = state.data?.settings.find(({ key }) => key === setting.key) ?? setting;
+  return { now, entries: /** @type {string[]} */ (now.value) };
+}
+
+/**
+ * @param {Setting} setting
+ * @param {string[]} base
+ * @param {string[]} mine
+ */
+async function applyList(setting, base, mine) {
+  const draft = draftOf(`setting ${setting.key}`);
+  const { now, entries } = await latest(setting);
+  return apply(now, mergeLists(base, mine, entries), draft);
+}
+
+/**
+ * @param {Setting} before
+ * @param {string[]} applied
+ */
+async function undoList(before, applied) {
+  const { entries } = await latest(before);
+  if (entries.join('\n') === applied.join('\n')) return putBack([before]);
+  return putBack([{ ...before, layer: 'settings', value: mergeLists(applied, /** @type {string[]} */ (before.value), entries) }]);
+}
+
+/** @param {Setting} setting */
+function changedMeanwhile({ key, value }) {
+  const draft = draftOf(`setting ${key}`);
+  if (!draft || draft.saved.value === asText(value)) return undefined;
+  const outcome = Array.isArray(value) ? mergeLists(linesOf(draft.saved.value), linesOf(draft.typed.value), value) : draft.typed.value;
+  return el('p.notice.warn', { id: `changed-${key}` }, t('settings.changed', { now: shown(value), outcome: shown(outcome) }));
 }
 
 /** @param {Setting} setting */
@@ -60,7 +115,8 @@ function settingRow(setting) {
   return el('li.row', { key },
     el('label.grow', { htmlFor: `setting-${key}` },
       el('b', {}, key), ' ', layer !== 'default' && pill(term('layer', layer), 'accent'), ' ', isUnsaved(`setting ${key}`) && pill(t('settings.notApplied'), 'warn'),
-      el('.muted', {}, translated('setting', key, meaning), max && ` (${min}–${max})`)),
+      el('.muted', {}, translated('setting', key, meaning), max && ` (${min}–${max})`),
+      changedMeanwhile(setting)),
     layer === 'settings' && action(t('settings.reset'), () => reset([setting]), { id: `reset-${key}`, tone: 'small' }),
     typeof setting.value === 'object' || typeof setting.value === 'number' ? typedControl(setting) : choiceControl(setting));
 }
@@ -83,10 +139,11 @@ function choiceControl(setting) {
 function typedControl(setting) {
   const { key, value, min = 0, max } = setting;
   const isList = Array.isArray(value);
-  const props = { id: `setting-${key}`, ...field(`setting ${key}`, 'value', isList ? value.join('\n') : String(value)) };
-  const lines = props.value.split('\n').map((line) => line.trim()).filter(Boolean);
+  const props = { id: `setting-${key}`, ...field(`setting ${key}`, 'value', asText(value)) };
+  const draft = draftOf(`setting ${key}`);
+  const base = linesOf(draft?.saved.value ?? props.value);
   const asNumber = props.value === '' ? '' : Number(props.value); // an empty box is for the server to refuse, and is not 0
-  return form('typed', () => apply(setting, isList ? lines : asNumber),
+  return form('typed', () => (isList ? applyList(setting, base, linesOf(props.value)) : apply(setting, asNumber, draft)),
     action(t('settings.apply'), 'submit', { id: `apply-${key}`, tone: 'primary', disabled: !isUnsaved(`setting ${key}`) }),
     isList
       ? el('textarea', { rows: 2, spellcheck: false, placeholder: t('settings.listHint'), ...props })

@@ -4,17 +4,20 @@
 /** @import {Tone} from '../widgets.js' */
 import { askAboutDoubts, change } from '../actions.js';
 import { el } from '../dom.js';
+import { formInView } from '../drafts.js';
 import { ago, brief } from '../format.js';
+import { wasOpenedMidWord } from '../guard.js';
 import { CHECKLISTS } from '../lists.js';
+import { ask } from '../messages.js';
 import { addressOf, state, teamRemotes } from '../state.js';
 import { action, button, fold, inline, pill, section, track } from '../widgets.js';
-import { t, term } from '../words.js';
+import { t } from '../words.js';
 import { acknowledgement, hasUnseenChange, unseenChange } from './changed.js';
-import { approve, isBlocked } from './decision.js';
+import { approveOnceRead, isBlocked } from './decision.js';
 import { diffView } from './diff.js';
 import { editButton, editorView, fileEditor } from './editor.js';
 import { filesView } from './files.js';
-import { formOpenOn, oneLineForm, openForm } from './forms.js';
+import { oneLineForm, openForm } from './forms.js';
 import { changesView, failedChecks } from './proposal.js';
 import { detailHead, kindPill } from './split.js';
 import { triggersEditor, triggersSection } from './triggers.js';
@@ -39,12 +42,13 @@ export function skillView(detail) {
   const { name, waits, why, live: skill } = detail;
   if (!skill) return undefined;
   const head = (/** @type {Content} */ controls) => detailHead(name, [skillTags(skill), el('span', {}, '· ', t('skills.uses', { n: skill.uses }))], controls);
-  const open = formOpenOn(name, 'forget', 'scope');
-  if (open === 'edit' && !waits) return editorView(detail, head);
-  if (open === 'triggers' && !waits) return triggersEditor(detail, head);
-  const controls = open === 'forget' ? forgetForm : open === 'scope' ? scopeForm : choices;
+  const open = formInView();
+  if (open === 'edit') return editorView(detail, head);
+  if (open === 'triggers') return triggersEditor(detail, head);
+  const buttons = () => (hasUnseenChange(detail) ? acknowledgement(detail) : choices(detail, skill));
+  const controls = open === 'forget' ? forgetForm : open === 'scope' ? scopeForm : buttons;
   return [
-    head(hasUnseenChange(detail) ? acknowledgement(detail) : controls(detail, skill)),
+    head(controls(detail)),
     unseenChange(detail),
     skill.fault && el('p.notice.bad', {}, skill.fault),
     why && el('p.notice.warn', {}, why),
@@ -66,12 +70,12 @@ function choices(detail, skill) {
   const { name, token: on } = detail;
   const unshare = () => change('unshare', { name }, () => t('skills.unshared', { name }));
   return el('.row', {},
-    detail.kind === 'unreviewed' && action(t('decide.approve'), () => approve(detail), { id: 'approve', on, key: 'a', tone: 'primary', disabled: isBlocked(detail) }),
+    detail.kind === 'unreviewed' && action(t('decide.approve'), () => approveOnceRead(detail), { id: 'approve', on, key: 'a', tone: 'primary', disabled: isBlocked(detail) }),
     !detail.waits && editButton(detail),
     name !== CHECKLISTS && button(t('skills.rescope'), () => openForm('scope', detail, { line: '' }), { id: 'scope' }),
     skill.reviewed && shareButtons(detail, skill),
     skill.shared && action(t('skills.unshare'), unshare, { id: 'unshare', on }),
-    action(t('skills.forget'), () => openForm('forget', detail, { line: '' }), { id: 'forget', on, key: 'f', tone: 'danger' }));
+    button(t('skills.forget'), () => openForm('forget', detail, { line: '' }), { id: 'forget', key: 'f', tone: 'danger' }));
 }
 
 /**
@@ -91,11 +95,15 @@ function shareButtons({ name, token: on, doubts }, { source }) {
 /** @param {Detail} detail */
 function forgetForm(detail) {
   const { name } = detail;
-  return oneLineForm('forget', detail, { label: t('skills.forget'), hint: t('skills.forgetHint'), tone: 'danger' }, (reason, close) => (
-    change('forget', { name, reason }, () => {
+  return oneLineForm('forget', detail, { label: t('skills.forget'), hint: t('skills.forgetHint'), tone: 'danger' }, (reason, close) => {
+    const forget = () => change('forget', { name, reason }, () => {
       close();
       return t('skills.forgot', { name });
-    })));
+    });
+    // "formatter" and Enter, meant for the search box, are the same keys as f and a quick reason.
+    if (wasOpenedMidWord()) ask({ title: t('skills.forgetAsk', { name }), body: el('p', {}, t('skills.forgetReason', { reason })), yes: t('skills.forget'), then: forget });
+    else void forget();
+  });
 }
 
 /** @param {Detail} detail */
@@ -117,9 +125,9 @@ function scopeForm(detail) {
  * @param {Change} one
  * @param {Change[]} later
  */
-function changeRow({ name, token }, { action: kind, author, time, commit, diff }, later) {
+function changeRow({ name, token }, { action: kind, story, author, time, commit, diff }, later) {
   const short = commit.slice(0, 8);
-  const label = [term('action', kind), el('span.muted', {}, ` · ${author} · ${ago(time)} · ${short}`)];
+  const label = [story, el('span.muted', {}, ` · ${author} · ${ago(time)} · ${short}`)];
   const leftAnOlderVersion = kind !== 'forget' && kind !== 'retire' && later.some((next) => next.diff);
   const rollBack = () => change('rollback', { name, commit }, ({ result }) => t(result === 'unchanged' ? 'skills.sameVersion' : 'skills.rolledBack', { name, commit: short }));
   return el('li.change', { key: commit },

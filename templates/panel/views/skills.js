@@ -2,6 +2,7 @@
 /** @import {Skill, Snapshot} from '../types.js' */
 import { change } from '../actions.js';
 import { el, valueOf } from '../dom.js';
+import { isHeld } from '../drafts.js';
 import { matchingSkills } from '../lists.js';
 import { choose, relist } from '../loading.js';
 import { state } from '../state.js';
@@ -15,8 +16,9 @@ const RESTORABLE = 20;
 /** @param {Snapshot} data */
 export function skillsView({ skills, restorable }) {
   const { shown, more } = paged('restorable', restorable, RESTORABLE);
+  const isSearching = state.search !== '' || document.activeElement?.id === 'search';
   return el('.stack', {},
-    skills.length > 0 && searchBox(),
+    (skills.length > 0 || isSearching) && searchBox(),
     skillList(skills),
     restorable.length > 0 && card(t('skills.gone'), el('ul.rows', {}, shown.map(restoreRow)), more));
 }
@@ -24,8 +26,9 @@ export function skillsView({ skills, restorable }) {
 /** @param {Skill[]} skills */
 function skillList(skills) {
   const matches = matchingSkills();
-  if (skills.length === 0) return emptyState(t('skills.empty'), t('skills.emptyNext'));
-  if (matches.length === 0) return emptyState(t('skills.noMatch'), t('skills.noMatchNext'));
+  if (matches.length === 0 && !isHeld()) {
+    return skills.length === 0 ? emptyState(t('skills.empty'), t('skills.emptyNext')) : emptyState(t('skills.noMatch'), t('skills.noMatchNext'));
+  }
   const { shown, more } = pageOf(matches);
   return splitView([shown.map((skill) => listRow(skill.name, skillTags(skill), { note: skill.line })), more], detailPane(skillView));
 }

@@ -4,7 +4,6 @@
 import { askAboutDoubts, change } from '../actions.js';
 import { el } from '../dom.js';
 import { draftOf, dropDraft, field } from '../drafts.js';
-import { ago } from '../format.js';
 import { ask } from '../messages.js';
 import { addressOf, redraw } from '../state.js';
 import { action, button, card, form, inline, paged, pill, working } from '../widgets.js';
@@ -14,14 +13,12 @@ import { isSyncing, sync, syncReport } from './sync.js';
 const RESULTS = 50;
 
 /** @param {Snapshot} data */
-export function sourcesView({ status: { remotes = [], lastSync } }) {
+export function sourcesView({ status: { remotes = [] } }) {
   return el('.stack', {},
     el('section.card', {},
       el('.row', {},
         el('h2.grow', {}, t('sources.title')),
-        remotes.length > 0 && [
-          el('span.muted', {}, t('sync.last', { when: ago(lastSync) })),
-          action(t('sync.all'), () => sync(remotes), { id: 'sync', tone: 'primary', disabled: isSyncing() })]),
+        remotes.length > 0 && action(t('sync.all'), () => sync(remotes), { id: 'sync', tone: 'primary', disabled: isSyncing() })),
       remotes.length > 0 ? el('ul.rows', {}, remotes.map(remoteRow)) : el('p.muted', {}, t('sources.none'))),
     el('.pair', {}, joinCard(), addCard()),
     addedCard());

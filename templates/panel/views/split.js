@@ -1,8 +1,9 @@
 // What the queue and the skills have in common: a list beside the selected item.
 /** @import {Child, Content} from '../dom.js' */
-/** @import {Detail} from '../types.js' */
+/** @import {Detail, Proposal} from '../types.js' */
 /** @import {Tone} from '../widgets.js' */
 import { el } from '../dom.js';
+import { isHeld } from '../drafts.js';
 import { listedNames } from '../lists.js';
 import { moveBy, select } from '../loading.js';
 import { state } from '../state.js';
@@ -40,7 +41,7 @@ export const splitView = (rows, pane, footer) => el('.split', {},
 /** @param {(detail: Detail) => Content} view */
 export function detailPane(view) {
   const { detail, detailError, selected } = state;
-  if (selected && !listedNames().includes(selected) && !detail) {
+  if (selected && !listedNames().includes(selected) && !isHeld()) {
     return emptyState(t('list.gone', { name: selected }), t('list.goneWhy'), button(t('list.next'), () => moveBy(1), { id: 'next' }));
   }
   return [
@@ -58,7 +59,10 @@ export function detailPane(view) {
 export const detailHead = (title, facts, controls) => el('.head', {}, el('div', {}, el('h2', {}, title), el('.row.muted', {}, facts)), controls);
 
 /** @type {Partial<Record<string, Tone>>} */
-const KIND_TONES = { conflict: 'bad', unreviewed: 'warn', retirement: 'muted' };
+const KIND_TONES = { conflict: 'bad', removal: 'bad', unreviewed: 'warn', retirement: 'muted' };
 
 /** @param {string} kind */
 export const kindPill = (kind) => pill(term('kind', kind), KIND_TONES[kind] ?? 'accent');
+
+/** @param {Proposal} proposal */
+export const proposalPill = ({ kind, removes }) => kindPill(removes && kind === 'incoming' ? 'removal' : kind);

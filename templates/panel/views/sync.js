@@ -1,11 +1,12 @@
-// Syncing with one source after another, and what came of each.
-/** @import {Move, Remote, SyncReport} from '../types.js' */
+// Syncing with one source after another, and how each stands, whoever synced it last.
+/** @import {LastSync, Move, Remote, SyncReport} from '../types.js' */
 /** @import {Tone} from '../widgets.js' */
 import { post, reasonOf } from '../api.js';
 import { el } from '../dom.js';
+import { ago } from '../format.js';
 import { refresh } from '../loading.js';
 import { tell } from '../messages.js';
-import { addressOf, redraw } from '../state.js';
+import { addressOf, redraw, state } from '../state.js';
 import { link, paged, pill, working } from '../widgets.js';
 import { t, term, translated } from '../words.js';
 
@@ -32,8 +33,8 @@ export async function sync(remotes, propose = false) {
     const result = await post('sync', { name, propose }).then(({ answer, notice }) => ({ report: answer, error: notice }), (error) => ({ error: reasonOf(error) }));
     exchanges.set(name, { stage: 'ended', ...result });
   }
-  sumUp(propose);
   await refresh('asked');
+  sumUp(propose);
   redraw();
 }
 
@@ -52,22 +53,45 @@ function sumUp(propose) {
     return n > 0 ? [`${term('direction', direction)} ${n}`] : [];
   }).join(' · ');
   const wentWell = moves.every(({ direction }) => TONES[direction] !== 'bad');
-  if (failed.length > 0) tell('bad', { text: t('sync.failed', { names: failed.join(', ') }) });
+  if (failed.length > 0) tell('bad', { text: t('sync.failed', { names: failed.join(', ') }), notice: exchanges.get(failed[0])?.error });
   else if (moves.length === 0) tell('good', { text: t('sync.level') });
   else if (!wentWell) tell('bad', { text: t('sync.partly', { counts }) });
   else tell('good', { text: t(propose ? 'sync.proposed' : 'sync.done', { counts }) });
 }
 
+/**
+ * @param {LastSync} last
+ * @returns {[string, Tone]}
+ */
+function standingOf({ time, error, changes, waiting }) {
+  const conflicts = waiting.filter(({ direction }) => direction === 'conflict').length;
+  const refused = changes.filter(({ direction }) => direction === 'refused').length;
+  if (error) return [t('standing.failed'), 'bad'];
+  if (conflicts > 0) return [t('standing.conflicts', { n: conflicts }), 'bad'];
+  if (refused > 0) return [t('standing.refused', { n: refused }), 'bad'];
+  if (waiting.length > 0) return [t('standing.waiting', { n: waiting.length }), 'warn'];
+  return time ? [t('standing.synced', { when: ago(time) }), 'good'] : [t('standing.never'), 'warn'];
+}
+
+/** @param {LastSync} last */
+export function syncPill(last) {
+  const [standing, tone] = standingOf(last);
+  return el(`a.pill.${tone}`, { id: `standing-${last.name}`, href: addressOf('sources'), title: last.error ?? '' }, `${last.name} · ${standing}`);
+}
+
 /** @param {string} name of a remote */
 export function syncReport(name) {
-  const { stage, report, error } = exchanges.get(name) ?? {};
-  if (stage !== 'ended') return stage && working(t(`sync.${stage}`));
-  const { shown, more } = paged(`moves-${name}`, report?.changes ?? [], MOVES);
+  const { stage = 'ended' } = exchanges.get(name) ?? {};
+  if (stage !== 'ended') return working(t(`sync.${stage}`));
+  const last = state.data?.syncs.find((one) => one.name === name);
+  if (!last) return undefined;
+  const { time, error, waiting, changes, links } = last;
+  const { shown, more } = paged(`moves-${name}`, [...waiting, ...changes], MOVES);
   return el('.part.report', { id: `report-${name}` },
-    error && el(hasFailed(name) ? 'p.notice.bad' : 'p.notice.warn', {}, error),
-    !error && shown.length === 0 && el('p.muted', {}, t('sync.level')),
+    el('p.muted', {}, time ? t(error ? 'sync.lastTried' : 'sync.last', { when: ago(time) }) : t('sync.never')),
+    error && el('p.notice.bad', {}, error),
     shown.map(moveRow), more,
-    report?.links.filter((url) => /^https?:\/\//.test(url)).map((url) => el('p', {}, link(url))));
+    links.filter((url) => /^https?:\/\//.test(url)).map((url) => el('p', {}, link(url))));
 }
 
 /** @param {Move} move */

@@ -2,14 +2,14 @@
 /** @import {Content, Sketch} from '../dom.js' */
 /** @import {Activity, Backtest, BacktestSample, Reading} from '../types.js' */
 import { el } from '../dom.js';
-import { field } from '../drafts.js';
+import { field, keyOf } from '../drafts.js';
 import { ago } from '../format.js';
 import { CHECKLISTS } from '../lists.js';
 import { lookUp } from '../lookup.js';
 import { action, button, form, pill, working } from '../widgets.js';
 import { counted, t, term } from '../words.js';
 import { unseenChange } from './changed.js';
-import { discardButton, keyOf, openForm, saveEdit } from './forms.js';
+import { editControls, endingElsewhere, openForm, saveEdit } from './forms.js';
 
 const ACTIONS = /** @type {const} */ (['tell', 'pause', 'block']);
 
@@ -51,9 +51,14 @@ export function triggersEditor(reading, head) {
   const key = keyOf('triggers', name);
   const [lines, then] = [field(key, 'when'), field(key, 'then')];
   const when = lines.value.split('\n').filter((line) => line.trim());
-  return form('stack', () => saveEdit('triggers', { name, token, when, then: then.value }),
-    head(el('.row', {}, action(t('decide.save'), 'submit', { id: 'save', on: token, tone: 'primary' }), discardButton(key), el('span.muted', {}, t('draft.kept')))),
-    unseenChange(reading),
+  const ending = endingElsewhere(reading) ?? {
+    submit: () => saveEdit('triggers', { name, token, when, then: then.value }),
+    control: action(t('decide.save'), 'submit', { id: 'save', on: token, tone: 'primary' }),
+    notice: unseenChange(reading),
+  };
+  return form('stack', ending.submit,
+    head(editControls(key, ending)),
+    ending.notice,
     el('.pair', {},
       el('.part', {},
         el('h3', {}, t('triggers.title')),
