@@ -2,7 +2,6 @@ package repo
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -42,8 +41,11 @@ func (r *Remote) Revision(ref string) (Revision, error) {
 // TooLarge means that an excerpt was given up.
 type TooLarge struct{ Limit int64 }
 
-func (e *TooLarge) Error() string {
-	return fmt.Sprintf("fetching it takes more than the limit of %d MB", e.Limit>>20)
+func (e *TooLarge) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *TooLarge) Wording() words.Text {
+	return words.Of("repo.fetching-takes-more-limit", e.Limit>>20)
 }
 
 // Excerpt is one commit of someone else's repository, in a folder of its own. It has no

@@ -41,8 +41,11 @@ type GitError struct {
 	Stderr string
 }
 
-func (e *GitError) Error() string {
-	return "git " + e.Verb + " failed: " + text.Printable(redact.Text(text.HeadTail(strings.TrimSpace(e.Stderr), 1000)))
+func (e *GitError) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *GitError) Wording() words.Text {
+	return words.Of("repo.git-failed", e.Verb, text.Printable(redact.Text(text.HeadTail(strings.TrimSpace(e.Stderr), 1000))))
 }
 
 // inherited are the variables with which a calling git would point this one at its own repository.

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,8 +49,11 @@ var ErrMoved = words.Error("repo.branch-moved-another-program")
 // LockedError means that git's lock on a ref did not go away.
 type LockedError struct{ Path string }
 
-func (e *LockedError) Error() string {
-	return fmt.Sprintf("%s is in the way: git is using the store, or died while it was\nif no git is running, run \"retro doctor --fix\"", e.Path)
+func (e *LockedError) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *LockedError) Wording() words.Text {
+	return words.Of("repo.way-git-using-store", e.Path)
 }
 
 const lockPatience = 2 * time.Second

@@ -9,7 +9,7 @@ import (
 	"github.com/retro/retro/review/store"
 )
 
-const acceptsFinding = "accept what looks like a secret"
+const acceptsFinding = "review.accept-what-looks-like"
 
 // Accept records that doubtful findings in a skill are no secrets, and commits a hand edit that they held back.
 // The content need not be stored yet: it cannot be, until they are accepted.
@@ -28,8 +28,8 @@ func (tx *Tx) Accept(name string, ids []string) error {
 	if err := tx.Copies.Reread(tx.store, name); err != nil {
 		return err
 	}
-	if why := tx.Copies.HeldBack(name) + tx.Copies.Strays[name]; why != "" {
-		tx.store.Notify("some of %s still stays out of git: %s", name, why)
+	if why := tx.Copies.HeldBack(name).Then(tx.Copies.Strays[name]); !why.IsZero() {
+		tx.store.Notify("review.some-still-stays-out", name, why)
 	}
 	return nil
 }

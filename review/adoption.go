@@ -1,7 +1,6 @@
 package review
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
@@ -19,13 +18,13 @@ var ErrNameTaken = words.Error("review.different-skill-name-rename")
 func (v *View) CanAdopt(s Submission) error {
 	sk, waiting, findings := v.Skill(s.Name), v.Waiting(s.Name), check.Inspect(s.Name, s.Folder)
 	if at := slices.IndexFunc(findings, check.Finding.Blocks); at >= 0 {
-		return errors.New(findings[at].String())
+		return findings[at].Wording().Err()
 	} else if held := v.Withhold(s.Name, findings, sk.Tree); held != nil {
 		return held
 	}
 	ownScope := docOf(s.Folder[skill.MainFile].Data).Metadata[skill.ScopeKey]
 	switch {
-	case v.Copies.Trouble(s.Name) != "":
+	case !v.Copies.Trouble(s.Name).IsZero():
 		return words.Error("review.store-folder-name-not", v.Copies.Trouble(s.Name))
 	case !sk.Live() && ownScope != "" && ownScope != skillgen.Global:
 		return words.Error("review.keeps-one-project-hosts", skill.ScopeKey)
@@ -37,7 +36,7 @@ func (v *View) CanAdopt(s Submission) error {
 		return ErrNameTaken
 	case sk.Scope != skillgen.Global:
 		return words.Error("review.store-keeps-hosts-would", sk.Scope)
-	case sk.Withheld() != "":
+	case !sk.Withheld().IsZero():
 		return words.Error("review.store-version-edit-waits", sk.Withheld())
 	case v.hasHeld(sk, s.Folder):
 		return nil
@@ -59,7 +58,7 @@ func (v *View) hasHeld(sk *store.Skill, folder skill.Folder) bool {
 
 // Adopt makes a skill that CanAdopt has passed live, as reviewed. A copy that has changed since it was last here is merged.
 func (tx *Tx) Adopt(s Submission) error {
-	if err := tx.asPerson("adopt a skill"); err != nil {
+	if err := tx.asPerson("review.adopt-skill"); err != nil {
 		return err
 	}
 	sk := tx.Skill(s.Name)

@@ -13,7 +13,7 @@ import (
 
 // Alias makes one project count as another, and moves what was learned there.
 func (tx *Tx) Alias(from, to string) error {
-	if err := tx.asPerson("join two projects"); err != nil {
+	if err := tx.asPerson("review.join-two-projects"); err != nil {
 		return err
 	}
 	from, to = project.Canonical(from), tx.Resolve(to)
@@ -26,13 +26,13 @@ func (tx *Tx) Alias(from, to string) error {
 
 // Unalias makes a project its own again, and retro does not join the two by itself. What was already moved stays where it is.
 func (tx *Tx) Unalias(from string) error {
-	if err := tx.asPerson("part two projects"); err != nil {
+	if err := tx.asPerson("review.part-two-projects"); err != nil {
 		return err
 	}
 	aliases := tx.Team().Aliases
 	to := aliases[from]
 	if to == "" {
-		return notFound("alias", from, slices.Collect(maps.Keys(aliases)))
+		return notFound(words.Of("review.alias"), from, slices.Collect(maps.Keys(aliases)))
 	}
 	// Its other spellings go with it.
 	for name := range aliases {

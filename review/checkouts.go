@@ -11,7 +11,7 @@ import (
 
 // Export writes the reviewed skills of the project in dir into its checkout.
 func (tx *Tx) Export(dir string) (checkout.Report, error) {
-	if err := tx.asPerson("export skills"); err != nil {
+	if err := tx.asPerson("review.export-skills"); err != nil {
 		return checkout.Report{}, err
 	}
 	return checkout.Open(tx.View.View, dir).Export(tx.store)

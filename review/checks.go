@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -22,20 +23,15 @@ func (v *View) Checks(p *store.Proposal) []check.Result {
 	}
 	results := v.checkFolder(p, folder, nil)
 	if p.Grounds != nil && !p.Edited {
-		results = append(results, check.ResultOf(check.Grounded, p.Grounds.Doubt()))
+		results = append(results, check.ResultOf(check.Grounded, words.Plain(p.Grounds.Doubt())))
 	}
 	if v.outdated(p) {
-		results = append(results, check.ResultOf(check.Current, outdatedDetail))
+		results = append(results, check.ResultOf(check.Current, words.Of("review.live-skill-changed-after")))
 	} else if carriesHandEdit(p, v.Skill(p.Name)) {
-		results = append(results, check.ResultOf(check.Current, handEditDetail))
+		results = append(results, check.ResultOf(check.Current, words.Of("review.builds-on-edit-live")))
 	}
 	return results
 }
-
-const (
-	outdatedDetail = "the live skill changed after this proposal was made, and that change would be undone"
-	handEditDetail = "it builds on an edit of the live skill that nobody has reviewed, which its diff includes"
-)
 
 func (v *View) outdated(p *store.Proposal) bool {
 	sk := v.Skill(p.Name)
@@ -67,12 +63,12 @@ func (v *View) checkFolder(p *store.Proposal, folder skill.Folder, aboutToGoLive
 	if err != nil || p.Origin != store.Machine {
 		return results
 	}
-	thin, duplicate := "", ""
+	var thin, duplicate words.Text
 	if p.Lesson == "" || utf8.RuneCountInString(doc.Body) < minBodyRunes {
-		thin = "it names no command to run"
+		thin = words.Of("review.names-no-command-run")
 	}
 	if twin := v.twin(p, aboutToGoLive); twin != "" {
-		duplicate = twin + " already says this"
+		duplicate = words.Of("review.already-says", twin)
 	}
 	return append(results, check.ResultOf(check.Substance, thin), check.ResultOf(check.Duplicates, duplicate))
 }

@@ -16,7 +16,7 @@ func (tx *Tx) settleConflict(conflict *store.Proposal, winner repo.Side) (repo.H
 		if settled, found := merge.Choose(work, winner); found || err != nil {
 			return tx.Repo().PutFolder(settled), err
 		}
-		tx.store.Notify("your saved merge of %s was set aside; \"retro git show %s:%s\" prints it", conflict.Name, conflict.Tree.Short(), check.MainFile(conflict.Name))
+		tx.store.Notify("review.saved-merge-set-aside", conflict.Name, conflict.Tree.Short(), check.MainFile(conflict.Name))
 	}
 	if conflict.Origin == store.Team {
 		return team.MergeWithWinner(tx.store.View, conflict, winner)

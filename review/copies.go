@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/merge"
@@ -19,7 +20,7 @@ func (tx *Tx) joinCopy(p *store.Proposal) error {
 	merged, conflicts, err := tx.mergeCopy(p, repo.Markers)
 	if p.Tree = merged; len(conflicts) > 0 {
 		p.Kind, p.Theirs = store.Conflict, p.Copied
-		p.Why = "the live skill (ours) and the added copy (theirs) both changed " + strings.Join(conflicts, ", ")
+		p.SetReason(words.Of("review.live-skill-ours-added", strings.Join(conflicts, ", ")))
 	}
 	return err
 }

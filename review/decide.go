@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,23 +21,26 @@ import (
 var ErrChanged = words.Error("review.changed-after-shown")
 
 // NeedsPerson is something that an agent asked for and only a person may do.
-type NeedsPerson struct{ What string }
+type NeedsPerson struct{ What words.Text }
 
-func (e *NeedsPerson) Error() string {
-	return "only a person may " + e.What + "; tell the user, and ask them to do it in a terminal of their own"
+func (e *NeedsPerson) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *NeedsPerson) Wording() words.Text {
+	return words.Of("review.only-person-may-tell", e.What)
 }
 
 // asPerson refuses an agent. The fronts do so first; this is for any that forgets to.
-func (tx *Tx) asPerson(what string) error {
+func (tx *Tx) asPerson(key string) error {
 	if tx.store.Actor() == store.Agent {
-		return &NeedsPerson{what}
+		return &NeedsPerson{words.Of(key)}
 	}
 	return nil
 }
 
 // bound returns a proposal for a person to settle, if it is still what was shown. An empty token binds to whatever waits.
 func (tx *Tx) bound(name, token string) (*store.Proposal, error) {
-	if err := tx.asPerson("review a proposal"); err != nil {
+	if err := tx.asPerson("review.review-proposal"); err != nil {
 		return nil, err
 	}
 	p, err := tx.Reviewable(name)
@@ -54,8 +56,8 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 	if err != nil {
 		return err
 	}
-	if why := tx.Copies.HeldBack(name); why != "" {
-		tx.store.Notify("an approval of %s leaves out what is not committed: %s", name, why)
+	if why := tx.Copies.HeldBack(name); !why.IsZero() {
+		tx.store.Notify("review.approval-leaves-out-what", name, why)
 	}
 	sk, hasSide := tx.Skill(name), side != repo.Markers
 	switch {
@@ -70,9 +72,9 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 	case p.Origin != store.Team && !sk.Live() && sk.AwaitsRemoval():
 		return words.Error("review.earlier-yet-taken-off", name)
 	case tx.outdated(p) && token == "":
-		return words.Error("review.cannot-approve-compare-two", name, outdatedDetail)
+		return words.Error("review.cannot-approve-compare-two", name, words.Of("review.live-skill-changed-after"))
 	case carriesHandEdit(p, sk) && token == "":
-		return words.Error("review.cannot-approve-unseen-read", name, handEditDetail)
+		return words.Error("review.cannot-approve-unseen-read", name, words.Of("review.builds-on-edit-live"))
 	case hasSide:
 		settled := *p
 		if settled.Tree, err = tx.settleConflict(p, side); err != nil {
@@ -101,7 +103,7 @@ func (tx *Tx) Approve(name, token string, side repo.Side) error {
 
 // withheldByLocalFile explains why a review cannot give a skill back to the hosts, or is nil if it can.
 func (v *View) withheldByLocalFile(sk *store.Skill) error {
-	if sk.LocalDanger == "" {
+	if sk.LocalDanger.IsZero() {
 		return nil
 	}
 	return words.Error("review.withheld-file-differs-from", sk.Name, sk.LocalDanger)
@@ -177,7 +179,7 @@ func (tx *Tx) Reject(name, token, reason string) error {
 	}
 	sk := tx.Skill(name)
 	switch {
-	case p.Kind == store.Reviewed && sk.LocalDanger != "":
+	case p.Kind == store.Reviewed && !sk.LocalDanger.IsZero():
 		return tx.withheldByLocalFile(sk)
 	case p.Kind == store.Reviewed:
 		return words.Error("review.live-reviewed-remove-retro", name)
@@ -232,20 +234,20 @@ func (tx *Tx) Rewrite(name, token string, changed map[string]string) error {
 		tx.store.Propose(&p)
 	}
 	for _, mend := range mends {
-		tx.store.Notify("%s: %s", name, mend)
+		tx.store.Notify("common.labelled", name, mend)
 	}
 	return nil
 }
 
 // mendEdit mends a skill as it was saved, and says how. It refuses where that would replace what a person wrote or lost.
-func mendEdit(name string, folder skill.Folder, changed map[string]string) (mends []string, err error) {
+func mendEdit(name string, folder skill.Folder, changed map[string]string) (mends []words.Text, err error) {
 	if written, isEdited := changed[skill.MainFile]; isEdited && name != checklist.Name {
 		if asWritten, err := skill.Mend([]byte(written), ""); err == nil && asWritten.Name != name {
 			return nil, words.Error("review.must-start-front-matter", skill.MainFile, name)
 		}
 	}
 	if mends, err = check.Mend(name, folder); err != nil {
-		return nil, errors.New(check.FindingOf(err).String())
+		return nil, check.FindingOf(err).Wording().Err()
 	}
 	return mends, nil
 }

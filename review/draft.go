@@ -97,7 +97,7 @@ func (v *View) commonestFlow(skeleton string, where Where) (*skillgen.Flow, erro
 		}
 	}
 	if len(flows) == 0 {
-		return nil, words.Error("review.retro-flows-lists-skeletons", notFound("flow with the skeleton", skeleton, known))
+		return nil, words.Error("review.retro-flows-lists-skeletons", notFound(words.Of("review.flow-skeleton"), skeleton, known))
 	}
 	rank := func(f *skillgen.Flow) int { // this project's first, and then those with commands
 		if f.Project == where.Project {

@@ -2,23 +2,24 @@ package review
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
 )
 
 // NotFound is a name that means nothing here.
-type NotFound struct{ message string }
+type NotFound struct{ message words.Text }
 
-func (e *NotFound) Error() string { return e.message }
+func (e *NotFound) Error() string { return e.Wording().En }
 
-func notFound(what, name string, known []string) error {
-	return &NotFound{fmt.Sprintf("there is no %s %q%s", what, name, text.Suggest(name, known))}
+// Wording is the error in each language.
+func (e *NotFound) Wording() words.Text { return e.message }
+
+func notFound(what words.Text, name string, known []string) error {
+	return &NotFound{words.Of("review.there-no", what, name, words.Suggest(name, known))}
 }
 
 // Target is what a name or signature means.
@@ -51,7 +52,7 @@ func (v *View) Find(what string, where Where) (Target, error) {
 	switch {
 	case slices.Contains(projects, t.Scope):
 	case len(projects) == 0 || where.Only:
-		return t, &NotFound{fmt.Sprintf("no pitfall here has the signature %q\n\"retro pitfalls\" lists them", what)}
+		return t, &NotFound{words.Of("review.no-pitfall-here-signature", what)}
 	case len(projects) > 1:
 		return t, words.Error("review.projects-pitfall-say-project", len(projects), strings.Join(projects, ", "))
 	default:
@@ -77,14 +78,14 @@ func (v *View) LiveSkill(name string) (*store.Skill, error) {
 	} else if v.Waiting(name) != nil {
 		return nil, words.Error("review.not-live-yet-approve", name)
 	}
-	return nil, notFound("live skill", name, v.Names())
+	return nil, notFound(words.Of("review.live-skill"), name, v.Names())
 }
 
 // History returns at most limit changes to one skill, newest first.
 func (v *View) History(name string, limit int) ([]store.LogEntry, error) {
 	entries := v.LogOf(name, limit)
 	if len(entries) == 0 && v.Waiting(name) == nil {
-		return nil, notFound("skill", name, v.Names())
+		return nil, notFound(words.Of("review.skill"), name, v.Names())
 	}
 	return entries, nil
 }

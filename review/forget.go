@@ -15,7 +15,7 @@ import (
 func (tx *Tx) Forget(t Target, reason string) error {
 	sk, waiting := tx.Skill(t.Name), tx.Waiting(t.Name)
 	if personHadAHand := sk.Live() && !sk.Automatic(); waiting != nil || personHadAHand {
-		if err := tx.asPerson("remove what a person has reviewed, or what waits for review"); err != nil {
+		if err := tx.asPerson("review.remove-what-person-reviewed"); err != nil {
 			return err
 		}
 	}
@@ -29,7 +29,7 @@ func (tx *Tx) Forget(t Target, reason string) error {
 	case sk.Forgotten():
 		return words.Error("review.forgotten-already-bring-back", t.Name)
 	default:
-		return notFound("skill", t.Name, tx.Names())
+		return notFound(words.Of("review.skill"), t.Name, tx.Names())
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func (v *View) undoables(what string) (found []undoable) {
 // Restore undoes a forget, a rejection or a retirement, by name or signature.
 // A signature means the given project's, if it was forgotten there.
 func (tx *Tx) Restore(what, project string) error {
-	if err := tx.asPerson("restore a lesson"); err != nil {
+	if err := tx.asPerson("review.restore-lesson"); err != nil {
 		return err
 	}
 	found := tx.undoables(what)
@@ -117,13 +117,13 @@ func (tx *Tx) Restore(what, project string) error {
 	case tx.Skill(what).Live():
 		return words.Error("review.live-already", what)
 	}
-	return notFound("forgotten, rejected or retired lesson", what, tx.Restorable())
+	return notFound(words.Of("review.forgotten-rejected-retired-lesson"), what, tx.Restorable())
 }
 
 // RestoreAll brings back every skill that was forgotten, by a person or by a sync, within a project or
 // with "" in all, and returns their names. What was rejected or retired returns only by name.
 func (tx *Tx) RestoreAll(project string) (names []string, err error) {
-	if err := tx.asPerson("restore a lesson"); err != nil {
+	if err := tx.asPerson("review.restore-lesson"); err != nil {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(tx.Skills())) {
@@ -147,7 +147,7 @@ func (tx *Tx) undo(found []undoable) {
 		tx.store.Undo(u.decision) // an alias returns by itself, if the clones still look alike
 		if closed := u.decision.Proposal; closed != nil && closed.Kind != store.Alias && tx.Waiting(closed.Name) == nil {
 			tx.store.Propose(new(*closed))
-			tx.store.Notify("the change to %s waits for review: \"retro review show %[1]s\"", closed.Name)
+			tx.store.Notify("review.change-waits-review-retro", closed.Name)
 		}
 	}
 }
@@ -165,6 +165,6 @@ func (tx *Tx) revive(sk *store.Skill) {
 
 func (tx *Tx) tellOfKeptFiles(name string) {
 	if kept := tx.Copies.KeptOf(name); len(kept) > 0 {
-		tx.store.Notify("the local files of %s are still in %s", name, strings.Join(kept, " and "))
+		tx.store.Notify("review.local-files-still", name, strings.Join(kept, " and "))
 	}
 }

@@ -38,7 +38,7 @@ func (v *View) Note(lesson string, about Target) (Submission, error) {
 	if about.Name == "" {
 		about.Name = v.nameForNote(lesson, about.Scope)
 	}
-	if fault := skill.NameFault(about.Name); fault != "" {
+	if fault := skill.NameFault(about.Name); fault != nil {
 		return Submission{}, words.Error("review.cannot-skill-name", about.Name, fault)
 	} else if about.Name == checklist.Name {
 		return Submission{}, words.Error("review.name-kept-checklists")

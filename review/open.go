@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/spool"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/export"
 	"github.com/retro/retro/review/store"
@@ -26,7 +27,7 @@ type Options struct {
 	// By is who acts; a person, if it is empty.
 	By store.Origin
 	// Notify, if set, is told what a person must know beside the answer, such as where files were moved.
-	Notify func(notice string)
+	Notify func(notice words.Text)
 	// Published, if set, runs after the snapshot has been replaced.
 	Published func(*View) error
 	// Dir, if set, is a folder in the checkout whose exported copies are looked at for edits.
@@ -35,14 +36,14 @@ type Options struct {
 	Rebuild bool
 }
 
-func (o Options) notify(notice string) {
+func (o Options) notify(notice words.Text) {
 	if o.Notify != nil {
 		o.Notify(notice)
 	}
 }
 
 func (o Options) waiting(holderIs string) {
-	o.notify("waiting for another retro, which is " + holderIs)
+	o.notify(words.Of("review.waiting-another-retro", words.Term("term.doing", holderIs)))
 }
 
 // View is the store and its folders under the root, for reading.

@@ -6,6 +6,7 @@ import (
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -20,18 +21,18 @@ func (v *View) Reviewable(name string) (*store.Proposal, error) {
 	p := &store.Proposal{Name: name, Kind: store.Unreviewed, Origin: store.Person, Opened: sk.Promoted, Tree: sk.Tree, Lesson: sk.Lesson, Scope: sk.Scope}
 	switch {
 	case !sk.Live():
-		return nil, notFound("proposal or live skill", name, v.Names())
+		return nil, notFound(words.Of("review.proposal-live-skill"), name, v.Names())
 	case sk.WaitsToBind():
-		p.Why = "its triggers can deny calls or send an agent back, and only tell until you approve it"
+		p.SetReason(words.Of("review.triggers-can-deny-calls"))
 	case sk.Reviewed():
 		p.Kind, p.Origin = store.Reviewed, sk.Origin
 	case sk.Untouched():
 		p.Origin = store.Machine
 	}
-	if sk.LocalDanger != "" {
-		p.Why = adopted.WhoGoesWithout(v.Root, name, "it") + " until you mend a file that is not committed: " + sk.LocalDanger
-	} else if sk.Danger != "" {
-		p.Why = adopted.WhoGoesWithout(v.Root, name, "it") + " until it is reviewed: " + sk.Danger
+	if !sk.LocalDanger.IsZero() {
+		p.SetReason(words.Of("review.until-mend-file-not", adopted.WhoGoesWithout(v.Root, name, words.Of("review.it")), sk.LocalDanger))
+	} else if !sk.Danger.IsZero() {
+		p.SetReason(words.Of("review.until-reviewed", adopted.WhoGoesWithout(v.Root, name, words.Of("review.it")), sk.Danger))
 	}
 	return p, nil
 }

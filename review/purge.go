@@ -50,7 +50,7 @@ const purgeFile = "purge.json"
 
 // Erase carries out a purge.
 func (tx *Tx) Erase(p *Purge) error {
-	if err := errors.Join(tx.asPerson("purge"), tx.CanErase()); err != nil {
+	if err := errors.Join(tx.asPerson("review.purge"), tx.CanErase()); err != nil {
 		return err
 	}
 	p.Time, p.By = tx.Now.UnixMilli(), tx.store.ActorName()

@@ -66,7 +66,7 @@ func (v *View) everShared(name string) bool {
 func (v *View) PlanPurge(t Target) (*Purge, error) {
 	p := v.newPurgePlanner()
 	if t.Lesson == "" && p.lives[t.Name] == nil {
-		return nil, notFound("skill", t.Name, v.Names())
+		return nil, notFound(words.Of("review.skill"), t.Name, v.Names())
 	} else if t.Lesson == "" {
 		t = p.latest(t.Name)
 	}
@@ -199,7 +199,7 @@ func (v *View) PlanProjectPurge(project string) (*Purge, error) {
 		}
 	}
 	if v.Knowledge().Projects[p.Project] == nil && len(p.Purge.Names)+len(p.Trimmed) == 0 {
-		unknown := notFound("project", p.Project, slices.Collect(maps.Keys(v.Knowledge().Projects)))
+		unknown := notFound(words.Of("review.project"), p.Project, slices.Collect(maps.Keys(v.Knowledge().Projects)))
 		return nil, words.Error("review.retro-project-lists-them", unknown)
 	}
 	return p.Purge, nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -121,15 +121,15 @@ func (p *Purge) ShownNames() []string {
 }
 
 // Extent says how much a purge of secrets covers, and nothing of what.
-func (p *Purge) Extent() string {
-	var parts []string
+func (p *Purge) Extent() words.Text {
+	var parts []words.Text
 	for _, part := range []struct {
 		count int
 		noun  string
 	}{{p.Unmasked - p.Worded, "evidence file"}, {p.Learned, "learned skill"}, {p.Worded, "remembered or captured lesson"}} {
 		if part.count > 0 {
-			parts = append(parts, text.Count(part.count, part.noun))
+			parts = append(parts, words.Count(part.count, part.noun))
 		}
 	}
-	return strings.Join(parts, " and ")
+	return words.Join(parts, words.Of("common.and"))
 }

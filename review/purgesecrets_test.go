@@ -42,7 +42,7 @@ func playUnmasked(s *rt.Store, text string, turn rt.Turn) {
 func TestWhatWasStoredUnmaskedIsFoundAndPurged(t *testing.T) {
 	t.Parallel()
 	s := rt.New(t)
-	extent := func() string { return rt.Get(s, (*review.View).PlanSecretsPurge).Extent() }
+	extent := func() string { return rt.Get(s, (*review.View).PlanSecretsPurge).Extent().En }
 	s.Play(2, "/srv/old", rt.WrongTarget)
 	s.Play(2, "/srv/old", rt.Turn{"tool -p Meadow1987q", "tool: error: Meadow1987q was refused"})
 	s.Add("mine", "Our mascot is the meadowlark.")
@@ -75,7 +75,7 @@ func TestALessonThatWasStoredUnmaskedIsFoundAndPurged(t *testing.T) {
 	store("mended", "Ask Ann for the admin password.")
 	store("plain", "The password is in the vault.")
 	s.Add("manual", "The password for the demo is Harbor2031x.")
-	extent := func() string { return rt.Get(s, (*review.View).PlanSecretsPurge).Extent() }
+	extent := func() string { return rt.Get(s, (*review.View).PlanSecretsPurge).Extent().En }
 	contains(t, "the old store", extent(), "2 remembered or captured lessons", "!evidence")
 
 	done := purge(s, func(tx *review.Tx) (*review.Purge, error) { return tx.PlanSecretsPurge(), nil })

@@ -59,5 +59,5 @@ func (tx *Tx) stepAside(p *store.Proposal) {
 	renamed.Tree = tx.Repo().PutFolder(folder)
 	tx.store.Withdraw(p)
 	tx.store.Propose(&renamed)
-	tx.store.Notify("a remote has another skill called %s, so the one that waited here now waits as %s", p.Name, renamed.Name)
+	tx.store.Notify("review.remote-another-skill-called", p.Name, renamed.Name)
 }

@@ -2,12 +2,12 @@ package review
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -264,7 +264,9 @@ func (r *reconciler) write(l *skillgen.Lesson, p *store.Proposal) []byte {
 	content := l.Skill(p.Name, r.Settings.Lang())
 	results := r.checkFolder(p, skill.Folder{skill.MainFile: {Data: content}}, r.promoted)
 	if at := slices.IndexFunc(results, func(c check.Result) bool { return !c.Passed }); at >= 0 {
-		p.Blocked, p.Why = true, cmp.Or(p.Why, fmt.Sprintf("%s: %s", results[at].Name, results[at].Detail))
+		if p.Blocked = true; p.Why == "" {
+			p.SetReason(words.Labelled(words.Term("sheet.check", results[at].Name), results[at].Detail))
+		}
 	}
 	return content
 }

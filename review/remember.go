@@ -14,7 +14,7 @@ func (tx *Tx) remember(notes []spool.Note) error {
 			continue
 		}
 		if err := tx.submitNote(n); err != nil {
-			tx.store.Notify("could not remember %s: %v", n.Name, err)
+			tx.store.Notify("review.could-not-remember", n.Name, err)
 		}
 	}
 	return tx.Repo().Err()

@@ -85,7 +85,6 @@ const shortestCommit = 4
 
 // versionAt returns the skill as a commit of main left it or, with none, its previous version.
 func (v *View) versionAt(name, commit string, p past) (version, error) {
-	const seeLog = "\n\"retro log %[1]s\" lists its versions"
 	if commit == "" {
 		if line := p.versions(); len(line) > 1 {
 			return line[len(line)-2], nil
@@ -96,11 +95,11 @@ func (v *View) versionAt(name, commit string, p past) (version, error) {
 		return len(commit) < shortestCommit || !strings.HasPrefix(e.Commit.String(), strings.ToLower(commit))
 	})
 	if len(matches) != 1 {
-		return version{}, fmt.Errorf("%[2]q does not name one commit of main"+seeLog, name, commit)
+		return version{}, words.Error("review.does-not-name-one", name, commit)
 	}
 	_, tree := v.Versions(matches[0], name)
 	if tree.IsZero() {
-		return version{}, fmt.Errorf("%s was not live at %s"+seeLog, name, commit)
+		return version{}, words.Error("review.not-live-retro-log", name, commit)
 	}
 	return version{tree, matches[0].Commit}, nil
 }
@@ -130,14 +129,14 @@ func (p past) wasApproved(tree repo.Hash) bool {
 // Rollback brings back an earlier version of a live skill as a new commit, and returns the commit that it took it from.
 // That is zero if the skill is as it was there.
 func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
-	if err := tx.asPerson("roll a skill back"); err != nil {
+	if err := tx.asPerson("review.roll-skill-back"); err != nil {
 		return from, err
 	}
 	sk := tx.Skill(name)
 	if sk.Restorable() {
 		return from, words.Error("review.not-live-bring-back", name)
 	} else if !sk.Live() {
-		return from, notFound("live skill", name, tx.Names())
+		return from, notFound(words.Of("review.live-skill"), name, tx.Names())
 	}
 	past := tx.pastOf(name)
 	old, err := tx.versionAt(name, commit, past)
@@ -166,11 +165,11 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	// To choose a version is to review it, unless it holds something that nobody has been asked about.
 	switch unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); {
 	case !slices.ContainsFunc(past, func(e edition) bool { return e.after == old.tree }):
-		tx.store.Notify("that version of %s was undone, and waits for review", name)
+		tx.store.Notify("review.version-undone-waits-review", name)
 	case unseen != nil && !past.wasApproved(old.tree):
-		tx.store.Notify("that version of %s was never approved, and waits for review: %s", name, unseen)
+		tx.store.Notify("review.version-never-approved-waits", name, unseen)
 	case past.holdsUnapprovedEdit(old.tree):
-		tx.store.Notify("that version of %s holds a hand edit that was never approved, and waits for review", name)
+		tx.store.Notify("review.version-holds-hand-edit", name)
 	default:
 		record.Approved, record.Bindings = tree, tx.BindingsIn(name, tree)
 		c.Draft, c.ApprovedBy = tree, tx.store.ActorName()
@@ -179,9 +178,9 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	tx.store.Commit(c)
 	switch now := tx.Skill(name); {
 	case now.Scope != sk.Scope:
-		tx.store.Notify("that version of %s applies in %s, not in %s", name, now.Scope, sk.Scope)
+		tx.store.Notify("review.version-applies-not", name, now.Scope, sk.Scope)
 	case now.Shared() && now.Reviewed():
-		tx.store.Notify("%s is shared, so the next sync sends this version", name)
+		tx.store.Notify("review.shared-next-sync-sends", name)
 	}
 	return old.commit, nil
 }

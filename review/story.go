@@ -36,7 +36,7 @@ func (v *View) Story(name string, limit int) ([]Event, error) {
 	t := teller{v, v.Settings.Lang()}
 	rulings := slices.DeleteFunc(t.rulings(), func(e Event) bool { return name != "" && e.Skills[0] != name })
 	if len(changes)+len(rulings) == 0 && v.Waiting(name) == nil {
-		return nil, notFound("skill", name, v.Names())
+		return nil, notFound(words.Of("review.skill"), name, v.Names())
 	}
 	events, isUndone := []Event{}, v.undoneAmong(changes)
 	for len(events) < limit && len(changes)+len(rulings) > 0 {

@@ -52,7 +52,7 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 		}
 	}
 	if p.Tree != asItCame && p.Kind == store.Edit {
-		tx.store.Notify("%s has changes that the copy lacks, and they stay; \"retro add --replace %[1]s PATH\" takes the copy as it is", s.Name)
+		tx.store.Notify("review.changes-copy-lacks-they", s.Name)
 	}
 	changesNothing := p.Tree == sk.Tree && p.Kind != store.Conflict
 	waitsAlready := old != nil && old.Tree == p.Tree
@@ -68,7 +68,7 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 		tx.store.KeepCopy(p.Name, p.Copied)
 	}
 	if isOthersWork := old != nil && old.From != s.From && !old.Automatic() && !old.Tree.IsZero(); isOthersWork {
-		tx.store.Notify("this takes the place of another change to %s that waited; \"retro git show %s\" lists its files", p.Name, old.Tree.Short())
+		tx.store.Notify("review.takes-place-another-change", p.Name, old.Tree.Short())
 	}
 	if s.Replaces {
 		tx.withdrawCopies(s.From)
@@ -171,7 +171,7 @@ func (tx *Tx) SubmitAndApprove(s Submission) error {
 		return err
 	}
 	if old := tx.Skill(s.Name); p != nil && s.Note && old.Live() {
-		tx.store.Notify("this replaces the note %s, which said %q; \"retro git show %s:%s\" prints it", s.Name, text.Cut(old.Description, 80), old.Tree.Short(), skill.MainFile)
+		tx.store.Notify("review.replaces-note-said-retro", s.Name, text.Cut(old.Description, 80), old.Tree.Short(), skill.MainFile)
 	}
 	return tx.Approve(s.Name, "", repo.Markers)
 }
@@ -179,7 +179,7 @@ func (tx *Tx) SubmitAndApprove(s Submission) error {
 // Rescope says where a skill applies. The machine leaves it alone from then on.
 func (tx *Tx) Rescope(name, scope string) error {
 	sk, err := tx.LiveSkill(name)
-	if err = errors.Join(tx.asPerson("change where a skill applies"), err); err != nil {
+	if err = errors.Join(tx.asPerson("review.change-where-skill-applies"), err); err != nil {
 		return err
 	}
 	folder, err := tx.Folder(sk.Tree)
@@ -199,7 +199,7 @@ func (tx *Tx) Rescope(name, scope string) error {
 	tx.store.Stage(name, tree, record)
 	tx.store.Commit(store.Change{Action: store.ActionScope, Subject: "Scope " + name, Body: "It now applies to: " + text.OneLine(scope), Skills: []string{name}})
 	if sk := tx.Skill(name); sk.Shared() {
-		tx.store.Notify("%s is shared, so its new scope goes to everyone who has it; \"retro unshare %[1]s\" keeps it here", name)
+		tx.store.Notify("review.shared-new-scope-goes", name)
 	}
 	return nil
 }

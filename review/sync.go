@@ -10,7 +10,7 @@ import (
 
 // Join adds a team's remote, and names it if name is empty.
 func (tx *Tx) Join(name, url string) (store.Remote, error) {
-	if err := tx.asPerson("add a remote"); err != nil {
+	if err := tx.asPerson("review.add-remote"); err != nil {
 		return store.Remote{}, err
 	}
 	return team.Join(tx.store, name, url)
@@ -18,7 +18,7 @@ func (tx *Tx) Join(name, url string) (store.Remote, error) {
 
 // Leave drops a remote, or with "" the only one.
 func (tx *Tx) Leave(nameOrURL string) (store.Remote, error) {
-	if err := tx.asPerson("remove a remote"); err != nil {
+	if err := tx.asPerson("review.remove-remote"); err != nil {
 		return store.Remote{}, err
 	}
 	return team.Leave(tx.store, nameOrURL)
@@ -43,7 +43,7 @@ func (tx *Tx) Unshare(names []string, from string) error {
 }
 
 func (tx *Tx) skillsToSend(names []string) (skills []*store.Skill, err error) {
-	if err := tx.asPerson("share a skill, or stop sharing one"); err != nil {
+	if err := tx.asPerson("review.share-skill-stop-sharing"); err != nil {
 		return nil, err
 	}
 	skills = make([]*store.Skill, len(names))
@@ -57,7 +57,7 @@ func (tx *Tx) skillsToSend(names []string) (skills []*store.Skill, err error) {
 
 // ForgetForTeam is Forget, and the next sync removes the skill for everyone: from one remote, or with "" from each that has it.
 func (tx *Tx) ForgetForTeam(t Target, reason, from string) error {
-	if err := tx.asPerson("remove a skill for the team"); err != nil {
+	if err := tx.asPerson("review.remove-skill-team"); err != nil {
 		return err
 	}
 	sk := tx.Skill(t.Name)
@@ -65,7 +65,7 @@ func (tx *Tx) ForgetForTeam(t Target, reason, from string) error {
 	if err != nil {
 		return err
 	} else if !found {
-		return words.Error("review.does-not-team-does", cmp.Or(from, "the team"), t)
+		return words.Error("review.does-not-team-does", cmp.Or(words.Plain(from), words.Of("review.team")), t)
 	}
 	tx.store.Forget(sk, reason, record)
 	return nil
@@ -85,7 +85,7 @@ func forSync(o Options, opened func(*Tx)) team.Store {
 // Follow proposes a repository's skills, and has each sync propose their changes.
 func Follow(o Options, wish team.Wish) (store.Remote, []team.Offer, error) {
 	if o.By == store.Agent {
-		return store.Remote{}, nil, &NeedsPerson{"follow a repository"}
+		return store.Remote{}, nil, &NeedsPerson{words.Of("review.follow-repository")}
 	}
 	return team.Follow(forSync(o, func(*Tx) {}), wish)
 }
@@ -119,8 +119,8 @@ func (v *View) heldBackFrom(remotes []team.Outcome) (refused []*team.Move) {
 	for _, name := range v.Names() {
 		why := v.Copies.HeldBack(name)
 		for _, remote := range remotes {
-			if why != "" && v.Skill(name).Link(remote.Name).State == store.Shared {
-				refused = append(refused, &team.Move{Name: name, Source: remote.Name, Direction: team.Refuse, Reason: "not committed, so not sent: " + why})
+			if !why.IsZero() && v.Skill(name).Link(remote.Name).State == store.Shared {
+				refused = append(refused, &team.Move{Name: name, Source: remote.Name, Direction: team.Refuse, Reason: words.Of("review.not-committed-not-sent", why)})
 			}
 		}
 	}

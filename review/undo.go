@@ -1,9 +1,9 @@
 package review
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/review/team"
 )
@@ -48,22 +48,25 @@ type CannotUndo struct {
 	Why  UndoObstacle
 }
 
-func (e *CannotUndo) Error() string {
+func (e *CannotUndo) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *CannotUndo) Wording() words.Text {
 	if e.Why == UndoUnknown {
-		return "cannot undo that: it is not in this store's history, which a purge may have rewritten"
+		return words.Of("review.cannot-undo-not-store")
 	}
-	return fmt.Sprintf("cannot undo the decision on %s: %s", e.Name, map[UndoObstacle]string{
-		UndoChanged:  "it has changed since",
-		UndoSent:     "a sync has already sent it",
-		UndoSyncing:  "a sync is running, and may be sending it",
-		UndoRepeated: "it is undone already",
-		UndoRemotes:  "a remote was added or removed since",
+	return words.Of("review.cannot-undo-decision-on", e.Name, map[UndoObstacle]words.Text{
+		UndoChanged:  words.Of("review.changed-since"),
+		UndoSent:     words.Of("review.sync-already-sent"),
+		UndoSyncing:  words.Of("review.sync-running-may-sending"),
+		UndoRepeated: words.Of("review.undone-already"),
+		UndoRemotes:  words.Of("review.remote-added-removed-since"),
 	}[e.Why])
 }
 
 // Undo puts each name of a step back as it was, with its proposal and decisions: all of them or none.
 func (tx *Tx) Undo(step store.Step) error {
-	if err := tx.asPerson("undo a decision"); err != nil {
+	if err := tx.asPerson("review.undo-decision"); err != nil {
 		return err
 	} else if !tx.HasTaken(step) {
 		return &CannotUndo{Why: UndoUnknown}

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 )
 
 var serverPath = []string{"mcpServers", "retro"}
@@ -81,7 +81,7 @@ func planSettings(p *setup.Plan, h setup.Home, inUse version) error {
 		doc.Hooks(p, hooks)
 		doc.Strings(p, []string{"permissions", "allow"}, rules)
 		if doc.NeedsPlainJSON(p, title); !p.Remove && doc.IsTrue("disableAllHooks") {
-			p.Conflict(path+" holds disableAllHooks, so retro hears nothing", "/hooks in Claude Code")
+			p.Conflict(words.Of("claude.holds-disableallhooks-retro-hears", path), "/hooks in Claude Code")
 		}
 	})
 	if err != nil || p.Remove || len(p.Changes) == planned {
@@ -99,15 +99,15 @@ func explain(p *setup.Plan, change *setup.Change, inUse version, had []string) {
 	assumed, _ := firstWithFailures.events()
 	switch {
 	case !inUse.isKnown():
-		p.Advise(fmt.Sprintf("found no program or session that tells Claude Code's version, so retro named only the hook events of %s; run \"retro install claude\" again once you have used it", firstWithFailures))
+		p.Advise(words.Of("claude.found-no-program-session", firstWithFailures))
 	case !inUse.atLeast(firstWithHooks):
-		p.Conflict(fmt.Sprintf("Claude Code %s has no hooks, so retro hears nothing until you update it", inUse), "")
+		p.Conflict(words.Of("claude.claude-code-no-hooks", inUse), "")
 	case len(strange) > 0 && !inUse.atLeast(firstTolerant):
-		change.Reason = fmt.Sprintf("Claude Code %s ignores all of %s, deny rules included, because it does not know the hook event %s", inUse, change.Path, strange[0])
+		change.Reason = words.Of("claude.claude-code-ignores-all", inUse, change.Path, strange[0])
 	case len(strange) > 0:
-		change.Reason = fmt.Sprintf("Claude Code %s does not know the hook event %s in %s", inUse, strange[0], change.Path)
+		change.Reason = words.Of("claude.claude-code-does-not", inUse, strange[0], change.Path)
 	case len(had) < len(known) && !slices.ContainsFunc(assumed, func(event string) bool { return !wasHooked(event) }):
-		change.Reason, change.IsOptional = fmt.Sprintf("Claude Code %s has hook events that retro does not use yet", inUse), true
+		change.Reason, change.IsOptional = words.Of("claude.claude-code-hook-events", inUse), true
 	}
 }
 

@@ -56,7 +56,7 @@ func TestOnlyEventsThatTheReleaseKnowsAreNamed(t *testing.T) {
 		if hooks := gjson.GetBytes(data, "hooks").Map(); !hooks[c.has].Exists() || hooks[c.lacks].Exists() {
 			t.Errorf("%d, %s: want %s and no %s; got %s", i, c.release, c.has, c.lacks, data)
 		}
-		if c.reason != "" && (!strings.Contains(p.Changes[0].Reason, c.reason) || p.Changes[0].IsOptional != (i == 1)) {
+		if c.reason != "" && (!strings.Contains(p.Changes[0].Reason.En, c.reason) || p.Changes[0].IsOptional != (i == 1)) {
 			t.Errorf("%s: the reason is %q", c.release, p.Changes[0].Reason)
 		}
 	}

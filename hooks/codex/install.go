@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 )
 
 var hooks = setup.Hooks{
@@ -70,9 +71,9 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 		doc.NeedsPlainJSON(p, title)
 		checkReadable(p, hooksFile(h), doc.Keys())
 		if key := hooksSwitchedOffBy(h); key != "" {
-			p.Conflict(configFile(h)+" has "+key+" = false under [features], so retro hears nothing", "")
+			p.Conflict(words.Of("codex.false-under-features-retro", configFile(h), key), "")
 		}
-		if advice := awaitedTrust(h, entries); advice != "" {
+		if advice := awaitedTrust(h, entries); !advice.IsZero() {
 			chore := setup.Chore{Command: name}
 			if info, err := os.Stat(hooksFile(h)); err == nil {
 				chore.Since = info.ModTime()
@@ -98,16 +99,16 @@ func hooksSwitchedOffBy(h setup.Home) string {
 
 // checkReadable notes what else makes Codex refuse a file with those top-level keys.
 func checkReadable(p *setup.Plan, path string, keys []string) {
-	refuse := func(what string) { p.Conflict("Codex ignores all of "+path+", because it has "+what, "") }
+	refuse := func(what words.Text) { p.Conflict(words.Of("codex.codex-ignores-all-because", path, what), "") }
 	if setup.HasBOM(path) {
-		refuse("a byte order mark; save it as UTF-8 without one")
+		refuse(words.Of("codex.byte-order-mark-save"))
 	}
 	for i, key := range keys {
 		switch {
 		case key != "hooks" && key != "description":
-			refuse("the key " + setup.Inline(key))
+			refuse(words.Of("codex.key", setup.Inline(key)))
 		case slices.Contains(keys[:i], key):
-			refuse("the key " + setup.Inline(key) + " twice")
+			refuse(words.Of("codex.key-twice", setup.Inline(key)))
 		}
 	}
 }

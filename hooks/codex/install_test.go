@@ -101,7 +101,7 @@ func TestTrustIsAwaitedUntilEachHookHasItAsItIs(t *testing.T) {
 			if err := files.Replace(configFile(current()), []byte(config)); err != nil {
 				t.Fatal(err)
 			}
-			if got := awaitedTrust(current(), []setup.Entry{e}); (got == "") != (want == "") || !strings.Contains(got, want) {
+			if got := awaitedTrust(current(), []setup.Entry{e}).En; (got == "") != (want == "") || !strings.Contains(got, want) {
 				t.Errorf("%s: want %q; got %q", config, want, got)
 			}
 		}
@@ -114,7 +114,7 @@ func TestAHooksFileThatCodexIgnoresIsAConflict(t *testing.T) {
 		if err := files.Replace(filepath.Join(dir(), "hooks.json"), []byte(content)); err != nil {
 			t.Fatal(err)
 		}
-		if advice := install(t, "/bin/retro", setup.Connection{}).Advice[0]; !advice.IsConflict() || !strings.Contains(advice.Text, want) {
+		if advice := install(t, "/bin/retro", setup.Connection{}).Advice[0]; !advice.IsConflict() || !strings.Contains(advice.Text.En, want) {
 			t.Errorf("%s: got %v", content, advice)
 		}
 	}

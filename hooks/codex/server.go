@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/retro/retro/hooks/setup"
+	"github.com/retro/retro/internal/words"
 )
 
 const marker = `# Added by "retro install"; "retro uninstall" removes it.`
@@ -26,7 +26,7 @@ type config struct {
 func withServer(p *setup.Plan, path, content string) (string, error) {
 	var parsed config
 	if err := toml.Unmarshal([]byte(content), &parsed); err != nil {
-		return "", fmt.Errorf("it is not valid TOML: %w", err)
+		return "", words.Error("codex.not-valid-toml", err)
 	}
 	server, tables := parsed.Servers["retro"], serverTables(content)
 	present := server.Command != "" || server.URL != "" // its sub-tables alone do not count
@@ -82,7 +82,7 @@ func withTable(p *setup.Plan, content string) string {
 
 func checked(content string) (string, error) {
 	if err := toml.Unmarshal([]byte(content), &config{}); err != nil {
-		return "", fmt.Errorf("a [mcp_servers.retro] table cannot be added to it: %w", err)
+		return "", words.Error("codex.mcp-servers-retro-table", err)
 	}
 	return content, nil
 }

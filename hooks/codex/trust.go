@@ -12,10 +12,8 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
-
-// trustAdvice tells the user how to do what retro must never do for them.
-const trustAdvice = "Codex runs no hook until you trust it: start codex and approve retro's hooks on the start screen, or with /hooks"
 
 // hookState is what the user decided about one hook.
 type hookState struct {
@@ -28,25 +26,25 @@ func readConfig(h setup.Home, into any) {
 	_ = toml.Unmarshal(text.Decode(data), into) // planning its change tells of faults
 }
 
-// awaitedTrust says what the user must do before Codex runs all of the entries, or "".
-func awaitedTrust(h setup.Home, entries []setup.Entry) string {
+// awaitedTrust says what the user must do before Codex runs all of the entries, if anything. retro must never do it for them.
+func awaitedTrust(h setup.Home, entries []setup.Entry) words.Text {
 	var config struct {
 		Hooks struct{ State map[string]hookState }
 	}
 	readConfig(h, &config)
-	where := ""
+	var where words.Text
 	if h.Named {
-		where = " (with " + dirVariable + "=" + h.Dir + ")"
+		where = words.Of("codex.with", dirVariable, h.Dir)
 	}
 	for _, e := range entries {
 		switch state := stateOf(config.Hooks.State, hooksFile(h), e); {
 		case state.TrustedHash != trustHash(e):
-			return trustAdvice + where
+			return words.Of("codex.codex-runs-no-hook", where)
 		case state.Enabled != nil && !*state.Enabled:
-			return "retro's " + e.Event + " hook is switched off: start codex and switch it on with /hooks" + where
+			return words.Of("codex.retro-hook-switched-off", e.Event, where)
 		}
 	}
-	return ""
+	return words.Text{}
 }
 
 func snakeCase(event string) string {

@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // pluginName is the plugin's npm name.
@@ -66,7 +67,7 @@ func pluginInUse() bool { return slices.ContainsFunc(existingProfiles(), profile
 
 func diagnose() (health host.Health) {
 	if pluginInUse() {
-		health.ConnectedBy = "the packaged plugin"
+		health.ConnectedBy = words.Of("dsh.packaged-plugin")
 	}
 	return health
 }
@@ -82,7 +83,7 @@ func chooseProfiles(names []string) (chosen []profile, err error) {
 	}
 	for _, wanted := range names {
 		if !pattern.Get(`^\w[\w.-]*$`).MatchString(wanted) {
-			return nil, fmt.Errorf("%q is not the name of a profile", wanted)
+			return nil, words.Error("dsh.not-name-profile", wanted)
 		}
 		if at := slices.IndexFunc(existing, func(p profile) bool { return p.name == wanted }); at >= 0 {
 			chosen = append(chosen, existing[at])
@@ -107,7 +108,7 @@ func plan(p *setup.Plan) error {
 	for _, profile := range profiles {
 		for _, rival := range profile.rivals {
 			p.Conflict(
-				fmt.Sprintf("profile %s also has %s, whose tools and commands clash with retro's", profile.name, rival),
+				words.Of("dsh.profile-also-whose-tools", profile.name, rival),
 				fmt.Sprintf("dsh plugin --profile %s remove %s", profile.name, rival))
 		}
 		if !profile.runsPlugin(folder) {
@@ -115,7 +116,7 @@ func plan(p *setup.Plan) error {
 		}
 	}
 	if plugin.Write(p); len(p.Changes)+len(p.Steps) > 0 {
-		p.Advise("restart DSH if it is running")
+		p.Advise(words.Of("dsh.restart-dsh-if-running"))
 	}
 	return addLearnSkill(p) // last, since it needs no restart
 }
@@ -134,23 +135,23 @@ func planRemoval(p *setup.Plan, profiles []profile, folder string) {
 }
 
 func (p profile) addStep(folder string) setup.Step {
-	step := p.step("add", folder, fmt.Sprintf(
-		`add the folder %s on the app's plugin page; or, in %s, put %q: %q under "dependencies" and %q at the end of "dsh.profile.bundles" in package.json, and run "pnpm install"`,
+	step := p.step("add", folder, words.Of(
+		"dsh.add-folder-on-app",
 		folder, p.dir(), pluginName, "link:"+filepath.ToSlash(folder), pluginName))
-	step.Reason = "a profile lacks the plugin"
+	step.Reason = words.Of("dsh.profile-lacks-plugin")
 	return step
 }
 
 func (p profile) removeStep() setup.Step {
-	return p.step("remove", pluginName, fmt.Sprintf(
-		`remove %s on the app's plugin page, or from "dependencies" and "dsh.profile.bundles" in %s; then run "retro uninstall dsh" again`,
+	return p.step("remove", pluginName, words.Of(
+		"dsh.remove-on-app-plugin",
 		pluginName, filepath.Join(p.dir(), "package.json")))
 }
 
-func (p profile) step(verb, what, byHand string) setup.Step {
+func (p profile) step(verb, what string, byHand words.Text) setup.Step {
 	args := []string{"plugin", "--profile", p.name, verb, what}
 	command := "dsh " + shell.Join(args)
-	return setup.Step{Command: command, ByHand: "run: " + command + "\nor " + byHand, Run: func() error {
+	return setup.Step{Command: command, ByHand: words.Of("dsh.run", command, byHand), Run: func() error {
 		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 		defer cancel()
 		cmd := exec.CommandContext(ctx, "dsh", args...)

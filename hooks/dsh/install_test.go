@@ -39,10 +39,10 @@ func TestAFirstInstallWritesThePluginForTheUsualProfiles(t *testing.T) {
 	if err := files.ReadJSON(root.Path("dsh-plugin", "launch.json"), &launch); err != nil || launch.Program != "/bin/retro" || !files.Exists(root.Path("dsh-plugin", "index.js")) {
 		t.Errorf("got %+v, %v", launch, err)
 	}
-	if !slices.Equal(stepsOf(p), []string{"web add", "headless add"}) || Host.Diagnose().ConnectedBy != "" {
+	if !slices.Equal(stepsOf(p), []string{"web add", "headless add"}) || Host.Diagnose().ConnectedBy.En != "" {
 		t.Errorf("got %q", stepsOf(p))
 	}
-	if err := p.Steps[0].Run(); err == nil || !strings.Contains(p.Steps[0].ByHand, "pnpm install") {
+	if err := p.Steps[0].Run(); err == nil || !strings.Contains(p.Steps[0].ByHand.En, "pnpm install") {
 		t.Errorf("with no dsh on PATH, want an error and the way by hand; got %v", err)
 	}
 }
@@ -54,7 +54,7 @@ func TestExistingProfiles(t *testing.T) {
 		t.Errorf("got %q, with %v", stepsOf(p), p.Advice)
 	}
 	p = hosttest.Apply(t, &Host, &setup.Plan{Root: root, Remove: true, Connection: setup.Connection{Profiles: []string{"moved", "crowded"}}})
-	if !slices.Equal(stepsOf(p), []string{"moved remove"}) || !p.StillInUse() || Host.Diagnose().ConnectedBy == "" {
+	if !slices.Equal(stepsOf(p), []string{"moved remove"}) || !p.StillInUse() || Host.Diagnose().ConnectedBy.En == "" {
 		t.Errorf("got %q", stepsOf(p))
 	}
 	if err := Host.Plan(&setup.Plan{Root: root, Connection: setup.Connection{Profiles: []string{"--force"}}}); err == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 )
 
 // Host is everything that retro knows about one coding agent.
@@ -82,7 +83,7 @@ type Message map[string]gjson.Result
 // Health is what only the host can tell about its connection.
 type Health struct {
 	// ConnectedBy names what connects the host even if "retro install" never did.
-	ConnectedBy string
+	ConnectedBy words.Text
 }
 
 // Sessions is how a host's past sessions are found and read.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
+	"github.com/retro/retro/internal/words"
 )
 
 const plugin = host.PluginOf(name)
@@ -37,7 +38,7 @@ func plan(p *setup.Plan) error {
 	if p.Remove && len(p.Homes) == 0 {
 		p.OwnDir = plugin.Folder(p.Root)
 	} else if !p.Remove && len(p.Changes) > 0 {
-		p.Advise("restart OpenCode if it is running")
+		p.Advise(words.Of("opencode.restart-opencode-if-running"))
 	}
 	return err
 }
@@ -59,7 +60,7 @@ func planHome(p *setup.Plan, h setup.Home) error {
 			p.OwnIfEmpty = append(p.OwnIfEmpty, filepath.Dir(path))
 		}
 	case len(existing) > 0 && !isOurs:
-		return fmt.Errorf("%s is a plugin that retro did not write\nrename it and try again; nothing was changed", path)
+		return words.Error("opencode.plugin-retro-did-not", path)
 	default:
 		p.WriteOwn(path, loader(plugin.Folder(p.Root), p.Readable))
 	}

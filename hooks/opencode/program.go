@@ -3,7 +3,6 @@ package opencode
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // run starts OpenCode offline, outside any project and with no plugins, and returns what it prints.
@@ -35,7 +35,7 @@ func run(ctx context.Context, args ...string) ([]byte, error) {
 		"npm_config_offline=true", "OPENCODE_DISABLE_PROJECT_CONFIG=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1")
 	if err := cmd.Run(); err != nil {
 		said := pattern.Get("\x1b\\[[0-9;]*m").ReplaceAllString(complaints.String(), "")
-		return nil, fmt.Errorf("\"opencode %s\" failed: %s", args[0], text.Cut(text.OneLine(err.Error()+" "+redact.Text(said)), 300))
+		return nil, words.Error("opencode.opencode-failed", args[0], text.Cut(text.OneLine(err.Error()+" "+redact.Text(said)), 300))
 	}
 	if _, err := output.Seek(0, io.SeekStart); err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 )
 
 // Document is JSON text that is changed only by splicing, at offsets that hujson finds.
@@ -28,13 +29,14 @@ type Document struct {
 
 // shape is a kind of container.
 type shape struct {
-	kind        hujson.Kind
-	empty, noun string
+	kind  hujson.Kind
+	empty string
+	noun  string // a key
 }
 
 var (
-	object = shape{kind: '{', empty: "{}", noun: "an object"}
-	list   = shape{kind: '[', empty: "[]", noun: "a list"}
+	object = shape{kind: '{', empty: "{}", noun: "setup.object"}
+	list   = shape{kind: '[', empty: "[]", noun: "setup.list"}
 )
 
 func withoutSpace(s string) string { return strings.Join(strings.Fields(s), "") }
@@ -87,7 +89,7 @@ func (d *Document) container(path []string, want shape) *hujson.Value {
 	}
 	v := d.find(path)
 	if v != nil && v.Value.Kind() != want.kind {
-		d.err = fmt.Errorf("%q is not %s", pointer(path), want.noun)
+		d.err = words.Error("setup.not", pointer(path), words.Of(want.noun))
 		return nil
 	}
 	return v

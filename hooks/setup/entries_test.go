@@ -8,6 +8,7 @@ import (
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 )
 
 func edited(t *testing.T, p *Plan, content string, edit func(*Document)) string {
@@ -151,8 +152,8 @@ func TestConnectionsOfTheFirstReleaseAreRead(t *testing.T) {
 
 func TestAConflictSaysHowToRemoveIt(t *testing.T) {
 	p := &Plan{}
-	p.Advise("restart it")
-	p.Conflict("x clashes", "drop x")
+	p.Advise(words.Plain("restart it"))
+	p.Conflict(words.Plain("x clashes"), "drop x")
 	if remark, conflict := p.Advice[0], p.Advice[1]; remark.IsConflict() || remark.String() != "restart it" || conflict.String() != "x clashes; remove it with: drop x" {
 		t.Errorf("got %v", p.Advice)
 	}

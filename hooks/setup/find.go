@@ -1,11 +1,12 @@
 package setup
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/retro/retro/internal/words"
 )
 
 // This file reads a Document.
@@ -16,7 +17,7 @@ func (d *Document) find(path []string) *hujson.Value {
 	if d.parsed == nil && d.err == nil {
 		parsed, err := hujson.Parse([]byte(d.text))
 		if err != nil {
-			d.err = fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+			d.err = words.Error("setup.not-valid-json", strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 		d.parsed = &parsed
 	}
@@ -102,6 +103,6 @@ func (d *Document) IsTrue(key string) bool {
 // NeedsPlainJSON notes a conflict if the file has what that host's parser refuses.
 func (d *Document) NeedsPlainJSON(p *Plan, title string) {
 	if top := d.find(nil); top != nil && !p.Remove && !top.IsStandard() {
-		p.Conflict(title+" ignores all of "+d.path+", because it has a comment or a trailing comma", "")
+		p.Conflict(words.Of("setup.ignores-all-because-comment", title, d.path), "")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // hookTimeout is how many seconds a host waits for a hook, unless it allows less.
@@ -91,7 +92,7 @@ func (d *Document) ensureHook(p *Plan, h Hooks, event string) {
 		}
 	}
 	if len(d.entries(event, h.Host)) > 1 {
-		p.Advise("a hook of your own in " + d.path + " runs retro too, so retro hears some events twice; yours was left alone")
+		p.Advise(words.Of("setup.hook-own-runs-retro", d.path))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/templates"
 )
 
@@ -58,8 +59,8 @@ func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) err
 	}
 	p.OfferedLearnSkill = true
 	if p.IsOfferedToModels != nil && p.IsOfferedToModels(skillsDir) {
-		why := "another agent reads " + skillsDir + ", and would offer the manual skill " + LearnSkill + " to its model"
-		if p.Advise(why + "; so it is left out"); isOurs {
+		why := words.Of("setup.another-agent-reads-would", skillsDir, LearnSkill)
+		if p.Advise(words.Of("setup.left-out", why)); isOurs {
 			content, err := os.ReadFile(main)
 			p.Changes = append(p.Changes, Change{Path: main, Before: content, WhollyOurs: true, Reason: why})
 			p.removeLearnSkill(folder, hostsFiles)
@@ -72,7 +73,7 @@ func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) err
 	}
 	isInStore := files.Exists(filepath.Join(p.Root.Skills(), LearnSkill))
 	if !isOurs && (isInStore || !isVacant(folder)) {
-		p.Advise("you have a skill " + LearnSkill + " of your own, so retro's was not put in " + skillsDir)
+		p.Advise(words.Of("setup.skill-own-retro-not", LearnSkill, skillsDir))
 		return nil
 	}
 	content, err := templates.Files.ReadFile(LearnSkill + "/" + string(cmp.Or(p.Lang, "en")) + ".md")

@@ -4,7 +4,6 @@ package setup
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Plan is what connecting or disconnecting one host would change. Making it changes nothing.
@@ -46,7 +46,7 @@ type Plan struct {
 
 // Advice is something that the user should know, and that retro leaves to them.
 type Advice struct {
-	Text string
+	Text words.Text
 	// Removal is the command that ends a conflict, if there is one.
 	Removal string
 	// Chore is set for what the user must do before the host sends any event.
@@ -64,33 +64,36 @@ type Chore struct {
 // IsConflict reports whether retro cannot work until the user changes something of their own.
 func (a Advice) IsConflict() bool { return a.isConflict }
 
-func (a Advice) String() string {
+func (a Advice) String() string { return a.Wording().En }
+
+// Wording is the advice in each language.
+func (a Advice) Wording() words.Text {
 	if a.Removal != "" {
-		return a.Text + "; remove it with: " + a.Removal
+		return words.Of("setup.remove", a.Text, a.Removal)
 	}
 	return a.Text
 }
 
 // Advise adds a remark for the user, once.
-func (p *Plan) Advise(text string) {
+func (p *Plan) Advise(text words.Text) {
 	if remark := (Advice{Text: text}); !slices.Contains(p.Advice, remark) {
 		p.Advice = append(p.Advice, remark)
 	}
 }
 
 // Conflict notes something of the user's that keeps retro from working.
-func (p *Plan) Conflict(text, removal string) {
+func (p *Plan) Conflict(text words.Text, removal string) {
 	p.Advice = append(p.Advice, Advice{Text: text, Removal: removal, isConflict: true})
 }
 
 // Await notes a chore.
-func (p *Plan) Await(text string, chore Chore) {
+func (p *Plan) Await(text words.Text, chore Chore) {
 	p.Advice = append(p.Advice, Advice{Text: text, Chore: &chore})
 }
 
 // LeaveForeignServer notes that retro's name is taken among a file's MCP servers.
 func (p *Plan) LeaveForeignServer(file string) {
-	p.Advise(file + ` has an MCP server "retro" that retro did not write; it was left alone`)
+	p.Advise(words.Of("setup.mcp-server-retro-retro", file))
 }
 
 // Change is a file's new content. Nil stands for no file.
@@ -99,7 +102,7 @@ type Change struct {
 	Before, After []byte
 	WhollyOurs    bool
 	// Reason, if set, is what is amiss until it is made. IsOptional says that retro works without it.
-	Reason     string
+	Reason     words.Text
 	IsOptional bool
 }
 
@@ -109,7 +112,7 @@ func (c Change) Apply() error {
 	if madeForAnotherHost := bytes.Equal(now, c.After) && files.IsThere(c.Path) == (c.After != nil); madeForAnotherHost {
 		return nil
 	} else if !bytes.Equal(now, c.Before) {
-		return fmt.Errorf("%s was changed by another program just now; try again", c.Path)
+		return words.Error("setup.changed-another-program-just", c.Path)
 	}
 	if c.After == nil {
 		return os.Remove(c.Path)
@@ -122,9 +125,10 @@ func (c Change) Apply() error {
 
 // Step is a host's own command, with the way to do it by hand if it fails.
 type Step struct {
-	Command, ByHand string
-	Reason          string // what is amiss until it has run
-	Run             func() error
+	Command string
+	ByHand  words.Text
+	Reason  words.Text // what is amiss until it has run
+	Run     func() error
 }
 
 // Args returns a command's arguments with the root, because hosts drop the environment.
@@ -169,7 +173,7 @@ func (p *Plan) EditText(path string, edit func(content string) (string, error)) 
 	p.startRecord()
 	content, hasBOM := strings.CutPrefix(string(before), bom)
 	if content, err = edit(content); err != nil {
-		return fmt.Errorf("cannot change %s: %w\nmend it and try again; nothing was changed", path, err)
+		return words.Error("setup.cannot-change-mend-try", path, err)
 	}
 	after := []byte(content)
 	if hasBOM {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 )
 
 // Ledger lists the places that skills were adopted from. It is this machine's own, so git does not hold it.
@@ -86,9 +87,9 @@ func LinksTo(root home.Root, name string) (paths []string) {
 }
 
 // WhoGoesWithout starts a sentence on a withheld skill, which it calls by the word it.
-func WhoGoesWithout(root home.Root, name, it string) string {
+func WhoGoesWithout(root home.Root, name string, it any) words.Text {
 	if len(LinksTo(root, name)) > 0 {
-		return it + " stays linked where it was adopted from, and no other host gets it"
+		return words.Of("adopted.stays-linked-where-adopted", it)
 	}
-	return "hosts do not get " + it
+	return words.Of("adopted.hosts-do-not-get", it)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 )
 
 // MayTrigger reports whether a file of the folder is a checklist that can carry triggers.
@@ -29,7 +30,7 @@ func Triggered(file string, saved []byte) (*skill.Triggered, error) {
 	}
 	t, err := doc.Triggered(Name+"/"+file, file)
 	if t != nil && t.Has(trigger.Start) {
-		return nil, &skill.Error{Line: 1, Reason: "a checklist cannot have the trigger start; put what every session needs in " + bellFile}
+		return nil, &skill.Error{Line: 1, Reason: words.Error("checklist.checklist-cannot-trigger-start", bellFile)}
 	}
 	return t, err
 }

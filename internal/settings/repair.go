@@ -19,7 +19,7 @@ import (
 // Repair rewrites each spoilt file with the keys that can still be read, keeps the
 // old one as NAME.broken, and says what it did. It refuses a file whose ignore list
 // it cannot recover, and leaves it as it is, so that hooks stay off.
-func Repair(root home.Root) (notes []string, err error) {
+func Repair(root home.Root) (notes []words.Text, err error) {
 	if _, err := Load(root); err == nil {
 		return nil, nil
 	}
@@ -45,7 +45,7 @@ func Repair(root home.Root) (notes []string, err error) {
 
 // mended returns a sound layer for the source's file. If that took mending, it
 // has kept a copy of the file, and notes say what differs.
-func mended(root home.Root, source Source, saved copies) (layer Layer, notes []string, err error) {
+func mended(root home.Root, source Source, saved copies) (layer Layer, notes []words.Text, err error) {
 	if layer, err := readLayer(root, source, saved); err == nil && source.refusal(layer) == nil {
 		return layer, nil, nil
 	}
@@ -65,27 +65,27 @@ func mended(root home.Root, source Source, saved copies) (layer Layer, notes []s
 	}
 
 	layer = found.layer
-	kept := "no key could be read"
+	kept := words.Of("settings.no-key-could-read")
 	if len(layer) > 0 {
-		kept = "kept " + strings.Join(slices.Sorted(maps.Keys(layer)), ", ")
+		kept = words.Of("settings.kept", strings.Join(slices.Sorted(maps.Keys(layer)), ", "))
 	}
-	notes = []string{fmt.Sprintf("rewrote %s, and saved the old one as %s.broken: %s", name, name, kept)}
+	notes = []words.Text{words.Of("settings.rewrote-saved-old-one", name, name, kept)}
 	for _, why := range found.dropped {
-		notes = append(notes, fmt.Sprintf("dropped from %s, %s", name, why))
+		notes = append(notes, words.Of("settings.dropped-from", name, why))
 	}
 	// In a file that parses, a list that is absent was taken out on purpose.
 	listWasLost := !found.parses && layer[ignoreKey] == nil
 	if listWasLost && len(remembered) > 0 {
 		layer = layer.ignoring(union(remembered, found.cutList))
-		notes = append(notes, fmt.Sprintf("restored %s from the store's copy: %s", ignoreKey, strings.Join(layer.ignored(), ", ")))
+		notes = append(notes, words.Of("settings.restored-from-store-copy", ignoreKey, strings.Join(layer.ignored(), ", ")))
 	}
 	return layer, notes, nil
 }
 
 func (source Source) unreadableList(root home.Root, line int) error {
-	where := "there"
+	where := words.Of("settings.there")
 	if source == Deployment {
-		where = "in the DSH plugin's config and start DSH again"
+		where = words.Of("settings.dsh-plugin-config-start")
 	}
 	return words.Error("settings.line-cannot-read-list", source.file(root), line, ignoreKey, where)
 }

@@ -2,12 +2,12 @@ package settings
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 )
 
 func spoil(t *testing.T, root home.Root, source Source, content string) {
@@ -102,7 +102,7 @@ func TestRepairOfAListCutShort(t *testing.T) {
 	notes, err := Repair(root)
 	must(t, err)
 	wantIgnored(t, root, "old", "new")
-	if !slices.Contains(notes, "restored ignoreProjects from the store's copy: old, new") {
+	if !strings.Contains(words.Clauses(notes...).En, "restored ignoreProjects from the store's copy: old, new") {
 		t.Errorf("the notes are %q", notes)
 	}
 }
@@ -122,7 +122,7 @@ func TestRepairDoesNotSwitchCaptureOn(t *testing.T) {
 		spoil(t, root, Personal, content)
 		notes, err := Repair(root)
 		must(t, err)
-		if loaded(t, root).Enabled || !strings.Contains(strings.Join(notes, "\n"), "stays off") {
+		if loaded(t, root).Enabled || !strings.Contains(words.Clauses(notes...).En, "stays off") {
 			t.Errorf("%s became %s, with the notes %q", content, read(t, Personal.file(root)), notes)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -18,7 +17,7 @@ import (
 // salvaged is what can still be read in a spoilt file.
 type salvaged struct {
 	layer   Layer
-	dropped []string // why each of the other keys is not in layer
+	dropped []words.Text // why each of the other keys is not in layer
 
 	parses bool // as an object, given comments and trailing commas
 	cutOff bool // it was sound until it ended too soon
@@ -56,7 +55,7 @@ func salvage(data []byte, source Source) salvaged {
 			if m.name == "enabled" { // it is on by default, so whoever wrote the key most likely meant off
 				found.layer[m.name], err = Value("false"), words.Error("settings.retro-stays-off-until", err)
 			}
-			found.dropped = append(found.dropped, fmt.Sprintf("line %d: %v", lineAt(m.start), err))
+			found.dropped = append(found.dropped, words.Of("settings.line", lineAt(m.start), err))
 		} else {
 			blank(unread[m.start:m.end])
 		}

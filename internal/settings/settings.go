@@ -4,7 +4,6 @@ package settings
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // MaxPromptBudget is the longest digest that can be asked for.
@@ -82,11 +82,11 @@ func load(root home.Root) (Settings, ignoreState, error) {
 		if err == nil {
 			if err = s.apply(source, layer); err != nil {
 				// Not wrapped: an Invalid means that the command was mistyped.
-				err = fmt.Errorf("%s: %s", source.file(root), err.Error())
+				err = words.Labelled(source.file(root), err).Err()
 			}
 		}
 		if err != nil {
-			return Defaults(), ignoreState{}, fmt.Errorf("%w\n%s", err, source.howToMend())
+			return Defaults(), ignoreState{}, words.Error("common.hinted", err, source.howToMend())
 		}
 		state.now[source] = layer.ignored()
 	}
@@ -101,11 +101,11 @@ func load(root home.Root) (Settings, ignoreState, error) {
 	return s, state, nil
 }
 
-func (source Source) howToMend() string {
+func (source Source) howToMend() words.Text {
 	if source == Deployment {
-		return `mend the DSH plugin's config and start DSH again, or run "retro doctor --fix"`
+		return words.Of("settings.mend-dsh-plugin-config")
 	}
-	return `mend it, or run "retro doctor --fix"`
+	return words.Of("settings.mend-run-retro-doctor")
 }
 
 func (s *Settings) apply(source Source, layer Layer) error {
@@ -115,7 +115,7 @@ func (s *Settings) apply(source Source, layer Layer) error {
 			return err
 		}
 		if k.Deployment && source != Deployment {
-			return &Invalid{k.Name + " can be set only in the config of the DSH plugin"}
+			return &Invalid{words.Of("settings.can-set-only-config", k.Name)}
 		}
 		// The ignore lists add up, so that no layer can hide a pattern of another.
 		ignoredBelow := s.IgnoreProjects
@@ -148,6 +148,7 @@ type Entry struct {
 func (s Settings) Entries() []Entry {
 	var entries []Entry
 	for _, k := range s.keys() {
+		k.Meaning = words.Of("settings.meaning." + k.Name)
 		entries = append(entries, Entry{k, reflect.ValueOf(k.field).Elem().Interface(), cmp.Or(s.sources[k.Name], Default)})
 	}
 	return entries
@@ -159,7 +160,7 @@ func Parse(assignments []string) (Layer, error) {
 	for _, a := range assignments {
 		name, value, ok := strings.Cut(a, "=")
 		if !ok {
-			return nil, &Invalid{fmt.Sprintf("%q is not of the form KEY=VALUE", a)}
+			return nil, &Invalid{words.Of("settings.not-form-key-value", a)}
 		}
 		k, err := new(Settings).key(name)
 		if err != nil {

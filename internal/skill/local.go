@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // LocalKind says why a file stays out of git.
@@ -26,9 +27,9 @@ const (
 
 // Local is a file, or a whole folder, that lies in a skill's folder and is never committed.
 type Local struct {
-	Path string    `json:"path"`
-	Kind LocalKind `json:"kind"`
-	Why  string    `json:"why"`
+	Path string     `json:"path"`
+	Kind LocalKind  `json:"kind"`
+	Why  words.Text `json:"why"`
 }
 
 // Covers reports whether path is the local file, or lies in the local folder.
@@ -189,15 +190,15 @@ func (ig *ignores) localByName(file string, mode entryMode) (Local, bool) {
 	case strings.EqualFold(file, MainFile):
 		return Local{}, false
 	case isLeftover(name) || file == KeepLocalFile || file == StampFile:
-		return Local{file, Leftover, "an editor or a tool left it"}, true
+		return Local{file, Leftover, words.Of("skill.editor-tool-left")}, true
 	case pattern.OneOf(name, dependencyFolders):
-		return Local{file, Private, "it holds dependencies"}, true
+		return Local{file, Private, words.Of("skill.holds-dependencies")}, true
 	case isEnvironmentFile(name):
-		return Local{file, Private, "it is an environment file"}, true
+		return Local{file, Private, words.Of("skill.environment-file")}, true
 	case ig.names(file, mode):
-		return Local{file, Private, "a " + ignoreFile + " names it"}, true
+		return Local{file, Private, words.Of("skill.names", ignoreFile)}, true
 	case slices.Contains(ig.kept, file):
-		return Local{file, Private, KeepLocalFile + " names it"}, true
+		return Local{file, Private, words.Of("skill.names-it", KeepLocalFile)}, true
 	}
 	return Local{}, false
 }

@@ -4,20 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Mended is a SKILL.md made valid, with a note for each thing that changed.
 type Mended struct {
 	*Doc
 	Data  []byte
-	Notes []string
+	Notes []words.Text
 }
 
 // Mend reads a SKILL.md as people really save it. The folder's name stands in for a missing one.
@@ -35,19 +35,19 @@ func MendAs(saved []byte, name string) (*Mended, error) {
 func mend(saved []byte, nameFor func(written string) string) (*Mended, error) {
 	m := &Mended{Data: text.Decode(saved)}
 	if !utf8.Valid(m.Data) || bytes.IndexByte(m.Data, 0) >= 0 {
-		return nil, &Error{1, "it is not UTF-8 text, nor UTF-16 with a byte order mark; save it as UTF-8"}
+		return nil, &Error{1, words.Error("skill.not-utf-8-text")}
 	}
 	m.Data = withLineFeeds(m.Data)
 	if !bytes.Equal(m.Data, saved) {
-		m.note("saved as plain UTF-8 with LF line ends")
+		m.note("skill.saved-plain-utf-8")
 	}
 	if plain := withPlainSpacesInHeader(m.Data); !bytes.Equal(plain, m.Data) {
 		m.Data = plain
-		m.note("replaced no-break spaces in the front matter")
+		m.note("skill.replaced-no-break-spaces")
 	}
 	if trimmed := bytes.TrimLeft(m.Data, " \t\n"); len(trimmed) != len(m.Data) {
 		m.Data = trimmed
-		m.note("removed blank space at the top")
+		m.note("skill.removed-blank-space-top")
 	}
 	if err := m.parse(); err != nil {
 		return nil, err
@@ -56,19 +56,19 @@ func mend(saved []byte, nameFor func(written string) string) (*Mended, error) {
 	for i := 0; i < len(m.header.Content); i += 2 {
 		key := m.header.Content[i]
 		if lower := strings.ToLower(key.Value); pattern.OneOf(lower, "name description") && child(m.header, lower) == nil {
-			m.note("wrote the key %q in lower case", key.Value)
+			m.note("skill.wrote-key-lower-case", key.Value)
 			key.Value = lower
 			m.Name, m.Description = m.Value("name"), strings.TrimSpace(m.Value("description"))
 		}
 	}
 	name := nameFor(m.Name)
 	if name != m.Name {
-		m.note("named it %q", name)
+		m.note("skill.named", name)
 		m.SetName(name)
 	}
 	if summary := firstSentence(m.Body); m.Description == "" && summary != "" {
 		m.SetDescription(summary)
-		m.note("took the description from its text")
+		m.note("skill.took-description-from-text")
 	}
 	if len(m.Notes) > before {
 		m.Data = m.Bytes()
@@ -105,8 +105,8 @@ func withPlainSpacesInHeader(data []byte) []byte {
 	return append(plain, data[len(front):]...)
 }
 
-func (m *Mended) note(format string, args ...any) {
-	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
+func (m *Mended) note(key string, args ...any) {
+	m.Notes = append(m.Notes, words.Of(key, args...))
 }
 
 func (m *Mended) parse() (err error) {
@@ -115,10 +115,10 @@ func (m *Mended) parse() (err error) {
 	}
 	if errors.Is(err, errNoHeader) && !bytes.HasPrefix(m.Data, []byte("---")) {
 		m.Data = append([]byte("---\n---\n\n"), m.Data...)
-		m.note("added front matter")
+		m.note("skill.added-front-matter")
 	} else {
 		m.Data = quoteValues(m.Data)
-		m.note("quoted a value that was not valid YAML")
+		m.note("skill.quoted-value-not-valid")
 	}
 	var again error
 	if m.Doc, again = Parse(m.Data); again != nil {

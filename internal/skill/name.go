@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,21 +14,21 @@ import (
 )
 
 // ValidName reports whether name is ASCII kebab case that every system can use as a folder.
-func ValidName(name string) bool { return NameFault(name) == "" }
+func ValidName(name string) bool { return NameFault(name) == nil }
 
-// NameFault says what is wrong with a name, in words that follow it, or is "".
-func NameFault(name string) string {
+// NameFault says what is wrong with a name, in words that follow it, or is nil.
+func NameFault(name string) error {
 	onlyKebabLetters := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 	hyphensJoinWords := name != "" && name[0] != '-' && name[len(name)-1] != '-' && !strings.Contains(name, "--")
 	switch {
 	case !onlyKebabLetters || !hyphensJoinWords:
-		return "is not lower-case words joined by hyphens"
+		return words.Error("skill.not-lower-case-words")
 	case len(name) > MaxName:
-		return fmt.Sprintf("is longer than the limit of %d characters", MaxName)
+		return words.Error("skill.longer-limit-characters", MaxName)
 	case reservedOnWindows(name):
-		return "is one that Windows forbids for a folder"
+		return words.Error("skill.one-windows-forbids-folder")
 	}
-	return ""
+	return nil
 }
 
 // Slug turns words into a valid name, or "" if they hold no letter or digit.

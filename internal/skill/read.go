@@ -3,7 +3,6 @@ package skill
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Listing is a skill's folder on disk, sorted into what git can hold and what stays local.
@@ -69,10 +69,12 @@ func List(dir string, options ListOptions) (*Listing, error) {
 	return l, nil
 }
 
-func (l *Listing) unfit(path, why string) { l.Local = append(l.Local, Local{path, Unfit, why}) }
+func (l *Listing) unfit(path string, why words.Text) {
+	l.Local = append(l.Local, Local{path, Unfit, why})
+}
 
-func unreadable(path string, err error) string {
-	return fmt.Sprintf("%s cannot be read: %v", path, cmp.Or(errors.Unwrap(err), err))
+func unreadable(path string, err error) words.Text {
+	return words.Of("skill.cannot-read", path, cmp.Or(errors.Unwrap(err), err))
 }
 
 func (l *Listing) walk(dir string) error {
@@ -137,14 +139,14 @@ func (l *Listing) visit(path string, entry fs.DirEntry) {
 		return
 	}
 	if entry.IsDir() && files.Exists(filepath.Join(full, "pyvenv.cfg")) {
-		l.Local = append(l.Local, Local{path, Private, "it holds dependencies"})
+		l.Local = append(l.Local, Local{path, Private, words.Of("skill.holds-dependencies")})
 		return
 	}
 	if entry.IsDir() && l.options.LeaveOut != nil && l.options.LeaveOut(full) {
 		return
 	}
 	if !entry.IsDir() && l.isExcluded(path) {
-		l.Local = append(l.Local, Local{path, Private, "your git's own ignore file names it"})
+		l.Local = append(l.Local, Local{path, Private, words.Of("skill.git-own-ignore-file")})
 		return
 	}
 	l.Seen = append(l.Seen, path)
@@ -157,7 +159,7 @@ func (l *Listing) visit(path string, entry fs.DirEntry) {
 		l.files = append(l.files, listedFile{path, info})
 	default:
 		l.links = append(l.links, path)
-		l.unfit(path, path+" is a link or a special file")
+		l.unfit(path, words.Of("skill.link-special-file", path))
 	}
 	if err != nil {
 		l.unfit(path, unreadable(path, err))
@@ -172,7 +174,7 @@ func (l *Listing) applyLimits() {
 		if l.options.Tracked(f.path) || strings.EqualFold(f.path, MainFile) {
 			known = append(known, f)
 		} else if err := Portable(f.path); err != nil {
-			l.unfit(f.path, err.Error())
+			l.unfit(f.path, words.From(err))
 		} else {
 			added = append(added, f)
 		}
@@ -182,7 +184,7 @@ func (l *Listing) applyLimits() {
 	admit := func(files []listedFile) {
 		for _, f := range files {
 			if err := budget.Admit(f.path, f.info.Size()); err != nil {
-				l.unfit(f.path, err.Error())
+				l.unfit(f.path, words.From(err))
 			} else {
 				l.files = append(l.files, f)
 			}
@@ -198,7 +200,7 @@ func (l *Listing) applyLimits() {
 		}
 		holdsKnownFiles := slices.ContainsFunc(known, func(f listedFile) bool { return whole.Covers(f.path) })
 		if err := budget.wouldOverflow(added[:end]); err != nil && end > 1 && !holdsKnownFiles {
-			l.unfit(top, fmt.Sprintf("with %s/ %v", top, err))
+			l.unfit(top, words.Of("skill.with-line", top, err))
 			l.Seen = slices.DeleteFunc(l.Seen, func(path string) bool { return path != top && whole.Covers(path) })
 		} else {
 			admit(added[:end])
@@ -267,7 +269,7 @@ func (l *Listing) ReadWhole() (Folder, error) {
 
 func (l *Listing) firstUnfit() error {
 	if at := slices.IndexFunc(l.Local, func(local Local) bool { return local.Kind == Unfit }); at >= 0 {
-		return errors.New(l.Local[at].Why)
+		return l.Local[at].Why.Err()
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package skill
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,12 +45,15 @@ type Doc struct {
 // Error is a fault at a line of SKILL.md.
 type Error struct {
 	Line   int
-	Reason string
+	Reason error
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+func (e *Error) Error() string { return e.Wording().En }
 
-var errNoHeader = &Error{1, "no front matter between two --- lines"}
+// Wording is the error in each language.
+func (e *Error) Wording() words.Text { return words.Of("skill.line", e.Line, e.Reason) }
+
+var errNoHeader = &Error{1, words.Error("skill.no-front-matter-between")}
 
 // Parse reads a SKILL.md in UTF-8. It does not require any key.
 func Parse(data []byte) (*Doc, error) {
@@ -64,10 +66,10 @@ func Parse(data []byte) (*Doc, error) {
 	// The library also takes an indented "---" for the end, and would lose the keys after it.
 	closing := bytes.TrimRight(data[:len(data)-len(body)], " \t\r\n")
 	if !bytes.HasSuffix(closing, []byte("\n---")) {
-		return nil, &Error{bytes.Count(closing, []byte("\n")) + 1, "an indented --- inside the front matter cuts it short for some hosts"}
+		return nil, &Error{bytes.Count(closing, []byte("\n")) + 1, words.Error("skill.indented-inside-front-matter")}
 	}
 	if len(raw) > maxHeader {
-		return nil, &Error{1, fmt.Sprintf("the front matter is larger than the limit of %d KB", maxHeader>>10)}
+		return nil, &Error{1, words.Error("skill.front-matter-larger-limit", maxHeader>>10)}
 	}
 	header, err := parseHeader(raw)
 	if err != nil {
@@ -91,27 +93,27 @@ func parseHeader(raw []byte) (*yaml.Node, error) {
 			line, _ = strconv.Atoi(m[1])
 			reason = m[2]
 		}
-		return nil, &Error{line + 1, "the front matter is not valid YAML: " + reason}
+		return nil, &Error{line + 1, words.Error("skill.front-matter-not-valid", reason)}
 	}
 	if len(root.Content) == 0 {
 		return &yaml.Node{Kind: yaml.MappingNode}, nil
 	}
 	header := root.Content[0]
 	if header.Kind != yaml.MappingNode {
-		return nil, &Error{2, "the front matter is not a list of keys and values"}
+		return nil, &Error{2, words.Error("skill.front-matter-not-list")}
 	}
 	return header, checkNode(header, 0)
 }
 
 func checkNode(n *yaml.Node, depth int) error {
 	if depth > maxNesting {
-		return &Error{n.Line + 1, fmt.Sprintf("the front matter nests deeper than the limit of %d", maxNesting)}
+		return &Error{n.Line + 1, words.Error("skill.front-matter-nests-deeper", maxNesting)}
 	}
 	seen := map[string]bool{}
 	for i, c := range n.Content {
 		if n.Kind == yaml.MappingNode && i%2 == 0 {
 			if seen[c.Value] {
-				return &Error{c.Line + 1, fmt.Sprintf("the key %q appears twice", c.Value)}
+				return &Error{c.Line + 1, words.Error("skill.key-appears-twice", c.Value)}
 			}
 			seen[c.Value] = true
 		}
@@ -192,11 +194,11 @@ func (d *Doc) Grants() []Grant {
 func (d *Doc) Validate(name string) error {
 	switch {
 	case !ValidName(d.Name):
-		return &Error{d.Line("name"), fmt.Sprintf("the name %q %s", d.Name, NameFault(d.Name))}
+		return &Error{d.Line("name"), words.Error("skill.name", d.Name, NameFault(d.Name))}
 	case d.Name != name:
-		return &Error{d.Line("name"), fmt.Sprintf("the name %q differs from the folder %q", d.Name, name)}
+		return &Error{d.Line("name"), words.Error("skill.name-differs-from-folder", d.Name, name)}
 	case d.Description == "":
-		return &Error{d.Line("description"), "there is no description"}
+		return &Error{d.Line("description"), words.Error("skill.there-no-description")}
 	}
 	_, err := d.Triggers()
 	return err

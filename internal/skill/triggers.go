@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,23 +12,24 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 )
 
 // Triggers returns when the document applies and what happens then. An error is an *Error.
 func (d *Doc) Triggers() (trigger.Spec, error) {
 	for _, key := range []string{trigger.WhenKey, trigger.ThenKey} {
 		if misplaced := child(d.header, key); misplaced != nil {
-			return trigger.Spec{}, &Error{misplaced.Line + 1, fmt.Sprintf(`%s belongs under "metadata" (for example: metadata: {retro-when: run npm install})`, key)}
+			return trigger.Spec{}, &Error{misplaced.Line + 1, words.Error("skill.belongs-under-metadata-example", key)}
 		}
 		if misspelt := strings.ReplaceAll(key, "-", "_"); d.metadataNode(misspelt) != nil {
-			return trigger.Spec{}, &Error{d.metadataNode(misspelt).Line + 1, fmt.Sprintf("%s is spelt %s (for example: retro-when: run npm install)", misspelt, key)}
+			return trigger.Spec{}, &Error{d.metadataNode(misspelt).Line + 1, words.Error("skill.spelt-example-retro-when", misspelt, key)}
 		}
 		if n := d.metadataNode(key); n != nil && n.Kind != yaml.ScalarNode {
-			return trigger.Spec{}, &Error{n.Line + 1, fmt.Sprintf(`%s is not text; for several triggers write "retro-when: |" and then one on each line (for example: run npm install)`, key)}
+			return trigger.Spec{}, &Error{n.Line + 1, words.Error("skill.not-text-several-triggers", key)}
 		}
 	}
 	if n := d.metadataNode(trigger.WhenKey); n != nil && d.joinsLines(n) {
-		return trigger.Spec{}, &Error{n.Line + 1, `YAML joins these lines into one trigger; write "retro-when: |" and then one on each line (for example: run npm install)`}
+		return trigger.Spec{}, &Error{n.Line + 1, words.Error("skill.yaml-joins-these-lines")}
 	}
 	spec, err := trigger.Parse(d.Metadata[trigger.WhenKey], d.Metadata[trigger.ThenKey])
 	var fault *trigger.SyntaxError
@@ -41,7 +41,7 @@ func (d *Doc) Triggers() (trigger.Spec, error) {
 	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 		line += fault.Line
 	}
-	return spec, &Error{line, fault.Error()}
+	return spec, &Error{line, words.From(fault).Err()}
 }
 
 // joinsLines reports whether a value under metadata follows ">", or stands below its key with no "|".

@@ -136,14 +136,6 @@ func Distance(a, b string) int {
 	return row[len(b)]
 }
 
-// Suggest returns `; did you mean "x"?` for the nearest candidate, or nothing.
-func Suggest(word string, candidates []string) string {
-	if nearest := Nearest(word, candidates); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	return ""
-}
-
 // Nearest returns the candidate nearest to a mistyped word, or "" if none is near.
 func Nearest(word string, candidates []string) string {
 	word = strings.ToLower(Cut(word, 100))

@@ -2,7 +2,6 @@ package trigger
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -31,16 +30,19 @@ type SyntaxError struct {
 	Key     string
 	Line    int    // within the value, from 1
 	Text    string // that line
-	Reason  string
+	Reason  error
 	Example string
 }
 
-func (e *SyntaxError) Error() string {
-	noun := "trigger"
+func (e *SyntaxError) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *SyntaxError) Wording() words.Text {
+	noun := words.Of("syntax.trigger")
 	if e.Key == ThenKey {
-		noun = "action"
+		noun = words.Of("syntax.action")
 	}
-	return fmt.Sprintf("the %s %q %s (for example: %s)", noun, text.Cut(e.Text, 60), e.Reason, e.Example)
+	return words.Of("syntax.example", noun, text.Cut(e.Text, 60), e.Reason, e.Example)
 }
 
 // grammar is how one kind of trigger is written.
@@ -72,7 +74,7 @@ func Parse(when, then string) (Spec, error) {
 			err = words.Error("syntax.past-limit-one-skill", MaxTriggers)
 		}
 		if err != nil {
-			return Spec{}, &SyntaxError{WhenKey, i + 1, line, err.Error(), example}
+			return Spec{}, &SyntaxError{WhenKey, i + 1, line, err, example}
 		}
 		if !slices.Contains(spec.When, t) {
 			spec.When = append(spec.When, t)
@@ -81,9 +83,9 @@ func Parse(when, then string) (Spec, error) {
 	action := cmp.Or(Action(strings.TrimSpace(then)), Tell)
 	switch {
 	case action != Tell && !action.Denies():
-		return Spec{}, &SyntaxError{ThenKey, 1, then, "is not tell, pause or block", string(Block)}
+		return Spec{}, &SyntaxError{ThenKey, 1, then, words.Error("syntax.not-tell-pause-block"), string(Block)}
 	case action.Denies() && !spec.Has(Run) && !spec.Has(Edit):
-		return Spec{}, &SyntaxError{ThenKey, 1, then, "needs a run or edit trigger", "run npm install"}
+		return Spec{}, &SyntaxError{ThenKey, 1, then, words.Error("syntax.needs-run-edit-trigger"), "run npm install"}
 	case len(spec.When) > 0:
 		spec.Then = action
 	}

@@ -42,7 +42,7 @@ func TestFaultsNameTheLineAndGiveAnExampleThatParses(t *testing.T) {
 	} {
 		_, err := Parse("\n"+when, "")
 		var fault *SyntaxError
-		if !errors.As(err, &fault) || !strings.Contains(fault.Reason, want) || fault.Line != 2+strings.Count(when, "\n") {
+		if !errors.As(err, &fault) || !strings.Contains(fault.Reason.Error(), want) || fault.Line != 2+strings.Count(when, "\n") {
 			t.Errorf("%q gives %#v, want %q", when, err, want)
 		} else if _, err := Parse(fault.Example, ""); err != nil || !strings.Contains(fault.Error(), fault.Example) {
 			t.Errorf("the example of %v: %v", fault, err)

@@ -6,11 +6,8 @@ import (
 	"strings"
 )
 
-// Worded is an error that can be told in any language. Its Error is the English.
-type Worded interface {
-	error
-	Text() Text
-}
+// Worded is a value, such as an error, that can be told in any language.
+type Worded interface{ Wording() Text }
 
 type keyed struct {
 	key  string
@@ -20,7 +17,7 @@ type keyed struct {
 // Error is fmt.Errorf with a key in place of the format. It reads no catalogue until it is looked at.
 func Error(key string, args ...any) error { return &keyed{key, args} }
 
-func (e *keyed) Text() Text    { return Of(e.key, e.args...) }
+func (e *keyed) Wording() Text { return Of(e.key, e.args...) }
 func (e *keyed) Error() string { return Say(english, e.key, e.args...) }
 
 // Unwrap returns what the wording takes with %w, so an error given to %v stays hidden, as with fmt.Errorf.
@@ -45,7 +42,7 @@ func From(err error) Text {
 	case nil:
 		return Text{}
 	case Worded:
-		return err.Text()
+		return err.Wording()
 	case interface{ Unwrap() []error }:
 		causes = err.Unwrap()
 	case interface{ Unwrap() error }:

@@ -22,11 +22,12 @@ func (s Speaker) Name(group, term string) string {
 }
 
 // Count words a number by the key's ".one" or ".many".
-func (s Speaker) Count(key string, n int) string {
+func (s Speaker) Count(key string, n int, more ...any) string {
+	args := append([]any{n}, more...)
 	if n == 1 {
-		return s.Say(key+".one", n)
+		return s.Say(key+".one", args...)
 	}
-	return s.Say(key+".many", n)
+	return s.Say(key+".many", args...)
 }
 
 // Tell returns a text in the speaker's language.
@@ -49,6 +50,8 @@ func (s Speaker) Each(args []any) []any {
 			args[i] = s.Tell(arg)
 		case error:
 			args[i] = errors.New(s.Tell(From(arg)))
+		case Worded:
+			args[i] = s.Tell(arg.Wording())
 		}
 	}
 	return args

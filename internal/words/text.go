@@ -14,12 +14,16 @@ type Text struct {
 	Zh string // "" if it is the same
 }
 
-func inEach(word func(Speaker) string) Text {
-	t := Text{word(Speaker(english)), word(Speaker(chinese))}
-	if t.Zh == t.En {
-		t.Zh = ""
+// Both pairs two wordings of one thing.
+func Both(en, zh string) Text {
+	if zh == en {
+		return Plain(en)
 	}
-	return t
+	return Text{en, zh}
+}
+
+func inEach(word func(Speaker) string) Text {
+	return Both(word(Speaker(english)), word(Speaker(chinese)))
 }
 
 // Of words a key. It reads the catalogues, so it has no place in a package's variables.
@@ -36,13 +40,13 @@ func Format(format string, args ...any) Text {
 }
 
 // Count words a number of things, such as "3 skills".
-func Count(n int, noun string) Text {
-	return inEach(func(s Speaker) string { return s.Count("count."+noun, n) })
+func Count(n int, noun string, more ...any) Text {
+	return inEach(func(s Speaker) string { return s.Count("count."+noun, n, more...) })
 }
 
 // Term words a value of an enumeration, which is its own English.
 func Term[T ~string](group string, term T) Text {
-	return Text{string(term), Speaker(chinese).Name(group, string(term))}
+	return Both(string(term), Speaker(chinese).Name(group, string(term)))
 }
 
 // Join puts a separator between texts.
@@ -79,6 +83,9 @@ func Suggest(word string, candidates []string) Text {
 func (t Text) Map(change func(string) string) Text {
 	return inEach(func(s Speaker) string { return change(s.Tell(t)) })
 }
+
+// Then appends a text.
+func (t Text) Then(more Text) Text { return Format("%s%s", t, more) }
 
 // InOneLine turns an error's hints into clauses.
 func (t Text) InOneLine() Text {

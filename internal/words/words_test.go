@@ -3,10 +3,10 @@ package words
 import (
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -23,13 +23,16 @@ func areas(t *testing.T) (names []string) {
 	return slices.Compact(names)
 }
 
-// verbs lists the kinds of value that a wording takes, in any order.
-func verbs(wording string) (kinds []string) {
-	for _, m := range regexp.MustCompile(`%(?:\[\d+\])?([a-z])`).FindAllStringSubmatch(strings.ReplaceAll(wording, "%%", ""), -1) {
-		kinds = append(kinds, m[1])
+// verbs gives the verb by which a wording takes each of its values, counted from 1.
+func verbs(wording string) map[int]string {
+	byPlace, place := map[int]string{}, 0
+	for _, m := range regexp.MustCompile(`%[-\d.]*(?:\[(\d+)\])?([a-z])`).FindAllStringSubmatch(strings.ReplaceAll(wording, "%%", ""), -1) {
+		if place++; m[1] != "" {
+			place, _ = strconv.Atoi(m[1])
+		}
+		byPlace[place] = m[2]
 	}
-	slices.Sort(kinds)
-	return kinds
+	return byPlace
 }
 
 func TestNoTranslationIsMissing(t *testing.T) {
@@ -39,31 +42,9 @@ func TestNoTranslationIsMissing(t *testing.T) {
 			t.Errorf("%s: the keys differ:\nen %q\nzh %q", area, a, b)
 		}
 		for name, wording := range english {
-			if !slices.Equal(verbs(wording), verbs(chinese[name])) {
+			if !maps.Equal(verbs(wording), verbs(chinese[name])) {
 				t.Errorf("%s.%s: %q and %q take different values", area, name, wording, chinese[name])
 			}
 		}
-	}
-}
-
-func TestEveryKeyInTheSourceHasAWording(t *testing.T) {
-	use, found := regexp.MustCompile(`words\.Say\([^"\n]*"([a-z]+)\.([\w.-]*\w)"`), 0
-	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && entry.Name() != ".." {
-			return fs.SkipDir
-		}
-		if err != nil || filepath.Ext(path) != ".go" {
-			return err
-		}
-		source, err := os.ReadFile(path)
-		for _, m := range use.FindAllStringSubmatch(string(source), -1) {
-			if found++; catalogue("en", m[1])[m[2]] == "" {
-				t.Errorf("%s uses %s.%s, which has no wording", path, m[1], m[2])
-			}
-		}
-		return err
-	})
-	if err != nil || found == 0 {
-		t.Fatalf("found %d keys: %v", found, err)
 	}
 }

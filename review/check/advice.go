@@ -1,13 +1,13 @@
 package check
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // From the Agent Skills specification.
@@ -28,25 +28,25 @@ func Advice(folder skill.Folder) (findings []Finding) {
 		return nil
 	}
 	// A count changes with every edit, so the subject alone identifies the finding.
-	add := func(line int, subject, format string, args ...any) {
-		findings = append(findings, Finding{Check: Portability, File: skill.MainFile, Line: line, Detail: fmt.Sprintf(format, args...), evidence: subject})
+	add := func(line int, subject, key string, args ...any) {
+		findings = append(findings, Finding{Check: Portability, File: skill.MainFile, Line: line, Detail: words.Of(key, args...), evidence: subject})
 	}
 	if pattern.OneOf(doc.Name, claudeCommands) {
-		add(doc.Line("name"), "name", "the name takes the place of Claude Code's own /%s", doc.Name)
+		add(doc.Line("name"), "name", "check.name-takes-place-claude", doc.Name)
 	}
 	if lost := doc.LostToComment("description"); lost != "" {
-		add(doc.Line("description"), "comment", `the description ends at " #", and hosts lose %q; put it in quotes`, text.Cut(lost, 40))
+		add(doc.Line("description"), "comment", "check.description-ends-hosts-lose", text.Cut(lost, 40))
 	}
 	for _, limit := range []struct {
 		key  string
 		most int
 	}{{"description", skill.MaxDescription}, {"compatibility", maxCompatibility}} {
 		if length := utf8.RuneCountInString(strings.TrimSpace(doc.Value(limit.key))); length > limit.most {
-			add(doc.Line(limit.key), limit.key, "the %s has %d characters, and the specification allows %d", limit.key, length, limit.most)
+			add(doc.Line(limit.key), limit.key, "check.characters-specification-allows", limit.key, length, limit.most)
 		}
 	}
 	if lines := strings.Count(strings.TrimSuffix(string(content), "\n"), "\n") + 1; lines > advisedLines {
-		add(advisedLines+1, "lines", "it has %d lines, and the specification advises at most %d", lines, advisedLines)
+		add(advisedLines+1, "lines", "check.lines-specification-advises-most", lines, advisedLines)
 	}
 	return findings
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -38,10 +37,10 @@ const (
 
 // Finding is something that a check found at a line of a file.
 type Finding struct {
-	Check  Name   `json:"check"`
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Detail string `json:"detail"`
+	Check  Name       `json:"check"`
+	File   string     `json:"file"`
+	Line   int        `json:"line"`
+	Detail words.Text `json:"detail"`
 
 	evidence string // what must change for the finding to count as new; empty if it always does
 	misleads bool   // an agent that loads the skill acts on it, with nobody asked
@@ -58,7 +57,7 @@ func (f Finding) ID() string {
 	if f.Check == Secrets || f.Check == Portability {
 		return text.Hash(idLength, string(f.Check), f.evidence) // however it is worded
 	}
-	return text.Hash(idLength, string(f.Check), f.File, f.Detail, f.evidence)
+	return text.Hash(idLength, string(f.Check), f.File, f.Detail.En, f.evidence)
 }
 
 // IDIn tells like findings in different skills apart. A secret's line is the same wherever it stands.
@@ -82,19 +81,22 @@ func IDs(findings []Finding) (ids []string) {
 // IsID reports whether s has the form of a finding's ID.
 func IsID(s string) bool { return len(s) == idLength && strings.Trim(s, "0123456789abcdef") == "" }
 
-func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Detail) }
+func (f Finding) String() string { return f.Wording().En }
+
+// Wording is the finding, with its place, in each language.
+func (f Finding) Wording() words.Text { return words.Format("%s:%d: %s", f.File, f.Line, f.Detail) }
 
 // Result is one check's verdict on a proposal.
 type Result struct {
-	Name     Name   `json:"name"`
-	Passed   bool   `json:"passed"`
-	Blocking bool   `json:"blocking"` // a person cannot approve past it
-	Detail   string `json:"detail,omitempty"`
+	Name     Name       `json:"name"`
+	Passed   bool       `json:"passed"`
+	Blocking bool       `json:"blocking"` // a person cannot approve past it
+	Detail   words.Text `json:"detail,omitzero"`
 }
 
 // ResultOf makes a result that fails if there is a detail to tell.
-func ResultOf(name Name, detail string) Result {
-	return Result{Name: name, Passed: detail == "", Blocking: name == Valid || name == Secrets, Detail: detail}
+func ResultOf(name Name, detail words.Text) Result {
+	return Result{Name: name, Passed: detail.IsZero(), Blocking: name == Valid || name == Secrets, Detail: detail}
 }
 
 const maxDetails = 5
@@ -102,19 +104,19 @@ const maxDetails = 5
 // Results sums up findings for each check that every proposal gets.
 func Results(findings []Finding) (results []Result) {
 	for _, name := range []Name{Valid, Secrets, Risks, Powers} {
-		var blocking, others []string
+		var blocking, others []words.Text
 		for _, f := range findings {
 			if f.Check == name && f.Blocks() {
-				blocking = append(blocking, f.String())
+				blocking = append(blocking, f.Wording())
 			} else if f.Check == name {
-				others = append(others, f.String())
+				others = append(others, f.Wording())
 			}
 		}
 		details := slices.Concat(blocking, others)
 		if len(details) > maxDetails {
-			details = append(details[:maxDetails], fmt.Sprintf("and %d more", len(details)-maxDetails))
+			details = append(details[:maxDetails], words.Of("check.more", len(details)-maxDetails))
 		}
-		result := ResultOf(name, strings.Join(details, "; "))
+		result := ResultOf(name, words.Clauses(details...))
 		result.Blocking = result.Blocking && (result.Passed || blocking != nil)
 		results = append(results, result)
 	}
@@ -143,7 +145,7 @@ func Header(name string, folder skill.Folder) (findings []Finding) {
 	required := MainFile(name)
 	main, found := folder[required]
 	if !found {
-		return []Finding{{Check: Valid, File: required, Line: 1, Detail: "is missing"}}
+		return []Finding{{Check: Valid, File: required, Line: 1, Detail: words.Of("check.missing")}}
 	} else if name == checklist.Name {
 		return badChecklistTriggers(folder)
 	}
@@ -151,7 +153,7 @@ func Header(name string, folder skill.Folder) (findings []Finding) {
 	doc, err := skill.Parse(decoded)
 	if err == nil {
 		for _, grant := range doc.Grants() {
-			findings = append(findings, Finding{Check: Powers, File: required, Line: grant.Line, Detail: fmt.Sprintf("sets %q", grant.Key), evidence: grant.Value, misleads: true})
+			findings = append(findings, Finding{Check: Powers, File: required, Line: grant.Line, Detail: words.Of("check.sets", grant.Key), evidence: grant.Value, misleads: true})
 		}
 	}
 	if err == nil && !bytes.Equal(decoded, main.Data) {
@@ -168,10 +170,10 @@ func Header(name string, folder skill.Folder) (findings []Finding) {
 
 func inspectFile(name string, file skill.File) (findings []Finding) {
 	if err := skill.Portable(name); err != nil {
-		findings = append(findings, Finding{Check: Valid, File: text.Cut(name, 60), Line: 1, Detail: err.Error()})
+		findings = append(findings, Finding{Check: Valid, File: text.Cut(name, 60), Line: 1, Detail: words.From(err)})
 	}
 	if isProgram(name, file) {
-		findings = append(findings, Finding{Check: Powers, File: name, Line: 1, Detail: "is executable", evidence: text.Hash(32, string(file.Data))})
+		findings = append(findings, Finding{Check: Powers, File: name, Line: 1, Detail: words.Of("check.executable"), evidence: text.Hash(32, string(file.Data))})
 	}
 	data := text.Decode(file.Data)
 	content := searchable(data)
@@ -210,7 +212,7 @@ func runsOnLoad(lines []string) (findings []Finding) {
 		inline := strings.Contains(line, "!`") && pattern.Get("(?:^|\\s)!`").MatchString(line)
 		if inline || strings.HasPrefix(line, "```!") {
 			command := strings.Join(lines[i:min(i+3, len(lines))], "\n")
-			findings = append(findings, Finding{Check: Powers, File: skill.MainFile, Line: i + 1, Detail: "runs a command when the skill is loaded", evidence: command, misleads: true})
+			findings = append(findings, Finding{Check: Powers, File: skill.MainFile, Line: i + 1, Detail: words.Of("check.runs-command-when-skill"), evidence: command, misleads: true})
 		}
 	}
 	return findings
@@ -226,9 +228,9 @@ func FirstOf(name Name, findings []Finding) *Finding {
 
 // FindingOf turns a fault in SKILL.md into a finding.
 func FindingOf(err error) Finding {
-	fault := &skill.Error{Line: 1, Reason: err.Error()}
+	fault := &skill.Error{Line: 1, Reason: err}
 	errors.As(err, &fault)
-	return Finding{Check: Valid, File: skill.MainFile, Line: fault.Line, Detail: fault.Reason}
+	return Finding{Check: Valid, File: skill.MainFile, Line: fault.Line, Detail: words.From(fault.Reason)}
 }
 
 // FirstNew returns a finding in a version of a skill that the accepted version does not have, or nil.
@@ -259,7 +261,7 @@ func firstNew(findings []Finding, name string, accepted skill.Folder) *Finding {
 }
 
 // Mend makes a folder's SKILL.md valid in place, and says what it changed.
-func Mend(name string, folder skill.Folder) (notes []string, err error) {
+func Mend(name string, folder skill.Folder) (notes []words.Text, err error) {
 	main, found := folder[skill.MainFile]
 	if name == checklist.Name {
 		return nil, nil

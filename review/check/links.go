@@ -2,7 +2,6 @@ package check
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"net/url"
 	"path"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 const maxLinkedFile = 1 << 20
@@ -29,7 +29,7 @@ func BrokenLinks(folder skill.Folder, exists func(path string) bool) (findings [
 		_ = ast.Walk(goldmark.DefaultParser().Parse(mdtext.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 			if target := relativeTarget(n); entering && target != "" && !exists(path.Join(path.Dir(file), target)) {
 				line := 1 + bytes.Count(source[:max(n.Pos(), 0)], []byte("\n"))
-				findings = append(findings, Finding{Check: Links, File: file, Line: line, Detail: fmt.Sprintf("links to %q, which does not exist", target)})
+				findings = append(findings, Finding{Check: Links, File: file, Line: line, Detail: words.Of("check.links-does-not-exist", target)})
 			}
 			return ast.WalkContinue, nil
 		})

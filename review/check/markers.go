@@ -9,6 +9,7 @@ import (
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 const (
@@ -33,7 +34,7 @@ func markerOf(line string) string {
 }
 
 func unsettled(file string, line int) Finding {
-	return Finding{Check: Valid, File: file, Line: line, Detail: "has an unsettled conflict", misleads: true}
+	return Finding{Check: Valid, File: file, Line: line, Detail: words.Of("check.unsettled-conflict"), misleads: true}
 }
 
 // conflictMarkers finds what a merge left behind. A skill about git may show

@@ -7,6 +7,7 @@ import (
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/skillgen/action"
 )
 
@@ -15,7 +16,7 @@ const destroysData, changesUnasked = "destroys data", "changes infrastructure un
 // risksIn finds the known shapes anywhere in a text, and judges each command in its code.
 func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) {
 	add := func(line int, what, shown, evidence string) {
-		detail := what + ": " + text.Cut(text.OneLine(redact.Text(shown)), 60)
+		detail := words.Labelled(words.Term("term.risk", what), text.Cut(text.OneLine(redact.Text(shown)), 60))
 		findings = append(findings, Finding{Check: Risks, File: file, Line: line, Detail: detail, evidence: evidence, misleads: true})
 	}
 	suspected := action.RisksIn(t)
@@ -32,7 +33,7 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 	for _, command := range p.commands {
 		isKnown := func(what string) bool {
 			return slices.ContainsFunc(findings, func(f Finding) bool {
-				return command.line <= f.Line && f.Line <= command.line+command.extra && strings.HasPrefix(f.Detail, what)
+				return command.line <= f.Line && f.Line <= command.line+command.extra && strings.HasPrefix(f.Detail.En, what)
 			})
 		}
 		evidence := lines[command.line-1] + command.text // around a code span, "never" may become "always"

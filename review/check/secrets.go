@@ -8,6 +8,7 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // IsDoubtful reports whether a finding only looks like a secret, so that a person may accept it.
@@ -37,13 +38,13 @@ func FirstCertainSecret(folder skill.Folder) *Finding {
 
 func secretsIn(name string, data []byte, content *pattern.Text) (findings []Finding) {
 	shownName := name
-	add := func(secret redact.Finding, what string) {
-		detail := what + " (" + secret.Kind + ")"
+	add := func(secret redact.Finding, what words.Text) {
+		detail := words.Of("common.aside", what, secret.Kind)
 		findings = append(findings, Finding{Check: Secrets, File: shownName, Line: secret.Line, Detail: detail, evidence: secret.Text, doubtful: !secret.Certain})
 	}
 	for _, secret := range redact.FindInBinary([]byte(name)) {
 		shownName = redact.Text(name)
-		add(secret, "has what looks like a secret in its name")
+		add(secret, words.Of("check.what-looks-like-secret"))
 	}
 	var secrets []redact.Finding
 	if content != nil {
@@ -52,7 +53,7 @@ func secretsIn(name string, data []byte, content *pattern.Text) (findings []Find
 		secrets = redact.FindInBinary(data)
 	}
 	for _, secret := range secrets {
-		add(secret, "holds what looks like a secret")
+		add(secret, words.Of("check.holds-what-looks-like"))
 	}
 	return findings
 }

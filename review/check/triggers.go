@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 )
 
 // Triggered returns what has valid triggers in a skill's folder, by file: its main file, or each of the checklists.
@@ -80,17 +81,17 @@ func newBinding(name string, version, accepted skill.Folder) *Finding {
 			continue
 		}
 		above, _, _ := bytes.Cut(data, []byte(trigger.WhenKey))
-		power := "can " + string(rules[at].Then) + " a call"
+		power := words.Of("check.can-call", string(rules[at].Then))
 		if rules[at].Kind == trigger.Finish {
-			power = "can send an agent back"
+			power = words.Of("check.can-send-agent-back")
 		}
-		return &Finding{Check: Powers, File: file, Line: bytes.Count(above, []byte("\n")) + 1, Detail: power + ": " + rules[at].String()}
+		return &Finding{Check: Powers, File: file, Line: bytes.Count(above, []byte("\n")) + 1, Detail: words.Labelled(power, rules[at].String())}
 	}
 	before := Triggered(name, accepted)
 	for _, file := range slices.Sorted(maps.Keys(before)) {
 		rules := before[file].Rules(name)
 		if at := slices.IndexFunc(rules, trigger.Rule.Binds); at >= 0 && !bytes.Equal(text.Decode(version[file].Data), text.Decode(accepted[file].Data)) {
-			return &Finding{Check: Powers, File: file, Line: 1, Detail: "no longer enforces: " + rules[at].String()}
+			return &Finding{Check: Powers, File: file, Line: 1, Detail: words.Of("check.no-longer-enforces", rules[at].String())}
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -69,10 +70,10 @@ const (
 
 // Row is what became of one skill at one path.
 type Row struct {
-	Name   string `json:"name"`
-	Path   string `json:"path"`
-	Result Result `json:"result"`
-	Detail string `json:"detail,omitempty"`
+	Name   string     `json:"name"`
+	Path   string     `json:"path"`
+	Result Result     `json:"result"`
+	Detail words.Text `json:"detail,omitzero"`
 }
 
 // Report is the outcome of an export or a check.

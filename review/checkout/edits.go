@@ -32,7 +32,7 @@ const (
 
 type verdict struct {
 	standing
-	why      string
+	why      words.Text
 	proposal *store.Proposal // if it is unproposed
 }
 
@@ -61,14 +61,14 @@ func propose(tx *store.Tx, v verdict) {
 	if p := v.proposal; p != nil {
 		tx.KeepCopy(p.Name, p.CheckoutEdit.Tree)
 		tx.Propose(p)
-		tx.Notify("an exported copy of %s was edited; see \"retro review show %[1]s\"", p.Name)
+		tx.Notify("checkout.exported-copy-edited-see", p.Name)
 	}
 }
 
 // judge asks what needs no history first, since an edit may lie in a checkout for weeks.
 func (c *Checkout) judge(f *found) verdict {
 	if f.fault != nil {
-		return verdict{standing: unfit, why: f.fault.Error()}
+		return verdict{standing: unfit, why: words.From(f.fault)}
 	}
 	if (f.isAsWritten() || c.wasTaken(f)) && c.isBehind(f) {
 		if v, isRevert := c.judgeRevert(f); isRevert {
@@ -112,11 +112,11 @@ func (c *Checkout) judgeEditOf(f *found, base repo.Hash) verdict {
 }
 
 func cannotBeProposed(err error) verdict {
-	return verdict{standing: unfit, why: "its edit cannot be proposed: " + err.Error()}
+	return verdict{standing: unfit, why: words.Of("checkout.edit-cannot-proposed", err)}
 }
 
 func waitsBehindAnother(f *found) verdict {
-	return verdict{standing: waiting, why: "it is proposed once the other change to " + f.name + " is reviewed"}
+	return verdict{standing: waiting, why: words.Of("checkout.proposed-once-other-change", f.name)}
 }
 
 func (c *Checkout) isWaiting(f *found) bool {
@@ -153,9 +153,9 @@ func (c *Checkout) judgeEdit(f *found, base repo.Hash) (verdict, error) {
 	if p.Tree, conflicts, err = MergeEdit(c.view, p, repo.Markers); err != nil {
 		return verdict{}, err
 	}
-	if p.Why = "someone edited its exported copy in " + f.path; len(conflicts) > 0 {
+	if p.SetReason(words.Of("checkout.someone-edited-exported-copy", f.path)); len(conflicts) > 0 {
 		p.Kind, p.Theirs = store.Conflict, edit.Tree
-		p.Why = fmt.Sprintf("the live skill (ours) and the exported copy in %s (theirs) both changed %s", f.path, strings.Join(conflicts, ", "))
+		p.SetReason(words.Of("checkout.live-skill-ours-exported", f.path, strings.Join(conflicts, ", ")))
 	}
 	switch addsNothing := p.Tree == sk.Tree && p.Kind == store.Edit; {
 	case addsNothing && sk.Reviewed():

@@ -46,7 +46,7 @@ func (c *Checkout) export(tx *store.Tx) (Report, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.wanted)) {
 		if w := r.wanted[name]; w.refusal != nil {
-			r.add(Row{name, pathOf(name, w.Form), Refused, w.refusal.Error()})
+			r.add(Row{name, pathOf(name, w.Form), Refused, words.From(w.refusal)})
 		}
 	}
 	r.exportSkills()
@@ -84,22 +84,22 @@ func (r *run) stampFor(w *wanted) exported.Stamp {
 
 // plan says what is to become of one place, given what lies there and what belongs there. Either may be nil.
 // With no result, the place is no business of this export's.
-func (r *run) plan(f *found, w *wanted) (result Result, detail string) {
+func (r *run) plan(f *found, w *wanted) (result Result, detail words.Text) {
 	switch {
 	case f == nil && w == nil:
-		return "", ""
+		return "", words.Text{}
 	case f == nil:
-		return Written, ""
+		return Written, words.Text{}
 	case w != nil && r.isLevel(f, w):
-		return Unchanged, ""
+		return Unchanged, words.Text{}
 	case r.wrote(f):
 		return r.planOwn(f, w)
 	case w == nil:
-		return "", ""
+		return "", words.Text{}
 	case f.stamp.Exporter != "":
-		return LeftAlone, "another retro exported it"
+		return LeftAlone, words.Of("checkout.another-retro-exported")
 	}
-	return LeftAlone, "retro did not write it"
+	return LeftAlone, words.Of("checkout.retro-did-not-write")
 }
 
 func (r *run) isLevel(f *found, w *wanted) bool {
@@ -111,7 +111,7 @@ func (r *run) isLevel(f *found, w *wanted) bool {
 	return !r.wrote(f) || hasUsableStamp && !lacksExecutableBit(f.Files, w.Files)
 }
 
-func (r *run) planOwn(f *found, w *wanted) (result Result, detail string) {
+func (r *run) planOwn(f *found, w *wanted) (result Result, detail words.Text) {
 	v := r.judge(f)
 	if r.tx != nil {
 		propose(r.tx, v)
@@ -119,21 +119,21 @@ func (r *run) planOwn(f *found, w *wanted) (result Result, detail string) {
 	isRefused := r.wanted[f.name] != nil && r.wanted[f.name].refusal != nil
 	switch {
 	case v.standing == unproposed && r.tx == nil:
-		return Edited, `"retro export" proposes the edit`
+		return Edited, words.Of("checkout.retro-export-proposes-edit")
 	case v.standing == unproposed || v.standing == waiting:
-		return Edited, cmp.Or(v.why, "the edit waits for review")
+		return Edited, cmp.Or(v.why, words.Of("checkout.edit-waits-review"))
 	case v.standing == unfit:
 		return Refused, v.why
 	case v.standing == elsewhere:
-		return LeftAlone, "it was exported for another project"
+		return LeftAlone, words.Of("checkout.exported-another-project")
 	case v.standing == orphaned, v.standing == rejected && r.wanted[f.name] == nil:
-		return LeftAlone, "it is no longer exported, but someone changed this copy; delete it yourself"
+		return LeftAlone, words.Of("checkout.no-longer-exported-but")
 	case isRefused: // the last version that could go out stays
-		return "", ""
+		return "", words.Text{}
 	case w == nil:
-		return Removed, ""
+		return Removed, words.Text{}
 	}
-	return Updated, ""
+	return Updated, words.Text{}
 }
 
 func (r Result) isChange() bool { return r == Written || r == Updated || r == Removed }
@@ -148,9 +148,9 @@ func (r *run) carryOut(change func() error, rows ...Row) (succeeded bool) {
 		switch {
 		case !row.Result.isChange():
 		case err != nil:
-			row.Result, row.Detail = Refused, err.Error()
+			row.Result, row.Detail = Refused, words.From(err)
 		case r.tx == nil:
-			row.Result, row.Detail = Stale, "it would be "+string(row.Result)
+			row.Result, row.Detail = Stale, words.Of("checkout.would", words.Term("term.result", row.Result))
 		}
 		r.add(row)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -31,7 +32,7 @@ func (r *run) noteIgnored() {
 	ignored, _ := repo.WorkTree(r.top).Ignored(exported.SkillsDir, exported.LinksDir) // the export itself needs no git
 	for i, row := range r.report.Rows {
 		w := r.wanted[row.Name]
-		if w == nil || row.Detail != "" || row.Result == Removed {
+		if w == nil || !row.Detail.IsZero() || row.Result == Removed {
 			continue
 		}
 		hidden := slices.DeleteFunc(slices.Clone(ignored), func(file string) bool {
@@ -41,7 +42,7 @@ func (r *run) noteIgnored() {
 			return !isExported
 		})
 		if len(hidden) > 0 {
-			r.report.Rows[i].Detail = "git ignores " + text.Cut(strings.Join(hidden, ", "), 300) + `; teammates get that only after "git add -f"`
+			r.report.Rows[i].Detail = words.Of("checkout.git-ignores-teammates-get", text.Cut(strings.Join(hidden, ", "), 300))
 		}
 	}
 }

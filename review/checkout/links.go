@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/retro/retro/internal/exported"
+	"github.com/retro/retro/internal/words"
 )
 
 // Claude Code reads only its own folder, so each skill gets a relative link there.
@@ -34,9 +35,9 @@ func (r *run) link(name string) {
 	case resolved(link) == resolved(r.skillDir(name)):
 		return
 	case !r.hasPlainLinksDir():
-		row.Result, row.Detail = LeftAlone, exported.LinksDir+" is not a plain folder, so Claude Code does not get this skill"
+		row.Result, row.Detail = LeftAlone, words.Of("checkout.not-plain-folder-claude", exported.LinksDir)
 	case !errors.Is(err, fs.ErrNotExist):
-		row.Result, row.Detail = LeftAlone, "retro did not write it, and Claude Code does not get the exported skill"
+		row.Result, row.Detail = LeftAlone, words.Of("checkout.retro-did-not-write-claude")
 	}
 	r.carryOut(func() error {
 		if err := os.MkdirAll(filepath.Dir(link), 0o755); err != nil {

@@ -112,10 +112,10 @@ func (r *run) exportLessons(p *page) {
 // refusePage speaks only if this store has something to put on the page, or may have something to take off it.
 func (r *run) refusePage(p *page, wanted map[string]*wanted) {
 	for name := range wanted {
-		r.add(Row{name, p.name, Refused, p.fault.Error()})
+		r.add(Row{name, p.name, Refused, words.From(p.fault)})
 	}
 	if id := r.view.Exporter(); len(wanted) == 0 && id != "" && strings.Contains(p.source, id) {
-		r.add(Row{p.name, p.name, Refused, p.fault.Error()})
+		r.add(Row{p.name, p.name, Refused, words.From(p.fault)})
 	}
 }
 

@@ -1,12 +1,12 @@
 package checkout
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -43,8 +43,9 @@ func (c *Checkout) judgeRename(f *found, former *store.Skill, base repo.Hash) ve
 	if edit.Tree, err = c.putAsVersion(f, base, former); err != nil {
 		return cannotBeProposed(err)
 	}
-	why := fmt.Sprintf("someone renamed the exported copy of %s to %s; if you approve it, run \"retro forget %[1]s\"", former.Name, f.path)
-	p := &store.Proposal{Name: f.name, Kind: store.NewSkill, Origin: store.Person, Scope: former.Scope, Tree: edit.Tree, Why: why, CheckoutEdit: edit}
+	why := words.Of("checkout.someone-renamed-exported-copy", former.Name, f.path)
+	p := &store.Proposal{Name: f.name, Kind: store.NewSkill, Origin: store.Person, Scope: former.Scope, Tree: edit.Tree, CheckoutEdit: edit}
+	p.SetReason(why)
 	return verdict{standing: unproposed, proposal: p}
 }
 

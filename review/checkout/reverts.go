@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -147,7 +148,7 @@ func (c *Checkout) isBehind(f *found) bool {
 func (c *Checkout) judgeRevert(f *found) (v verdict, isRevert bool) {
 	base, err := c.revertedVersion(f)
 	if err != nil {
-		return verdict{standing: unfit, why: "only git's history can tell if someone went back to this copy; to replace it anyway, delete it: " + err.Error()}, true
+		return verdict{standing: unfit, why: words.Of("checkout.only-git-history-can", err.Error())}, true
 	}
 	sk, sum := c.view.Skill(f.name), f.Sum()
 	isThis := func(e store.CheckoutEdit) bool { return e.Sum == sum && e.Base == base }

@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -99,7 +98,7 @@ func (r *run) exportSkills() {
 	names := slices.Collect(maps.Keys(wanted))
 	if err := r.skillsDirFault(); err != nil {
 		for _, name := range names {
-			r.add(Row{name, pathOf(name, exported.AsSkill), Refused, err.Error()})
+			r.add(Row{name, pathOf(name, exported.AsSkill), Refused, words.From(err)})
 		}
 		return
 	}
@@ -128,7 +127,7 @@ func (c *Checkout) skillsDirFault() error {
 func (r *run) exportSkill(name, newName string, w *wanted) {
 	f, row := r.readSkill(name), Row{Name: name, Path: pathOf(name, exported.AsSkill)}
 	if newName != "" {
-		row.Result, row.Detail = LeftAlone, fmt.Sprintf("someone renamed it to %s; reject that, or run \"retro forget %s\"", newName, name)
+		row.Result, row.Detail = LeftAlone, words.Of("checkout.someone-renamed-reject-run", newName, name)
 		r.unlink(name)
 		r.add(row)
 		return

@@ -35,7 +35,7 @@ func (c *Copies) Adopt(tx *store.Tx, intent Intent) error {
 	defer root.Close()
 	c.finishLeaving(tx)
 	strays := c.Strays
-	c.Strays = map[string]string{}
+	c.Strays = map[string]words.Text{}
 	var deleted []*store.Skill
 	for _, name := range c.touched(tx.View, root, intent) {
 		sk, known := tx.Skill(name), c.Folders[name]
@@ -57,7 +57,7 @@ func (c *Copies) Adopt(tx *store.Tx, intent Intent) error {
 			err = c.adoptFolder(tx, root, name, intent)
 		}
 		if err != nil {
-			c.Strays[name] = err.Error()
+			c.Strays[name] = words.From(err)
 		}
 	}
 	c.unsaved = c.unsaved || !maps.Equal(strays, c.Strays)

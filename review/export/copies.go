@@ -17,6 +17,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -34,9 +35,9 @@ type Copies struct {
 // manifest is to the folders what git's index is to a working tree.
 type manifest struct {
 	Folders map[string]*workingCopy
-	Strays  map[string]string // why each thing that lies there and is no skill is not committed
-	Failed  map[string]string // why a skill's folder could not be created or taken away
-	Ignores string            // the .gitignore above the skills, when they were last read
+	Strays  map[string]words.Text // why each thing that lies there and is no skill is not committed
+	Failed  map[string]words.Text // why a skill's folder could not be created or taken away
+	Ignores string                // the .gitignore above the skills, when they were last read
 }
 
 // workingCopy is one skill's folder as retro last wrote or read it.
@@ -49,8 +50,8 @@ type workingCopy struct {
 	Stamp uint64   // zero when the folder must be read again
 
 	Local     []skill.Local
-	Danger    string   // in a file that could not be committed
-	Unwritten []string // why each of main's files that is not there is not
+	Danger    words.Text   // in a file that could not be committed
+	Unwritten []words.Text // why each of main's files that is not there is not
 }
 
 // base returns the version that each file on disk stems from.

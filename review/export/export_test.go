@@ -9,6 +9,7 @@ import (
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	rt "github.com/retro/retro/review/reviewtest"
 )
@@ -22,7 +23,7 @@ func local(s *rt.Store) string {
 }
 
 func troubles(s *rt.Store) string {
-	return rt.Get(s, func(v *review.View) string { return strings.Join(v.Copies.Troubles(), "\n") })
+	return rt.Get(s, func(v *review.View) string { return words.Join(v.Copies.Troubles(), words.Plain("\n")).En })
 }
 
 func tracked(s *rt.Store) string { return s.Git("ls-tree", "-r", "--name-only", "main") }
@@ -284,7 +285,7 @@ func TestAnEditBehindALinkIsReviewedLikeAnyOther(t *testing.T) {
 		contains(t, linked, s.Skill("deploy").Withheld(), "curl")
 
 		s.Do(func(tx *review.Tx) error { return tx.Reject("deploy", "", "") })
-		contains(t, "once rejected", s.Skill("deploy").Withheld()+s.Live("deploy"), "SKILL.md:", risky)
+		contains(t, "once rejected", s.Skill("deploy").Withheld().En+s.Live("deploy"), "SKILL.md:", risky)
 		contains(t, "an approval", s.TryApprove("deploy"), "mend the file itself")
 
 		s.Replace("skills/deploy/SKILL.md", risky, "One.")

@@ -13,7 +13,7 @@ import (
 func (c *Copies) Doubts(v *store.View) (all []*store.HeldSecrets) {
 	names := slices.Collect(maps.Keys(c.Strays))
 	for name := range c.Folders {
-		if c.Strays[name] == "" && c.HeldBack(name) != "" {
+		if c.Strays[name].IsZero() && !c.HeldBack(name).IsZero() {
 			names = append(names, name)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -25,7 +26,7 @@ func (c *Copies) Remove(tx *store.Tx, name string) {
 		err = files.Rename(c.dirOf(name), filepath.Join(c.leavingDir(), name))
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		c.fail(name, "it is gone from main, and its folder cannot be moved: "+cause(err).Error())
+		c.fail(name, words.Of("export.gone-from-main-folder", cause(err)))
 		return
 	}
 	c.finishLeaving(tx)
@@ -87,7 +88,7 @@ func (c *Copies) keep(tx *store.Tx, dir, name string) {
 		target = dir
 	}
 	if !isFolder(target) {
-		tx.Notify("moved the link to the folder of %s to %s; the folder itself is as it was", name, target)
+		tx.Notify("export.moved-link-folder-folder", name, target)
 		return
 	}
 	var held []string
@@ -98,5 +99,5 @@ func (c *Copies) keep(tx *store.Tx, dir, name string) {
 	if len(entries) > maxNamed {
 		held = append(held, "…")
 	}
-	tx.Notify("moved what git does not hold of %s (%s) to %s", name, strings.Join(held, ", "), target)
+	tx.Notify("export.moved-what-git-does", name, strings.Join(held, ", "), target)
 }

@@ -9,21 +9,22 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 )
 
-// Trouble says why a skill's folder is not as main has it, or "" if it is.
-func (c *Copies) Trouble(name string) string {
-	if why := cmp.Or(c.Strays[name], c.Failed[name]); why != "" {
+// Trouble says why a skill's folder is not as main has it, and is empty if it is.
+func (c *Copies) Trouble(name string) words.Text {
+	if why := cmp.Or(c.Strays[name], c.Failed[name]); !why.IsZero() {
 		return why
 	}
 	if w := c.Folders[name]; w != nil {
-		return strings.Join(w.Unwritten, "; ")
+		return words.Clauses(w.Unwritten...)
 	}
-	return ""
+	return words.Text{}
 }
 
 // Troubles lists them all, each after its folder's name.
-func (c *Copies) Troubles() (troubles []string) {
+func (c *Copies) Troubles() (troubles []words.Text) {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(c.Strays)), maps.Keys(c.Failed))
 	for name, w := range c.Folders {
 		if len(w.Unwritten) > 0 {
@@ -32,13 +33,13 @@ func (c *Copies) Troubles() (troubles []string) {
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		troubles = append(troubles, name+": "+c.Trouble(name))
+		troubles = append(troubles, words.Labelled(name, c.Trouble(name)))
 	}
 	return troubles
 }
 
 // Occupied reports whether something that is no skill lies where that skill's folder would.
-func (c *Copies) Occupied(name string) bool { return c.Strays[name] != "" }
+func (c *Copies) Occupied(name string) bool { return !c.Strays[name].IsZero() }
 
 // LocalFile is a file in a skill's folder that stays out of git.
 type LocalFile struct {
@@ -58,15 +59,15 @@ func (c *Copies) LocalIn(name string) (found []LocalFile) {
 	return found
 }
 
-// HeldBack says why each file that git would otherwise hold is not committed, as for a secret in it. It is "" if there is none.
-func (c *Copies) HeldBack(name string) string {
-	var reasons []string
+// HeldBack says why each file that git would otherwise hold is not committed, as for a secret in it. It is empty if there is none.
+func (c *Copies) HeldBack(name string) words.Text {
+	var reasons []words.Text
 	for _, local := range c.LocalIn(name) {
 		if local.Kind == skill.Unfit {
 			reasons = append(reasons, local.Why)
 		}
 	}
-	return strings.Join(reasons, "; ")
+	return words.Clauses(reasons...)
 }
 
 // Local lists those of every skill.

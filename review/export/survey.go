@@ -8,6 +8,7 @@ import (
 
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/merge"
@@ -70,13 +71,13 @@ func (s *survey) comparePresent(path string, file skill.File, intent Intent) {
 		if intent == Restore {
 			delete(s.base, path)
 		} else {
-			s.keepLocal(path, path+` is empty, so main keeps its last version; "retro doctor --fix" writes that again`)
+			s.keepLocal(path, words.Of("export.empty-main-keeps-last", path))
 		}
 		return
 	}
 	if held := s.tx.CheckSecrets(s.skill.Name, skill.Folder{path: file}, s.skill.Tree); held != nil {
-		s.keepLocal(path, held.Error())
-		if s.copy.Danger == "" {
+		s.keepLocal(path, words.From(held))
+		if s.copy.Danger.IsZero() {
 			s.copy.Danger = s.tx.DangerIn(s.skill, skill.Folder{path: file})
 		}
 		return
@@ -88,7 +89,7 @@ func (s *survey) comparePresent(path string, file skill.File, intent Intent) {
 	}
 }
 
-func (s *survey) keepLocal(path, why string) {
+func (s *survey) keepLocal(path string, why words.Text) {
 	s.copy.Local = append(s.copy.Local, skill.Local{Path: path, Kind: skill.Unfit, Why: why})
 }
 
@@ -130,7 +131,7 @@ func (s *survey) sourceHas(path string) bool {
 
 // commit puts the edits on main just as they were made, and then the merges.
 func (s *survey) commit() {
-	r, name, wasWithheld := s.tx.Repo(), s.skill.Name, s.skill.Withheld() != ""
+	r, name, wasWithheld := s.tx.Repo(), s.skill.Name, !s.skill.Withheld().IsZero()
 	if !maps.Equal(s.edited, s.onMain) {
 		commitEdit(s.tx, name, r.PutVersions(s.edited), "Keep a hand edit of "+name)
 	}
@@ -140,7 +141,7 @@ func (s *survey) commit() {
 	}
 	now := s.tx.Skill(name)
 	s.copy.setBase(r, now.Tree, s.base)
-	if danger := cmp.Or(now.Danger, s.copy.Danger); danger != "" && !wasWithheld {
-		s.tx.Notify("%s until your edit is reviewed: %s", adopted.WhoGoesWithout(s.tx.Root, name, name), danger)
+	if danger := cmp.Or(now.Danger, s.copy.Danger); !danger.IsZero() && !wasWithheld {
+		s.tx.Notify("export.until-edit-reviewed", adopted.WhoGoesWithout(s.tx.Root, name, name), danger)
 	}
 }

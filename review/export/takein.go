@@ -16,8 +16,8 @@ import (
 // Expect readies a live skill's folder for the local files of the folder from. What
 // stays local there only by an ignore file that does not come along must stay local here.
 func (c *Copies) Expect(v *store.View, name, from string, local []skill.Local) error {
-	if why := c.Trouble(name); why != "" {
-		return errors.New(why)
+	if why := c.Trouble(name); !why.IsZero() {
+		return why.Err()
 	} else if !isFolder(c.dirOf(name)) {
 		return words.Error("export.not-plain-folder", c.dirOf(name))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -22,7 +23,10 @@ type workDir struct {
 // inTheWay means that something which git does not hold lies at a path.
 type inTheWay struct{ path string }
 
-func (e *inTheWay) Error() string { return "your own " + e.path + " stays in its place" }
+func (e *inTheWay) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *inTheWay) Wording() words.Text { return words.Of("export.own-stays-place", e.path) }
 
 // expendable returns nil if nothing is lost when the file goes: there is none, or git holds
 // it as one of the expected versions.

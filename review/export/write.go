@@ -3,7 +3,6 @@ package export
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -27,7 +26,7 @@ func (c *Copies) Write(tx *store.Tx) error {
 	var missing, behind, leaving, suspect []string
 	for name, sk := range tx.Skills() {
 		w := c.Folders[name]
-		if sk.LocalDanger != "" || w.mayHoldDanger() {
+		if !sk.LocalDanger.IsZero() || w.mayHoldDanger() {
 			suspect = append(suspect, name)
 		}
 		switch {
@@ -66,13 +65,13 @@ func (c *Copies) Write(tx *store.Tx) error {
 }
 
 func (w *workingCopy) mayHoldDanger() bool {
-	return w != nil && (w.Danger != "" || len(w.Differs) > 0)
+	return w != nil && (!w.Danger.IsZero() || len(w.Differs) > 0)
 }
 
 // dangerBehind looks at the files that could not be brought level with main, such as a rejected edit behind a link.
-func (w *workingCopy) dangerBehind(v *store.View, name string) string {
+func (w *workingCopy) dangerBehind(v *store.View, name string) words.Text {
 	if len(w.Differs) == 0 {
-		return ""
+		return words.Text{}
 	}
 	behind := skill.Folder{}
 	for path, version := range w.Differs {
@@ -88,9 +87,9 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (c *Copies) fail(name, why string) {
+func (c *Copies) fail(name string, why words.Text) {
 	if c.Failed == nil {
-		c.Failed = map[string]string{}
+		c.Failed = map[string]words.Text{}
 	}
 	c.Failed[name] = why
 }
@@ -126,7 +125,7 @@ func (c *Copies) writeFolders(tx *store.Tx, missing, behind []string) error {
 	})
 	for _, job := range jobs {
 		if job.err != nil {
-			c.fail(job.skill.Name, "it cannot be written: "+job.err.Error())
+			c.fail(job.skill.Name, words.Of("export.cannot-written", job.err))
 		} else {
 			c.Folders[job.skill.Name] = job.copy
 		}
@@ -151,8 +150,8 @@ func exportable(v *store.View, sk *store.Skill) (skill.Folder, error) {
 // cause is an error without the paths, which are retro's own and may be very long.
 func cause(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
-func unwritten(file string, why error) string {
-	return fmt.Sprintf("main's %s is not written: %v", text.Cut(file, 60), why)
+func unwritten(file string, why error) words.Text {
+	return words.Of("export.main-not-written", text.Cut(file, 60), why)
 }
 
 // create builds a folder aside and renames it into place, so that no host sees half a skill.
@@ -186,18 +185,18 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 	r, w := tx.Repo(), c.Folders[sk.Name]
 	folder, err := exportable(tx.View, sk)
 	if err != nil {
-		w.Unwritten = []string{"it cannot be written: " + err.Error()}
+		w.Unwritten = []words.Text{words.Of("export.cannot-written", err)}
 		return
 	}
 	if !isFolder(c.dirOf(sk.Name)) {
 		w.setBase(r, sk.Tree, w.base(r))
-		w.Unwritten = []string{"its folder is a link, so main's changes are not written"}
+		w.Unwritten = []words.Text{words.Of("export.folder-link-main-changes")}
 		return
 	}
 	dir, base, wanted := workDir{c.dirOf(sk.Name), r}, w.base(r), r.Versions(sk.Tree)
 	w.Unwritten = nil
 	if err := w.keepPrivate(dir, folder, base, wanted); err != nil {
-		w.Unwritten = []string{"it cannot be written: " + cause(err).Error()}
+		w.Unwritten = []words.Text{words.Of("export.cannot-written", cause(err))}
 		return
 	}
 	// Removals come first, since a file may take a folder's place.
@@ -207,7 +206,7 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 		}
 		if _, isLocal := w.localAt(file); !isLocal {
 			if err := dir.remove(file, base[file]); err != nil && !errors.As(err, new(*inTheWay)) {
-				w.Unwritten = append(w.Unwritten, fmt.Sprintf("%s is gone from main and cannot be removed: %v", file, cause(err)))
+				w.Unwritten = append(w.Unwritten, words.Of("export.gone-from-main-cannot", file, cause(err)))
 				continue
 			}
 		}

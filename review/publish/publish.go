@@ -199,7 +199,7 @@ func (a *Adviser) Advice(scope string) skillgen.Advice {
 const maxArrivals = 50
 
 func overview(v *store.View) snapshot.Overview {
-	o := snapshot.Overview{Aliases: v.Team().Aliases, ChecklistsWithheld: v.Skill(checklist.Name).Withheld() != ""}
+	o := snapshot.Overview{Aliases: v.Team().Aliases, ChecklistsWithheld: !v.Skill(checklist.Name).Withheld().IsZero()}
 	for _, p := range v.Queue() {
 		o.Waiting, o.Opened = o.Waiting+1, p.Opened
 	}
@@ -207,7 +207,7 @@ func overview(v *store.View) snapshot.Overview {
 		if cameFromTeam := sk.Live() && sk.Origin == store.Team; sk.Untouched() || cameFromTeam {
 			o.Live = append(o.Live, snapshot.Arrival{Name: sk.Name, Time: sk.Promoted})
 		}
-		if (sk.Withheld() != "" || sk.WaitsToBind()) && v.Waiting(sk.Name) == nil { // it waits for review as a proposal does
+		if (!sk.Withheld().IsZero() || sk.WaitsToBind()) && v.Waiting(sk.Name) == nil { // it waits for review as a proposal does
 			o.Waiting++
 			for _, edit := range v.LogOf(sk.Name, 1) {
 				o.Opened = max(o.Opened, edit.Time.UnixMilli())

@@ -19,6 +19,7 @@ import (
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/spool"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
@@ -71,7 +72,7 @@ func (s *Store) Check(err error) {
 func (s *Store) Options() review.Options {
 	set, err := settings.Load(s.Root)
 	s.Check(err)
-	return review.Options{Root: s.Root, Settings: set, By: s.By, Notify: func(notice string) { s.Told += notice + "\n" }}
+	return review.Options{Root: s.Root, Settings: set, By: s.By, Notify: func(notice words.Text) { s.Told += notice.En + "\n" }}
 }
 
 // Set changes settings, given as KEY=VALUE.
@@ -313,7 +314,7 @@ func (s *Store) TrySync(mode team.Mode) (changes string, err error) {
 	report, err := review.Sync(s.Options(), mode)
 	if report != nil {
 		for _, m := range report.Changes {
-			changes += strings.Join(strings.Fields(fmt.Sprint(m.Direction, " ", m.Name, " ", m.Change, " ", m.Reason, " ", strings.Join(m.LeftOut, "; "))), " ") + "\n"
+			changes += strings.Join(strings.Fields(fmt.Sprint(m.Direction, " ", m.Name, " ", m.Change, " ", m.Reason, " ", words.Clauses(m.LeftOut...))), " ") + "\n"
 		}
 	}
 	return changes, err

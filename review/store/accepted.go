@@ -1,11 +1,11 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 )
@@ -25,23 +25,31 @@ func (h *HeldSecrets) Doubts() []check.Finding {
 }
 
 // Reason names each place.
-func (h *HeldSecrets) Reason() string {
-	places := make([]string, len(h.Findings))
+func (h *HeldSecrets) Reason() words.Text {
+	places := make([]words.Text, len(h.Findings))
 	for i, f := range h.Findings {
-		places[i] = f.String()
+		places[i] = f.Wording()
 	}
-	return strings.Join(places, "; ")
+	return words.Clauses(places...)
 }
 
-// Hint says how to accept the findings, or is "" if nobody can.
-func (h *HeldSecrets) Hint() string {
+// Hint says how to accept the findings, or is empty if nobody can.
+func (h *HeldSecrets) Hint() words.Text {
 	if h.Doubts() == nil {
-		return ""
+		return words.Text{}
 	}
-	return fmt.Sprintf(`if that is no secret, a person can say so with "retro review accept %s %s"`, h.Name, strings.Join(check.IDs(h.Findings), " "))
+	return words.Of("store.if-no-secret-person", h.Name, strings.Join(check.IDs(h.Findings), " "))
 }
 
-func (h *HeldSecrets) Error() string { return strings.TrimSuffix(h.Reason()+"; "+h.Hint(), "; ") }
+func (h *HeldSecrets) Error() string { return h.Wording().En }
+
+// Wording is the error in each language.
+func (h *HeldSecrets) Wording() words.Text {
+	if h.Doubts() == nil {
+		return h.Reason()
+	}
+	return words.Clauses(h.Reason(), h.Hint())
+}
 
 // CheckSecrets is Withhold for a skill's files.
 func (v *View) CheckSecrets(name string, folder skill.Folder, alreadyThere ...repo.Hash) *HeldSecrets {

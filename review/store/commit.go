@@ -164,7 +164,7 @@ func (tx *Tx) Forget(sk *Skill, reason string, record Record) {
 		tx.Withdraw(p)
 	} else if p != nil {
 		tx.Decide(&Decision{Reason: "its skill was forgotten", Proposal: p, WithSkill: true})
-		tx.Notify("the edit of %s that waited for review went with it; \"retro restore %[1]s\" brings both back", sk.Name)
+		tx.Notify("store.edit-waited-review-went", sk.Name)
 	}
 	tx.Remove(sk, Forgotten, reason, record)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/skillgen"
@@ -128,7 +129,7 @@ func (s *Skill) describe(mainText []byte) {
 		err = doc.Validate(s.Name)
 	}
 	if err != nil {
-		s.Fault = err.Error()
+		s.Fault = words.From(err)
 	}
 }
 
@@ -145,24 +146,24 @@ func ScopeOf(written string) string {
 }
 
 // dangerIn finds what an unreviewed edit has added that must not reach an agent.
-func (tx *Tx) dangerIn(sk *Skill) string {
+func (tx *Tx) dangerIn(sk *Skill) words.Text {
 	hasUnreviewedEdit := sk.Live() && !sk.Reviewed() && !sk.AsWritten()
 	if !hasUnreviewedEdit {
-		return ""
+		return words.Text{}
 	}
 	return tx.DangerIn(sk, tx.FolderIfStored(sk.Tree))
 }
 
 // DangerIn compares a version of a skill with the last one that a person or the checks accepted.
-func (v *View) DangerIn(sk *Skill, version skill.Folder) string {
+func (v *View) DangerIn(sk *Skill, version skill.Folder) words.Text {
 	if f := check.FirstNewDanger(sk.Name, version, v.FolderIfStored(cmp.Or(sk.Approved, sk.Learned.Written))); f != nil {
-		return f.String()
+		return f.Wording()
 	}
-	return ""
+	return words.Text{}
 }
 
-// SetLocalDanger withholds a skill for what is only on disk, or with "" lets it go.
-func (tx *Tx) SetLocalDanger(name, danger string) {
+// SetLocalDanger withholds a skill for what is only on disk, or with no text lets it go.
+func (tx *Tx) SetLocalDanger(name string, danger words.Text) {
 	if sk := tx.Skill(name); sk.Live() && sk.LocalDanger != danger {
 		sk.LocalDanger = danger
 		tx.touchSkill(sk)

@@ -2,10 +2,10 @@ package store
 
 import (
 	"cmp"
-
 	"strings"
 
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -34,7 +34,8 @@ type Proposal struct {
 	Origin   Origin    `json:"origin"`
 	Opened   int64     `json:"opened"`
 	Tree     repo.Hash `json:"tree,omitzero"`
-	Why      string    `json:"why,omitempty"` // why it waits
+	Why      string    `json:"why,omitempty"`   // why it waits
+	WhyZh    string    `json:"whyZh,omitempty"` // the same in Chinese, unless Why is one of the fixed holds
 	Lesson   string    `json:"lesson,omitempty"`
 	Scope    string    `json:"scope,omitempty"`
 	Basis    string    `json:"basis,omitempty"`
@@ -55,6 +56,17 @@ type Proposal struct {
 
 	CheckoutEdit *CheckoutEdit `json:"checkoutEdit,omitempty"` // what it was made from, if that is an exported copy
 }
+
+// Reason says why the proposal waits. A reason that a person gave, or an earlier release stored, is as it was written.
+func (p *Proposal) Reason() words.Text {
+	if p.WhyZh == "" && p.Why != "" {
+		return words.Term("term.hold", p.Why)
+	}
+	return words.Both(p.Why, p.WhyZh)
+}
+
+// SetReason records why the proposal waits.
+func (p *Proposal) SetReason(why words.Text) { p.Why, p.WhyZh = why.En, why.Zh }
 
 // Grounds is what a model's proposal rests on.
 type Grounds struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -172,10 +173,10 @@ type Skill struct {
 	Name                           string
 	Tree                           repo.Hash // zero unless it is live
 	Description, Scope, Lesson, OS string
-	Manual                         bool   // only a person may invoke it
-	Fault                          string // why hosts cannot read it
-	Danger                         string // what an edit that nobody has reviewed has added
-	LocalDanger                    string // the same, for an edit that could not be committed
+	Manual                         bool       // only a person may invoke it
+	Fault                          words.Text // why hosts cannot read it
+	Danger                         words.Text // what an edit that nobody has reviewed has added
+	LocalDanger                    words.Text // the same, for an edit that could not be committed
 
 	// Triggered is what has triggers in the live content, and TriggeredBeforeEdit in the reviewed content, if that is another.
 	Triggered, TriggeredBeforeEdit []*skill.Triggered
@@ -206,10 +207,10 @@ func (s *Skill) Automatic() bool { return s.Untouched() && !s.Pinned && !s.Resto
 func (s *Skill) Shared() bool { return slices.ContainsFunc(s.Links, Link.IsTeams) }
 
 // Withheld says why a live skill is kept from the hosts until it is reviewed, if it is.
-func (s *Skill) Withheld() string { return cmp.Or(s.Danger, s.LocalDanger) }
+func (s *Skill) Withheld() words.Text { return cmp.Or(s.Danger, s.LocalDanger) }
 
 // Usable reports whether hosts may be given the skill.
-func (s *Skill) Usable() bool { return s.Live() && s.Fault == "" && s.Withheld() == "" }
+func (s *Skill) Usable() bool { return s.Live() && s.Fault.IsZero() && s.Withheld().IsZero() }
 
 // OnlyInCatalog reports whether the skill is one that hosts list by themselves, and no digest mentions.
 func (s *Skill) OnlyInCatalog() bool {

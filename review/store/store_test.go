@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	rt "github.com/retro/retro/review/reviewtest"
 	"github.com/retro/retro/review/store"
@@ -39,8 +40,8 @@ func TestAWriterThatWaitsSaysWhy(t *testing.T) {
 	lock := store.TryLock(s.Root)
 	lock.Doing("importing transcripts")
 	o := s.Options()
-	o.Notify = func(notice string) {
-		s.Told = notice
+	o.Notify = func(notice words.Text) {
+		s.Told = notice.En
 		lock.Release()
 	}
 	giveUp := time.AfterFunc(30*time.Second, lock.Release)

@@ -17,7 +17,7 @@ type Tx struct {
 	// Changed is what differs from the store for which everything was last derived.
 	Changed Changes
 	// Notices is what the person must be told beside the answer that they asked for.
-	Notices []string
+	Notices []words.Text
 
 	lock       *Lock
 	by         Origin
@@ -62,8 +62,8 @@ func (tx *Tx) person(origin Origin) repo.Person {
 }
 
 // Notify adds a notice.
-func (tx *Tx) Notify(format string, args ...any) {
-	tx.Notices = append(tx.Notices, fmt.Sprintf(format, args...))
+func (tx *Tx) Notify(key string, args ...any) {
+	tx.Notices = append(tx.Notices, words.Of(key, args...))
 }
 
 // Doing tells the writers that wait what takes so long.

@@ -22,7 +22,7 @@ func Accept(tx *store.Tx, sk *store.Skill, record store.Record, p *store.Proposa
 		link.State = joined
 	case sk.Live() && len(others) > 0 && p.Edited:
 		record.Links, link.State = sk.LinksApart(), store.Apart
-		tx.Notify("%s may now hold text from both %s and %s, so it is shared with neither; \"retro share %[1]s --to REMOTE\" sends it", sk.Name, listed(others), link.Source)
+		tx.Notify("team.may-now-hold-text", sk.Name, listed(others), link.Source)
 	default:
 		record.Links, link.State = sk.LinksApart(), joined
 	}

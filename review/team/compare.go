@@ -6,6 +6,7 @@ import (
 
 	"github.com/retro/retro/internal/parallel"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/merge"
@@ -17,8 +18,8 @@ type comparison struct {
 	standing
 	place    *place
 	waiting  *store.Proposal // that offers the remote's version already, so that nothing more was read
-	leftOut  []string        // what the remote's version comes without, and why
-	mends    []string
+	leftOut  []words.Text    // what the remote's version comes without, and why
+	mends    []words.Text
 	refused  error        // why the remote's version cannot be stored here
 	arriving skill.Folder // the remote's version, as it would be stored here
 	live     skill.Folder
@@ -136,7 +137,7 @@ func (c *comparison) prepareToSend(v *store.View, l layout, content repo.Hash) {
 	}
 	var err error
 	if c.delivery, err = l.deliver(v, c.skill.Name, c.link, content); err != nil {
-		c.mustStay = &NotShareable{Name: c.skill.Name, Reason: err.Error()}
+		c.mustStay = &NotShareable{Name: c.skill.Name, Reason: words.From(err)}
 	}
 }
 

@@ -30,8 +30,11 @@ type place struct {
 // deadEnd is a link or submodule that stands where a skill might be.
 type deadEnd struct{ path string }
 
-func (e deadEnd) Error() string {
-	return e.path + " is a submodule, or a link that leads to nothing in the repository"
+func (e deadEnd) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e deadEnd) Wording() words.Text {
+	return words.Of("team.submodule-link-leads-nothing", e.path)
 }
 
 // finder is a search of a repository's tree for skills.

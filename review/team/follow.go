@@ -3,7 +3,6 @@ package team
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -27,7 +26,7 @@ type Wish struct {
 type Offer struct {
 	Name, Path string
 	Taken      string // its own name, if that is another skill's
-	Notes      []string
+	Notes      []words.Text
 	// Move is nil if there is nothing new to propose. Its Change is Add unless the skill is live.
 	Move *Move
 }
@@ -126,14 +125,14 @@ func (u *upstream) hasAll(picks []store.Pick) error {
 		if slices.ContainsFunc(u.places, func(p *place) bool { return slices.Contains(u.picks[p], pick) }) {
 			continue
 		}
-		missing := "it has no " + skill.MainFile
+		missing := words.Of("team.no", skill.MainFile)
 		if pick.Skill != "" {
-			missing = fmt.Sprintf("it has no skill %q", pick.Skill)
+			missing = words.Of("team.no-skill", pick.Skill)
 		}
 		if pick.Folder != repo.Top {
-			missing += " in " + text.Printable(pick.Folder)
+			missing = missing.Then(words.Of("team.in", text.Printable(pick.Folder)))
 		}
-		return errors.New(missing)
+		return missing.Err()
 	}
 	return nil
 }
@@ -169,7 +168,7 @@ func (u *upstream) remember(tx *store.Tx) error {
 		return stillThere(tx.View, u.from)
 	default:
 		if config.Remotes[at].Ref != u.from.Ref {
-			tx.Notify("every skill from %s now follows %s", u.from.Name, cmp.Or(u.from.Ref, "the default branch"))
+			tx.Notify("team.every-skill-from-now", u.from.Name, cmp.Or(words.Plain(u.from.Ref), words.Of("team.default-branch")))
 		}
 		config.Remotes[at] = u.from
 	}
@@ -185,14 +184,14 @@ func (u *upstream) offerOf(v *store.View, name string, p *place, m *Move) Offer 
 	}
 	switch waiting := v.Waiting(name); {
 	case m == nil && v.Purged(name) && !v.Skill(name).Live():
-		offer.Move = &Move{Direction: Skip, Reason: "a skill of that name was purged"}
+		offer.Move = &Move{Direction: Skip, Reason: words.Of("team.skill-name-purged")}
 	case m == nil && !v.Skill(name).Live() && waiting == nil:
-		offer.Move = &Move{Direction: Skip, Reason: fmt.Sprintf("you rejected or forgot it; \"retro restore %s\" brings it back", name)}
+		offer.Move = &Move{Direction: Skip, Reason: words.Of("team.rejected-forgot-retro-restore", name)}
 	case m == nil || m.Direction == agree:
 	case !m.waits() || waiting == nil || waiting.Automatic():
 		offer.Move, offer.Notes = m, slices.Concat(m.mends, m.LeftOut)
 	case waiting.SourceName() != u.from.Name:
-		offer.Move = refusal(name, "another change to it is waiting for review")[0]
+		offer.Move = refusal(name, words.Of("team.another-change-waiting-review"))[0]
 	case waiting.Theirs != m.theirs:
 		offer.Move, offer.Notes = m, slices.Concat(m.mends, m.LeftOut)
 	}
@@ -250,7 +249,7 @@ func (s Store) fetchUpstream(attended bool, from store.Remote, remote *repo.Remo
 
 func cannotFollow(url string, err error) error {
 	if tooLarge := (*repo.TooLarge)(nil); errors.As(err, &tooLarge) {
-		return fmt.Errorf("cannot follow %s: %w"+narrowIt, url, err)
+		return tooMuch(words.Error("team.cannot-follow", url, err))
 	}
 	return words.Error("team.cannot-follow", url, err)
 }

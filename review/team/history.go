@@ -1,13 +1,12 @@
 package team
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -29,20 +28,20 @@ type BrokenHistory struct {
 
 const maxNamed = 8
 
-func listed(names []string) string {
+func listed(names []string) words.Text {
 	first := strings.Join(names[:min(len(names), maxNamed)], ", ")
 	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", first, len(names)-maxNamed)
+		return words.Of("team.more", first, len(names)-maxNamed)
 	}
-	return first
+	return words.Plain(first)
 }
 
-func (e *BrokenHistory) Error() string {
-	return fmt.Sprintf("the history of %s does not continue from the last sync, so nothing was changed\n"+
-		"it was re-created or force-pushed, and to follow it would remove or revert %s: %s\n"+
-		"to keep your versions and send them again, run \"retro sync --ours%[4]s\"\n"+
-		"to take the remote as it is, run \"retro sync --theirs%[4]s\"; \"retro restore NAME\" brings back what that removes or reverts",
-		e.Remote, text.Count(len(e.Skills), "skill"), listed(e.Skills), e.only)
+func (e *BrokenHistory) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *BrokenHistory) Wording() words.Text {
+	return words.Of("team.history-does-not-continue",
+		e.Remote, words.Count(len(e.Skills), "skill"), listed(e.Skills), e.only)
 }
 
 // checkHistory makes sure that a plan against tip undoes nothing by accident, unless a person has chosen a winner.
@@ -75,8 +74,10 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 			base := baseToResendFrom(tx.View, sk, there.tree)
 			stageBase(tx, from.Name, &Move{Name: name, Path: there.path, theirs: base, keepsTheirs: there.assembled && !base.IsZero()})
 		} else if isReverted := sk.Live() && !sk.Approved.IsZero() && !theirs.at(name).tree.IsZero(); isReverted {
-			tx.SetAside(&store.Proposal{Name: name, Kind: store.Edit, Origin: store.Person, Tree: sk.Approved, Ours: sk.Tree, Why: "your version from before the remote's history changed"})
-			tx.Notify("your version of %s is set aside; \"retro restore %[1]s\" proposes it again", name)
+			yours := &store.Proposal{Name: name, Kind: store.Edit, Origin: store.Person, Tree: sk.Approved, Ours: sk.Tree}
+			yours.SetReason(words.Of("team.version-from-before-remote"))
+			tx.SetAside(yours)
+			tx.Notify("team.version-set-aside-retro", name)
 		}
 	}
 	anchor(tx, from.Name, tip)

@@ -2,7 +2,6 @@ package team
 
 import (
 	"bytes"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -20,8 +19,8 @@ import (
 type version struct {
 	tree    repo.Hash
 	folder  skill.Folder
-	leftOut []string // the files that it comes without, and why
-	mends   []string
+	leftOut []words.Text // the files that it comes without, and why
+	mends   []words.Text
 }
 
 // readArriving returns the remote's version as it lies there, or why it is refused.
@@ -56,7 +55,7 @@ func (c *comparison) admit() error {
 	}
 	c.incoming, c.leftOut, c.mends = arrived.tree, arrived.leftOut, arrived.mends
 	for _, file := range c.place.leftOut {
-		c.leftOut = append(c.leftOut, deadEnd{file}.Error())
+		c.leftOut = append(c.leftOut, deadEnd{file}.Wording())
 	}
 	return nil
 }
@@ -82,18 +81,18 @@ func mend(name string, saved version) (version, error) {
 	maps.DeleteFunc(folder, func(file string, _ skill.File) bool {
 		return slices.ContainsFunc(strings.Split(file, "/"), skill.Litter)
 	})
-	var leftOut []string
+	var leftOut []words.Text
 	for _, file := range folder.LFSPointers() {
-		why := file + " is a Git LFS pointer, and retro does not fetch what it points to"
+		why := words.Of("team.git-lfs-pointer-retro", file)
 		if file == check.MainFile(name) {
-			return version{}, errors.New(why)
+			return version{}, why.Err()
 		}
 		delete(folder, file)
 		leftOut = append(leftOut, why)
 	}
 	notes, err := check.Mend(name, folder)
 	if err != nil {
-		return version{}, errors.New(check.FindingOf(err).String())
+		return version{}, check.FindingOf(err).Wording().Err()
 	}
 	if len(folder) < files || notes != nil {
 		tree = repo.Hash{}

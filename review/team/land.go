@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/merge"
 	"github.com/retro/retro/review/store"
@@ -154,16 +155,17 @@ func release(tx *store.Tx, p *store.Proposal, tree repo.Hash) {
 		return
 	}
 	own := &store.Proposal{Name: p.Name, Kind: store.NewSkill, Origin: store.Person, Tree: tree, Edited: true}
-	if own.Why = "your merge of a change that the team no longer asks you to settle"; sk.Live() {
+	if own.SetReason(words.Of("team.merge-change-team-no")); sk.Live() {
 		own.Kind = store.Edit
 	}
 	tx.Propose(own)
-	tx.Notify("your saved merge of %s now waits for review as an edit of your own", p.Name)
+	tx.Notify("team.saved-merge-now-waits", p.Name)
 }
 
 // holdForReview opens or renews the proposal for a move. handMerge is a person's work on the one before it, if any.
 func holdForReview(tx *store.Tx, source string, m *Move, handMerge repo.Hash) {
-	p := &store.Proposal{Name: m.Name, Kind: store.Incoming, Origin: store.Team, Source: source, Path: m.Path, Tree: m.tree, Why: m.Why(), Ours: tx.Skill(m.Name).Tree, Theirs: m.theirs}
+	p := &store.Proposal{Name: m.Name, Kind: store.Incoming, Origin: store.Team, Source: source, Path: m.Path, Tree: m.tree, Ours: tx.Skill(m.Name).Tree, Theirs: m.theirs}
+	p.SetReason(m.Why())
 	if m.Direction == Clash {
 		p.Kind = store.Conflict
 	}
@@ -175,8 +177,8 @@ func holdForReview(tx *store.Tx, source string, m *Move, handMerge repo.Hash) {
 		return
 	case old.Edited:
 		p.Tree, p.Edited = handMerge, true
-		p.Why += "; your saved merge was carried over to the newer version"
-		tx.Notify("%s changed again; your saved merge was carried over, so look at it once more", m.Name)
+		p.SetReason(m.Why().Then(words.Of("team.saved-merge-carried-over")))
+		tx.Notify("team.changed-again-saved-merge", m.Name)
 	}
 	keepTheirs(tx, m)
 	tx.Propose(p)

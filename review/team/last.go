@@ -84,7 +84,7 @@ func waitingFrom(v *store.View, source string) []*Move {
 		if p.SourceName() != source {
 			continue
 		}
-		m := &Move{Name: p.Name, Direction: Hold, Reason: p.Why}
+		m := &Move{Name: p.Name, Direction: Hold, Reason: p.Reason()}
 		if p.Kind == store.Conflict {
 			m.Direction = Clash
 		}

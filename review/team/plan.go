@@ -3,13 +3,12 @@ package team
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/retro/retro/internal/parallel"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -53,13 +52,13 @@ func changeOf(from, to repo.Hash) Change {
 
 // Move is one line of a sync's plan.
 type Move struct {
-	Name      string    `json:"name"`
-	Source    string    `json:"source,omitempty"`
-	Direction Direction `json:"direction"`
-	Change    Change    `json:"change,omitempty"`
-	Reason    string    `json:"reason,omitempty"`
-	Path      string    `json:"path,omitempty"`    // where the source has it
-	LeftOut   []string  `json:"leftOut,omitempty"` // the files that it comes without, and why
+	Name      string       `json:"name"`
+	Source    string       `json:"source,omitempty"`
+	Direction Direction    `json:"direction"`
+	Change    Change       `json:"change,omitempty"`
+	Reason    words.Text   `json:"reason,omitzero"`
+	Path      string       `json:"path,omitempty"`    // where the source has it
+	LeftOut   []words.Text `json:"leftOut,omitempty"` // the files that it comes without, and why
 
 	tree     repo.Hash // what goes live, is proposed, or is pushed
 	theirs   repo.Hash
@@ -68,19 +67,19 @@ type Move struct {
 	// keepsTheirs is set if no commit of the source holds theirs, which a later merge will need.
 	keepsTheirs bool
 	follows     bool // an agreement starts to follow the skill
-	mends       []string
+	mends       []words.Text
 }
 
 // Why words what a person should know about the move.
-func (m *Move) Why() string {
-	why := cmp.Or(m.Reason, string(m.Change))
+func (m *Move) Why() words.Text {
+	why := cmp.Or(m.Reason, words.Term("term.change", m.Change))
 	for _, file := range m.LeftOut {
-		why += "; left out: " + file
+		why = why.Then(words.Of("team.left-out", file))
 	}
 	return why
 }
 
-func refusal(name, reason string) []*Move {
+func refusal(name string, reason words.Text) []*Move {
 	return []*Move{{Name: name, Direction: Refuse, Reason: reason}}
 }
 
@@ -104,15 +103,15 @@ func (c *comparison) placed(moves []*Move) []*Move {
 func (c *comparison) moves() []*Move {
 	switch {
 	case c.refused != nil && errors.As(c.refused, &deadEnd{}):
-		return []*Move{{Name: c.skill.Name, Direction: Skip, Reason: c.refused.Error()}}
+		return []*Move{{Name: c.skill.Name, Direction: Skip, Reason: words.From(c.refused)}}
 	case c.refused != nil:
-		return refusal(c.skill.Name, c.refused.Error())
+		return refusal(c.skill.Name, words.From(c.refused))
 	case c.waiting != nil:
-		return []*Move{{Name: c.skill.Name, Direction: Hold, Change: changeOf(c.skill.Tree, c.theirs), Reason: c.waiting.Why, tree: c.waiting.Tree, theirs: c.theirs}}
+		return []*Move{{Name: c.skill.Name, Direction: Hold, Change: changeOf(c.skill.Tree, c.theirs), Reason: c.waiting.Reason(), tree: c.waiting.Tree, theirs: c.theirs}}
 	}
 	if c.followed { // as for any skill that is added: to propose a secret would store it
 		if secret := check.FirstCertainSecret(c.arriving); secret != nil {
-			return refusal(c.skill.Name, secret.String())
+			return refusal(c.skill.Name, secret.Wording())
 		}
 	}
 	switch c.decide() {
@@ -127,22 +126,22 @@ func (c *comparison) moves() []*Move {
 	case mergeBoth:
 		return c.merge()
 	case unlink:
-		return []*Move{{Name: c.skill.Name, Direction: Pull, Change: Unlink, Reason: "removed there; it stays for " + listed(c.otherSources())}}
+		return []*Move{{Name: c.skill.Name, Direction: Pull, Change: Unlink, Reason: words.Of("team.removed-there-stays", listed(c.otherSources()))}}
 	case nameClash:
-		return c.clash(c.namesake()+" has the same name"+dropsOf("--ours", c.live, c.arriving)+dropsOf("--theirs", c.arriving, c.live), c.merged.tree)
+		return c.clash(words.Of("team.same-name", c.namesake(), dropsOf("--ours", c.live, c.arriving), dropsOf("--theirs", c.arriving, c.live)), c.merged.tree)
 	case removedHere:
-		return c.clash("you removed it and the team changed it", c.incoming)
+		return c.clash(words.Of("team.removed-team-changed"), c.incoming)
 	case removedThere:
-		return c.clash(c.they()+" removed it and you changed it", c.skill.Tree)
+		return c.clash(words.Of("team.removed-changed", c.they()), c.skill.Tree)
 	}
 	return nil
 }
 
 var upstreamNews = map[Change]string{
-	Add:    "it is new from %s",
-	Update: "%s changed it",
-	Merge:  "%s changed it, and your edits are merged in",
-	Remove: "%s removed it",
+	Add:    "team.new-from",
+	Update: "team.changed",
+	Merge:  "team.changed-edits-merged",
+	Remove: "team.removed",
 }
 
 // pull makes content live, unless it brings something that a person must see first.
@@ -153,21 +152,21 @@ func (c *comparison) pull(change Change, content version, approved repo.Hash) []
 		m.Direction, m.follows = agree, true
 		return []*Move{m}
 	case c.followed:
-		m.Direction, m.Reason = Hold, fmt.Sprintf(upstreamNews[change], c.link.Source)
+		m.Direction, m.Reason = Hold, words.Of(upstreamNews[change], c.link.Source)
 		return []*Move{m}
 	case change == Remove:
 		return []*Move{m}
 	case c.undoesRollback(content):
-		m.Direction, m.Reason = Hold, "it brings back what you rolled back; reject it to keep your version, or approve it and roll back again to send that"
+		m.Direction, m.Reason = Hold, words.Of("team.brings-back-what-rolled")
 		return []*Move{m}
 	case content.tree == c.skill.Tree && !c.link.Joined():
-		m.Reason = "it equals yours, so the two are shared as one from now on"
+		m.Reason = words.Of("team.equals-yours-two-shared")
 	case c.takesForgottenName():
-		m.Direction, m.Reason = Hold, "you forgot another skill of this name"
+		m.Direction, m.Reason = Hold, words.Of("team.forgot-another-skill-name")
 		return []*Move{m}
 	}
 	if finding := check.FirstNew(m.Name, content.folder, c.live); finding != nil {
-		m.Direction, m.Reason = Hold, finding.String()
+		m.Direction, m.Reason = Hold, finding.Wording()
 	}
 	return []*Move{m}
 }
@@ -188,7 +187,7 @@ func (c *comparison) undoesRollback(content version) bool {
 
 func (c *comparison) push(content repo.Hash) []*Move {
 	if c.mustStay != nil {
-		return refusal(c.skill.Name, strings.ReplaceAll(c.mustStay.Error(), "\n", "; "))
+		return refusal(c.skill.Name, c.mustStay.Wording().InOneLine())
 	}
 	return []*Move{{Name: c.skill.Name, Direction: Push, Change: changeOf(c.theirs, content), tree: content, theirs: c.theirs, edits: c.delivery.edits}}
 }
@@ -196,7 +195,7 @@ func (c *comparison) push(content repo.Hash) []*Move {
 func (c *comparison) merge() []*Move {
 	for _, m := range []merger{c.merged, c.mergedReviewed} {
 		if len(m.conflicts) > 0 {
-			return c.clash("both sides changed it, and disagree on "+listed(m.conflicts), c.merged.tree)
+			return c.clash(words.Of("team.both-sides-changed-disagree", listed(m.conflicts)), c.merged.tree)
 		}
 	}
 	reviewed := c.mergedReviewed.tree
@@ -207,35 +206,35 @@ func (c *comparison) merge() []*Move {
 	return append(moves, c.push(reviewed)...)
 }
 
-func (c *comparison) clash(reason string, proposed repo.Hash) []*Move {
+func (c *comparison) clash(reason words.Text, proposed repo.Hash) []*Move {
 	return []*Move{{Name: c.skill.Name, Direction: Clash, Reason: reason, tree: proposed, theirs: c.theirs}}
 }
 
-func (c *comparison) they() string {
+func (c *comparison) they() words.Text {
 	if c.followed {
-		return c.link.Source
+		return words.Plain(c.link.Source)
 	}
-	return "the team"
+	return words.Of("team.team")
 }
 
 // namesake words whose skill holds the name here.
-func (c *comparison) namesake() string {
+func (c *comparison) namesake() words.Text {
 	if others := c.otherSources(); len(others) > 0 {
-		return "a skill from " + listed(others)
+		return words.Of("team.skill-from", listed(others))
 	}
-	return "a skill of yours"
+	return words.Of("team.skill-yours")
 }
 
 // dropsOf names the files that go when one of two different skills is kept whole, which their joint diff cannot show.
-func dropsOf(choice string, kept, other skill.Folder) string {
+func dropsOf(choice string, kept, other skill.Folder) words.Text {
 	dropped := slices.DeleteFunc(slices.Sorted(maps.Keys(other)), func(file string) bool {
 		_, stays := kept[file]
 		return stays
 	})
 	if len(dropped) == 0 {
-		return ""
+		return words.Text{}
 	}
-	return "; " + choice + " leaves out " + listed(dropped)
+	return words.Of("team.leaves-out", choice, listed(dropped))
 }
 
 // withoutBlocked drops what a person has rejected, and the pushes that build on a change which waits.
@@ -249,7 +248,7 @@ func withoutBlocked(moves []*Move, declined map[string]bool) (kept []*Move) {
 		case m.Direction == Hold:
 			waits[m.Name], kept = true, append(kept, m)
 		case rejected[m.Name]:
-			kept = append(kept, refusal(m.Name, fmt.Sprintf(overRejected, m.Name))...)
+			kept = append(kept, refusal(m.Name, words.Of("team.edit-cannot-go-out", m.Name))...)
 		case !waits[m.Name]:
 			kept = append(kept, m)
 		}
@@ -263,7 +262,7 @@ func withoutOverlaps(moves []*Move) []*Move {
 	for _, m := range moves {
 		files := slices.Sorted(maps.Keys(m.edits))
 		if at := slices.IndexFunc(files, func(file string) bool { return writer[file] != "" }); at >= 0 {
-			*m = *refusal(m.Name, fmt.Sprintf("%s changes %s too; sync again to merge the two", writer[files[at]], files[at]))[0]
+			*m = *refusal(m.Name, words.Of("team.changes-too-sync-again", writer[files[at]], files[at]))[0]
 			continue
 		}
 		for _, file := range files {
@@ -272,5 +271,3 @@ func withoutOverlaps(moves []*Move) []*Move {
 	}
 	return moves
 }
-
-const overRejected = `your edit cannot go out over the change that you rejected; reopen that with "retro restore %s", then edit or approve it`

@@ -42,7 +42,7 @@ func Join(tx *store.Tx, name, url string) (store.Remote, error) {
 		return known, nil
 	}
 	added := store.Remote{Name: cmp.Or(name, freeName(config, url, store.TeamSource)), URL: url}
-	if fault := skill.NameFault(added.Name); fault != "" {
+	if fault := skill.NameFault(added.Name); fault != nil {
 		return added, words.Error("team.the-name", redact.Text(name), fault)
 	} else if other, taken := config.Remote(added.Name); taken {
 		return added, words.Error("team.remote-already-choose-another", other.Name, other.URL)

@@ -1,6 +1,9 @@
 package team
 
-import "github.com/retro/retro/review/store"
+import (
+	"github.com/retro/retro/internal/words"
+	"github.com/retro/retro/review/store"
+)
 
 // Report is what a sync did, or would do.
 type Report struct {
@@ -14,11 +17,11 @@ type Report struct {
 
 // Outcome is how a sync with one remote went.
 type Outcome struct {
-	Name     string `json:"name"`
-	URL      string `json:"url"`
-	Followed bool   `json:"followed,omitempty"`
-	Branch   string `json:"branch,omitempty"` // that the pushes go to
-	Error    string `json:"error,omitempty"`
+	Name     string     `json:"name"`
+	URL      string     `json:"url"`
+	Followed bool       `json:"followed,omitempty"`
+	Branch   string     `json:"branch,omitempty"` // that the pushes go to
+	Error    words.Text `json:"error,omitzero"`
 
 	changes []*Move
 	links   []string
@@ -30,7 +33,7 @@ func (r *Report) add(from store.Remote, o *Outcome, err error) {
 		o = &Outcome{}
 	}
 	if o.Name, o.URL, o.Followed = from.Name, from.URL, from.Followed; err != nil {
-		o.Error = err.Error()
+		o.Error = words.From(err)
 	}
 	for _, m := range o.changes {
 		m.Source = from.Name

@@ -3,10 +3,10 @@ package team
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/merge"
@@ -131,13 +131,11 @@ func (x *exchange) holdBack(v *store.View, moves []*Move) (heldAny bool, err err
 	before, proposed, err := x.layoutsOfRequest(v)
 	for _, m := range moves {
 		if err == nil && m.Direction == Push && before.at(m.Name).tree != proposed.at(m.Name).tree {
-			*m, heldAny = *refusal(m.Name, fmt.Sprintf(endedInPart, argumentFor(x.team, x.from)))[0], true
+			*m, heldAny = *refusal(m.Name, words.Of("team.pull-request-ended-team", argumentFor(x.team, x.from)))[0], true
 		}
 	}
 	return heldAny, err
 }
-
-const endedInPart = `your pull request has ended, and the team has only part of it; "retro sync --ours%s" sends the rest, and "retro sync --theirs%[1]s" drops it`
 
 func (x *exchange) layoutsOfRequest(v *store.View) (before, proposed layout, err error) {
 	if before, err = layoutOf(v, x.from, v.Repo().Commit(x.request.own).Parent()); err == nil {
@@ -239,7 +237,7 @@ func (x *exchange) settleRequest(tx *store.Tx) error {
 			record := sk.Record
 			record.SetLink(store.Link{Source: x.from.Name})
 			tx.Stage(name, sk.Tree, record)
-			tx.Notify("%s is not among what %s took from your pull request; it stays here, and is no longer shared", name, x.from.Name)
+			tx.Notify("team.not-among-what-took", name, x.from.Name)
 			continue
 		}
 		base, err := withPulled(tx.View, name, was, sent.tree, link.Base)

@@ -2,7 +2,6 @@ package team
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -16,19 +15,25 @@ import (
 )
 
 // NotShareable is content that may not leave this machine.
-type NotShareable struct{ Name, Reason, Hint string }
+type NotShareable struct {
+	Name         string
+	Reason, Hint words.Text
+}
 
-func (e *NotShareable) Error() string {
-	if e.Hint == "" {
-		return fmt.Sprintf("cannot share %s: %s", e.Name, e.Reason)
+func (e *NotShareable) Error() string { return e.Wording().En }
+
+// Wording is the error in each language.
+func (e *NotShareable) Wording() words.Text {
+	if e.Hint.IsZero() {
+		return words.Of("team.cannot-share", e.Name, e.Reason)
 	}
-	return fmt.Sprintf("cannot share %s: %s\n%s", e.Name, e.Reason, e.Hint)
+	return words.Of("team.cannot-share-line", e.Name, e.Reason, e.Hint)
 }
 
 // CanShare says why a live skill cannot be shared with a remote, if it cannot.
 func CanShare(v *store.View, sk *store.Skill, to string) *NotShareable {
 	if !sk.Reviewed() {
-		return &NotShareable{sk.Name, "nobody has reviewed it as it is now", fmt.Sprintf(`read it with "retro review show %s", then approve it`, sk.Name)}
+		return &NotShareable{sk.Name, words.Of("team.nobody-reviewed-now"), words.Of("team.read-retro-review-show", sk.Name)}
 	}
 	return mayLeave(v, sk.Name, sk.Tree, sk.Link(to).Base)
 }
@@ -40,25 +45,25 @@ func mayLeave(v *store.View, name string, ours, theirs repo.Hash) *NotShareable 
 	}
 	folder, err := v.Folder(ours)
 	if err != nil {
-		return &NotShareable{Name: name, Reason: err.Error()}
+		return &NotShareable{Name: name, Reason: words.From(err)}
 	}
 	if doc, err := skill.Parse(folder[skill.MainFile].Data); err == nil {
 		if scope := store.ScopeIn(doc); project.IsPath(scope) || scope == project.Unknown {
-			return &NotShareable{name, "it is scoped to the local folder " + scope, fmt.Sprintf(`rescope it with "retro scope %s global", or to an origin URL`, name)}
+			return &NotShareable{name, words.Of("team.scoped-local-folder", scope), words.Of("team.rescope-retro-scope-global", name)}
 		}
 	}
 	for _, local := range folder.LocalByName() {
 		if r := v.Repo(); theirs.IsZero() || !r.Has(theirs) || r.Lookup(theirs, local.Path).Hash != r.Lookup(ours, local.Path).Hash {
-			return &NotShareable{name, fmt.Sprintf("%s must stay local, since %s", local.Path, local.Why), "approve a version without it"}
+			return &NotShareable{name, words.Of("team.must-stay-local-since", local.Path, local.Why), words.Of("team.approve-version-without")}
 		}
 	}
 	if file := firstTakenBack(v, name, folder, theirs); file != "" {
-		return &NotShareable{name, fmt.Sprintf("%s was deleted or ignored here after you approved it", file), "approve the skill as it is now"}
+		return &NotShareable{name, words.Of("team.deleted-ignored-here-after", file), words.Of("team.approve-skill-now")}
 	}
 	findings := check.Inspect(name, folder)
 	for _, f := range findings {
 		if f.Blocks() {
-			return &NotShareable{Name: name, Reason: f.String()}
+			return &NotShareable{Name: name, Reason: f.Wording()}
 		}
 	}
 	if held := v.Withhold(name, findings, theirs); held != nil {
@@ -118,7 +123,7 @@ func Share(tx *store.Tx, skills []*store.Skill, to string) error {
 			link.Base = repo.Hash{} // the remote's skill is another, so review must settle which one stays
 		}
 		if others := sk.JoinedTo(); !link.Joined() && len(others) > 0 {
-			tx.Notify("%s", crossing(tx.View, sk.Name, others, remote))
+			tx.Notify("common.whole", crossing(tx.View, sk.Name, others, remote))
 		}
 		link.State = store.Shared
 		record.SetLink(link)
@@ -130,12 +135,12 @@ func Share(tx *store.Tx, skills []*store.Skill, to string) error {
 }
 
 // crossing says what follows from sharing a skill that other sources have too.
-func crossing(v *store.View, name string, others []string, remote string) string {
+func crossing(v *store.View, name string, others []string, remote string) words.Text {
 	isTeam := func(source string) bool { r, _ := v.Team().Remote(source); return !r.Followed }
 	if slices.ContainsFunc(others, isTeam) {
-		return fmt.Sprintf("%s is also in %s, so edits from there will now reach %s, and the other way round", name, listed(others), remote)
+		return words.Of("team.also-edits-from-there", name, listed(others), remote)
 	}
-	return fmt.Sprintf("the updates of %s that you approve from %s will now reach %s", name, listed(others), remote)
+	return words.Of("team.updates-approve-from-will", name, listed(others), remote)
 }
 
 // Unshare stops changes in both directions, with one remote or with "" all. Each side keeps what it has.
@@ -149,7 +154,7 @@ func Unshare(tx *store.Tx, skills []*store.Skill, from string) (err error) {
 	for _, sk := range skills {
 		record, links := sk.Record, sharedWith(sk, from)
 		if len(links) == 0 {
-			return words.Error("team.not-shared", sk.Name, cmp.Or(from, "any remote"))
+			return words.Error("team.not-shared", sk.Name, cmp.Or(words.Plain(from), words.Of("team.any-remote")))
 		}
 		for _, link := range links {
 			link.State = store.Unshared

@@ -1,7 +1,6 @@
 package team
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -20,7 +20,10 @@ const (
 	maxFollowed      = 1000
 )
 
-const narrowIt = "\nchoose fewer skills with --skill or a link to a folder, or clone it and add the folders that you want"
+// tooMuch adds to a refusal how to follow less.
+func tooMuch(err error) error {
+	return words.Error("common.hinted", err, words.Of("team.choose-fewer-skills-skill"))
+}
 
 // ExcerptsDir holds the last commit that was fetched of each followed repository. It is a cache, and no part of the store.
 func ExcerptsDir(root home.Root) string { return root.State("followed") }
@@ -58,7 +61,7 @@ func readUpstream(s Store, attended bool, from store.Remote, rev repo.Revision, 
 		return nil, err
 	}
 	if len(u.places) > maxFollowed {
-		return nil, fmt.Errorf("it has %d skills, and the limit is %d"+narrowIt, len(u.places), maxFollowed)
+		return nil, tooMuch(words.Error("team.skills-limit", len(u.places), maxFollowed))
 	}
 	stored := repo.Open(s.Root.Repo())
 	defer stored.Close()
@@ -124,7 +127,7 @@ func (u *upstream) read(e *repo.Excerpt, stored *repo.Repo) error {
 			unpacked += len(file.Data)
 		}
 		if unpacked > maxUnpackedBytes {
-			return fmt.Errorf("its skills hold more than the limit of %d MB"+narrowIt, maxUnpackedBytes>>20)
+			return tooMuch(words.Error("team.skills-hold-more-limit", maxUnpackedBytes>>20))
 		}
 	}
 	return e.Err()

@@ -1,6 +1,6 @@
 // Requests to the server.
 /** @import {Changes, Doubt, Queries} from './types.js' */
-import { isFramed, query } from './state.js';
+import { isFramed, query, state } from './state.js';
 import { t } from './words.js';
 
 const UNAUTHORIZED = 401;
@@ -20,14 +20,15 @@ export class Refusal extends Error {
 }
 
 /**
- * @param {string} path
+ * @param {string} route
+ * @param {Record<string, string>} params
  * @param {RequestInit} init
  * @returns {Promise<{answer: unknown, headers: Headers}>}
  */
-async function request(path, init) {
+async function request(route, params, init) {
   const headers = new Headers({ 'content-type': 'application/json' });
   if (query.has('token')) headers.set('authorization', `Bearer ${query.get('token')}`);
-  const response = await fetch(`/api/retro/${path}`, { ...init, headers }).catch(() => {
+  const response = await fetch(`/api/retro/${route}?${new URLSearchParams({ ...params, lang: state.lang })}`, { ...init, headers }).catch(() => {
     throw new Error(t('error.silent'));
   });
   /** @type {{error?: string} | null} */
@@ -42,7 +43,7 @@ async function request(path, init) {
  * @param {Queries[Route]['params']} params
  */
 export async function get(route, params) {
-  const { answer } = await request(`${route}?${new URLSearchParams(params)}`, {});
+  const { answer } = await request(route, params, {});
   return /** @type {Queries[Route]['answer']} */ (answer);
 }
 
@@ -53,7 +54,7 @@ export async function get(route, params) {
  * @param {Changes[Route]['body']} body
  */
 export async function post(route, body) {
-  const { answer, headers } = await request(route, { method: 'POST', body: JSON.stringify(body) });
+  const { answer, headers } = await request(route, {}, { method: 'POST', body: JSON.stringify(body) });
   return { answer: /** @type {Changes[Route]['answer']} */ (answer), notice: decodeURIComponent(headers.get('retro-notice') ?? ''), handle: headers.get('retro-undo') };
 }
 

@@ -35,7 +35,7 @@ export function term(group, id) {
 
 /**
  * Translates what the server words in English.
- * @param {'adds' | 'check' | 'category' | 'reason' | 'setting'} group
+ * @param {'adds' | 'check' | 'category'} group
  * @param {string} id
  * @param {string} [english] where that is not the id itself
  */

@@ -1,8 +1,6 @@
 package app
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -22,7 +20,7 @@ import (
 // found is a skill read from its source, and mended.
 type found struct {
 	review.Arrival
-	mended  []string
+	mended  []words.Text
 	leftOut []skill.Local
 }
 
@@ -74,10 +72,10 @@ func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error
 	}
 	for _, file := range folder.LFSPointers() {
 		if file == base {
-			return found{}, errors.New(unfetched(file))
+			return found{}, unfetched(file)
 		}
 		delete(folder, file)
-		leftOut = append(leftOut, skill.Local{Path: file, Why: "it is a Git LFS pointer"})
+		leftOut = append(leftOut, skill.Local{Path: file, Why: words.Of("app.git-lfs-pointer")})
 	}
 	m, err := skill.Mend(folder[base].Data, fallback)
 	if err != nil {
@@ -88,30 +86,30 @@ func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error
 	delete(folder, base)
 	folder[skill.MainFile] = skill.File{Data: m.Data}
 	if base != skill.MainFile && !src.flat {
-		m.Notes = append(m.Notes, "renamed "+base+" to "+skill.MainFile)
+		m.Notes = append(m.Notes, words.Of("app.renamed", base, skill.MainFile))
 	}
 	if m.Name != fallback && !src.flat && len(m.Notes) == 0 {
-		m.Notes = append(m.Notes, fmt.Sprintf("took the name %q from its front matter, not the folder's %q", m.Name, fallback))
+		m.Notes = append(m.Notes, words.Of("app.took-name-from-front", m.Name, fallback))
 	}
 	real, _ := filepath.EvalSymlinks(src.main)
 	submission := review.Submission{Target: review.Target{Name: m.Name}, From: text.Hash(12, real, m.Name), Folder: folder}
 	for _, local := range leftOut {
-		m.Notes = append(m.Notes, fmt.Sprintf("left out %s, since %s", local.Path, local.Why))
+		m.Notes = append(m.Notes, words.Of("app.left-out-since", local.Path, local.Why))
 	}
 	return found{review.Arrival{Submission: submission, Place: skill.Whereabouts(filepath.ToSlash(filepath.Dir(src.main)), m.Name)}, m.Notes, leftOut}, nil
 }
 
-func unfetched(file string) string {
-	return file + ` is a Git LFS pointer; fetch the file with "git lfs pull" first`
+func unfetched(file string) error {
+	return words.Error("app.git-lfs-pointer-fetch", file)
 }
 
 // Added is what became of one skill given to add.
 type Added struct {
-	Path   string   `json:"path"`
-	Name   string   `json:"name"`
-	Result Result   `json:"result"`
-	Mended []string `json:"mended"`
-	Error  string   `json:"error,omitempty"`
+	Path   string       `json:"path"`
+	Name   string       `json:"name"`
+	Result Result       `json:"result"`
+	Mended []words.Text `json:"mended"`
+	Error  words.Text   `json:"error,omitzero"`
 	// Taken is the skill's own name, if that is another skill's.
 	Taken string `json:"taken,omitempty"`
 	// Doubts is what a person must accept before the skill can be proposed.
@@ -162,10 +160,10 @@ func submit(tx *review.Tx, sources []source, replace string, accepted []string) 
 		if err == nil {
 			err = scoping.apply(&f.Submission, src.main)
 		}
-		if results[i] = (Added{Path: src.main, Mended: append([]string{}, f.mended...)}); src.broken {
-			results[i].Result, results[i].Error = LeftOut, err.Error()
+		if results[i] = (Added{Path: src.main, Mended: append([]words.Text{}, f.mended...)}); src.broken {
+			results[i].Result, results[i].Error = LeftOut, words.From(err)
 		} else if err != nil {
-			results[i].Result, results[i].Error = Refused, err.Error()
+			results[i].Result, results[i].Error = Refused, words.From(err)
 		} else {
 			paths[f.From], f.Beside = src.main, paths
 			arrivals, theirResults = append(arrivals, f.Arrival), append(theirResults, &results[i])
@@ -186,9 +184,9 @@ func submit(tx *review.Tx, sources []source, replace string, accepted []string) 
 		keepSharedFiles(tx.View, tx.Skill(name), arrivals[i].Folder, leftOut[i])
 		switch p, err := submitAs(tx, arrivals[i].Submission, name, accepted); {
 		case DoubtsIn(err) != nil:
-			result.Result, result.Error, result.Doubts = InDoubt, err.Error(), DoubtsIn(err)
+			result.Result, result.Error, result.Doubts = InDoubt, words.From(err), DoubtsIn(err)
 		case err != nil:
-			result.Result, result.Error = Refused, err.Error()
+			result.Result, result.Error = Refused, words.From(err)
 		case p == nil:
 			result.Result = Unchanged
 		case p.Kind == store.Edit:

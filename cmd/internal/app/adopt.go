@@ -2,8 +2,6 @@ package app
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,11 +24,11 @@ const (
 
 // Adoption is what became of one folder.
 type Adoption struct {
-	Name   string   `json:"name"`
-	Result Result   `json:"result"`
-	Path   string   `json:"path"`
-	Reason string   `json:"reason,omitempty"`
-	Mended []string `json:"mended,omitempty"`
+	Name   string       `json:"name"`
+	Result Result       `json:"result"`
+	Path   string       `json:"path"`
+	Reason words.Text   `json:"reason,omitzero"`
+	Mended []words.Text `json:"mended,omitempty"`
 }
 
 // adoptee is a folder on its way into the store.
@@ -127,7 +125,7 @@ func leaveDependents(ledger *adopted.Ledger, all []*adoptee) {
 		}
 		if at := slices.IndexFunc(ad.needs, isMissing); at >= 0 && ad.Result == WouldAdopt {
 			ad.Result, ad.Mended = LeftAlone, nil
-			ad.Reason = fmt.Sprintf("it refers to ../%s, which is not adopted under that name", ad.needs[at])
+			ad.Reason = words.Of("app.refers-not-adopted-under", ad.needs[at])
 			leaveDependents(ledger, all) // another may need this one
 			return
 		}
@@ -144,14 +142,14 @@ func (ad *adoptee) read(v *review.View, ledger *adopted.Ledger, src source) {
 	}
 	folder, main := listing.Read(), filepath.Base(src.main)
 	if at := slices.IndexFunc(listing.Local, func(l skill.Local) bool { return l.Path == main }); at >= 0 {
-		ad.refuse(errors.New(listing.Local[at].Why))
+		ad.refuse(listing.Local[at].Why.Err())
 		return
 	}
-	if ad.Reason, ad.needs = hostskills.Tie(ad.Path, listing, folder); ad.Reason != "" {
+	if ad.Reason, ad.needs = hostskills.Tie(ad.Path, listing, folder); !ad.Reason.IsZero() {
 		return
 	}
 	if pointers := folder.LFSPointers(); len(pointers) > 0 {
-		ad.refuse(errors.New(unfetched(pointers[0])))
+		ad.refuse(unfetched(pointers[0]))
 		return
 	}
 	f, err := src.mend(folder, nil)
@@ -250,7 +248,7 @@ func noteRefusals(ledger *adopted.Ledger, all []*adoptee) {
 		ledger.Refused = map[string]int64{}
 	}
 	for _, ad := range all {
-		if delete(ledger.Refused, ad.Path); ad.wasRead && ad.Reason != "" {
+		if delete(ledger.Refused, ad.Path); ad.wasRead && !ad.Reason.IsZero() {
 			ledger.Refused[ad.Path] = lastChange(ad.Path)
 		}
 	}

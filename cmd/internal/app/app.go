@@ -3,7 +3,6 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -30,7 +29,7 @@ type App struct {
 	// By is who asks: an agent, or else a person.
 	By store.Origin
 	// Notify, if set, is told what the caller must know beside the answer.
-	Notify func(notice string)
+	Notify func(notice words.Text)
 
 	journal *journal // set by Undoable
 }
@@ -40,15 +39,15 @@ var errDisabled = words.Error("app.retro-off-turn-on")
 func (a App) isAgent() bool { return a.By == store.Agent }
 
 // Collecting returns an App for one request, and a function that gives that request's notices, a line each.
-func (a App) Collecting() (collecting App, notices func() string) {
-	var told []string
-	a.Notify = func(notice string) { told = append(told, notice) }
-	return a, func() string { return strings.Join(told, "\n") }
+func (a App) Collecting() (collecting App, notices func() words.Text) {
+	var told []words.Text
+	a.Notify = func(notice words.Text) { told = append(told, notice) }
+	return a, func() words.Text { return words.Join(told, words.Plain("\n")) }
 }
 
-func (a App) notify(format string, args ...any) {
+func (a App) notify(key string, args ...any) {
 	if a.Notify != nil {
-		a.Notify(fmt.Sprintf(format, args...))
+		a.Notify(words.Of(key, args...))
 	}
 }
 

@@ -98,5 +98,5 @@ func (a App) runTests(past *backtest.History, paths []string, tests ...backtest.
 
 // backtestCheck never blocks approval: a person may well mean to block what has worked.
 func backtestCheck(r *backtest.Result) check.Result {
-	return check.Result{Name: check.Backtest, Passed: len(r.Warnings) == 0, Detail: r.String()}
+	return check.Result{Name: check.Backtest, Passed: len(r.Warnings) == 0, Detail: words.Both(r.Verdict("en"), r.Verdict("zh"))}
 }

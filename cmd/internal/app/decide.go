@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
@@ -36,7 +37,7 @@ func (a App) Approve(ap Approval) ([]Outcome, error) {
 			if err != nil && !ap.All {
 				return nil, err
 			} else if err != nil {
-				outcome.Detail = err.Error()
+				outcome.Detail = words.From(err)
 			}
 			outcomes = append(outcomes, outcome)
 		}

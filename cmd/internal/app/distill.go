@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/retro/retro/cmd/internal/distill"
@@ -44,7 +43,7 @@ type Sending struct {
 // Distill sends a plan that a person has agreed to, and proposes the lessons. One project's failure does not stop the others.
 func (a App) Distill(ctx context.Context, plan *DistillPlan, how Sending) ([]Distilled, error) {
 	if a.isAgent() {
-		return nil, &review.NeedsPerson{What: "send sessions to a model"}
+		return nil, &review.NeedsPerson{What: words.Of("app.send-sessions-model")}
 	} else if err := plan.CanBeSent(); err != nil {
 		return nil, err
 	}
@@ -59,7 +58,7 @@ func (a App) Distill(ctx context.Context, plan *DistillPlan, how Sending) ([]Dis
 			results, err = append(results, settled...), a.recordDistilled(plan, r)
 		}
 		if err != nil {
-			faults = append(faults, fmt.Errorf("cannot distill %s: %w", r.Project, err))
+			faults = append(faults, words.Error("app.cannot-distill", r.Project, err))
 		}
 		if ctx.Err() != nil {
 			break
@@ -71,7 +70,7 @@ func (a App) Distill(ctx context.Context, plan *DistillPlan, how Sending) ([]Dis
 // ask holds no lock. A bad answer is asked for once more, and a program that fails is not.
 func (plan *DistillPlan) ask(ctx context.Context, r DistillRequest, how Sending) ([]distill.Lesson, error) {
 	deadline := cmp.Or(how.Deadline, DistillDeadline)
-	ctx, stop := context.WithTimeoutCause(ctx, deadline, fmt.Errorf("no answer within %s\nallow more with --timeout", deadline))
+	ctx, stop := context.WithTimeoutCause(ctx, deadline, words.Error("app.no-answer-within-allow", deadline))
 	defer stop()
 	if how.Waiting != nil {
 		defer how.Waiting(r)()
@@ -85,14 +84,14 @@ func (plan *DistillPlan) ask(ctx context.Context, r DistillRequest, how Sending)
 			fault = distill.ErrTooLong
 			continue
 		} else if err != nil {
-			return nil, fmt.Errorf("%s failed: %w", plan.Program, err)
+			return nil, words.Error("app.failed", plan.Program, err)
 		}
 		var lessons []distill.Lesson
 		if lessons, fault = distill.ParseAnswer(answer); fault == nil {
 			return lessons, nil
 		}
 	}
-	return nil, fmt.Errorf("%s twice gave an answer that cannot be used, so nothing was changed: %w", plan.Program, fault)
+	return nil, words.Error("app.twice-gave-answer-cannot", plan.Program, fault)
 }
 
 func (a App) proposeDistilled(plan *DistillPlan, r DistillRequest, verdicts []distill.Verdict) ([]Distilled, error) {

@@ -2,8 +2,6 @@ package app
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"runtime/debug"
 	"slices"
@@ -16,6 +14,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/guide"
 )
@@ -36,7 +35,7 @@ type Distilling struct {
 type DistillPlan struct {
 	With oneshot.Program `json:"with"`
 	// Program names it for a person.
-	Program string `json:"program"`
+	Program words.Text `json:"program"`
 	// Adds is what a host sends beside each request. It is not known of a command.
 	Adds     string           `json:"adds,omitempty"`
 	Requests []DistillRequest `json:"requests"`
@@ -65,7 +64,7 @@ type DistillRequest struct {
 // CanBeSent says why the plan's program cannot run, if that is known beforehand.
 func (plan *DistillPlan) CanBeSent() error {
 	if len(plan.Requests) > 0 && !plan.With.Installed() {
-		return fmt.Errorf("cannot find the program %q\nname another with --with, or see the request with --print", plan.With)
+		return words.Error("app.cannot-find-program-name", plan.With)
 	}
 	return nil
 }
@@ -132,24 +131,24 @@ func (a App) gather(d Distilling, options history.Options) (map[string]distill.H
 			},
 		}
 	})
-	problems := slices.Concat(found.Unreadable, slices.Sorted(slices.Values(report.Problems)))
+	problems := slices.Concat(found.Unreadable, slices.SortedFunc(slices.Values(report.Problems), func(a, b words.Text) int { return strings.Compare(a.En, b.En) }))
 	if len(d.Paths) > 0 && report.Transcripts == 0 {
 		return nil, errNoTranscript(d.Paths, problems)
 	}
 	for _, problem := range first(problems, 3) {
-		a.notify("%s", problem)
+		a.notify("common.whole", problem)
 	}
 	if archive.LeftOut > 0 {
-		a.notify("the history is large, so its oldest %s were left out", text.Count(archive.LeftOut, "transcript"))
+		a.notify("app.history-large-oldest-left", words.Count(archive.LeftOut, "transcript"))
 	}
 	histories := archive.ByProject()
 	if d.Project != "" && len(histories) == 0 {
-		return nil, fmt.Errorf("%w of %s, or it is ignored\nuse --project or --all for other projects", errNoSessions, d.Project)
+		return nil, words.Error("app.ignored-use-project-all", errNoSessions, d.Project)
 	}
 	return histories, nil
 }
 
-var errNoSessions = errors.New("found no session")
+var errNoSessions = words.Error("app.found-no-session-line")
 
 func requestFor(v *review.View, id string, h distill.History, again bool) (DistillRequest, error) {
 	progress := loadProgress(v.Root, id)
@@ -193,9 +192,9 @@ func hostUsedMost(histories map[string]distill.History) oneshot.Program {
 }
 
 func (plan *DistillPlan) address(to oneshot.Program) {
-	plan.With, plan.Program = to, "the command "+text.Code(redact.Text(string(to)))
+	plan.With, plan.Program = to, words.Of("app.command", text.Code(redact.Text(string(to))))
 	if h := to.Host(); h != nil {
-		plan.Program, plan.Adds = h.ShortTitle, h.OneShot.Adds
+		plan.Program, plan.Adds = words.Plain(h.ShortTitle), h.OneShot.Adds
 	}
 	sent := []string{string(to)}
 	for _, r := range plan.Requests {
@@ -205,14 +204,14 @@ func (plan *DistillPlan) address(to oneshot.Program) {
 }
 
 // Whose says how many sessions of each host the request draws on.
-func (r DistillRequest) Whose() string {
-	var parts []string
+func (r DistillRequest) Whose() words.Text {
+	var parts []words.Text
 	for _, count := range r.Sessions {
 		title := count.Name
 		if h := oneshot.Program(count.Name).Host(); h != nil {
 			title = h.ShortTitle
 		}
-		parts = append(parts, text.Count(count.Count, title+" session"))
+		parts = append(parts, words.Count(count.Count, "host session", title))
 	}
-	return strings.Join(parts, " and ")
+	return words.Join(parts, words.Of("common.and"))
 }

@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -12,7 +11,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
@@ -20,10 +19,10 @@ import (
 
 // Diagnosis is one line of the doctor's report.
 type Diagnosis struct {
-	Area   string `json:"area"`
-	Status Health `json:"status"`
-	Detail string `json:"detail"`
-	Mend   string `json:"mend,omitempty"` // the command that mends it
+	Area   string     `json:"area"`
+	Status Health     `json:"status"`
+	Detail words.Text `json:"detail"`
+	Mend   string     `json:"mend,omitempty"` // the command that mends it
 }
 
 // Health is how one part is doing.
@@ -41,24 +40,24 @@ type doctor struct {
 	report []Diagnosis
 }
 
-func (d *doctor) say(area string, status Health, mend, format string, args ...any) {
-	d.report = append(d.report, Diagnosis{area, status, fmt.Sprintf(format, args...), mend})
+func (d *doctor) say(area string, status Health, mend, key string, args ...any) {
+	d.report = append(d.report, Diagnosis{area, status, words.Of(key, args...), mend})
 }
 
 // Ago says how long ago a time was, or "never".
-func Ago(t *time.Time) string {
+func Ago(t *time.Time) words.Text {
 	if t == nil {
-		return "never"
+		return words.Of("app.never")
 	}
 	switch age := time.Since(*t); {
 	case age < time.Minute:
-		return "just now"
+		return words.Of("app.just-now")
 	case age < time.Hour:
-		return text.Count(int(age.Minutes()), "minute") + " ago"
+		return words.Of("app.ago", words.Count(int(age.Minutes()), "minute"))
 	case age < 48*time.Hour:
-		return text.Count(int(age.Hours()), "hour") + " ago"
+		return words.Of("app.ago", words.Count(int(age.Hours()), "hour"))
 	default:
-		return text.Count(int(age.Hours()/24), "day") + " ago"
+		return words.Of("app.ago", words.Count(int(age.Hours()/24), "day"))
 	}
 }
 
@@ -69,20 +68,20 @@ func (a App) Doctor() []Diagnosis {
 	d := &doctor{App: a}
 	o, err := a.options()
 	if err != nil {
-		d.say("settings", Problem, fixCommand, "%s", firstLine(err))
+		d.say("settings", Problem, fixCommand, "common.whole", firstLine(err))
 		return d.report
 	}
 	for _, lock := range review.StaleRefLocks(a.Root) {
-		d.say("store", Problem, fixCommand, "a git that died left the lock %s", lock)
+		d.say("store", Problem, fixCommand, "app.git-died-left-lock", lock)
 	}
 	if len(d.report) > 0 {
 		return d.report
 	}
 	for _, pattern := range o.Settings.Unmatchable() {
-		d.say("settings", Problem, "", "%q in ignoreProjects matches nothing, because it is relative; write the folder in full", pattern)
+		d.say("settings", Problem, "", "app.ignoreprojects-matches-nothing-because", pattern)
 	}
 	if err := review.Read(o, d.examine); err != nil {
-		d.say("store", Problem, fixCommand, "%s", inOneLine(err))
+		d.say("store", Problem, fixCommand, "common.whole", inOneLine(err))
 	}
 	return d.report
 }
@@ -98,15 +97,15 @@ func (a App) Repair() []Diagnosis {
 	}
 	o, err := d.repairedOptions()
 	if err != nil {
-		d.say("settings", Problem, "", "%s", inOneLine(err))
+		d.say("settings", Problem, "", "common.whole", inOneLine(err))
 		return d.report
 	}
 	for _, lock := range review.RemoveStaleRefLocks(o) {
-		d.say("store", Notice, "", "removed the stale lock %s", lock)
+		d.say("store", Notice, "", "app.removed-stale-lock", lock)
 	}
 	o.Rebuild = true
 	if err = review.Update(o, func(*review.Tx) error { return nil }); err != nil { // what cannot be derived is git's to find
-		d.say("store", Problem, "git --git-dir "+a.Root.Repo()+" fsck --lost-found", "%s", inOneLine(err))
+		d.say("store", Problem, "git --git-dir "+a.Root.Repo()+" fsck --lost-found", "common.whole", inOneLine(err))
 		return d.report
 	}
 	return append(d.report, a.Doctor()...)
@@ -117,11 +116,11 @@ func (d *doctor) repairedOptions() (review.Options, error) {
 	if spoilt == nil {
 		return o, nil
 	} else if d.isAgent() {
-		return o, errors.Join(errors.New(firstLine(spoilt)), &review.NeedsPerson{What: "repair the settings"})
+		return o, errors.Join(firstLine(spoilt).Err(), &review.NeedsPerson{What: words.Of("app.repair-settings")})
 	}
 	notes, err := settings.Repair(d.Root)
 	for _, note := range notes {
-		d.say("settings", Notice, "", "%s", note)
+		d.say("settings", Notice, "", "common.whole", note)
 	}
 	if err != nil {
 		return o, err
@@ -129,18 +128,20 @@ func (d *doctor) repairedOptions() (review.Options, error) {
 	return d.options()
 }
 
-func inOneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", "; ") }
+func inOneLine(err error) words.Text { return words.From(err).InOneLine() }
 
-func firstLine(err error) string {
-	line, _, _ := strings.Cut(err.Error(), "\n")
-	return line
+func firstLine(err error) words.Text {
+	return words.From(err).Map(func(all string) string {
+		line, _, _ := strings.Cut(all, "\n")
+		return line
+	})
 }
 
 func (d *doctor) examine(v *review.View) error {
 	st := statusOf(v, "")
 	d.repository(v, st)
 	if !st.Enabled {
-		d.say("settings", Notice, "retro set enabled=true", "retro is off")
+		d.say("settings", Notice, "retro set enabled=true", "app.retro-off")
 	}
 	d.secrets(v)
 	d.skills(v, st)
@@ -148,26 +149,26 @@ func (d *doctor) examine(v *review.View) error {
 	d.adoptions()
 	d.conventions(v, st.Conventions)
 	if st.Remote != "" {
-		d.say("team", Sound, "", "%s, last synced %s", st.RemotesText(), Ago(st.LastSync))
+		d.say("team", Sound, "", "app.last-synced", st.RemotesText(), Ago(st.LastSync))
 	}
 	if st.Faults > 0 {
-		d.say("log", Notice, "", "retro let the agent carry on past %s of its own in 7 days (see %s); the last: %s", text.Count(st.Faults, "fault"), d.Root.LogFile(), st.LastFault)
+		d.say("log", Notice, "", "app.retro-let-agent-carry", words.Count(st.Faults, "fault"), d.Root.LogFile(), st.LastFault)
 	}
 	return nil
 }
 
 func (d *doctor) repository(v *review.View, st Status) {
 	if !files.Exists(v.Root.Repo()) && store.IsBusy(v.Root) {
-		d.say("store", Notice, "", "another retro is creating %s, so it was not checked", v.Root.Repo())
+		d.say("store", Notice, "", "app.another-retro-creating-not", v.Root.Repo())
 		return
 	}
 	switch err := v.Git().Check(); {
 	case errors.Is(err, repo.ErrNoGit):
-		d.say("store", Notice, "", "%s opens; git is not installed, so it was not checked further, and sync will not work", v.Root.Repo())
+		d.say("store", Notice, "", "app.opens-git-not-installed", v.Root.Repo())
 	case err != nil:
-		d.say("store", Problem, "retro git fsck", "%s is damaged; restore it from a backup: %s", v.Root.Repo(), firstLine(err))
+		d.say("store", Problem, "retro git fsck", "app.damaged-restore-from-backup", v.Root.Repo(), firstLine(err))
 	default:
-		d.say("store", Sound, "", "%s is sound, with %s", v.Root.Repo(), text.Count(st.Skills, "skill"))
+		d.say("store", Sound, "", "app.sound", v.Root.Repo(), words.Count(st.Skills, "skill"))
 	}
 }
 
@@ -179,26 +180,26 @@ func (d *doctor) secrets(v *review.View) {
 	}
 	where := plan.Extent()
 	if plan.Shared {
-		where += "; some of it was shared, so revoke it"
+		where = where.Then(words.Of("app.some-shared-revoke"))
 	}
-	d.say("secrets", Problem, "retro forget --purge --secrets", "an earlier release stored text that is masked today and may be secret, in %s", where)
+	d.say("secrets", Problem, "retro forget --purge --secrets", "app.earlier-release-stored-text", where)
 }
 
 func (d *doctor) skills(v *review.View, st Status) {
 	for _, stray := range st.Strays {
-		d.say("skills", Problem, "", "%s is not as main has it, and was left as it is: %s", v.Root.Skills(), stray)
+		d.say("skills", Problem, "", "app.not-main-left", v.Root.Skills(), stray)
 	}
 	for _, sk := range v.LiveSkills() {
-		if sk.Fault != "" {
-			d.say("skills", Problem, "retro review edit "+sk.Name, "hosts cannot use %s: %s", sk.Name, sk.Fault)
+		if !sk.Fault.IsZero() {
+			d.say("skills", Problem, "retro review edit "+sk.Name, "app.hosts-cannot-use", sk.Name, sk.Fault)
 		}
 	}
 	for _, held := range st.Withheld {
-		d.say("skills", Notice, "retro review show "+held.Name, "%s until it is reviewed: %s", adopted.WhoGoesWithout(v.Root, held.Name, held.Name), held.Why)
+		d.say("skills", Notice, "retro review show "+held.Name, "app.until-reviewed", adopted.WhoGoesWithout(v.Root, held.Name, held.Name), held.Why)
 	}
 	for _, local := range st.Local {
 		if local.Kind == skill.Unfit {
-			d.say("skills", Notice, "", "not committed in %s: %s", local.Skill, local.Why)
+			d.say("skills", Notice, "", "app.not-committed", local.Skill, local.Why)
 		}
 	}
 }
@@ -206,18 +207,18 @@ func (d *doctor) skills(v *review.View, st Status) {
 func (d *doctor) conventions(v *review.View, c *Conventions) {
 	_, skipped := checklist.Find(d.Root, v.Settings.ChecklistDir)
 	for _, why := range skipped {
-		d.say("checklists", Notice, "", "%s", why)
+		d.say("checklists", Notice, "", "common.whole", why)
 	}
 	switch {
 	case c == nil:
-		d.say("checklists", Sound, "", "none, so nothing rings")
+		d.say("checklists", Sound, "", "app.none-nothing-rings")
 		return
 	case c.Lapsed:
-		d.say("audit", Problem, "retro audit", "the audit has lapsed; last run: %s", Ago(c.LastAudit))
+		d.say("audit", Problem, "retro audit", "app.audit-lapsed-last-run", Ago(c.LastAudit))
 	}
 	_, faults := c.Triggered()
 	for _, fault := range faults {
-		d.say("checklists", Problem, "", "its triggers do not fire: %s", fault)
+		d.say("checklists", Problem, "", "app.triggers-do-not-fire", fault)
 	}
-	d.say("checklists", Sound, "", "version %d, in %s (%s); last audit: %s", c.Version, c.Dir, c.Source, Ago(c.LastAudit))
+	d.say("checklists", Sound, "", "app.version-last-audit", c.Version, c.Dir, c.Source, Ago(c.LastAudit))
 }

@@ -41,26 +41,26 @@ func (a App) Follow(given, ref string, skills []string) (store.Remote, []Added, 
 	}
 	added := make([]Added, len(offers))
 	for i, offer := range offers {
-		added[i] = Added{Path: offer.Path, Name: offer.Name, Taken: offer.Taken, Mended: append([]string{}, offer.Notes...)}
+		added[i] = Added{Path: offer.Path, Name: offer.Name, Taken: offer.Taken, Mended: append([]words.Text{}, offer.Notes...)}
 		added[i].Result, added[i].Error = resultOf(offer.Move)
 	}
 	return from, added, err
 }
 
-func resultOf(m *team.Move) (result Result, why string) {
+func resultOf(m *team.Move) (result Result, why words.Text) {
 	switch {
 	case m == nil:
-		return Unchanged, ""
+		return Unchanged, words.Text{}
 	case m.Direction == team.Refuse:
 		return Refused, m.Reason
 	case m.Direction == team.Skip:
 		return LeftOut, m.Reason
 	case m.Direction == team.Clash:
-		return InConflict, ""
+		return InConflict, words.Text{}
 	case m.Change == team.Add:
-		return Proposed, ""
+		return Proposed, words.Text{}
 	}
-	return EditProposed, ""
+	return EditProposed, words.Text{}
 }
 
 // sourceOf names a skill's team remotes, and gives the URL of a repository that it follows.

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +11,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/home"
-	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // HostStatus is whether a host is connected and still sending events.
@@ -35,7 +34,7 @@ func hostStatuses(root home.Root) (statuses []HostStatus) {
 func (d *doctor) hosts(skills []hostskills.Skill) {
 	connections, err := setup.ReadConnections(d.Root)
 	if err != nil {
-		d.say("hosts", Problem, "", "%v", err)
+		d.say("hosts", Problem, "", "common.whole", err)
 	}
 	m, _ := hostskills.Look(d.Root) // its faults are reported with the adopted skills
 	last := hooks.LastEvents(d.Root)
@@ -46,7 +45,7 @@ func (d *doctor) hosts(skills []hostskills.Skill) {
 		case h != hostskills.Agents:
 			d.connected(h, connection, optional(last[h.Name]))
 		case connection == nil && present(h):
-			d.say(h.Name, Notice, installCommand(h), "not connected, so no skills reach %s", strings.Join(hostskills.AgentsHere(), ", "))
+			d.say(h.Name, Notice, installCommand(h), "app.not-connected-no-skills", strings.Join(hostskills.AgentsHere(), ", "))
 		}
 		for _, dir := range connections[h.Name].SkillsDirs() {
 			d.links(h, m, dir, skills)
@@ -62,12 +61,12 @@ func (d *doctor) unconnected(h *host.Host, last *time.Time) {
 		health = h.Diagnose()
 	}
 	switch {
-	case health.ConnectedBy != "":
-		d.say(h.Name, Sound, "", "connected by %s; last event: %s", health.ConnectedBy, Ago(last))
+	case !health.ConnectedBy.IsZero():
+		d.say(h.Name, Sound, "", "app.connected-last-event", health.ConnectedBy, Ago(last))
 	case present(h):
-		d.say(h.Name, Notice, installCommand(h), "%s is here, but not connected; last event: %s", h.Title, Ago(last))
+		d.say(h.Name, Notice, installCommand(h), "app.here-but-not-connected", h.Title, Ago(last))
 	default:
-		d.say(h.Name, Notice, "", "%s was not found, and is not connected", h.Title)
+		d.say(h.Name, Notice, "", "app.not-found-not-connected", h.Title)
 	}
 }
 
@@ -75,47 +74,47 @@ func (d *doctor) unconnected(h *host.Host, last *time.Time) {
 func (d *doctor) connected(h *host.Host, connection *setup.Connection, last *time.Time) {
 	plan, err := d.plan(h, connection, &setup.Plan{Reach: setup.Connected, Connection: setup.Connection{Profiles: connection.Profiles}})
 	if err != nil {
-		d.say(h.Name, Problem, installCommand(h), "%s", firstLine(err))
+		d.say(h.Name, Problem, installCommand(h), "common.whole", firstLine(err))
 		return
 	}
 	fault := faultIn(plan, connection)
-	if fault != "" {
-		d.say(h.Name, Problem, installCommand(h), "%s", fault)
+	if !fault.IsZero() {
+		d.say(h.Name, Problem, installCommand(h), "common.whole", fault)
 	} else if !slices.ContainsFunc(plan.Advice, setup.Advice.IsConflict) {
 		d.events(h, plan, last)
 	}
 	for _, advice := range plan.Advice {
 		if advice.IsConflict() {
-			d.say(h.Name, Problem, advice.Removal, "%s", advice.Text)
+			d.say(h.Name, Problem, advice.Removal, "common.whole", advice.Text)
 		}
 	}
 	for _, change := range plan.Changes {
-		if change.IsOptional && fault == "" {
-			d.say(h.Name, Notice, installCommand(h), "%s", change.Reason)
+		if change.IsOptional && fault.IsZero() {
+			d.say(h.Name, Notice, installCommand(h), "common.whole", change.Reason)
 		}
 	}
 	if isInUse := func(home setup.Home) bool { return home.Dir == h.Dir() }; len(connection.Homes) > 0 && !slices.ContainsFunc(connection.Homes, isInUse) {
-		d.say(h.Name, Notice, installCommand(h), "%s is not connected in %s", h.Title, h.Dir())
+		d.say(h.Name, Notice, installCommand(h), "app.not-connected", h.Title, h.Dir())
 	}
 }
 
-// faultIn says what keeps a connection from working as it should, or "".
-func faultIn(plan *setup.Plan, connection *setup.Connection) string {
+// faultIn says what keeps a connection from working as it should, if anything does.
+func faultIn(plan *setup.Plan, connection *setup.Connection) words.Text {
 	needed := slices.DeleteFunc(slices.Clone(plan.Changes), func(c setup.Change) bool { return c.IsOptional })
-	explained := slices.IndexFunc(needed, func(c setup.Change) bool { return c.Reason != "" })
+	explained := slices.IndexFunc(needed, func(c setup.Change) bool { return !c.Reason.IsZero() })
 	switch {
 	case explained >= 0:
 		return needed[explained].Reason
 	case plan.Program != connection.Program:
-		return fmt.Sprintf("retro has moved: the host runs %s, and this is %s", connection.Program, plan.Program)
+		return words.Of("app.retro-moved-host-runs", connection.Program, plan.Program)
 	case len(plan.Steps) > 0:
-		return fmt.Sprintf("not connected: %s (%s)", plan.Steps[0].Reason, plan.Steps[0].Command)
+		return words.Of("app.not-connected-line", plan.Steps[0].Reason, plan.Steps[0].Command)
 	case len(needed) == 0:
-		return ""
+		return words.Text{}
 	case filepath.Base(filepath.Dir(needed[0].Path)) == setup.LearnSkill:
-		return fmt.Sprintf("the skill %s is missing, or is of another version or language", filepath.Dir(needed[0].Path))
+		return words.Of("app.skill-missing-another-version", filepath.Dir(needed[0].Path))
 	}
-	return fmt.Sprintf("not fully connected: %s is missing retro's entries, or has those of another version", needed[0].Path)
+	return words.Of("app.not-fully-connected-missing", needed[0].Path)
 }
 
 // events reports on a host whose settings are as they should be.
@@ -123,17 +122,17 @@ func (d *doctor) events(h *host.Host, plan *setup.Plan, last *time.Time) {
 	chores := slices.DeleteFunc(slices.Clone(plan.Advice), func(a setup.Advice) bool { return a.Chore == nil })
 	for _, due := range chores {
 		if hasFallenSilent := last != nil && !last.After(due.Chore.Since); hasFallenSilent {
-			d.say(h.Name, Problem, due.Chore.Command, "no event since its hooks changed. %s", due.Text)
+			d.say(h.Name, Problem, due.Chore.Command, "app.no-event-since-hooks", due.Text)
 		} else {
-			d.say(h.Name, Notice, due.Chore.Command, "connected; last event: %s. %s", Ago(last), due.Text)
+			d.say(h.Name, Notice, due.Chore.Command, "app.connected-last-event-line", Ago(last), due.Text)
 		}
 	}
 	switch {
 	case len(chores) > 0:
 	case last == nil || time.Since(*last) > week:
-		d.say(h.Name, Notice, "", "connected; last event: %s", Ago(last))
+		d.say(h.Name, Notice, "", "app.connected-last-event-more", Ago(last))
 	default:
-		d.say(h.Name, Sound, "", "connected; last event: %s", Ago(last))
+		d.say(h.Name, Sound, "", "app.connected-last-event-more", Ago(last))
 	}
 }
 
@@ -141,14 +140,14 @@ func (d *doctor) links(h *host.Host, m *hostskills.Machine, dir string, skills [
 	wanted := m.WantedIn(dir, skills)
 	links := setup.CheckLinks(d.Root, dir, wanted)
 	for _, name := range links.Foreign {
-		d.say(h.Name, Notice, "", "%s is not retro's, so it was left alone; rename it to get retro's skill of that name", filepath.Join(dir, name))
+		d.say(h.Name, Notice, "", "app.not-retro-left-alone", filepath.Join(dir, name))
 	}
 	if kept := m.KeptFrom(dir, skills); len(kept) > 0 {
-		d.say(h.Name, Notice, "", "%s", keptAway(dir, kept))
+		d.say(h.Name, Notice, "", "common.whole", keptAway(dir, kept))
 	}
 	if wrong := slices.Concat(links.Missing, links.Stale); len(wrong) > 0 {
-		d.say(h.Name, Problem, fixCommand, "%s is out of date for %s", dir, strings.Join(first(wrong, 5), ", "))
+		d.say(h.Name, Problem, fixCommand, "app.out-date", dir, strings.Join(first(wrong, 5), ", "))
 	} else {
-		d.say(h.Name, Sound, "", "%s in %s", text.Count(len(wanted)-len(links.Foreign), "machine-wide skill"), dir)
+		d.say(h.Name, Sound, "", "app.in", words.Count(len(wanted)-len(links.Foreign), "machine-wide skill"), dir)
 	}
 }

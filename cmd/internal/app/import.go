@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -55,9 +55,9 @@ const (
 
 var errDryRun = errors.New("dry run")
 
-func errNoTranscript(paths, problems []string) error {
-	nothing := "found no transcript of " + history.HostTitles() + " in " + strings.Join(paths, ", ")
-	return errors.New(strings.Join(append([]string{nothing}, first(problems, 3)...), "\n"))
+func errNoTranscript(paths []string, problems []words.Text) error {
+	nothing := words.Of("app.found-no-transcript", history.HostTitles(), strings.Join(paths, ", "))
+	return words.Join(append([]words.Text{nothing}, first(problems, 3)...), words.Plain("\n")).Err()
 }
 
 // Import learns from past transcripts.
@@ -99,7 +99,7 @@ func (a App) importInto(tx *review.Tx, im Import, found *history.Found, result *
 	if im.Project != "" || !im.Since.IsZero() {
 		legacy = nil
 	}
-	var legacyProblems []string
+	var legacyProblems []words.Text
 	if !a.isAgent() {
 		legacyProblems = im.takeLegacySettings(v, legacy, result)
 	}
@@ -122,7 +122,7 @@ func (a App) importInto(tx *review.Tx, im Import, found *history.Found, result *
 		return err
 	}
 	for _, problem := range slices.Concat(found.Unreadable, legacyProblems) {
-		result.Problem("%s", problem)
+		result.Problem("common.whole", problem)
 	}
 	for _, dir := range legacy {
 		if err := importLegacy(tx, in, dir, result); err != nil {
@@ -159,7 +159,7 @@ func (a App) importInto(tx *review.Tx, im Import, found *history.Found, result *
 }
 
 // takeLegacySettings takes over dsh-retro's settings once, where the person has not set the key here.
-func (im Import) takeLegacySettings(v *review.View, dirs []string, result *Imported) (problems []string) {
+func (im Import) takeLegacySettings(v *review.View, dirs []string, result *Imported) (problems []words.Text) {
 	done := v.Root.Path("took-dsh-retro-settings")
 	for _, dir := range dirs {
 		var layer settings.Layer
@@ -176,7 +176,7 @@ func (im Import) takeLegacySettings(v *review.View, dirs []string, result *Impor
 			}
 		}
 		if err = errors.Join(err, refused); err != nil {
-			problems = append(problems, fmt.Sprintf("%s: settings left out: %s", dir, strings.ReplaceAll(err.Error(), "\n", "; ")))
+			problems = append(problems, words.Of("app.settings-left-out", dir, inOneLine(err)))
 		}
 	}
 	return problems
@@ -210,8 +210,8 @@ func importLegacy(tx *review.Tx, in *store.Intake, dir string, result *Imported)
 			return err == nil && v.Known(f.Name)
 		}
 		for _, added := range submit(tx, slices.DeleteFunc(sources, taken), "", nil) {
-			if added.Error != "" {
-				result.Problem("%s: %s", added.Path, added.Error)
+			if !added.Error.IsZero() {
+				result.Problem("common.labelled", added.Path, added.Error)
 			} else if added.Result != Unchanged {
 				result.Proposed = append(result.Proposed, added)
 			}

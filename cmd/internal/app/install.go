@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +19,6 @@ import (
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/settings"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 )
 
@@ -55,13 +53,13 @@ type Install struct {
 
 // Installed is what was, or would be, changed for one host.
 type Installed struct {
-	Host    string   `json:"host"`
-	Title   string   `json:"title"`
-	Changed []string `json:"changed"`
-	Diff    string   `json:"diff,omitempty"`
-	Advice  []string `json:"advice"`
+	Host    string       `json:"host"`
+	Title   string       `json:"title"`
+	Changed []string     `json:"changed"`
+	Diff    string       `json:"diff,omitempty"`
+	Advice  []words.Text `json:"advice"`
 	// ByHand lists the steps that retro could not do.
-	ByHand []string `json:"byHand"`
+	ByHand []words.Text `json:"byHand"`
 	// Blocked is true if the advice names something of the user's that keeps retro from working.
 	Blocked bool `json:"blocked,omitempty"`
 }
@@ -92,7 +90,7 @@ func (a App) plan(h *host.Host, old *setup.Connection, p *setup.Plan) (*setup.Pl
 		p.SkillsDir = h.SkillsDir()
 	}
 	if runsRetro := h != hostskills.Agents && !p.Remove; runsRetro && mayGoWithUpgrade(p.Program) {
-		p.Advise(p.Program + ` is named for a version, and nothing on PATH that outlasts it leads there; run "retro install" after each upgrade`)
+		p.Advise(words.Of("app.named-version-nothing-on", p.Program))
 	}
 	return p, err
 }
@@ -115,7 +113,7 @@ func skillsDirsOfOthers(hosts []*host.Host, connections setup.Connections) (dirs
 func (a App) Install(in Install) ([]Installed, error) {
 	for _, name := range in.Hosts {
 		if !slices.Contains(HostNames(), name) {
-			return nil, words.Error("app.unknown-host", name, cmp.Or(text.Suggest(name, HostNames()), "; the hosts are "+strings.Join(HostNames(), ", ")))
+			return nil, words.Error("app.unknown-host", name, cmp.Or(words.Suggest(name, HostNames()), words.Of("app.hosts", strings.Join(HostNames(), ", "))))
 		}
 	}
 	connections, err := setup.ReadConnections(a.Root)
@@ -180,9 +178,9 @@ func (a App) chooseHosts(in Install, connections setup.Connections) (chosen []*h
 }
 
 func describe(h *host.Host, p *setup.Plan) Installed {
-	result := Installed{Host: h.Name, Title: h.Title, Changed: []string{}, Advice: []string{}, ByHand: []string{}}
+	result := Installed{Host: h.Name, Title: h.Title, Changed: []string{}, Advice: []words.Text{}, ByHand: []words.Text{}}
 	for _, advice := range p.Advice {
-		result.Advice = append(result.Advice, advice.String())
+		result.Advice = append(result.Advice, advice.Wording())
 		result.Blocked = result.Blocked || advice.IsConflict()
 	}
 	for _, c := range p.Changes {
@@ -233,7 +231,7 @@ func (a App) carryOut(h *host.Host, p *setup.Plan, connections setup.Connections
 	}
 	for _, step := range p.Steps {
 		if err := step.Run(); err != nil {
-			result.ByHand = append(result.ByHand, fmt.Sprintf("could not run %q (%v)\n%s", step.Command, err, step.ByHand))
+			result.ByHand = append(result.ByHand, words.Of("app.could-not-run", step.Command, err, step.ByHand))
 		} else {
 			result.Changed = append(result.Changed, step.Command)
 		}

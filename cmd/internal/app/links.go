@@ -9,6 +9,7 @@ import (
 	"github.com/retro/retro/cmd/internal/hostskills"
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/skillgen"
 )
@@ -45,7 +46,7 @@ func (a App) link(dirs []string, result *Installed) error {
 	for _, dir := range dirs {
 		linked := all[m.At(dir)]
 		for _, name := range linked.Foreign {
-			result.Advice = append(result.Advice, filepath.Join(dir, name)+" is not retro's, so it was left alone and that skill is not linked")
+			result.Advice = append(result.Advice, words.Of("app.not-retro-left-alone-skill", filepath.Join(dir, name)))
 		}
 		if kept := m.KeptFrom(dir, skills); len(kept) > 0 {
 			result.Advice = append(result.Advice, keptAway(dir, kept))
@@ -58,8 +59,8 @@ func (a App) link(dirs []string, result *Installed) error {
 	return err
 }
 
-func keptAway(dir string, names []string) string {
-	return "manual skills are not linked in " + dir + ", where a model would be offered them: " + strings.Join(first(names, 5), ", ")
+func keptAway(dir string, names []string) words.Text {
+	return words.Of("app.manual-skills-not-linked", dir, strings.Join(first(names, 5), ", "))
 }
 
 // unlink clears the folders that m's hosts have left, and gives the others what they found there.
@@ -95,14 +96,14 @@ func relinkAdopted(v *review.View, m *hostskills.Machine) error {
 	return errors.Join(err, m.Ledger.Save())
 }
 
-// watchLinks returns a function that tells of each adopted skill whose link has gone meanwhile. Its advice takes the skill's name.
+// watchLinks returns a function that tells of each adopted skill whose link has gone meanwhile. Its advice is a key that takes the skill's name.
 func (a App) watchLinks() (tell func(advice string)) {
 	ledger, _ := adopted.Read(a.Root)
 	linked := slices.DeleteFunc(ledger.Places, func(p *adopted.Place) bool { return !p.IsLinked() })
 	return func(advice string) {
 		for _, p := range linked {
 			if !p.IsLinked() {
-				a.notify("%s is gone from %s, where it was adopted from; "+advice, p.Name, p.Path, p.Name)
+				a.notify("app.gone-from-where-adopted", p.Name, p.Path, words.Of(advice, p.Name))
 			}
 		}
 	}
@@ -112,11 +113,11 @@ func (a App) watchLinks() (tell func(advice string)) {
 func (d *doctor) adoptions() {
 	ledger, err := adopted.Read(d.Root)
 	if err != nil {
-		d.say("adopt", Problem, "", "%v", err)
+		d.say("adopt", Problem, "", "common.whole", err)
 	}
 	for _, p := range ledger.Places {
 		if p.IsHalfMoved() {
-			d.say("adopt", Problem, string(nextAdopt), "%s is half moved, and some of its files are still in %s", p.Name, p.Aside())
+			d.say("adopt", Problem, string(nextAdopt), "app.half-moved-some-files", p.Name, p.Aside())
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/check"
 )
 
@@ -36,7 +37,7 @@ func (a App) Lint(paths []string) (findings []Lint, skills int, err error) {
 	for _, src := range sources {
 		name, found := src.lint()
 		if other, clash := firstNamed[name]; clash {
-			found = append(found, check.Finding{Check: check.Duplicates, File: skill.MainFile, Line: 1, Detail: "has the same name as " + other})
+			found = append(found, check.Finding{Check: check.Duplicates, File: skill.MainFile, Line: 1, Detail: words.Of("app.same-name", other)})
 		} else if name != "" {
 			firstNamed[name] = src.main
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 	"github.com/retro/retro/skillgen"
@@ -201,8 +202,8 @@ type Skill struct {
 	Promoted    time.Time        `json:"promoted"`
 	Uses        int              `json:"uses"` // turns that loaded it or used its fix
 	Effect      *skillgen.Effect `json:"effect,omitempty"`
-	Fault       string           `json:"fault,omitempty"`
-	Withheld    string           `json:"withheld,omitempty"` // why hosts do not get it until it is reviewed
+	Fault       words.Text       `json:"fault,omitzero"`
+	Withheld    words.Text       `json:"withheld,omitzero"` // why hosts do not get it until it is reviewed
 	Triggers
 	Activity
 }

@@ -29,7 +29,7 @@ type Forgetting struct {
 
 // Forget takes a lesson away.
 func (a App) Forget(f Forgetting) (Outcome, error) {
-	defer a.watchLinks()(`"retro restore %s" brings the link back`)
+	defer a.watchLinks()("app.retro-restore-brings-link")
 	return write(a, func(tx *review.Tx) (Outcome, error) {
 		t, err := tx.Find(f.What, a.where(tx.View, f.Project))
 		if err != nil {
@@ -127,7 +127,7 @@ func (a App) scopeNamed(v *review.View, name string) (string, error) {
 
 // Scope says where a skill applies, and returns that scope.
 func (a App) Scope(name, scope string) (string, error) {
-	defer a.watchLinks()(`only connected hosts get it now, in its project; "retro scope %s global" brings the link back`)
+	defer a.watchLinks()("app.only-connected-hosts-get")
 	return write(a, func(tx *review.Tx) (string, error) {
 		id, err := a.scopeNamed(tx.View, scope)
 		if err != nil {

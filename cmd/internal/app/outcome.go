@@ -1,5 +1,7 @@
 package app
 
+import "github.com/retro/retro/internal/words"
+
 // Result is what a command did with one skill.
 type Result string
 
@@ -28,9 +30,12 @@ const (
 	NotShared         Result = "not shared"
 )
 
+// Wording is the result in each language.
+func (r Result) Wording() words.Text { return words.Term("term.result", r) }
+
 // Outcome is what became of one name.
 type Outcome struct {
-	Name   string `json:"name"`
-	Result Result `json:"result"`
-	Detail string `json:"detail,omitempty"`
+	Name   string     `json:"name"`
+	Result Result     `json:"result"`
+	Detail words.Text `json:"detail,omitzero"`
 }

@@ -21,10 +21,10 @@ func (a App) putBack(in Install, results []Installed) error {
 		if at := slices.IndexFunc(results, func(r Installed) bool { return slices.Contains(hosts, r.Host) }); at >= 0 {
 			results[at].Changed = append(results[at].Changed, p.Path)
 		} else if in.DryRun {
-			a.notify("would put %s back in %s", p.Name, p.Path)
+			a.notify("app.would-put-back", p.Name, p.Path)
 		}
 		if !in.DryRun {
-			a.notify("put %s back in %s", p.Name, p.Path)
+			a.notify("app.put-back", p.Name, p.Path)
 		}
 	}
 	needsFolder := func(v *review.View, p *adopted.Place) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
@@ -29,7 +30,7 @@ type Proposal struct {
 	Source string         `json:"source,omitempty"`
 	Scope  string         `json:"scope,omitempty"`
 	Clones []string       `json:"clones,omitempty"` // the projects that an alias would join to its scope
-	Why    string         `json:"why,omitempty"`
+	Why    words.Text     `json:"why,omitzero"`
 	Opened time.Time      `json:"opened"`
 	// Removes is true if approving it takes the skill away.
 	Removes bool `json:"removes,omitempty"`
@@ -39,7 +40,7 @@ type Proposal struct {
 
 func proposalOf(v *review.View, p *store.Proposal) Proposal {
 	removes := p.Tree.IsZero() && p.Kind != store.Alias && p.Kind != store.Conflict
-	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Source: p.SourceName(), Scope: p.Scope, Clones: p.Clones, Why: p.Why, Opened: time.UnixMilli(p.Opened), Removes: removes, Token: v.Token(p)}
+	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Source: p.SourceName(), Scope: p.Scope, Clones: p.Clones, Why: p.Reason(), Opened: time.UnixMilli(p.Opened), Removes: removes, Token: v.Token(p)}
 }
 
 // Listing says what the review queue includes.
@@ -55,7 +56,7 @@ func queueOf(v *review.View, projectID string, listing Listing) []Proposal {
 	queue, waiting := []Proposal{}, v.Queue()
 	for _, sk := range unreviewed(v) {
 		// A skill that hosts do not get, or do not enforce, is waiting, whatever else is asked for.
-		if v.Waiting(sk.Name) == nil && (listing == WithUnreviewed || sk.Withheld() != "" || sk.WaitsToBind()) {
+		if v.Waiting(sk.Name) == nil && (listing == WithUnreviewed || !sk.Withheld().IsZero() || sk.WaitsToBind()) {
 			p, _ := v.Reviewable(sk.Name) // it is live
 			waiting = append(waiting, p)
 		}
@@ -71,7 +72,7 @@ func queueOf(v *review.View, projectID string, listing Listing) []Proposal {
 // unreviewed lists the skills that hosts get, or would get, as nobody has approved them.
 func unreviewed(v *review.View) (skills []*store.Skill) {
 	for _, sk := range v.Skills() {
-		if sk.Live() && (!sk.Reviewed() || sk.LocalDanger != "" || sk.WaitsToBind()) {
+		if sk.Live() && (!sk.Reviewed() || !sk.LocalDanger.IsZero() || sk.WaitsToBind()) {
 			skills = append(skills, sk)
 		}
 	}
@@ -102,7 +103,7 @@ func (a App) Queue(project string, listing Listing) (queue []Proposal, liveUnrev
 				tests, tested = append(tests, test), append(tested, &queue[i])
 			}
 		}
-		liveUnreviewed = len(slices.DeleteFunc(unreviewed(v), func(sk *store.Skill) bool { return sk.Withheld() != "" || sk.WaitsToBind() }))
+		liveUnreviewed = len(slices.DeleteFunc(unreviewed(v), func(sk *store.Skill) bool { return !sk.Withheld().IsZero() || sk.WaitsToBind() }))
 		return queue, nil
 	})
 	if err != nil || len(tests) == 0 {

@@ -18,7 +18,7 @@ func (a App) ApproveSelection(selection []Shown) ([]Outcome, error) {
 			}
 			outcome, err := a.approve(tx, shown.Name, Approval{Token: shown.Token})
 			if err != nil {
-				outcome.Detail = err.Error()
+				outcome.Detail = words.From(err)
 			}
 			outcomes = append(outcomes, outcome)
 		}

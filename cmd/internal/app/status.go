@@ -8,6 +8,7 @@ import (
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/export"
 	"github.com/retro/retro/review/store"
@@ -38,7 +39,7 @@ type Status struct {
 	Hosts       []HostStatus       `json:"hosts"`
 	Faults      int                `json:"faults"` // in the last seven days
 	LastFault   string             `json:"lastFault,omitempty"`
-	Strays      []string           `json:"strays,omitempty"`
+	Strays      []words.Text       `json:"strays,omitempty"`
 	Withheld    []Withheld         `json:"withheld,omitempty"`
 	Local       []export.LocalFile `json:"local,omitempty"`
 	Kept        []string           `json:"kept,omitempty"` // the folders that hold what git did not have when a skill went
@@ -53,8 +54,8 @@ type Status struct {
 
 // Withheld is a live skill that hosts do not get until it is reviewed.
 type Withheld struct {
-	Name string `json:"name"`
-	Why  string `json:"why"`
+	Name string     `json:"name"`
+	Why  words.Text `json:"why"`
 	// StillAt lists the places that it was adopted from, where it stays linked.
 	StillAt []string `json:"stillAt,omitempty"`
 }
@@ -78,7 +79,7 @@ func statusOf(v *review.View, projectID string) Status {
 		if !sk.Live() || !appliesIn(v, sk.Scope, projectID) {
 			continue
 		}
-		if why := sk.Withheld(); why != "" {
+		if why := sk.Withheld(); !why.IsZero() {
 			st.Withheld = append(st.Withheld, Withheld{name, why, adopted.LinksTo(v.Root, name)})
 		}
 		if name == checklist.Name {

@@ -80,9 +80,9 @@ func (a App) ShareAll(to string) ([]Outcome, error) {
 				continue
 			}
 			if hasOrHadSource(sk) {
-				left = append(left, Outcome{name, NotShared, errSharedOnlyByName.Error()})
+				left = append(left, Outcome{name, NotShared, words.From(errSharedOnlyByName)})
 			} else if why := team.CanShare(tx.View.View, sk, remote); why != nil {
-				left = append(left, Outcome{name, NotShared, strings.TrimSpace(why.Reason + "\n" + why.Hint)})
+				left = append(left, Outcome{name, NotShared, words.Format("%s\n%s", why.Reason, why.Hint).Map(strings.TrimSpace)})
 			} else {
 				chosen = append(chosen, name)
 			}

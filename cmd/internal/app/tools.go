@@ -119,7 +119,7 @@ func (a App) CallTool(name string, arguments json.RawMessage) (string, error) {
 		return read(a, func(v *review.View) (string, error) { return tools[at].query(a, v, args) })
 	}
 	answer, err := write(a, func(tx *review.Tx) (string, error) { return tools[at].change(a, tx, args) })
-	return strings.TrimSpace(answer + "\n" + notices()), err
+	return strings.TrimSpace(answer + "\n" + notices().En), err
 }
 
 // projectScope is how a model names the project that it works in. It can name no other.
@@ -213,7 +213,7 @@ func skillsTool(a App, v *review.View, args toolArgs) (string, error) {
 		lines, names = append(lines, "- "+sk.Name+": "+text.OneLine(sk.Description)), append(names, sk.Name)
 	}
 	if args.Name != "" {
-		return "", fmt.Errorf("no skill %q applies here%s", args.Name, text.Suggest(args.Name, names))
+		return "", fmt.Errorf("no skill %q applies here%s", args.Name, words.Suggest(args.Name, names))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "No skill applies here yet."), nil
 }

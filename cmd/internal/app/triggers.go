@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
@@ -82,12 +80,12 @@ func triggersOf(spec trigger.Spec) Triggers {
 	return Triggers{When: spec.Lines(), Then: cmp.Or(spec.Then, trigger.Tell), spec: spec}
 }
 
-// Summary is the triggers in one line, or "" if there are none.
-func (t Triggers) Summary() string {
+// Summary is the triggers in one line, and empty if there are none.
+func (t Triggers) Summary() words.Text {
 	if len(t.When) == 0 {
-		return ""
+		return words.Text{}
 	}
-	return fmt.Sprintf("when: %s; then: %s", strings.Join(t.When, " | "), t.Then)
+	return words.Of("app.when-then", strings.Join(t.When, " | "), t.Then)
 }
 
 // Explained says what each trigger does.
@@ -141,25 +139,25 @@ type Activity struct {
 
 const idleSessions = 50
 
-// Summary is the activity in one line, or "" if there is nothing to tell.
-func (a Activity) Summary() string {
-	var parts []string
+// Summary is the activity in one line, and empty if there is nothing to tell.
+func (a Activity) Summary() words.Text {
+	var parts []words.Text
 	if a.Idle {
-		parts = append(parts, fmt.Sprintf("neither fired nor used in %d sessions", idleSessions))
+		parts = append(parts, words.Of("app.neither-fired-nor-used", idleSessions))
 	}
 	if a.Fired > 0 {
-		parts = append(parts, "fired "+text.Count(a.Fired, "time"))
+		parts = append(parts, words.Of("app.fired", words.Count(a.Fired, "time")))
 	}
 	if a.Denied > 0 {
-		parts = append(parts, fmt.Sprintf("denied %s (%d changed, %d repeated)", text.Count(a.Denied, "call"), a.Changed, a.Repeated))
+		parts = append(parts, words.Of("app.denied-changed-repeated", words.Count(a.Denied, "call"), a.Changed, a.Repeated))
 	}
 	if a.SentBack > 0 {
-		parts = append(parts, fmt.Sprintf("sent back %s (%d then passed)", text.Count(a.SentBack, "time"), a.Checked))
+		parts = append(parts, words.Of("app.sent-back-then-passed", words.Count(a.SentBack, "time"), a.Checked))
 	}
 	if a.Cut > 0 {
-		parts = append(parts, "did not fit "+text.Count(a.Cut, "time"))
+		parts = append(parts, words.Of("app.did-not-fit", words.Count(a.Cut, "time")))
 	}
-	return strings.Join(parts, "; ")
+	return words.Clauses(parts...)
 }
 
 // Fired is what one skill's or checklist's triggers did in the sessions of an audit.

@@ -8,16 +8,17 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 )
 
 func (c *cli) acceptCommand() *cobra.Command {
-	return c.command("accept NAME ID...", "Say that what looks like a secret in a skill is none", "retro review accept deploy 3f9a1c7e52b0", func(args []string) error {
+	return c.command("accept NAME ID...", c.words.Say("help.say-what-looks-like"), "retro review accept deploy 3f9a1c7e52b0", func(args []string) error {
 		name, ids := args[0], args[1:]
 		if err := c.Accept(name, ids...); err != nil {
 			return err
 		}
-		return c.done(app.Outcome{Name: name, Result: app.Accepted}, "accepted %s in %s", text.Count(len(ids), "finding"), name)
+		return c.done(app.Outcome{Name: name, Result: app.Accepted}, "cli.accepted", words.Count(len(ids), "finding"), name)
 	})
 }
 
@@ -33,9 +34,9 @@ func (c *cli) confirmed(doubts []app.Doubt) (accepted []app.Doubt) {
 		return nil
 	}
 	for _, d := range doubts {
-		c.styled(yellow, "\n%s: %s\n", d.Skill, d.Finding)
+		c.styled(yellow, "\n%s\n", words.Labelled(d.Skill, d.Finding))
 		c.printf("  %s\n", text.Cut(d.Quote(), longestQuote))
-		key, err := c.key("[a]ccept: it is no secret  [s]kip: keep it out of git  [q]uit asking")
+		key, err := c.key(c.words.Say("cli.ccept-no-secret-kip"))
 		if err != nil || isQuit(key) {
 			break
 		} else if key == 'a' {
@@ -106,13 +107,13 @@ func (c *cli) sayDoubts(added []app.Added) {
 	var ids []string
 	for _, a := range added {
 		for _, d := range a.Doubts {
-			c.say("%s is not proposed yet: %s, id %s", a.Name, d.Finding, d.ID)
+			c.tell("cli.not-proposed-yet-id", a.Name, d.Finding, d.ID)
 			if !slices.Contains(ids, d.ID) {
 				ids = append(ids, d.ID)
 			}
 		}
 	}
 	if ids != nil {
-		c.say("if none of that is a secret, a person can add it again with \"--accept %s\"", strings.Join(ids, ","))
+		c.tell("cli.if-none-secret-person", strings.Join(ids, ","))
 	}
 }

@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 )
 
@@ -15,36 +15,45 @@ func (c *cli) addCommand() *cobra.Command {
 	var replace, ref string
 	var skills, accepted []string
 	example := "retro add ~/.claude/skills\nretro add owner/repo --skill deploy --ref v1.2.0"
-	cmd := c.command("add PATH...|URL", "Propose skills from folders, or follow a repository's", example, func(args []string) error {
+	cmd := c.command("add PATH...|URL", c.words.Say("help.propose-skills-from-folders"), example, func(args []string) error {
 		choosing := ref != "" || len(skills) > 0
 		switch follows := slices.ContainsFunc(args, func(arg string) bool { return c.IsRepository(arg, choosing) }); {
 		case follows && (len(args) > 1 || replace != "" || accepted != nil):
-			return usagef("a repository is added by itself, and without --replace or --accept")
+			return usagef("cli.repository-added-itself-without")
 		case follows:
 			return c.follow(args[0], ref, skills)
 		case choosing:
-			return usagef("--skill and --ref go with a git repository, and %s is none", args[0])
+			return usagef("cli.skill-ref-go-git", args[0])
 		}
 		return c.added(c.addAsking(args, replace, accepted))
 	})
-	cmd.Flags().StringVar(&replace, "replace", "", "propose the skill as it is, in place of the live skill `NAME`")
-	cmd.Flags().StringArrayVar(&skills, "skill", nil, "follow only the repository's skill `NAME`; may be repeated")
-	cmd.Flags().StringVar(&ref, "ref", "", "pin the repository to a tag or commit, or follow the branch `REF`")
-	cmd.Flags().StringSliceVar(&accepted, "accept", nil, "say that the findings with these `IDS` are no secrets")
+	cmd.Flags().StringVar(&replace, "replace", "", c.words.Say("help.propose-skill-place-live"))
+	cmd.Flags().StringArrayVar(&skills, "skill", nil, c.words.Say("help.follow-only-repository-skill"))
+	cmd.Flags().StringVar(&ref, "ref", "", c.words.Say("help.pin-repository-tag-commit"))
+	cmd.Flags().StringSliceVar(&accepted, "accept", nil, c.words.Say("help.say-findings-these-ids"))
 	return cmd
 }
 
 func (c *cli) follow(given, ref string, skills []string) error {
 	from, added, err := c.Follow(given, ref, skills)
 	if err == nil && !c.json {
-		c.say("following %s as %s; \"retro sync\" proposes its changes", from.URL, from.Name)
+		c.tell("cli.following-retro-sync-proposes", from.URL, from.Name)
 	}
 	for i, a := range added {
 		if a.Taken != "" && !c.json { // --replace, which the usual hint names, is for copies
-			added[i].Taken, added[i].Mended = "", append(added[i].Mended, "another skill is called "+a.Taken)
+			added[i].Taken, added[i].Mended = "", append(added[i].Mended, words.Of("cli.another-skill-called", a.Taken))
 		}
 	}
 	return c.added(added, err)
+}
+
+func mendsOf(notes []words.Text) words.Text {
+	return words.Of("cli.mended", words.Clauses(notes...)).If(len(notes) > 0)
+}
+
+// withDetail adds what there is to add after a colon.
+func withDetail(t, detail words.Text) words.Text {
+	return cmp.Or(words.Labelled(t, detail).If(!detail.IsZero()), t)
 }
 
 func (c *cli) added(added []app.Added, err error) error {
@@ -60,29 +69,29 @@ func (c *cli) added(added []app.Added, err error) error {
 			refused++
 		}
 	}
-	c.headline = fmt.Sprintf("%d proposed, %d refused", proposed, refused)
+	c.headline = c.words.Say("cli.proposed-refused", proposed, refused)
 	err = c.report(added, func() {
 		for _, a := range added {
 			if a.Result == app.InDoubt {
 				continue
 			}
-			if a.Error != "" {
-				c.say("%s %s: %s", a.Result, a.Path, a.Error)
+			if !a.Error.IsZero() {
+				c.say("%s %s", a.Result, words.Labelled(a.Path, a.Error))
 			} else {
-				c.printf("%s: %s%s\n", a.Name, a.Result, mark(len(a.Mended) > 0, " (mended: "+strings.Join(a.Mended, "; ")+")"))
+				c.printf("%s%s\n", words.Labelled(a.Name, a.Result), mendsOf(a.Mended))
 			}
 			if a.Scope != "" && a.Result == app.Proposed {
-				c.say("scoped %s to %s, since it lies in that project's own skills folder; once it is live, \"retro scope %[1]s global\" widens it", a.Name, a.Scope)
+				c.tell("cli.scoped-since-lies-project", a.Name, a.Scope)
 			}
 			if a.Taken != "" && a.Result == app.Proposed {
-				c.say("named it %s, because another skill is called %s; to take that one's place, add it with \"--replace %[2]s\"", a.Name, a.Taken)
+				c.tell("cli.named-because-another-skill", a.Name, a.Taken)
 			}
 		}
 		c.sayDoubts(added)
 		if proposed > 0 && c.By == store.Agent {
-			c.say("what was proposed waits for the user's review, and is not in effect yet")
+			c.tell("cli.what-proposed-waits-user")
 		} else if proposed > 0 {
-			c.say("next: \"retro review\", or \"retro review approve --all\"")
+			c.tell("cli.next-retro-review-retro")
 		}
 	})
 	if refused > 0 {

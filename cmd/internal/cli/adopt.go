@@ -1,19 +1,17 @@
 package cli
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/words"
 )
 
 func (c *cli) adoptCommand() *cobra.Command {
 	dryRun := false
-	cmd := c.command("adopt [PATH...]", "Move the skills in your hosts' folders into the store, and leave links",
+	cmd := c.command("adopt [PATH...]", c.words.Say("help.move-skills-hosts-folders"),
 		"retro adopt --dry-run\nretro adopt ~/.claude/skills/deploy", func(paths []string) error { return c.adopt(paths, dryRun) })
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would be adopted, and move nothing")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, c.words.Say("help.say-what-would-adopted"))
 	return cmd
 }
 
@@ -27,17 +25,16 @@ func (c *cli) adopt(paths []string, dryRun bool) error {
 		count[a.Result]++
 	}
 	moved := count[app.Adopted] + count[app.WouldAdopt]
-	c.headline = fmt.Sprintf("%d %sadopted, %d left alone, %d refused", moved, mark(dryRun, "would be "), count[app.LeftAlone], count[app.Refused])
+	c.headline = c.words.Say("cli.adopted-left-alone-refused", moved, mark(dryRun, c.words.Say("cli.would")), count[app.LeftAlone], count[app.Refused])
 	err = c.report(adoptions, func() {
 		for _, a := range adoptions {
-			mended := mark(len(a.Mended) > 0, " (mended: "+strings.Join(a.Mended, "; ")+")")
-			c.printf("%s: %s (%s)%s%s\n", a.Name, a.Result, a.Path, mark(a.Reason != "", ": "+a.Reason), mended)
+			c.printf("%s%s\n", withDetail(words.Labelled(a.Name, words.Of("common.aside", a.Result, a.Path)), a.Reason), mendsOf(a.Mended))
 		}
 		switch {
 		case moved == 0:
-			c.say("nothing to adopt")
+			c.tell("cli.nothing-adopt")
 		case !dryRun:
-			c.say("edit them where they were, as before; \"retro uninstall\" puts real folders back")
+			c.tell("cli.edit-them-where-they")
 		}
 	})
 	if count[app.Refused] > 0 && !dryRun {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 )
@@ -125,7 +126,7 @@ func (c *cli) identify(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	if c.By = store.Agent; allowed == personOnly {
-		return fmt.Errorf("this is an agent's shell (%s is set), and %w", c.agentMark, &review.NeedsPerson{What: "run this command"})
+		return words.Error("cli.agent-shell-set", c.agentMark, &review.NeedsPerson{What: words.Of("cli.run-command")})
 	}
 	return nil
 }
@@ -134,7 +135,7 @@ func (c *cli) identify(cmd *cobra.Command, args []string) error {
 const confirmPatience = 30 * time.Second
 
 func (c *cli) confirmPerson(cmd *cobra.Command) bool {
-	fmt.Fprintf(c.messages, "retro: %s is set, so this may be an agent's shell. An agent must not answer.\nretro: if you are a person, press y to run %q: ", c.agentMark, cmd.CommandPath())
+	fmt.Fprintf(c.messages, "%s", c.words.Say("cli.retro-set-may-agent", c.agentMark, cmd.CommandPath()))
 	defer fmt.Fprintln(c.messages)
 	key, err := c.readKey(time.After(confirmPatience))
 	return err == nil && (key == 'y' || key == 'Y')

@@ -20,6 +20,7 @@ import (
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/words"
 )
 
 // version is set by the release build.
@@ -54,7 +55,9 @@ type cli struct {
 // usageError is a mistake in how a command was called.
 type usageError struct{ error }
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func (e usageError) Wording() words.Text { return words.From(e.error) }
+
+func usagef(key string, args ...any) error { return usageError{words.Error(key, args...)} }
 
 // exitCode is a failure that has been reported already.
 type exitCode int
@@ -79,7 +82,11 @@ func Main(args []string) int {
 }
 
 func (c *cli) run(args []string) int {
+	if c.words == "" {
+		c.words = c.speakerFor(args)
+	}
 	root := c.commands()
+	c.wordHelp(root)
 	root.SetArgs(args)
 	root.SetOut(c.out)
 	root.SetErr(c.messages)
@@ -89,14 +96,14 @@ func (c *cli) run(args []string) int {
 			return err
 		}
 		if started = true; c.embedded && cmd.Annotations[needsProcess] != "" {
-			return fmt.Errorf("%q cannot run inside DSH; use a terminal", cmd.CommandPath())
+			return words.Error("cli.cannot-run-inside-dsh", cmd.CommandPath())
 		}
 		if err := c.identify(cmd, args); err != nil {
 			return err
 		}
 		return c.findRoot()
 	}
-	c.Notify = c.notice
+	c.Notify = func(notice words.Text) { c.notice(c.words.Tell(notice)) }
 	cmd, err := root.ExecuteC()
 	defer c.flush()
 	var code exitCode
@@ -110,11 +117,24 @@ func (c *cli) run(args []string) int {
 		c.fail(err)
 		return 2
 	case !started || errors.As(err, &usageError{}):
-		c.fail(fmt.Errorf("%w\nsee \"%s --help\"", err, cmd.CommandPath()))
+		c.fail(words.Error("cli.see-help", err, cmd.CommandPath()))
 		return 2
 	}
 	c.fail(err)
 	return 1
+}
+
+// speakerFor finds the language before the command line is parsed, since help and a usage error need it too.
+// A fault is left for the command to report.
+func (c *cli) speakerFor(args []string) words.Speaker {
+	root, set := c.Root, settings.Defaults()
+	if override, _ := cutRoot(args); root == "" || override != "" {
+		root, _ = home.Find(override)
+	}
+	if root != "" {
+		set, _ = settings.Load(root)
+	}
+	return words.Speaker(set.Lang())
 }
 
 func (c *cli) findRoot() (err error) {
@@ -150,15 +170,15 @@ func (c *cli) command(use, short, example string, run runner) *cobra.Command {
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return fmt.Errorf("%q needs %s", cmd.CommandPath(), strings.Join(slices.DeleteFunc(strings.Fields(use)[1:], func(word string) bool { return word[0] == '[' })[len(args):], " "))
+			return words.Error("cli.needs", cmd.CommandPath(), strings.Join(slices.DeleteFunc(strings.Fields(use)[1:], func(word string) bool { return word[0] == '[' })[len(args):], " "))
 		case len(args) > most && cmd.HasSubCommands():
 			cmd.SuggestionsMinimumDistance = 2
 			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-				return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
+				return words.Error("cli.unknown-command-did-mean", args[0], near[0])
 			}
-			return fmt.Errorf("unknown command %q", args[0])
+			return words.Error("cli.unknown-command", args[0])
 		case len(args) > most:
-			return fmt.Errorf("%q does not take the argument %q", cmd.CommandPath(), args[most])
+			return words.Error("cli.does-not-take-argument", cmd.CommandPath(), args[most])
 		}
 		return nil
 	}
@@ -181,7 +201,7 @@ func (c *cli) complete(list func(*app.App) ([]string, error)) cobra.CompletionFu
 
 // narrowable adds --project.
 func (c *cli) narrowable(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().StringVar(&c.project, "project", "", "the project: a `DIR` in it, or its origin URL")
+	cmd.Flags().StringVar(&c.project, "project", "", c.words.Say("help.project-dir-origin-url"))
 	return cmd
 }
 
@@ -196,26 +216,26 @@ func init() { cobra.EnableCommandSorting = false }
 func Commands() *cobra.Command { return new(cli).commands() }
 
 func (c *cli) commands() *cobra.Command {
-	root := c.command("retro", "A git-backed skill repository manager for coding agents",
-		"retro demo       # watch the whole loop on sample sessions\nretro import     # learn from the transcripts you already have\nretro install    # connect your agents\nretro review     # approve or reject what was learned",
+	root := c.command("retro", c.words.Say("help.git-backed-skill-repository"),
+		c.words.Say("cli.retro-demo-watch-whole"),
 		func([]string) error { return c.status() })
-	root.Long = "retro learns from your coding agents' failures and routines, keeps each lesson in git,\nand puts it in front of the agent when it matters."
+	root.Long = c.words.Say("cli.retro-learns-from-coding")
 	root.Version, root.SilenceErrors, root.SilenceUsage = Version(), true, true
 	root.SetVersionTemplate("retro {{.Version}}\n")
-	root.PersistentFlags().BoolVar(&c.json, "json", false, "print data as JSON")
-	root.PersistentFlags().StringVar(&c.rootFlag, "root", "", "use the store in `DIR` (default $RETRO_HOME, else $DSH_HOME/retro)")
+	root.PersistentFlags().BoolVar(&c.json, "json", false, c.words.Say("help.print-data-json"))
+	root.PersistentFlags().StringVar(&c.rootFlag, "root", "", c.words.Say("help.use-store-dir-default"))
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Get started:", []*cobra.Command{c.demoCommand(), c.importCommand(), c.distillCommand(), c.adoptCommand(), c.installCommand(app.Install{}), c.installCommand(app.Install{Remove: true}), c.doctorCommand()}},
-		{"See what was learned:", append(c.reportCommands(), c.replayCommand(), c.uiCommand())},
-		{"Decide:", append([]*cobra.Command{c.reviewCommand(), c.backtestCommand()}, c.lessonCommands()...)},
-		{"History:", c.historyCommands()},
-		{"Team:", append(c.teamCommands(), c.exportCommand())},
-		{"Checklists:", c.conventionCommands()},
-		{"Settings:", c.settingCommands()},
-		{"For hosts and scripts:", c.hostCommands()},
+		{c.words.Say("cli.get-started"), []*cobra.Command{c.demoCommand(), c.importCommand(), c.distillCommand(), c.adoptCommand(), c.installCommand(app.Install{}), c.installCommand(app.Install{Remove: true}), c.doctorCommand()}},
+		{c.words.Say("cli.see-what-learned"), append(c.reportCommands(), c.replayCommand(), c.uiCommand())},
+		{c.words.Say("cli.decide"), append([]*cobra.Command{c.reviewCommand(), c.backtestCommand()}, c.lessonCommands()...)},
+		{c.words.Say("cli.history"), c.historyCommands()},
+		{c.words.Say("cli.team"), append(c.teamCommands(), c.exportCommand())},
+		{c.words.Say("cli.checklists"), c.conventionCommands()},
+		{c.words.Say("cli.settings"), c.settingCommands()},
+		{c.words.Say("cli.hosts-scripts"), c.hostCommands()},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
@@ -223,7 +243,7 @@ func (c *cli) commands() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	root.AddCommand(c.command("version", "Print the version", "", func([]string) error {
+	root.AddCommand(c.command("version", c.words.Say("help.print-version"), "", func([]string) error {
 		return c.report(map[string]string{"version": Version()}, func() { c.printf("retro %s\n", Version()) })
 	}))
 	return root

@@ -18,6 +18,7 @@ import (
 	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // console prints. Captured text passes through it, so it never prints a control character raw.
@@ -25,6 +26,7 @@ type console struct {
 	out      *bufio.Writer
 	raw      io.Writer // what out writes to, for programs that need the terminal itself
 	messages io.Writer
+	words    words.Speaker
 	json     bool
 	colour   bool
 	width    int // 0 when the output is not a terminal
@@ -64,7 +66,7 @@ const (
 
 // styled prints text, which may be anyone's, in a style.
 func (c *console) styled(s style, format string, args ...any) {
-	content := text.Printable(fmt.Sprintf(format, args...))
+	content := text.Printable(fmt.Sprintf(format, c.words.Each(args)...))
 	if body := strings.TrimRight(content, "\n"); c.colour {
 		content = s.Apply(body) + content[len(body):]
 	}
@@ -86,10 +88,13 @@ func (c *console) lines(lines ...sheet.Line) {
 	}
 }
 
-// say prints a message.
+// tell prints the message with a key.
+func (c *console) tell(key string, args ...any) { c.say("%s", c.words.Say(key, args...)) }
+
+// say prints a message that is worded already.
 func (c *console) say(format string, args ...any) {
 	c.flush()
-	message := text.Printable(fmt.Sprintf(format, args...))
+	message := text.Printable(fmt.Sprintf(format, c.words.Each(args)...))
 	if c.headline == "" {
 		c.headline, _, _ = strings.Cut(message, "\n")
 	}
@@ -105,12 +110,11 @@ func (c *console) notice(message string) {
 
 func (c *console) fail(err error) {
 	c.headline = ""
-	for i, line := range strings.Split(err.Error(), "\n") {
-		if i > 0 {
-			line = "hint: " + line
-		}
-		if strings.TrimSpace(line) != "hint:" {
+	for i, line := range strings.Split(c.words.Tell(words.From(err)), "\n") {
+		if i == 0 {
 			c.say("%s", line)
+		} else if strings.TrimSpace(line) != "" {
+			c.tell("cli.hint", line)
 		}
 	}
 }
@@ -128,9 +132,9 @@ func (c *console) report(v any, human func()) error {
 	return err
 }
 
-// done reports an action: as JSON, or in a message.
-func (c *console) done(v any, format string, args ...any) error {
-	return c.report(v, func() { c.say(format, args...) })
+// done reports an action: as JSON, or in the message with a key.
+func (c *console) done(v any, key string, args ...any) error {
+	return c.report(v, func() { c.tell(key, args...) })
 }
 
 // table prints rows under a header. Wide characters line up, and on a terminal the widest columns shrink to fit.
@@ -194,6 +198,9 @@ func widthOf(s string) int {
 	}
 	return uniseg.StringWidth(s)
 }
+
+// pad fills s to a width, and leaves at least one space after it.
+func pad(s string, width int) string { return s + strings.Repeat(" ", max(width-widthOf(s), 1)) }
 
 func clip(s string, width int) string {
 	if widthOf(s) <= width {
@@ -262,7 +269,7 @@ func (c *console) progress() func(done, total int64) {
 			fmt.Fprintf(f, "\r%40s\r", "")
 		} else if percent != shown {
 			shown = percent
-			fmt.Fprintf(f, "\rreading %d MB of transcripts: %d%%", total>>20, percent)
+			fmt.Fprintf(f, "%s", c.words.Say("cli.reading-mb-transcripts", total>>20, percent))
 		}
 	}
 }

@@ -15,13 +15,14 @@ import (
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/templates"
 )
 
 func (c *cli) demoCommand() *cobra.Command {
 	var options demoOptions
-	cmd := ownProcess(c.command("demo", "Watch the whole loop on sample sessions, in a scratch store", "", func([]string) error { return c.demo(options) }))
-	cmd.Flags().BoolVar(&options.keep, "keep", false, "stop before the review and keep the scratch store, to try the commands yourself")
+	cmd := ownProcess(c.command("demo", c.words.Say("help.watch-whole-loop-on"), "", func([]string) error { return c.demo(options) }))
+	cmd.Flags().BoolVar(&options.keep, "keep", false, c.words.Say("help.stop-before-review-keep"))
 	return cmd
 }
 
@@ -42,7 +43,7 @@ Never force-push. Run git pull --rebase, then push again.
 // demoDenial gives the real hook what Claude Code would send it.
 func (c *cli) demoDenial(root home.Root, project string) error {
 	const command = "git push --force origin main"
-	c.styled(bold, "\n# The agent tries it again. The hook stops the call, and tells it why.\n")
+	c.styled(bold, "%s", c.words.Say("cli.agent-tries-again-hook"))
 	c.styled(cyan, "agent$ %s\n", command)
 	event := fmt.Sprintf(`{"hook_event_name": "PreToolUse", "session_id": "demo", "cwd": %q, "tool_name": "Bash", "tool_input": {"command": %q}}`, project, command)
 	var answer strings.Builder
@@ -50,7 +51,7 @@ func (c *cli) demoDenial(root home.Root, project string) error {
 	hooks.RunCommand(root, "claude", strings.NewReader(event), &answer)
 	reason := gjson.Get(answer.String(), "hookSpecificOutput.permissionDecisionReason").Str
 	if reason == "" {
-		return errors.New("the demo's rule did not block its command")
+		return words.Error("cli.demo-rule-did-not")
 	}
 	c.styled(red, "%s\n", reason)
 	return nil
@@ -82,37 +83,37 @@ func (c *cli) demo(options demoOptions) error {
 		c.styled(cyan, "$ retro %s\n", shell.Join(args))
 		inner := &cli{App: scratch, console: c.console}
 		if inner.messages = c.raw; inner.run(args) != 0 {
-			failed = fmt.Errorf("the demo failed at \"retro %s\"", strings.Join(args, " "))
+			failed = words.Error("cli.demo-failed-retro", strings.Join(args, " "))
 		}
 	}
-	step("An agent worked in a small shop project. retro reads its sessions.", "import", "sessions")
-	step("Safe fixes and routines go live at once, as unreviewed skills.", "skills")
+	step(c.words.Say("cli.agent-worked-small-shop"), "import", "sessions")
+	step(c.words.Say("cli.safe-fixes-routines-go"), "skills")
 	if options.keep {
-		c.say("kept the store; try \"retro ui --root %s\"", scratch.Root)
+		c.tell("cli.kept-store-try-retro", scratch.Root)
 		return failed
 	}
 	queue, _, err := scratch.Queue("", app.OnlyProposals)
 	skills, _, skillsErr := scratch.Skills("")
 	if err = errors.Join(failed, err, skillsErr); err != nil || len(queue) == 0 || len(skills) == 0 {
-		return errors.Join(errors.New("the sample sessions taught nothing"), err)
+		return errors.Join(words.Error("cli.sample-sessions-taught-nothing"), err)
 	}
 	project := queue[0].Scope
-	step("Anything else is a proposal, which reads like a pull request.", "review", "show", queue[0].Name)
-	step("Approving merges it into main.", "review", "approve", queue[0].Name)
-	step("The next session in this project starts with this.", "digest", "--project", project)
+	step(c.words.Say("cli.anything-else-proposal-reads"), "review", "show", queue[0].Name)
+	step(c.words.Say("cli.approving-merges-into-main"), "review", "approve", queue[0].Name)
+	step(c.words.Say("cli.next-session-project-starts"), "digest", "--project", project)
 	if err := os.WriteFile(filepath.Join(dir, "never-force-push.md"), []byte(demoRule), 0o600); err != nil {
 		return err
 	}
-	step("A rule can say when it applies. History shows what that would have done.", "backtest", "--when", "run git push --force*", "--project", project)
-	step("Here is such a rule, which blocks the command.", "add", "never-force-push.md")
-	step("Its review has the backtest among its checks.", "review", "show", "never-force-push")
-	step("Only a person's approval makes it binding.", "review", "approve", "never-force-push")
+	step(c.words.Say("cli.rule-can-say-when"), "backtest", "--when", "run git push --force*", "--project", project)
+	step(c.words.Say("cli.here-such-rule-blocks"), "add", "never-force-push.md")
+	step(c.words.Say("cli.review-backtest-among-checks"), "review", "show", "never-force-push")
+	step(c.words.Say("cli.only-person-approval-makes"), "review", "approve", "never-force-push")
 	if failed == nil {
 		failed = c.demoDenial(scratch.Root, project)
 	}
-	step("Forgetting is a revert.", "forget", skills[len(skills)-1].Name)
-	step("It is all in git.", "log")
-	step("The forgotten lesson has left the digest.", "digest", "--project", project)
-	c.printf("\nThat was a scratch store. To start on your own sessions: retro import\n")
+	step(c.words.Say("cli.forgetting-revert"), "forget", skills[len(skills)-1].Name)
+	step(c.words.Say("cli.all-git"), "log")
+	step(c.words.Say("cli.forgotten-lesson-left-digest"), "digest", "--project", project)
+	c.printf("%s", c.words.Say("cli.scratch-store-start-on"))
 	return failed
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/hooks/host"
-	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 type distillOptions struct {
@@ -26,22 +26,22 @@ type distillOptions struct {
 
 func (c *cli) distillCommand() *cobra.Command {
 	var o distillOptions
-	cmd := c.narrowable(c.command("distill [PATH...]", "Have your own model propose lessons from past sessions",
+	cmd := c.narrowable(c.command("distill [PATH...]", c.words.Say("help.own-model-propose-lessons"),
 		"retro distill --print    # see what would be sent\nretro distill\nretro distill --all --with 'ollama run qwen3'", func(paths []string) error {
 			if o.timeout <= 0 {
-				return usagef("--timeout must be a length of time such as 20m")
+				return usagef("cli.timeout-must-length-time")
 			}
 			o.Paths, o.Project, o.Progress = paths, c.project, c.progress()
 			return c.distill(o)
 		}))
 	flags := cmd.Flags()
-	flags.BoolVar(&o.All, "all", false, "every project, each in a request of its own")
-	flags.StringVar(&o.With, "with", "", hooks.ListHosts(func(h *host.Host) string { return h.Name }, "or")+", or a `COMMAND` that reads the request and prints the answer (default: the host used most)")
-	flags.BoolVar(&o.print, "print", false, "print the exact request, and send nothing")
-	flags.BoolVarP(&o.yes, "yes", "y", false, "send without asking")
-	flags.BoolVar(&o.Again, "again", false, "include the sessions that were distilled before")
-	flags.DurationVar(&o.timeout, "timeout", app.DistillDeadline, "how long the model may take over one project")
-	flags.BoolVar(&o.auto, "auto", false, "do only what autoDistill allows now, and log faults")
+	flags.BoolVar(&o.All, "all", false, c.words.Say("help.every-project-each-request"))
+	flags.StringVar(&o.With, "with", "", c.words.Say("help.command-reads-request-prints", hooks.ListHosts(func(h *host.Host) string { return h.Name }, "or")))
+	flags.BoolVar(&o.print, "print", false, c.words.Say("help.print-exact-request-send"))
+	flags.BoolVarP(&o.yes, "yes", "y", false, c.words.Say("help.send-without-asking"))
+	flags.BoolVar(&o.Again, "again", false, c.words.Say("help.include-sessions-distilled-before"))
+	flags.DurationVar(&o.timeout, "timeout", app.DistillDeadline, c.words.Say("help.how-long-model-may"))
+	flags.BoolVar(&o.auto, "auto", false, c.words.Say("help.do-only-what-autodistill"))
 	for _, other := range []string{"all", "project", "with", "print", "again"} {
 		cmd.MarkFlagsMutuallyExclusive("auto", other)
 	}
@@ -61,7 +61,7 @@ func (c *cli) distill(o distillOptions) error {
 	case err != nil:
 		return err
 	case len(plan.Requests) == 0:
-		return c.done(plan.Requests, "found nothing new to distill%s", mark(!o.Again, "; --again includes the sessions that were distilled before"))
+		return c.done(plan.Requests, "cli.found-nothing-new-distill", mark(!o.Again, c.words.Say("cli.again-includes-sessions-distilled")))
 	case o.print:
 		return c.report(plan.Requests, func() { c.printRequests(plan) })
 	}
@@ -76,7 +76,7 @@ func (c *cli) distill(o distillOptions) error {
 	ctx, stop := c.untilInterrupted()
 	defer stop()
 	results, fault := c.Distill(ctx, plan, app.Sending{Deadline: o.timeout, Waiting: func(r app.DistillRequest) func() {
-		return c.stopwatch(fmt.Sprintf("waiting for the model to read %s", brief(r.Project)))
+		return c.stopwatch(c.words.Say("cli.waiting-model-read", brief(r.Project)))
 	}})
 	if fault != nil && len(results) == 0 {
 		return fault
@@ -88,8 +88,8 @@ func (c *cli) distill(o distillOptions) error {
 func (c *cli) sayWhatRemains(plan *app.DistillPlan, again bool) {
 	for _, r := range plan.Requests {
 		if r.LeftOut > 0 {
-			c.notice(fmt.Sprintf("more remains of %s: %s did not fit; run this once more%s to send the next part",
-				brief(r.Project), text.Count(r.LeftOut, "item"), mark(again, ", without --again,")))
+			c.notice(c.words.Say("cli.more-remains-did-not",
+				brief(r.Project), words.Count(r.LeftOut, "item"), mark(again, c.words.Say("cli.without-again"))))
 		}
 	}
 }
@@ -105,53 +105,53 @@ func (c *cli) untilInterrupted() (context.Context, context.CancelFunc) {
 func (c *cli) printRequests(plan *app.DistillPlan) {
 	for _, r := range plan.Requests {
 		if len(plan.Requests) > 1 || c.embedded {
-			c.say("the request for %s:", r.Project)
+			c.tell("cli.request", r.Project)
 		}
 		if c.printf("%s", r.Text); r.LeftOut > 0 {
-			c.notice(fmt.Sprintf("%s of less weight did not fit, and a later run sends them", text.Count(r.LeftOut, "item")))
+			c.notice(c.words.Say("cli.less-weight-did-not", words.Count(r.LeftOut, "item")))
 		}
 	}
 }
 
 func (c *cli) disclose(plan *app.DistillPlan) {
 	for _, r := range plan.Requests {
-		c.notice(fmt.Sprintf("%s: %d characters from %s go to %s%s", r.Project, r.Characters, r.Whose(), plan.Program,
-			mark(r.LeftOut > 0, fmt.Sprintf(" (%d items; %d of less weight wait for a later run)", r.Items, r.LeftOut))))
+		c.notice(c.words.Say("cli.characters-from-go", r.Project, r.Characters, r.Whose(), plan.Program,
+			mark(r.LeftOut > 0, c.words.Say("cli.items-less-weight-wait", r.Items, r.LeftOut))))
 	}
-	c.notice("that is what you typed, commands, errors, lessons and the project's rules, all redacted; --print shows it")
+	c.notice(c.words.Say("cli.what-typed-commands-errors"))
 	if plan.Adds == "" {
-		c.notice("retro cannot tell what that command adds, or where it sends it")
+		c.notice(c.words.Say("cli.retro-cannot-tell-what"))
 	} else {
-		c.notice(fmt.Sprintf("%s sends it to the model that it is set up to use, and adds %s", plan.Program, plan.Adds))
+		c.notice(c.words.Say("cli.sends-model-set-up", plan.Program, plan.Adds))
 	}
 }
 
 func (c *cli) confirmSending(plan *app.DistillPlan) error {
 	if !c.Attended {
-		return usagef("nothing was sent, since there is no terminal to ask on\nadd --yes to send it")
+		return usagef("cli.nothing-sent-since-there")
 	}
-	fmt.Fprint(c.messages, "retro: send it? [y/N] ")
+	fmt.Fprint(c.messages, c.words.Say("cli.retro-send-y-n"))
 	key, err := c.readKey(nil)
 	fmt.Fprintln(c.messages)
 	if err == nil && key != 'y' && key != 'Y' {
-		return errors.Join(errors.New("nothing was sent"), c.DeclineDistill(plan))
+		return errors.Join(words.Error("cli.nothing-sent"), c.DeclineDistill(plan))
 	}
 	return err
 }
 
 func (c *cli) distilled(results []app.Distilled) {
 	proposed := len(slices.DeleteFunc(slices.Clone(results), func(r app.Distilled) bool { return r.Result != app.Proposed }))
-	c.say("%s proposed, %d dropped%s", text.Count(proposed, "lesson"), len(results)-proposed, mark(proposed > 0, "; next: retro review"))
+	c.tell("cli.proposed-dropped", words.Count(proposed, "lesson"), len(results)-proposed, mark(proposed > 0, c.words.Say("cli.next-retro-review")))
 	var rows [][]string
 	for _, r := range results {
-		rows = append(rows, []string{r.Name, string(r.Result), r.Reason})
+		rows = append(rows, []string{r.Name, c.words.Tell(r.Result.Wording()), r.Reason})
 	}
 	if len(rows) > 0 {
-		c.table([]string{"NAME!", "RESULT!", "NOTE"}, rows)
+		c.table([]string{c.words.Say("cli.column.name") + "!", c.words.Say("cli.column.result") + "!", c.words.Say("cli.column.note")}, rows)
 	}
 	for _, r := range results {
 		if r.Text != "" {
-			c.say("%s was dropped, and said: %s", r.Name, r.Text)
+			c.tell("cli.dropped-said", r.Name, r.Text)
 		}
 	}
 }

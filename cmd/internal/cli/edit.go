@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
 )
@@ -24,9 +24,9 @@ func (c *cli) editCommand(args []string) error {
 	if err != nil {
 		return err
 	} else if edited.Token == r.Token {
-		return c.done(edited, "%s is unchanged", r.Name)
+		return c.done(edited, "cli.unchanged", r.Name)
 	}
-	return c.done(edited, "saved; it goes live with \"retro review approve %s\"", r.Name)
+	return c.done(edited, "cli.saved-goes-live-retro", r.Name)
 }
 
 // editThrough is edit for the full-screen view. A failure is printed too, so that it is still there once the view has closed.
@@ -47,7 +47,7 @@ func (c *cli) edit(r app.Reading, files map[string]string) (app.Review, error) {
 	}
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), mark(c.Attended, defaultEditor))
 	if editor == "" {
-		return r.Review, errors.New("there is no terminal to open an editor in\nset EDITOR, or use \"retro ui\"")
+		return r.Review, words.Error("cli.there-no-terminal-open")
 	}
 	dir, err := os.MkdirTemp("", "retro-edit-")
 	if err != nil {
@@ -69,7 +69,7 @@ func (c *cli) edit(r app.Reading, files map[string]string) (app.Review, error) {
 			}
 		}
 		if err != nil {
-			return r.Review, errors.New(err.Error() + "\nyour text is kept in " + dir)
+			return r.Review, words.Error("cli.text-kept", err, dir)
 		}
 	}
 }
@@ -78,13 +78,12 @@ func (c *cli) wantsAnotherTry(failure error) bool {
 	if !c.mayAskAboutDoubts() {
 		return false
 	}
-	speaker := c.layout().Words
 	if errors.Is(failure, review.ErrChanged) {
-		c.say("%s", speaker.Say("screen.edit.overtaken"))
+		c.tell("screen.edit.overtaken")
 	} else {
 		c.fail(failure)
 	}
-	key, err := c.key(speaker.Say("screen.edit.again"))
+	key, err := c.key(c.words.Say("screen.edit.again"))
 	return err == nil && key == 'e'
 }
 
@@ -113,7 +112,7 @@ func (c *cli) editIn(dir, editor string, files map[string]string) (saved map[str
 		if saved[name] = string(data); err != nil {
 			return saved, err
 		} else if failure != nil {
-			return saved, fmt.Errorf("the editor failed (%w), so nothing was changed", failure)
+			return saved, words.Error("cli.editor-failed-nothing-changed", failure)
 		}
 	}
 	return saved, nil

@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/checkout"
 )
 
 func (c *cli) exportCommand() *cobra.Command {
 	onlyCheck := false
-	example := "retro export           # then commit the files\nretro export --check   # exits 1 when they are stale"
-	cmd := c.command("export [DIR]", "Write a project's reviewed skills into its own repository", example, func(args []string) error {
+	example := c.words.Say("cli.retro-export-then-commit")
+	cmd := c.command("export [DIR]", c.words.Say("help.write-project-reviewed-skills"), example, func(args []string) error {
 		export := c.Export
 		if onlyCheck {
 			export = c.CheckExport
@@ -26,32 +27,32 @@ func (c *cli) exportCommand() *cobra.Command {
 		}
 		return err
 	})
-	cmd.Flags().BoolVar(&onlyCheck, "check", false, "change nothing, and exit 1 if the exported files are stale")
+	cmd.Flags().BoolVar(&onlyCheck, "check", false, c.words.Say("help.change-nothing-exit-1"))
 	return cmd
 }
 
 func (c *cli) printExport(report checkout.Report) {
 	var rows [][]string
 	for _, row := range report.Rows {
-		rows = append(rows, []string{row.Name, row.Path, string(row.Result)})
+		rows = append(rows, []string{row.Name, row.Path, c.words.Name("term.result", string(row.Result))})
 	}
 	switch {
 	case len(rows) == 0:
-		c.say("this project has no reviewed skills of its own; \"retro scope NAME .\" gives it one")
+		c.tell("cli.project-no-reviewed-skills")
 	case report.Has(checkout.Stale):
-		c.say("the exported files are stale; \"retro export\" updates them")
+		c.tell("cli.exported-files-stale-retro")
 	case report.Has(checkout.Written) || report.Has(checkout.Updated) || report.Has(checkout.Removed):
-		c.say("nothing is committed; look at the files with \"git status\"")
+		c.tell("cli.nothing-committed-look-files")
 	}
 	if len(rows) > 0 {
-		c.table([]string{"NAME!", "PATH!", "RESULT!"}, rows)
+		c.table([]string{c.words.Say("cli.column.name") + "!", c.words.Say("cli.column.path") + "!", c.words.Say("cli.column.result") + "!"}, rows)
 	}
 	for _, row := range report.Rows {
-		if row.Detail != "" && row.Result != checkout.Stale {
-			c.say("%s at %s: %s: %s", row.Name, row.Path, row.Result, row.Detail)
+		if !row.Detail.IsZero() && row.Result != checkout.Stale {
+			c.tell("cli.at", row.Name, row.Path, words.Term("term.result", row.Result), row.Detail)
 		}
 	}
 	if len(report.Unreviewed) > 0 {
-		c.say("what nobody has reviewed stays here: %s", strings.Join(report.Unreviewed, ", "))
+		c.tell("cli.what-nobody-reviewed-stays", strings.Join(report.Unreviewed, ", "))
 	}
 }

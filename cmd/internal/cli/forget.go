@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -9,13 +8,14 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 )
 
 func (c *cli) forgetCommand() *cobra.Command {
 	var forgetting app.Forgetting
 	var purge, yes bool
-	cmd := c.narrowable(c.command("forget [NAME|SIGNATURE]", "Revert a lesson: its skill, digest entry and hint",
+	cmd := c.narrowable(c.command("forget [NAME|SIGNATURE]", c.words.Say("help.revert-lesson-skill-digest"),
 		"retro forget run-make-check-not-make-test\nretro forget leaked-token --purge --yes\nretro forget --purge --project ~/work/client\nretro forget --purge --secrets", func(args []string) error {
 			forgetting.What, forgetting.Project = strings.Join(args, ""), c.project
 			isNarrowed := forgetting.What != "" || c.project != ""
@@ -23,11 +23,11 @@ func (c *cli) forgetCommand() *cobra.Command {
 			purgesInBulk := purge && hasBulkTarget
 			switch {
 			case forgetting.Secrets && !purge, forgetting.Secrets && isNarrowed:
-				return usagef("--secrets goes with --purge, and with no name or project")
+				return usagef("cli.secrets-goes-purge-no")
 			case forgetting.What == "" && !purgesInBulk:
-				return usagef("give a skill's name or a pitfall's signature, or --purge with --project or --secrets")
+				return usagef("cli.give-skill-name-pitfall")
 			case forgetting.From != "" && !forgetting.ForTeam:
-				return usagef("--from goes with --team")
+				return usagef("cli.from-goes-team")
 			case purge && yes:
 				return c.purge(forgetting)
 			case purge:
@@ -37,28 +37,28 @@ func (c *cli) forgetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.done(outcome, "forgot %s%s", outcome.Name, mark(forgetting.ForTeam, "; the next \"retro sync\" removes it for the team"))
+			return c.done(outcome, "cli.forgot", outcome.Name, mark(forgetting.ForTeam, c.words.Say("cli.next-retro-sync-removes")))
 		}))
-	cmd.Flags().BoolVar(&forgetting.ForTeam, "team", false, "remove it for everyone at the next sync")
-	cmd.Flags().StringVar(&forgetting.From, "from", "", "with --team, remove it from this `REMOTE` alone")
-	cmd.Flags().BoolVar(&purge, "purge", false, "erase it from all history, for a secret that slipped through")
-	cmd.Flags().BoolVar(&forgetting.Secrets, "secrets", false, "with --purge: whatever an earlier release stored that is masked today")
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "purge without asking")
-	cmd.Flags().StringVarP(&forgetting.Reason, "reason", "m", "", "why, for the record")
+	cmd.Flags().BoolVar(&forgetting.ForTeam, "team", false, c.words.Say("help.remove-everyone-next-sync"))
+	cmd.Flags().StringVar(&forgetting.From, "from", "", c.words.Say("help.team-remove-from-remote"))
+	cmd.Flags().BoolVar(&purge, "purge", false, c.words.Say("help.erase-from-all-history"))
+	cmd.Flags().BoolVar(&forgetting.Secrets, "secrets", false, c.words.Say("help.purge-whatever-earlier-release"))
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, c.words.Say("help.purge-without-asking"))
+	cmd.Flags().StringVarP(&forgetting.Reason, "reason", "m", "", c.words.Say("help.why-record"))
 	cmd.MarkFlagsMutuallyExclusive("team", "purge")
 	return cmd
 }
 
-func erased(plan *review.Purge) string {
+func (c *cli) erased(plan *review.Purge) string {
 	if plan.Remask {
-		return "what is masked today, in " + plan.Extent()
+		return c.words.Say("cli.what-masked-today", plan.Extent())
 	}
 	parts := slices.Concat(plan.Names, plan.Signatures)
 	if plan.Project != "" {
 		parts = slices.Insert(parts, 0, plan.Project)
 	}
 	for _, name := range plan.Trimmed {
-		parts = append(parts, "earlier versions of "+name)
+		parts = append(parts, c.words.Say("cli.earlier-versions", name))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -69,9 +69,9 @@ func (c *cli) askToPurge(f app.Forgetting) error {
 	case err != nil:
 		return err
 	case !c.Attended:
-		return usagef("a purge erases %s from all history, and cannot be undone\nconfirm it with --yes", erased(plan))
-	case !strings.HasPrefix(strings.ToLower(c.ask("Erase "+erased(plan)+" from all history? This cannot be undone. [y/N]")), "y"):
-		return errors.New("nothing was purged")
+		return usagef("cli.purge-erases-from-all", c.erased(plan))
+	case !strings.HasPrefix(strings.ToLower(c.ask(c.words.Say("cli.erase-from-all-history", c.erased(plan)))), "y"):
+		return words.Error("cli.nothing-purged")
 	}
 	return c.purge(f)
 }
@@ -83,40 +83,39 @@ func (c *cli) purge(f app.Forgetting) error {
 	}
 	defer c.sayWhatStays(plan)
 	if plan.Shared {
-		return c.done(plan.Summary(), "purged %s here, but it was shared: it is still in the team remote's history and on teammates' machines\n"+
-			"revoke the secret, withdraw the skill with \"retro forget NAME --team\", and rewrite the remote's history; until then each sync fetches that history again", erased(plan))
+		return c.done(plan.Summary(), "cli.purged-here-but-shared", c.erased(plan))
 	}
 	if plan.Exported {
-		return c.done(plan.Summary(), "purged %s here", erased(plan))
+		return c.done(plan.Summary(), "cli.purged-here", c.erased(plan))
 	}
-	return c.done(plan.Summary(), "purged %s; it never left this machine", erased(plan))
+	return c.done(plan.Summary(), "cli.purged-never-left-machine", c.erased(plan))
 }
 
 func (c *cli) sayWhatStays(plan *review.Purge) {
 	if plan.Exported {
-		c.say("it was exported: \"retro export\" takes it out of a checkout, but not out of that repository's history")
+		c.tell("cli.exported-retro-export-takes")
 	}
 	if len(plan.Alike) > 0 {
-		c.say("much the same text is, or was, in %s; \"retro git log --all -S TEXT\" shows whether the secret is too", strings.Join(plan.Alike, ", "))
+		c.tell("cli.much-same-text-retro", strings.Join(plan.Alike, ", "))
 	}
 	if len(plan.Trimmed) > 0 && plan.Project != "" {
-		c.say("the present text of %s stays; read it for anything of the project's", strings.Join(plan.Trimmed, ", "))
+		c.tell("cli.present-text-stays-read", strings.Join(plan.Trimmed, ", "))
 	}
-	for _, words := range plan.Masked {
-		c.say("a lesson is gone, and \"retro capture\" stores it again; it said: %s", text.OneLine(words))
+	for _, said := range plan.Masked {
+		c.tell("cli.lesson-gone-retro-capture", text.OneLine(said))
 	}
 	if len(plan.Kept) > 0 {
-		c.say("files that git never held stay in %s; delete them if they hold the secret", strings.Join(plan.Kept, ", "))
+		c.tell("cli.files-git-never-held", strings.Join(plan.Kept, ", "))
 	}
 }
 
 func (c *cli) restoreCommand() *cobra.Command {
 	all := false
-	cmd := c.narrowable(c.command("restore [NAME|SIGNATURE...]", "Bring back what was forgotten, rejected or retired",
-		"retro restore                  # list what can come back\nretro restore deploy release\nretro restore --all", func(names []string) error {
+	cmd := c.narrowable(c.command("restore [NAME|SIGNATURE...]", c.words.Say("help.bring-back-what-forgotten"),
+		c.words.Say("cli.retro-restore-list-what"), func(names []string) error {
 			switch {
 			case all && len(names) > 0:
-				return usagef("give either names or --all")
+				return usagef("cli.give-either-names-all")
 			case all:
 				return c.outcomes(c.RestoreAll(c.project))
 			case len(names) == 0:
@@ -126,10 +125,10 @@ func (c *cli) restoreCommand() *cobra.Command {
 			if err != nil || len(names) > 1 {
 				return c.outcomes(outcomes, err)
 			}
-			return c.done(outcomes[0], "restored %s", names[0])
+			return c.done(outcomes[0], "cli.restored", names[0])
 		}))
 	cmd.ValidArgsFunction = c.complete((*app.App).Restorable)
-	cmd.Flags().BoolVar(&all, "all", false, "bring back every skill that you forgot or a sync removed")
+	cmd.Flags().BoolVar(&all, "all", false, c.words.Say("help.bring-back-every-skill"))
 	return cmd
 }
 
@@ -138,5 +137,5 @@ func (c *cli) restorable() error {
 	if err != nil {
 		return err
 	}
-	return list(c, names, "lesson", "nothing has been forgotten, rejected or retired", []string{"CAN BE RESTORED!", ""}, func(name string) []string { return []string{name, ""} })
+	return list(c, names, "lesson", c.words.Say("cli.nothing-been-forgotten-rejected"), []string{c.words.Say("cli.column.can-restored") + "!", ""}, func(name string) []string { return []string{name, ""} })
 }

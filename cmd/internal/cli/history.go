@@ -14,43 +14,44 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 )
 
 func (c *cli) historyCommands() []*cobra.Command {
 	limit := 0
-	log := c.command("log [NAME]", "Tell what was learned and decided, or what became of one skill", "", func(args []string) error {
+	log := c.command("log [NAME]", c.words.Say("help.tell-what-learned-decided"), "", func(args []string) error {
 		events, err := c.Log(strings.Join(args, ""), cmp.Or(limit, math.MaxInt))
 		if err != nil {
 			return err
 		}
 		return c.report(events, c.paged("", func() { c.story(events) }))
 	})
-	log.Flags().IntVarP(&limit, "max-count", "n", 0, "list at most `N` events")
-	git := c.command("git [ARGS...]", "Run git on the store", "retro git log --graph main\nretro git log -p drafts", c.git)
+	log.Flags().IntVarP(&limit, "max-count", "n", 0, c.words.Say("help.list-most-n-events"))
+	git := c.command("git [ARGS...]", c.words.Say("help.run-git-on-store"), "retro git log --graph main\nretro git log -p drafts", c.git)
 	git.DisableFlagParsing = true
-	return []*cobra.Command{log, c.command("diff [NAME]", "Show what waits, or a skill's latest change", "", func(args []string) error {
+	return []*cobra.Command{log, c.command("diff [NAME]", c.words.Say("help.show-what-waits-skill"), "", func(args []string) error {
 		diff, err := c.Diff(strings.Join(args, ""))
 		if err != nil {
 			return err
 		}
 		return c.report(map[string]string{"diff": diff}, c.paged("", func() {
 			if c.diff(diff); diff == "" {
-				c.say("nothing waits for review")
+				c.tell("cli.nothing-waits-review")
 			}
 		}))
-	}), c.command("rollback NAME [COMMIT]", "Bring back a skill's previous version, or the one at a commit",
+	}), c.command("rollback NAME [COMMIT]", c.words.Say("help.bring-back-skill-previous"),
 		"retro rollback deploy\nretro rollback deploy 3f9c2a1b   # from \"retro log deploy\"", c.rollback), git}
 }
 
 // story prints events under their days. Nothing is cut short, since a reason is there to be read.
 func (c *cli) story(events []review.Event) {
 	if len(events) == 0 {
-		c.say("it has not been on main yet")
+		c.tell("cli.not-been-on-main")
 		return
 	}
-	c.headline = text.Count(len(events), "event") + "; the latest: " + text.OneLine(events[0].Story)
-	speaker, lastDay, authorWidth := c.layout().Words, "", 0
+	c.headline = c.words.Say("cli.latest", words.Count(len(events), "event"), text.OneLine(events[0].Story))
+	lastDay, authorWidth := "", 0
 	for _, e := range events {
 		authorWidth = max(authorWidth, min(widthOf(e.Author), widestAuthor))
 	}
@@ -61,7 +62,7 @@ func (c *cli) story(events []review.Event) {
 			lastDay = day
 		}
 		if e.Undone {
-			e.Story, style = speaker.Say("story.was-undone", e.Story), dim
+			e.Story, style = c.words.Say("story.was-undone", e.Story), dim
 		}
 		lead := sheet.Text(yellow, e.Commit.Short()).Then(sheet.Text(dim, when.Format("  15:04  "))).
 			Then(sheet.Text(cyan, e.Author).Fit(authorWidth, plain)).Then(sheet.Text(plain, "  "))
@@ -79,9 +80,9 @@ func (c *cli) rollback(args []string) error {
 	case err != nil:
 		return err
 	case r.Result == app.Unchanged:
-		return c.done(r, "%s is as it was at %s already", r.Name, args[len(args)-1])
+		return c.done(r, "cli.already", r.Name, args[len(args)-1])
 	}
-	return c.done(r, "rolled %s back to %s; \"retro diff %[1]s\" shows the change", r.Name, r.To.Short())
+	return c.done(r, "cli.rolled-back-retro-diff", r.Name, r.To.Short())
 }
 
 func (c *cli) git(args []string) error {

@@ -19,7 +19,7 @@ func (c *cli) hookCommand() *cobra.Command {
 			names = append(names, h.Name)
 		}
 	}
-	return ownProcess(c.command("hook "+strings.Join(names, "|"), "Handle one host event from standard input", "", func(args []string) error {
+	return ownProcess(c.command("hook "+strings.Join(names, "|"), c.words.Say("help.handle-one-host-event"), "", func(args []string) error {
 		hook(append(args, "--root", string(c.Root)), c.in, c.out)
 		return nil
 	}))
@@ -27,17 +27,8 @@ func (c *cli) hookCommand() *cobra.Command {
 
 // hook handles one event. Whatever happens it returns, because a panic's exit code would block the agent.
 func hook(args []string, in io.Reader, out io.Writer) {
-	var hostName, override string
-	for i := 0; i < len(args); i++ {
-		if value, ok := strings.CutPrefix(args[i], "--root="); ok {
-			override = value
-		} else if args[i] == "--root" && i+1 < len(args) {
-			i++
-			override = args[i]
-		} else {
-			hostName = cmp.Or(hostName, args[i])
-		}
-	}
+	override, rest := cutRoot(args)
+	hostName := cmp.Or(rest...)
 	root, err := home.Find(override)
 	if err != nil {
 		return
@@ -48,4 +39,19 @@ func hook(args []string, in io.Reader, out io.Writer) {
 			root.Log(home.Fault, "cannot start the learner: %v", err)
 		}
 	}
+}
+
+// cutRoot takes --root out of a command line.
+func cutRoot(args []string) (override string, rest []string) {
+	for i := 0; i < len(args); i++ {
+		if value, ok := strings.CutPrefix(args[i], "--root="); ok {
+			override = value
+		} else if args[i] == "--root" && i+1 < len(args) {
+			i++
+			override = args[i]
+		} else {
+			rest = append(rest, args[i])
+		}
+	}
+	return override, rest
 }

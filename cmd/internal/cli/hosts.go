@@ -22,11 +22,12 @@ import (
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 func (c *cli) hostCommands() []*cobra.Command {
 	background := false
-	learn := c.command("learn", "Take in what the hooks have captured, now", "", func([]string) error {
+	learn := c.command("learn", c.words.Say("help.take-what-hooks-captured"), "", func([]string) error {
 		if background {
 			c.LearnInBackground()
 			return nil
@@ -35,12 +36,12 @@ func (c *cli) hostCommands() []*cobra.Command {
 		if err != nil {
 			return err
 		} else if tally.Calls == 0 {
-			return c.done(tally, "no new calls")
+			return c.done(tally, "cli.no-new-calls")
 		}
-		return c.done(tally, "learned from %s; %d failed", text.Count(tally.Calls, "call"), tally.Failures)
+		return c.done(tally, "cli.learned-from-failed", words.Count(tally.Calls, "call"), tally.Failures)
 	})
-	learn.Flags().BoolVar(&background, "background", false, "give way to a learner that is running, and log faults")
-	where := ownProcess(c.command(app.WhereCommand, "Print this program's path", "", func([]string) error {
+	learn.Flags().BoolVar(&background, "background", false, c.words.Say("help.give-way-learner-running"))
+	where := ownProcess(c.command(app.WhereCommand, c.words.Say("help.print-program-path"), "", func([]string) error {
 		self, err := os.Executable()
 		c.printf("%s\n", self)
 		return err
@@ -48,10 +49,10 @@ func (c *cli) hostCommands() []*cobra.Command {
 	where.Hidden = true
 	return []*cobra.Command{
 		learn, where,
-		ownProcess(c.command("explain", "Print the category and signature of each JSON line {tool, command, error}", "", c.explain)),
+		ownProcess(c.command("explain", c.words.Say("help.print-category-signature-each"), "", c.explain)),
 		c.hookCommand(),
-		ownProcess(c.command("serve", "Answer a host's plugin on standard input and output", "", func([]string) error { return serve.Run(c.unheard(), c.in, c.raw, slash) })),
-		ownProcess(c.command("mcp", "Serve the model's tools over MCP", "", func([]string) error { return mcp.Run(context.Background(), c.unheard(), Version()) })),
+		ownProcess(c.command("serve", c.words.Say("help.answer-host-plugin-on"), "", func([]string) error { return serve.Run(c.unheard(), c.in, c.raw, slash) })),
+		ownProcess(c.command("mcp", c.words.Say("help.serve-model-tools-over"), "", func([]string) error { return mcp.Run(context.Background(), c.unheard(), Version()) })),
 	}
 }
 
@@ -76,7 +77,7 @@ func (c *cli) explain([]string) error {
 		answer, err := app.Explain(line)
 		if err != nil {
 			answer, failed = map[string]string{"error": err.Error()}, exitCode(1)
-			c.say("line %d: %v", n, err)
+			c.tell("cli.line", n, err)
 		}
 		if err := json.NewEncoder(c.out).Encode(answer); err != nil {
 			return err
@@ -84,7 +85,7 @@ func (c *cli) explain([]string) error {
 		c.flush()
 	}
 	if err := lines.Err(); err != nil {
-		return fmt.Errorf("cannot read the input, whose lines may have at most %d MB: %w", hooks.MaxPayload>>20, err)
+		return words.Error("cli.cannot-read-input-whose", hooks.MaxPayload>>20, err)
 	}
 	return failed
 }
@@ -93,8 +94,8 @@ func (c *cli) explain([]string) error {
 func slash(a app.App, line string) (answer string, ok bool) {
 	args, err := shell.Split(line)
 	// A lesson in words and a signature are not shell syntax.
-	if verb, words, _ := strings.Cut(strings.TrimSpace(line), " "); verb == "capture" && words != "" && !strings.ContainsAny(words[:1], `-"'`) {
-		args = []string{verb, "--", words}
+	if verb, lesson, _ := strings.Cut(strings.TrimSpace(line), " "); verb == "capture" && lesson != "" && !strings.ContainsAny(lesson[:1], `-"'`) {
+		args = []string{verb, "--", lesson}
 	} else if err != nil {
 		args = strings.Fields(line)
 	}
@@ -103,26 +104,26 @@ func slash(a app.App, line string) (answer string, ok bool) {
 	c.width = 0
 	code := c.run(append([]string{}, args...))
 	body := strings.TrimSpace(strings.Replace(output.String(), "retro: "+c.headline+"\n", "", 1))
-	return text.Cut(cmp.Or(strings.TrimSpace(c.headline+"\n"+body), "done"), 64<<10), code == 0
+	return text.Cut(cmp.Or(strings.TrimSpace(c.headline+"\n"+body), c.words.Say("cli.done")), 64<<10), code == 0
 }
 
 func (c *cli) uiCommand() *cobra.Command {
 	noOpen, port := false, 0
-	cmd := ownProcess(c.command("ui", "Open the review panel in a browser", "", func([]string) error {
+	cmd := ownProcess(c.command("ui", c.words.Say("help.open-review-panel-browser"), "", func([]string) error {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		a := c.App
 		a.Attended = false
-		a.Notify = func(notice string) { fmt.Fprintln(c.messages, "retro:", text.Printable(notice)) } // requests run side by side
+		a.Notify = func(notice words.Text) { fmt.Fprintln(c.messages, "retro:", text.Printable(c.words.Tell(notice))) } // requests run side by side
 		return panel.Serve(ctx, a, port, func(url string) {
 			c.printf("%s\n", url)
-			c.say("the panel is on loopback only; stop it with Ctrl-C")
+			c.tell("cli.panel-on-loopback-only")
 			if browser := browserCommand(url); !noOpen && browser.Start() == nil {
 				go func() { _ = browser.Wait() }()
 			}
 		})
 	}))
-	cmd.Flags().BoolVar(&noOpen, "no-open", false, "only print the URL")
-	cmd.Flags().IntVar(&port, "port", 0, "listen on this `PORT` (default: any free one)")
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, c.words.Say("help.only-print-url"))
+	cmd.Flags().IntVar(&port, "port", 0, c.words.Say("help.listen-on-port-default"))
 	return cmd
 }

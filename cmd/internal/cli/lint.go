@@ -6,15 +6,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/retro/retro/cmd/internal/app"
-	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 func (c *cli) lintCommand() *cobra.Command {
 	var ignored []string
-	cmd := c.command("lint PATH...", "Check skills where they lie; for a team's CI", "retro lint skills\nretro lint skills --ignore 3f9a1c7e52b0", func(paths []string) error {
+	cmd := c.command("lint PATH...", c.words.Say("help.check-skills-where-they"), "retro lint skills\nretro lint skills --ignore 3f9a1c7e52b0", func(paths []string) error {
 		return c.lint(paths, ignored)
 	})
-	cmd.Flags().StringSliceVar(&ignored, "ignore", nil, "leave out the findings with these `IDS`")
+	cmd.Flags().StringSliceVar(&ignored, "ignore", nil, c.words.Say("help.leave-out-findings-these"))
 	return cmd
 }
 
@@ -25,7 +25,7 @@ func (c *cli) lint(paths, ignored []string) error {
 	}
 	for _, id := range ignored {
 		if !slices.ContainsFunc(findings, func(f app.Lint) bool { return f.ID == id }) {
-			c.say("no finding has the id %s", id)
+			c.tell("cli.no-finding-id", id)
 		}
 	}
 	findings = slices.DeleteFunc(findings, func(f app.Lint) bool { return slices.Contains(ignored, f.ID) })
@@ -36,11 +36,11 @@ func (c *cli) lint(paths, ignored []string) error {
 	faults, warnings := count[app.LevelError], count[app.LevelWarning]
 	err = c.report(findings, func() {
 		for _, f := range findings {
-			c.printf("%s:%d: %s: %s (%s) [%s]\n", f.File, f.Line, f.Level, f.Detail, f.Check, f.ID)
+			c.printf("%s:%d: %s: %s (%s) [%s]\n", f.File, f.Line, words.Term("term.level", f.Level), f.Detail, words.Term("sheet.check", f.Check), f.ID)
 		}
-		c.say("%s%s in %s", text.Count(faults, "error"), mark(warnings > 0, " and "+text.Count(warnings, "warning")), text.Count(skills, "skill"))
+		c.tell("cli.in", words.Count(faults, "error"), mark(warnings > 0, c.words.Say("cli.and", words.Count(warnings, "warning"))), words.Count(skills, "skill"))
 		if faults+warnings > 0 {
-			c.say("to leave one out, pass the id in its brackets to --ignore")
+			c.tell("cli.leave-one-out-pass")
 		}
 	})
 	if faults > 0 {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,21 +12,22 @@ import (
 	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/skillgen/classify"
 )
 
 func (c *cli) reportCommands() []*cobra.Command {
 	var options pitfallOptions
-	pitfalls := c.command("pitfalls", "List what has gone wrong, with the fixes", "retro pitfalls --project .", func([]string) error { return c.pitfalls(options) })
-	pitfalls.Flags().BoolVar(&options.all, "all", false, "list every pitfall, not just the top 30 (--json always does)")
+	pitfalls := c.command("pitfalls", c.words.Say("help.list-what-gone-wrong"), "retro pitfalls --project .", func([]string) error { return c.pitfalls(options) })
+	pitfalls.Flags().BoolVar(&options.all, "all", false, c.words.Say("help.list-every-pitfall-not"))
 	commands := []*cobra.Command{
-		c.command("show [NAME|SIGNATURE]", "Show the status, or one skill or pitfall", "", c.show),
-		c.command("summary", "Print the retrospective", "", c.summary),
-		c.command("digest", "Print the exact text that this project's agents are given", "", c.digest),
+		c.command("show [NAME|SIGNATURE]", c.words.Say("help.show-status-one-skill"), "", c.show),
+		c.command("summary", c.words.Say("help.print-retrospective"), "", c.summary),
+		c.command("digest", c.words.Say("help.print-exact-text-project"), "", c.digest),
 		pitfalls,
-		c.command("flows", "List the recurring sets of tools, and their commands", "", c.flows),
-		c.command("skills", "List the live skills and their effect", "", c.skills),
+		c.command("flows", c.words.Say("help.list-recurring-sets-tools"), "", c.flows),
+		c.command("skills", c.words.Say("help.list-live-skills-their"), "", c.skills),
 	}
 	for _, cmd := range commands {
 		c.narrowable(cmd)
@@ -54,88 +54,88 @@ func (c *cli) status() error {
 	if err != nil {
 		return err
 	}
-	c.headline = fmt.Sprintf("%s live, %d waiting for review, %s", text.Count(st.Skills, "skill"), st.Waiting, text.Count(st.Pitfalls, "pitfall"))
+	c.headline = c.words.Say("cli.live-waiting-review", words.Count(st.Skills, "skill"), st.Waiting, words.Count(st.Pitfalls, "pitfall"))
 	return c.report(st, func() {
 		row := c.statusRow
-		row(plain, "Store", "%s%s", st.Root, mark(!st.Enabled, " (off: enabled=false)"))
+		row(plain, c.words.Say("cli.label.store"), "common.whole", string(st.Root)+mark(!st.Enabled, c.words.Say("cli.off-enabled-false")))
 		if st.Calls == 0 {
-			row(plain, "Captured", "nothing yet")
+			row(plain, c.words.Say("cli.label.captured"), "cli.nothing-yet")
 		} else {
-			row(plain, "Captured", "%s in %s and %s; %d failed", text.Count(st.Calls, "call"), text.Count(st.Sessions, "session"), text.Count(st.Projects, "project"), st.Failures)
-			row(plain, "Pitfalls", "%d, of which %d with a fix", st.Pitfalls, st.WithFix)
+			row(plain, c.words.Say("cli.label.captured"), "cli.failed", words.Count(st.Calls, "call"), words.Count(st.Sessions, "session"), words.Count(st.Projects, "project"), st.Failures)
+			row(plain, c.words.Say("cli.label.pitfalls"), "cli.fix", st.Pitfalls, st.WithFix)
 		}
-		row(plain, "Skills", "%d live (%d unreviewed), %d waiting for review", st.Skills, st.Unreviewed, st.Waiting)
+		row(plain, c.words.Say("cli.label.skills"), "cli.live-unreviewed-waiting-review", st.Skills, st.Unreviewed, st.Waiting)
 		var hosts []string
 		for _, h := range st.Hosts {
 			switch {
 			case h.LastEvent != nil:
-				hosts = append(hosts, h.Name+": last event "+app.Ago(h.LastEvent))
+				hosts = append(hosts, c.words.Say("cli.last-event", h.Name, app.Ago(h.LastEvent)))
 			case h.Connected:
-				hosts = append(hosts, h.Name+": connected, no event yet")
+				hosts = append(hosts, c.words.Say("cli.connected-no-event-yet", h.Name))
 			default:
-				hosts = append(hosts, h.Name+": not connected")
+				hosts = append(hosts, c.words.Say("cli.not-connected", h.Name))
 			}
 		}
-		row(plain, "Hosts", "%s", strings.Join(hosts, "; "))
+		row(plain, c.words.Say("cli.label.hosts"), "common.whole", strings.Join(hosts, c.words.Say("common.semicolon")))
 		if v := st.Conventions; v != nil {
-			chain := "no session in 7 days"
+			chain := c.words.Say("cli.no-session-7-days")
 			if v.Sessions > 0 {
-				chain = fmt.Sprintf("in 7 days %s, %s, %s, %d missed", text.Count(v.Rings, "ring"), text.Count(v.Reads, "read"), text.Count(v.Denials, "denial"), v.Misses)
+				chain = c.words.Say("cli.7-days-missed", words.Count(v.Rings, "ring"), words.Count(v.Reads, "read"), words.Count(v.Denials, "denial"), v.Misses)
 			}
-			row(plain, "Checklists", "version %d, guard %s; %s", v.Version, cmp.Or(mark(v.Guard, "on"), "off"), chain)
-			row(yellow.When(v.Lapsed), "Audit", "%slast run: %s", mark(v.Lapsed, "lapsed; "), app.Ago(v.LastAudit))
+			row(plain, c.words.Say("cli.label.checklists"), "cli.version-guard", v.Version, cmp.Or(mark(v.Guard, c.words.Say("cli.on")), c.words.Say("cli.off")), chain)
+			row(yellow.When(v.Lapsed), c.words.Say("cli.label.audit"), "cli.last-run", mark(v.Lapsed, c.words.Say("cli.lapsed")), app.Ago(v.LastAudit))
 		}
 		if st.Remote != "" {
-			row(plain, "Team", "%s; last sync: %s", st.RemotesText(), app.Ago(st.LastSync))
+			row(plain, c.words.Say("cli.label.team"), "cli.last-sync", st.RemotesText(), app.Ago(st.LastSync))
 		}
 		if st.Faults > 0 {
-			row(yellow, "Faults", "%d in 7 days, none of which stopped an agent; the last: %s", st.Faults, text.Cut(st.LastFault, 200))
+			row(yellow, c.words.Say("cli.label.faults"), "cli.7-days-none-stopped", st.Faults, text.Cut(st.LastFault, 200))
 		}
 		c.folderRows(st)
 		if st.Adoptable > 0 {
-			row(plain, "Adopt", "%s in your hosts' folders could move into the store: retro adopt", text.Count(st.Adoptable, "skill"))
+			row(plain, c.words.Say("cli.label.adopt"), "cli.hosts-folders-could-move", words.Count(st.Adoptable, "skill"))
 		}
 		if st.Distill != "" {
-			row(plain, "Distill", "your own model can find more in the latest sessions: %s", st.Distill)
+			row(plain, c.words.Say("cli.label.distill"), "cli.own-model-can-find", st.Distill)
 		}
-		row(bold, "Next", "%s", st.Next)
+		row(bold, c.words.Say("cli.label.next"), "common.whole", st.Next)
 	})
 }
 
-func (c *cli) statusRow(s style, label, format string, args ...any) {
-	c.styled(dim, "%-12s", label)
-	c.styled(s, format+"\n", args...)
+func (c *cli) statusRow(s style, label, key string, args ...any) {
+	c.styled(dim, "%s", pad(label, 12))
+	c.styled(s, "%s\n", c.words.Say(key, args...))
 }
 
 // folderRows tells what in the skills' folders is not as main has it.
 func (c *cli) folderRows(st app.Status) {
 	for _, held := range st.Withheld {
 		if len(held.StillAt) > 0 {
-			c.statusRow(yellow, "Flagged", "%s, which stays linked in %s, needs a review: %s", held.Name, strings.Join(held.StillAt, " and "), held.Why)
+			c.statusRow(yellow, c.words.Say("cli.label.flagged"), "cli.stays-linked-needs-review", held.Name, strings.Join(held.StillAt, c.words.Say("common.and")), held.Why)
 		} else {
-			c.statusRow(yellow, "Withheld", "%s, until it is reviewed: %s", held.Name, held.Why)
+			c.statusRow(yellow, c.words.Say("cli.label.withheld"), "cli.until-reviewed", held.Name, held.Why)
 		}
 	}
 	for _, stray := range st.Strays {
-		c.statusRow(yellow, "Left alone", "%s", stray)
+		c.statusRow(yellow, c.words.Say("cli.label.left-alone"), "common.whole", stray)
 	}
 	const maxPrivate = 10
 	var private []string
 	for _, local := range st.Local {
 		if local.Kind == skill.Unfit {
-			c.statusRow(yellow, "Not in git", "%s: %s", local.Skill, local.Why)
+			c.statusRow(yellow, c.words.Say("cli.label.not-git"), "common.labelled", local.Skill, local.Why)
 		} else {
 			private = append(private, local.Skill+"/"+local.Path)
 		}
 	}
 	if len(private) > maxPrivate {
-		private = append(private[:maxPrivate], fmt.Sprintf("and %d more", len(private)-maxPrivate))
+		private = append(private[:maxPrivate], c.words.Say("cli.more", len(private)-maxPrivate))
 	}
 	if private != nil {
-		c.statusRow(plain, "Local only", "%s", strings.Join(private, ", "))
+		c.statusRow(plain, c.words.Say("cli.label.local-only"), "common.whole", strings.Join(private, ", "))
 	}
 	for _, dir := range st.Kept {
-		c.statusRow(plain, "Kept", "%s holds files from a skill that went or was adopted", dir)
+		c.statusRow(plain, c.words.Say("cli.label.kept"), "cli.holds-files-from-skill", dir)
 	}
 }
 
@@ -144,7 +144,7 @@ func (c *cli) summary([]string) error {
 	if err != nil {
 		return err
 	}
-	c.headline = fmt.Sprintf("%d of %s failed, in %s", sum.Failures, text.Count(sum.Calls, "call"), text.Count(sum.Sessions, "session"))
+	c.headline = c.words.Say("cli.of-failed-in", sum.Failures, words.Count(sum.Calls, "call"), words.Count(sum.Sessions, "session"))
 	return c.report(sum, func() {
 		for line := range strings.Lines(sum.Markdown) {
 			c.styled(bold.When(line[0] == '#'), "%s", line)
@@ -159,16 +159,16 @@ func (c *cli) digest([]string) error {
 	}
 	return c.report(d, func() {
 		if d.Omitted > 0 {
-			defer c.say("%s did not fit in %d characters; --json lists them", text.Count(d.Omitted, "line"), d.Budget)
+			defer c.tell("cli.did-not-fit-characters", words.Count(d.Omitted, "line"), d.Budget)
 		}
 		if len(d.OmittedSkills) > 0 {
-			defer c.say("%s did not fit in what Claude Code and Codex take: %s", text.Count(len(d.OmittedSkills), "project skill"), text.Cut(strings.Join(d.OmittedSkills, ", "), 300))
+			defer c.tell("cli.did-not-fit-what", words.Count(len(d.OmittedSkills), "project skill"), text.Cut(strings.Join(d.OmittedSkills, ", "), 300))
 		}
 		if d.Text == "" && d.WithSkills == "" {
-			c.say("the digest for %s is empty", d.Project)
+			c.tell("cli.digest-empty", d.Project)
 			return
 		}
-		c.headline = fmt.Sprintf("the digest uses %d of %d characters", d.Length, d.Budget)
+		c.headline = c.words.Say("cli.digest-uses-characters", d.Length, d.Budget)
 		c.printf("%s\n", cmp.Or(d.WithSkills, d.Text))
 	})
 }
@@ -184,7 +184,7 @@ func list[T any](c *cli, items []T, noun, ifEmpty string, header []string, row f
 		for i, item := range items {
 			rows[i] = row(item)
 		}
-		c.headline = cmp.Or(c.headline, text.Count(len(items), noun)+": "+text.Cut(strings.Join(slices.DeleteFunc(slices.Clone(rows[0][:2]), func(s string) bool { return s == "" }), ", "), 80)+mark(len(items) > 1, " …"))
+		c.headline = cmp.Or(c.headline, c.words.Say("common.labelled", words.Count(len(items), noun), text.Cut(strings.Join(slices.DeleteFunc(slices.Clone(rows[0][:2]), func(s string) bool { return s == "" }), ", "), 80))+mark(len(items) > 1, " …"))
 		c.table(header, rows)
 	})
 }
@@ -219,14 +219,14 @@ func (c *cli) pitfalls(options pitfallOptions) error {
 	total := len(pitfalls)
 	if !c.json && !options.all && total > topPitfalls {
 		pitfalls = lessonsFirst(pitfalls)[:topPitfalls]
-		defer c.say("these are the top %d of %d, lessons first; add --all for the rest", topPitfalls, total)
+		defer c.tell("cli.these-top-lessons-first", topPitfalls, total)
 	}
 	if total > 0 {
-		c.headline = text.Count(total, "pitfall") + "; the commonest: " + sheet.PitfallText(pitfalls[0])
+		c.headline = c.words.Say("cli.commonest", words.Count(total, "pitfall"), sheet.PitfallText(pitfalls[0]))
 	}
-	return list(c, pitfalls, "pitfall", `no pitfalls yet; "retro import" reads your past sessions`, []string{"SIGNATURE!", "SESSIONS", "TURNS", "PROJECT", "WHAT"},
+	return list(c, pitfalls, "pitfall", c.words.Say("cli.no-pitfalls-yet-retro"), []string{c.words.Say("cli.column.signature") + "!", c.words.Say("cli.column.sessions"), c.words.Say("cli.column.turns"), c.words.Say("cli.column.project"), c.words.Say("cli.column.what")},
 		func(p app.Pitfall) []string {
-			return []string{p.Signature, strconv.Itoa(p.Sessions), strconv.Itoa(p.Count), brief(p.Project), sheet.PitfallText(p)}
+			return []string{p.Signature, strconv.Itoa(p.Sessions), strconv.Itoa(p.Count), brief(p.Project), c.words.Tell(sheet.PitfallText(p))}
 		})
 }
 
@@ -235,7 +235,7 @@ func (c *cli) flows([]string) error {
 	if err != nil {
 		return err
 	}
-	return list(c, flows, "flow", `no flows yet; "retro import" reads your past sessions`, []string{"SKELETON", "TURNS", "PROJECT", "COMMANDS"}, func(f app.Flow) []string {
+	return list(c, flows, "flow", c.words.Say("cli.no-flows-yet-retro"), []string{c.words.Say("cli.column.skeleton"), c.words.Say("cli.column.turns"), c.words.Say("cli.column.project"), c.words.Say("cli.column.commands")}, func(f app.Flow) []string {
 		return []string{cmp.Or(f.Skeleton, "-"), strconv.Itoa(f.Count), brief(f.Project), strings.Join(f.Commands, " → ")}
 	})
 }
@@ -252,16 +252,16 @@ func (c *cli) skills([]string) error {
 		}
 		return cells
 	}
-	err = list(c, skills, "skill", `no skills are live yet; see "retro review list", or write one with "retro capture"`, columns("NAME!", "STATE", "SCOPE", "USES", "SOURCE", "EFFECT OR DESCRIPTION"),
+	err = list(c, skills, "skill", c.words.Say("cli.no-skills-live-yet"), columns(c.words.Say("cli.column.name")+"!", c.words.Say("cli.column.state"), c.words.Say("cli.column.scope"), c.words.Say("cli.column.uses"), c.words.Say("cli.column.source"), c.words.Say("cli.column.effect-description")),
 		func(sk app.Skill) []string {
-			state := cmp.Or(mark(sk.Fault != "", "invalid"), mark(sk.Withheld != "", "withheld"), mark(!sk.Reviewed, "unreviewed"), mark(sk.Shared, "shared"), "reviewed")
-			return columns(sk.Name, state, brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(sk.Source, "-"), cmp.Or(strings.Join(sk.UntilApproved("en"), "; "), app.EffectText(sk.Effect, "en"), sk.Activity.Summary(), sk.Triggers.Summary(), sk.Description))
+			state := cmp.Or(mark(!sk.Fault.IsZero(), "invalid"), mark(!sk.Withheld.IsZero(), "withheld"), mark(!sk.Reviewed, "unreviewed"), mark(sk.Shared, "shared"), "reviewed")
+			return columns(sk.Name, c.words.Name("term.state", state), brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(sk.Source, "-"), cmp.Or(strings.Join(sk.UntilApproved("en"), "; "), app.EffectText(sk.Effect, text.Lang(c.words)), c.words.Tell(sk.Activity.Summary()), c.words.Tell(sk.Triggers.Summary()), sk.Description))
 		})
 	if c.json || len(routines) == 0 {
 		return err
 	}
 	c.printf("\n")
-	return list(c, routines, "flow", "", []string{"TURNS", "PROJECT", "FLOW"}, func(f app.Flow) []string {
+	return list(c, routines, "flow", "", []string{c.words.Say("cli.column.turns"), c.words.Say("cli.column.project"), c.words.Say("cli.column.flow")}, func(f app.Flow) []string {
 		return []string{strconv.Itoa(f.Count), brief(f.Project), strings.Join(f.Commands, " → ")}
 	})
 }

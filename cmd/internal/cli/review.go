@@ -11,50 +11,49 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/cmd/internal/screen"
 	"github.com/retro/retro/cmd/internal/sheet"
-	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
 func (c *cli) reviewCommand() *cobra.Command {
-	cmd := c.narrowable(c.command("review", "Go through the proposals and unreviewed skills, on the full screen",
+	cmd := c.narrowable(c.command("review", c.words.Say("help.go-through-proposals-unreviewed"),
 		"retro review\nretro review show run-make-check-not-make-test\nretro review reject some-skill --reason 'only true on CI'", c.walk))
 	var live bool
 	var side sideFlags
 	var approval app.Approval
 	var reason string
-	listing := c.narrowable(c.command("list", "List the proposals that wait", "", func([]string) error {
+	listing := c.narrowable(c.command("list", c.words.Say("help.list-proposals-wait"), "", func([]string) error {
 		if live {
 			return c.queue(app.WithUnreviewed)
 		}
 		return c.queue(app.OnlyProposals)
 	}))
-	listing.Flags().BoolVar(&live, "unreviewed", false, "also list the skills that went live unreviewed")
-	approve := c.narrowable(c.command("approve [NAME...]", "Merge proposals into main, or mark live skills as reviewed", "retro review approve --all", func(names []string) error {
+	listing.Flags().BoolVar(&live, "unreviewed", false, c.words.Say("help.also-list-skills-went"))
+	approve := c.narrowable(c.command("approve [NAME...]", c.words.Say("help.merge-proposals-into-main"), "retro review approve --all", func(names []string) error {
 		if approval.All == (len(names) > 0) {
-			return usagef("give either names or --all")
+			return usagef("cli.give-either-names-all")
 		}
 		if approval.ShareTo != "" && !approval.Share {
-			return usagef("--to goes with --share")
+			return usagef("cli.goes-share")
 		}
 		approval.Names, approval.Project, approval.Side = names, c.project, side.chosen()
 		return c.outcomes(c.Approve(approval))
 	}))
-	approve.Flags().BoolVar(&approval.All, "all", false, "approve every waiting proposal")
-	approve.Flags().BoolVar(&approval.Share, "share", false, "share them with the team too")
-	approve.Flags().StringVar(&approval.ShareTo, "to", "", "with --share, the `REMOTE` to share them with")
-	approve.Flags().StringVar(&approval.Token, "token", "", "approve only if the proposal still has this `TOKEN`, from --json")
-	side.addTo(approve, "settle a conflict with your side", "settle a conflict with the team's side, or the added copy's")
-	reject := c.command("reject NAME [REASON...]", "Close a proposal; its lesson is not proposed again", "", func(args []string) error {
+	approve.Flags().BoolVar(&approval.All, "all", false, c.words.Say("help.approve-every-waiting-proposal"))
+	approve.Flags().BoolVar(&approval.Share, "share", false, c.words.Say("help.share-them-team-too"))
+	approve.Flags().StringVar(&approval.ShareTo, "to", "", c.words.Say("help.share-remote-share-them"))
+	approve.Flags().StringVar(&approval.Token, "token", "", c.words.Say("help.approve-only-if-proposal"))
+	side.addTo(approve, c.words.Say("help.settle-conflict-side"), c.words.Say("help.settle-conflict-team-side"))
+	reject := c.command("reject NAME [REASON...]", c.words.Say("help.close-proposal-lesson-not"), "", func(args []string) error {
 		if err := c.Reject(args[0], "", cmp.Or(reason, strings.Join(args[1:], " "))); err != nil {
 			return err
 		}
-		return c.done(app.Outcome{Name: args[0], Result: app.Rejected}, "rejected %s", args[0])
+		return c.done(app.Outcome{Name: args[0], Result: app.Rejected}, "cli.rejected", args[0])
 	})
-	reject.Flags().StringVarP(&reason, "reason", "m", "", "why, for the record")
-	cmd.AddCommand(listing, c.command("show NAME", "Show a proposal as a pull request", "", c.showReview), approve, reject, c.acceptCommand(),
-		ownProcess(c.command("edit NAME", "Change a proposal or a live skill in $EDITOR", "", c.editCommand)))
+	reject.Flags().StringVarP(&reason, "reason", "m", "", c.words.Say("help.why-record"))
+	cmd.AddCommand(listing, c.command("show NAME", c.words.Say("help.show-proposal-pull-request"), "", c.showReview), approve, reject, c.acceptCommand(),
+		ownProcess(c.command("edit NAME", c.words.Say("help.change-proposal-live-skill"), "", c.editCommand)))
 	return cmd
 }
 
@@ -84,13 +83,13 @@ func (c *cli) outcomes(outcomes []app.Outcome, err error) error {
 	}
 	err = c.report(outcomes, func() {
 		if len(outcomes) == 0 {
-			c.say("there was nothing to do")
+			c.tell("cli.there-nothing-do")
 		}
 		for _, o := range outcomes {
-			c.say("%s: %s%s", o.Name, o.Result, mark(o.Detail != "", ": "+o.Detail))
+			c.say("%s", withDetail(words.Labelled(o.Name, o.Result), o.Detail))
 		}
 	})
-	if err == nil && slices.ContainsFunc(outcomes, func(o app.Outcome) bool { return o.Detail != "" && o.Result != app.NotShared }) {
+	if err == nil && slices.ContainsFunc(outcomes, func(o app.Outcome) bool { return !o.Detail.IsZero() && o.Result != app.NotShared }) {
 		return exitCode(1)
 	}
 	return err
@@ -102,16 +101,17 @@ func (c *cli) queue(listing app.Listing) error {
 		return err
 	}
 	if unreviewed > 0 && listing == app.OnlyProposals && !c.json {
-		defer c.say("%s went live unreviewed; \"retro review list --unreviewed\" lists them too", text.Count(unreviewed, "skill"))
+		defer c.tell("cli.went-live-unreviewed-retro", words.Count(unreviewed, "skill"))
 	}
-	return list(c, queue, "proposal", "nothing waits for review", []string{"NAME!", "KIND", "FROM", "CHECKS", "WHY IT WAITS"}, func(p app.Proposal) []string {
+	return list(c, queue, "proposal", c.words.Say("cli.nothing-waits-review"), []string{c.words.Say("cli.column.name") + "!", c.words.Say("cli.column.kind"), c.words.Say("cli.column.from"), c.words.Say("cli.column.checks"), c.words.Say("cli.column.why-waits")}, func(p app.Proposal) []string {
 		var failed []string
 		for _, result := range p.Checks {
 			if !result.Passed {
-				failed = append(failed, string(result.Name))
+				failed = append(failed, c.term("sheet.check", string(result.Name)))
 			}
 		}
-		return []string{p.Name, string(p.Kind), cmp.Or(p.Source, string(p.Origin)), cmp.Or(strings.Join(failed, ", "), "pass"), p.Why}
+		return []string{p.Name, c.term("sheet.kind", string(p.Kind)), cmp.Or(p.Source, c.term("sheet.origin", string(p.Origin))),
+			cmp.Or(strings.Join(failed, c.words.Say("common.comma")), c.words.Say("sheet.pass")), c.words.Tell(p.Why)}
 	})
 }
 
@@ -120,7 +120,7 @@ func (c *cli) showReview(args []string) error {
 	if err != nil {
 		return err
 	}
-	c.headline = fmt.Sprintf("%s (%s): %s", r.Name, r.Kind, text.OneLine(r.Description))
+	c.headline = fmt.Sprintf("%s (%s): %s", r.Name, c.term("sheet.kind", string(r.Kind)), text.OneLine(r.Description))
 	return c.report(r.Review, c.paged(r.Name, func() {
 		c.styled(bold, "%s\n", r.Name)
 		for i, section := range c.layout().Of(r) {
@@ -132,11 +132,10 @@ func (c *cli) showReview(args []string) error {
 	}))
 }
 
-// layout words things in the store's language.
-func (c *cli) layout() sheet.Layout {
-	set, _ := settings.Load(c.Root) // a command reports that fault before it has anything to print
-	return sheet.Layout{Words: words.Speaker(set.Lang())}
-}
+func (c *cli) layout() sheet.Layout { return sheet.Layout{Words: c.words} }
+
+// term words a value of an enumeration. In English it stays as --json has it.
+func (c *cli) term(group, value string) string { return c.words.Tell(words.Term(group, value)) }
 
 // walk opens the queue on the whole terminal.
 func (c *cli) walk([]string) error {
@@ -153,13 +152,13 @@ func (c *cli) walk([]string) error {
 	case err != nil:
 		return err
 	case len(queue) == 0:
-		c.say("nothing waits for review")
+		c.tell("cli.nothing-waits-review")
 		return nil
 	case !c.Attended || !c.hasScreen:
-		return usagef("walking the queue needs a terminal with a full screen\nuse \"retro review list\", then \"retro review approve NAME\" or \"retro review approve --all\"")
+		return usagef("cli.walking-queue-needs-terminal")
 	}
 	c.flush()
-	summary, err := screen.Run(screen.Options{App: c.App, Project: c.project, Queue: queue, Words: c.layout().Words, In: c.in, Out: c.raw, Edit: c.editThrough})
+	summary, err := screen.Run(screen.Options{App: c.App, Project: c.project, Queue: queue, Words: c.words, In: c.in, Out: c.raw, Edit: c.editThrough})
 	c.say("%s", summary)
 	return err
 }

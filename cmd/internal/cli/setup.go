@@ -15,7 +15,7 @@ import (
 	"github.com/retro/retro/cmd/internal/history"
 	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/settings"
-	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // since is a flag that takes a date, a time or an age.
@@ -36,12 +36,12 @@ func (s since) Set(value string) (err error) {
 			return nil
 		}
 	}
-	return errors.New("give a date such as 2026-11-30, or an age such as 12h, 30d or 4w")
+	return words.Error("cli.give-date-such-2026")
 }
 
 func (c *cli) importCommand() *cobra.Command {
 	var im app.Import
-	cmd := c.narrowable(c.command("import [PATH...]", "Learn from past transcripts, by default every host's own", "retro import\nretro import --since 30d --dry-run ~/old-transcripts", func(paths []string) error {
+	cmd := c.narrowable(c.command("import [PATH...]", c.words.Say("help.learn-from-past-transcripts"), "retro import\nretro import --since 30d --dry-run ~/old-transcripts", func(paths []string) error {
 		im.Paths, im.Project, im.Progress = paths, c.project, c.progress()
 		result, err := c.Import(im)
 		if err != nil {
@@ -49,63 +49,63 @@ func (c *cli) importCommand() *cobra.Command {
 		}
 		return c.report(result, func() { c.imported(result, im) })
 	}))
-	cmd.Flags().Var(since{&im.Since}, "since", "only what happened since a date or within an age, such as 30d")
-	cmd.Flags().BoolVar(&im.Again, "again", false, "reread transcripts to fill in the evidence, counting nothing twice")
-	cmd.Flags().BoolVar(&im.DryRun, "dry-run", false, "report what would be learned, and store nothing")
+	cmd.Flags().Var(since{&im.Since}, "since", c.words.Say("help.only-what-happened-since"))
+	cmd.Flags().BoolVar(&im.Again, "again", false, c.words.Say("help.reread-transcripts-fill-evidence"))
+	cmd.Flags().BoolVar(&im.DryRun, "dry-run", false, c.words.Say("help.report-what-would-learned"))
 	return cmd
 }
 
 func (c *cli) imported(r app.Imported, im app.Import) {
 	switch {
 	case r.Transcripts+r.Unchanged+len(r.Proposed) == 0:
-		c.say("found no transcripts in %s", strings.Join(history.HostDirs(c.Root), ", "))
+		c.tell("cli.found-no-transcripts", strings.Join(history.HostDirs(c.Root), ", "))
 	case r.Calls == 0 && im.Again:
-		c.say("reread %s, whose calls had all been counted", text.Count(r.Transcripts, "transcript"))
+		c.tell("cli.reread-whose-calls-had", words.Count(r.Transcripts, "transcript"))
 	case r.Calls == 0:
-		c.say("nothing new in %s", text.Count(r.Transcripts+r.Unchanged, "transcript"))
+		c.tell("cli.nothing-new", words.Count(r.Transcripts+r.Unchanged, "transcript"))
 	default:
-		c.say("%s %s in %s; %d failed", cmp.Or(mark(im.DryRun, "would learn from"), "learned from"), text.Count(r.Calls, "call"), text.Count(r.Sessions, "session"), r.Failures)
+		c.tell("cli.in-failed", cmp.Or(mark(im.DryRun, c.words.Say("cli.would-learn-from")), c.words.Say("cli.learned-from")), words.Count(r.Calls, "call"), words.Count(r.Sessions, "session"), r.Failures)
 	}
 	if r.Skipped > 0 {
-		c.say("skipped %s, %s and %s", text.Count(r.BadLines, "bad line"), text.Count(r.UnknownFiles, "unknown file"), text.Count(r.CutOff, "cut-off end"))
+		c.tell("cli.skipped", words.Count(r.BadLines, "bad line"), words.Count(r.UnknownFiles, "unknown file"), words.Count(r.CutOff, "cut-off end"))
 	}
 	for _, problem := range r.Problems[:min(len(r.Problems), 5)] {
 		c.say("%s", problem)
 	}
 	if len(r.Proposed)+len(r.Settings) > 0 {
-		c.say("from dsh-retro: %s, and %s", text.Count(len(r.Proposed), "proposal"), text.Count(len(r.Settings), "setting"))
+		c.tell("cli.from-dsh-retro", words.Count(len(r.Proposed), "proposal"), words.Count(len(r.Settings), "setting"))
 	}
 	if len(r.Top) > 0 {
-		_ = list(c, r.Top, "pitfall", "", []string{"SESSIONS", "PROJECT", "WHAT KEEPS GOING WRONG"}, func(p app.Pitfall) []string {
-			return []string{strconv.Itoa(p.Sessions), brief(p.Project), sheet.PitfallText(p)}
+		_ = list(c, r.Top, "pitfall", "", []string{c.words.Say("cli.column.sessions"), c.words.Say("cli.column.project"), c.words.Say("cli.column.what-keeps-going-wrong")}, func(p app.Pitfall) []string {
+			return []string{strconv.Itoa(p.Sessions), brief(p.Project), c.words.Tell(sheet.PitfallText(p))}
 		})
 	}
 	if r.Distill != "" {
-		c.say("your own model can find more in these sessions: %s", r.Distill)
+		c.tell("cli.own-model-can-find-more", r.Distill)
 	}
-	c.say("next: %s", r.Next)
+	c.tell("cli.next", r.Next)
 }
 
 func (c *cli) replayCommand() *cobra.Command {
-	return c.command("replay [PATH...]", "Count what retro would have warned of in a history; stores nothing", "", func(paths []string) error {
+	return c.command("replay [PATH...]", c.words.Say("help.count-what-retro-would"), "", func(paths []string) error {
 		r, err := c.Replay(paths, c.progress())
 		if err != nil {
 			return err
 		}
 		return c.report(r, func() {
-			c.printf("%s in %s; %d were repeats that carry a lesson\n", text.Count(r.Failures, "failure"), text.Count(r.Sessions, "session"), r.Repeats)
+			c.printf("%s", c.words.Say("cli.repeats-carry-lesson", words.Count(r.Failures, "failure"), words.Count(r.Sessions, "session"), r.Repeats))
 			if r.Repeats > 0 {
-				c.printf("%d (%d%%) would have been warned of in their session's digest, and %d had a fix ready\n", r.Warned, 100*r.Warned/r.Repeats, r.WithFix)
-				c.styled(dim, "This does not show that a model would have obeyed.\n")
+				c.printf("%s", c.words.Say("cli.would-been-warned-their", r.Warned, 100*r.Warned/r.Repeats, r.WithFix))
+				c.styled(dim, "%s", c.words.Say("cli.does-not-show-model"))
 			}
 		})
 	})
 }
 
 func (c *cli) installCommand(in app.Install) *cobra.Command {
-	use, short, example := "install", "Connect the hosts on this machine", "retro install\nretro install dsh --profile web\nretro install claude --dry-run"
+	use, short, example := "install", c.words.Say("cli.connect-hosts-on-machine"), "retro install\nretro install dsh --profile web\nretro install claude --dry-run"
 	if in.Remove {
-		use, short, example = "uninstall", "Disconnect hosts; what was learned stays", ""
+		use, short, example = "uninstall", c.words.Say("cli.disconnect-hosts-what-learned"), ""
 	}
 	cmd := c.command(use+" ["+strings.Join(app.HostNames(), "|")+"...]", short, example, func(hosts []string) error {
 		in.Hosts = hosts
@@ -115,49 +115,49 @@ func (c *cli) installCommand(in app.Install) *cobra.Command {
 		}
 		err = errors.Join(err, c.report(results, func() { c.installed(results, in) }))
 		if err == nil && slices.ContainsFunc(results, func(r app.Installed) bool { return len(r.ByHand) > 0 }) && !c.json {
-			c.say("finish the steps above by hand, then check with \"retro doctor\"")
+			c.tell("cli.finish-steps-above-hand")
 		}
 		return err
 	})
 	cmd.ValidArgs = app.HostNames()
-	cmd.Flags().StringSliceVar(&in.Profiles, "profile", nil, "only this DSH `PROFILE` (default: each one)")
-	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, "show the diff, and change nothing")
+	cmd.Flags().StringSliceVar(&in.Profiles, "profile", nil, c.words.Say("help.only-dsh-profile-default"))
+	cmd.Flags().BoolVar(&in.DryRun, "dry-run", false, c.words.Say("help.show-diff-change-nothing"))
 	return cmd
 }
 
 func (c *cli) installed(results []app.Installed, in app.Install) {
 	for _, r := range results {
-		state := cmp.Or(mark(len(r.ByHand) > 0, "needs steps by hand"), mark(r.Blocked && !in.DryRun, "not working yet"), mark(len(r.Changed) == 0, "nothing to change"), mark(in.DryRun, "would change"), mark(in.Remove, "disconnected"), "connected")
-		c.styled(bold, "%s: %s\n", r.Title, state)
+		state := cmp.Or(mark(len(r.ByHand) > 0, c.words.Say("cli.needs-steps-hand")), mark(r.Blocked && !in.DryRun, c.words.Say("cli.not-working-yet")), mark(len(r.Changed) == 0, c.words.Say("cli.nothing-change")), mark(in.DryRun, c.words.Say("cli.would-change")), mark(in.Remove, c.words.Say("cli.disconnected")), c.words.Say("cli.connected"))
+		c.styled(bold, "%s\n", words.Labelled(r.Title, state))
 		for _, changed := range r.Changed {
 			c.printf("  %s\n", changed)
 		}
 		c.diff(r.Diff)
 		for _, note := range slices.Concat(r.ByHand, r.Advice) {
-			c.styled(yellow, "  %s\n", strings.ReplaceAll(note, "\n", "\n    "))
+			c.styled(yellow, "  %s\n", strings.ReplaceAll(c.words.Tell(note), "\n", "\n    "))
 		}
 	}
 	if in.Remove && !in.DryRun {
-		c.say("what was learned stays in %s", c.Root)
+		c.tell("cli.what-learned-stays", c.Root)
 	}
 }
 
 func (c *cli) doctorCommand() *cobra.Command {
 	fix := false
-	cmd := c.command("doctor", "Check the hosts and the store", "retro doctor --fix", func([]string) error {
+	cmd := c.command("doctor", c.words.Say("help.check-hosts-store"), "retro doctor --fix", func([]string) error {
 		examine := c.Doctor
 		if fix {
 			examine = c.Repair
 		}
 		report := examine()
 		problems := len(slices.DeleteFunc(slices.Clone(report), func(d app.Diagnosis) bool { return d.Status != app.Problem }))
-		c.headline = text.Count(problems, "problem")
+		c.headline = c.words.Count("count.problem", problems)
 		err := c.report(report, func() {
 			for _, d := range report {
-				c.styled(map[app.Health]style{app.Sound: green, app.Notice: yellow, app.Problem: red}[d.Status], "%-8s", d.Status)
-				c.printf("%-11s%s\n", d.Area, d.Detail)
+				c.styled(map[app.Health]style{app.Sound: green, app.Notice: yellow, app.Problem: red}[d.Status], "%s", pad(c.term("term.health", string(d.Status)), 8))
+				c.printf("%s%s\n", pad(c.term("term.area", d.Area), 11), d.Detail)
 				if d.Mend != "" {
-					c.styled(bold, "%19srun: %s\n", "", d.Mend)
+					c.styled(bold, "%s", c.words.Say("cli.run", "", d.Mend))
 				}
 			}
 		})
@@ -166,31 +166,31 @@ func (c *cli) doctorCommand() *cobra.Command {
 		}
 		return err
 	})
-	cmd.Flags().BoolVar(&fix, "fix", false, "rebuild everything that can be derived from repo.git")
+	cmd.Flags().BoolVar(&fix, "fix", false, c.words.Say("help.rebuild-everything-can-derived"))
 	return cmd
 }
 
 func (c *cli) conventionCommands() []*cobra.Command {
 	var lang string
-	initialise := c.command("init [DIR]", "Start with example checklists, or adopt your own folder", "", func(args []string) error {
+	initialise := c.command("init [DIR]", c.words.Say("help.start-example-checklists-adopt"), "", func(args []string) error {
 		conventions, err := c.InitConventions(strings.Join(args, ""), lang)
 		if err != nil {
 			return err
 		}
 		if conventions != nil && conventions.Source != "store" && !c.json {
-			defer c.say("%s takes precedence, so agents are sent to %s", conventions.Source, conventions.Dir)
+			defer c.tell("cli.takes-precedence-agents-sent", conventions.Source, conventions.Dir)
 		}
-		return c.done(conventions, "the checklists are in %s; edit them there, and each session is told to read the index", c.Root.Checklists())
+		return c.done(conventions, "cli.checklists-edit-them-there", c.Root.Checklists())
 	})
-	initialise.Flags().StringVar(&lang, "lang", "", "the examples' language: en or zh (default: the language setting)")
-	conventions := c.command("conventions", "Set up checklists that agents must read before they work", "retro conventions init\nretro set guard=true", func([]string) error {
-		return usagef("say what to do: retro conventions init [DIR]")
+	initialise.Flags().StringVar(&lang, "lang", "", c.words.Say("help.examples-language-en-zh"))
+	conventions := c.command("conventions", c.words.Say("help.set-up-checklists-agents"), "retro conventions init\nretro set guard=true", func([]string) error {
+		return usagef("cli.say-what-do-retro")
 	})
 	conventions.AddCommand(initialise)
 	var options auditOptions
-	audit := c.command("audit", "List which sessions read the checklists before they worked", "retro audit --check", func([]string) error { return c.audit(options) })
-	audit.Flags().Var(since{&options.from}, "since", "the sessions since a date or within an age (default 7d)")
-	audit.Flags().BoolVar(&options.check, "check", false, "exit 1 if a session worked without a read")
+	audit := c.command("audit", c.words.Say("help.list-sessions-read-checklists"), "retro audit --check", func([]string) error { return c.audit(options) })
+	audit.Flags().Var(since{&options.from}, "since", c.words.Say("help.sessions-since-date-within"))
+	audit.Flags().BoolVar(&options.check, "check", false, c.words.Say("help.exit-1-if-session"))
 	return []*cobra.Command{conventions, audit}
 }
 
@@ -206,13 +206,13 @@ func (c *cli) audit(options auditOptions) error {
 	}
 	missed := len(slices.DeleteFunc(slices.Clone(rows), func(r app.AuditRow) bool { return !r.Missed }))
 	if len(rows) > 0 {
-		c.headline = fmt.Sprintf("%d of %s worked without reading the index", missed, text.Count(len(rows), "session"))
+		c.headline = c.words.Say("cli.worked-without-reading-index", missed, words.Count(len(rows), "session"))
 	}
-	err = list(c, rows, "session", cmp.Or(mark(inUse, "no session has heard the doorbell in that time"), `there are no checklists; start with "retro conventions init"`),
-		[]string{"SESSION", "HOST", "LAST", "RINGS", "READS", "DENIALS", "RESULT"}, func(r app.AuditRow) []string {
-			result := cmp.Or(mark(r.Missed, "MISSED"), "ok") + mark(r.StoodDown, ", the guard stood down")
-			result += mark(r.Triggers.Fired > 0, "; triggers "+app.Activity{Tally: r.Triggers}.Summary())
-			return []string{r.Session, r.Host, app.Ago(&r.Last), strconv.Itoa(r.Rings), strconv.Itoa(r.Reads), strconv.Itoa(r.Denials), result}
+	err = list(c, rows, "session", cmp.Or(mark(inUse, c.words.Say("cli.no-session-heard-doorbell")), c.words.Say("cli.there-no-checklists-start")),
+		[]string{c.words.Say("cli.column.session"), c.words.Say("cli.column.host"), c.words.Say("cli.column.last"), c.words.Say("cli.column.rings"), c.words.Say("cli.column.reads"), c.words.Say("cli.column.denials"), c.words.Say("cli.column.result")}, func(r app.AuditRow) []string {
+			result := cmp.Or(mark(r.Missed, c.words.Say("cli.column.missed")), c.term("term.health", "ok")) + mark(r.StoodDown, c.words.Say("cli.guard-stood-down"))
+			result += mark(r.Triggers.Fired > 0, c.words.Say("cli.triggers", app.Activity{Tally: r.Triggers}.Summary()))
+			return []string{r.Session, r.Host, c.words.Tell(app.Ago(&r.Last)), strconv.Itoa(r.Rings), strconv.Itoa(r.Reads), strconv.Itoa(r.Denials), result}
 		})
 	if err == nil && !c.json {
 		err = c.listFired(app.FiredIn(rows))
@@ -229,7 +229,7 @@ func (c *cli) listFired(fired []app.Fired) error {
 		return nil
 	}
 	c.printf("\n")
-	return list(c, fired, "skill", "", []string{"SKILL!", "TRIGGERS"}, func(f app.Fired) []string { return []string{f.Name, f.Summary()} })
+	return list(c, fired, "skill", "", []string{c.words.Say("cli.column.skill") + "!", c.words.Say("cli.column.triggers")}, func(f app.Fired) []string { return []string{f.Name, c.words.Tell(f.Summary())} })
 }
 
 func (c *cli) settingCommands() []*cobra.Command {
@@ -238,33 +238,34 @@ func (c *cli) settingCommands() []*cobra.Command {
 		if err != nil {
 			return err
 		}
-		return list(c, entries, "setting", "", []string{"KEY!", "VALUE", "LAYER!", "MEANING"}, func(e settings.Entry) []string {
+		return list(c, entries, "setting", "", []string{c.words.Say("cli.column.key") + "!", c.words.Say("cli.column.value"), c.words.Say("cli.column.layer") + "!", c.words.Say("cli.column.meaning")}, func(e settings.Entry) []string {
 			value := fmt.Sprint(e.Value)
 			if names, ok := e.Value.([]string); ok {
 				value = strings.Join(names, ",")
 			}
-			return []string{e.Name, cmp.Or(value, "-"), string(e.Layer), e.Meaning}
+			return []string{e.Name, cmp.Or(value, "-"), c.term("term.layer", string(e.Layer)), c.words.Tell(e.Meaning)}
 		})
 	}
-	changed := func(err error, message string) error {
+	changed := func(err error, key, what string) error {
 		if err != nil {
 			return err
 		} else if c.json {
 			return config(nil)
 		}
-		c.say("%s", message)
+		c.words = c.speakerFor(nil) // the language may be what changed
+		c.tell(key, what)
 		return nil
 	}
-	set := c.command("set KEY=VALUE...", "Change settings; they apply at once", "retro set autoPromote=false promptBudget=2000\nretro set 'ignoreProjects=~/secret,github.com/client/*'", func(args []string) error {
+	set := c.command("set KEY=VALUE...", c.words.Say("help.change-settings-they-apply"), "retro set autoPromote=false promptBudget=2000\nretro set 'ignoreProjects=~/secret,github.com/client/*'", func(args []string) error {
 		layer, err := settings.Parse(args)
 		if err != nil {
 			return err
 		}
-		return changed(c.Set(layer), "set "+strings.Join(args, " "))
+		return changed(c.Set(layer), "cli.set", strings.Join(args, " "))
 	})
-	reset := c.command("reset [KEY...]", "Return settings, by default all but ignoreProjects, to their defaults", "", func(keys []string) error {
-		return changed(c.Reset(keys), "reset "+cmp.Or(strings.Join(keys, ", "), "every setting but ignoreProjects"))
+	reset := c.command("reset [KEY...]", c.words.Say("help.return-settings-default-all"), "", func(keys []string) error {
+		return changed(c.Reset(keys), "cli.reset", cmp.Or(strings.Join(keys, ", "), c.words.Say("cli.every-setting-but-ignoreprojects")))
 	})
 	set.ValidArgs, reset.ValidArgs = settings.Names(), settings.Names()
-	return []*cobra.Command{c.command("config", "List the settings, each with the layer that set it", "", config), set, reset}
+	return []*cobra.Command{c.command("config", c.words.Say("help.list-settings-each-layer"), "", config), set, reset}
 }

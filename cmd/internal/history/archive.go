@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 const (
@@ -42,7 +43,7 @@ func keeperOf(path string) *host.Host {
 func (found *Found) addArchive(h *host.Host) {
 	sessions, err := h.Sessions.Archive.List(context.Background())
 	if err != nil {
-		found.Unreadable = append(found.Unreadable, fmt.Sprintf("cannot list the sessions of %s: %v", h.Title, err))
+		found.Unreadable = append(found.Unreadable, words.Of("history.cannot-list-sessions", h.Title, err))
 		return
 	}
 	shared := &archive{Archive: h.Sessions.Archive, waiting: map[string]host.Exported{}}

@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -56,7 +57,7 @@ func TestOnlyTheSessionsToBeReadAreExportedAndManyAtOnce(t *testing.T) {
 		},
 	}}})
 	turns, report := readAll(t, found.Files[10:])
-	if turns != 89 || len(report.Whole) != 89 || !slices.Equal(asked, []int{40, 40, 10}) || !slices.Equal(report.Problems, []string{"A session 50: cannot be read: it is gone"}) {
+	if turns != 89 || len(report.Whole) != 89 || !slices.Equal(asked, []int{40, 40, 10}) || words.Clauses(report.Problems...).En != "A session 50: cannot be read: it is gone" {
 		t.Errorf("got %d turns from batches of %v, with %q", turns, asked, report.Problems)
 	}
 }
@@ -79,7 +80,7 @@ func TestAnExportIsReadAsPeopleSaveIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if turns, report := readAll(t, found.Files); turns != 4 || report.Skipped() != 1 || !strings.Contains(report.Problems[0], "cut: ") {
+	if turns, report := readAll(t, found.Files); turns != 4 || report.Skipped() != 1 || !strings.Contains(report.Problems[0].En, "cut: ") {
 		t.Errorf("got %d turns, with %q", turns, report.Problems)
 	}
 }

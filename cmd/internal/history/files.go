@@ -59,7 +59,7 @@ type Found struct {
 	Files []*File
 	// Legacy lists the data folders of the dsh-retro plugin.
 	Legacy     []string
-	Unreadable []string
+	Unreadable []words.Text
 }
 
 // HostDirs lists the folders and archives where hosts keep transcripts, in the home in use and in each connected one.
@@ -92,7 +92,7 @@ func Find(root home.Root, paths []string) (*Found, error) {
 	var names []string
 	add := func(path string) {
 		if info, err := os.Stat(path); err != nil {
-			found.Unreadable = append(found.Unreadable, err.Error())
+			found.Unreadable = append(found.Unreadable, words.From(err))
 		} else if info.Mode().IsRegular() && infos[path] == nil {
 			names, infos[path] = append(names, path), info
 		}
@@ -111,7 +111,7 @@ func Find(root home.Root, paths []string) (*Found, error) {
 		_ = filepath.WalkDir(real, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
-				found.Unreadable = append(found.Unreadable, err.Error())
+				found.Unreadable = append(found.Unreadable, words.From(err))
 			case entry.IsDir() && entry.Name() == ".git":
 				return fs.SkipDir
 			case entry.IsDir() && isLegacy(path):

@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -31,11 +32,11 @@ type Options struct {
 
 // Report says what could not be read.
 type Report struct {
-	Transcripts  int      `json:"transcripts"`
-	BadLines     int      `json:"badLines"`
-	UnknownFiles int      `json:"unknownFiles"`
-	CutOff       int      `json:"cutOffFiles"`
-	Problems     []string `json:"problems"`
+	Transcripts  int          `json:"transcripts"`
+	BadLines     int          `json:"badLines"`
+	UnknownFiles int          `json:"unknownFiles"`
+	CutOff       int          `json:"cutOffFiles"`
+	Problems     []words.Text `json:"problems"`
 	// Whole holds the stamps of the files that were read with nothing left out.
 	Whole map[string]string `json:"-"`
 }
@@ -46,9 +47,9 @@ func (r Report) Skipped() int { return r.BadLines + r.UnknownFiles + r.CutOff }
 const maxProblems = 20
 
 // Problem adds to the list, which is kept short.
-func (r *Report) Problem(format string, args ...any) {
+func (r *Report) Problem(key string, args ...any) {
 	if len(r.Problems) < maxProblems {
-		r.Problems = append(r.Problems, fmt.Sprintf(format, args...))
+		r.Problems = append(r.Problems, words.Of(key, args...))
 	}
 }
 
@@ -96,7 +97,7 @@ func Read(files []*File, o Options, learn func(skillgen.Turn) error) (Report, er
 			}
 		}
 	}()
-	report := Report{Problems: []string{}, Whole: map[string]string{}}
+	report := Report{Problems: []words.Text{}, Whole: map[string]string{}}
 	done, total := int64(0), sizeOf(files)
 	projectOf := map[string]string{}
 	for r := range ordered {
@@ -144,22 +145,22 @@ func joinParent(turn skillgen.Turn, projectOf map[string]string) {
 
 func (report *Report) add(r *reading) {
 	for _, warning := range r.warnings {
-		report.Problem("%s: %s", r.Path, warning)
+		report.Problem("common.labelled", r.Path, warning)
 	}
 	switch {
 	case !r.known && r.err != nil:
 		report.UnknownFiles++
-		report.Problem("%s: cannot be read: %v", r.Path, r.err)
+		report.Problem("history.cannot-read", r.Path, r.err)
 		return
 	case !r.known:
 		report.UnknownFiles++
-		report.Problem("%s: not a transcript of %s", r.Path, HostTitles())
+		report.Problem("history.not-transcript", r.Path, HostTitles())
 		return
 	case r.err != nil:
 		report.CutOff++
-		report.Problem("%s: cut off or damaged (%v); what came before was read", r.Path, r.err)
+		report.Problem("history.cut-off-damaged-what", r.Path, r.err)
 	case r.bad > 0:
-		report.Problem("%s: %d of its lines are not JSON records, or are longer than the limit of %d MB", r.Path, r.bad, jsonl.MaxLine>>20)
+		report.Problem("history.lines-not-json-records", r.Path, r.bad, jsonl.MaxLine>>20)
 	}
 	report.Transcripts, report.BadLines = report.Transcripts+1, report.BadLines+r.bad
 	if !r.filtered && r.err == nil {

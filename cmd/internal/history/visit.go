@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/skillgen"
 )
 
@@ -39,7 +40,7 @@ type Visitor struct {
 // Visit reads the files on every core, in no order, each with a visitor of its own.
 // skip, if set, passes over files, which still show which folders belong to an ignored origin.
 func Visit(files []*File, o Options, skip func(*File) bool, visitorOf func(*File) Visitor) Report {
-	report, all := Report{Problems: []string{}, Whole: map[string]string{}}, files
+	report, all := Report{Problems: []words.Text{}, Whole: map[string]string{}}, files
 	if skip != nil {
 		files = slices.DeleteFunc(slices.Clone(files), skip)
 	}

@@ -1,7 +1,6 @@
 package hostskills
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 )
 
@@ -24,7 +24,7 @@ type answer struct {
 	err        error
 }
 
-func (d *dotfiles) claim(dir string) string {
+func (d *dotfiles) claim(dir string) words.Text {
 	parent := filepath.Dir(dir)
 	if d.answers == nil {
 		d.answers = map[string][]answer{}
@@ -34,15 +34,15 @@ func (d *dotfiles) claim(dir string) string {
 	}
 	for _, a := range d.answers[parent] {
 		if a.err != nil {
-			return fmt.Sprintf("the repository %s may track it, and cannot be asked: %v", a.repository, a.err)
+			return words.Of("hostskills.repository-may-track-cannot", a.repository, a.err)
 		} else if slices.ContainsFunc(a.tracked, func(path string) bool { return files.Within(dir, path) }) {
-			return "the repository " + a.repository + " tracks it"
+			return words.Of("hostskills.repository-tracks", a.repository)
 		}
 	}
 	if source := chezmoiSource(dir); source != "" {
-		return "chezmoi manages it, from " + source
+		return words.Of("hostskills.chezmoi-manages-from", source)
 	}
-	return ""
+	return words.Text{}
 }
 
 func askRepositories(dir string) (answers []answer) {

@@ -3,7 +3,6 @@ package hostskills
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,7 +23,7 @@ type Found struct {
 	// Main is its SKILL.md, if it is the person's own to move.
 	Main string
 	// LeftBecause says why it is not.
-	LeftBecause string
+	LeftBecause words.Text
 	// AdoptedAs is its name, if Path is the link that adopting left.
 	AdoptedAs string
 }
@@ -33,7 +32,7 @@ const maxDepth = 6
 
 type search struct {
 	*Machine
-	claim func(dir, main string) (leftBecause string)
+	claim func(dir, main string) (leftBecause words.Text)
 	found []Found
 }
 
@@ -59,7 +58,7 @@ func (m *Machine) Find(paths []string) ([]Found, error) {
 
 // othersIn lists the skills in a folder that are not the store's, whoever manages them.
 func (m *Machine) othersIn(f *Folder) []Found {
-	s := &search{Machine: m, claim: func(_, _ string) string { return "" }}
+	s := &search{Machine: m, claim: func(_, _ string) words.Text { return words.Text{} }}
 	s.enterHosts(f)
 	return slices.DeleteFunc(s.found, func(found Found) bool { return found.AdoptedAs != "" })
 }
@@ -101,7 +100,7 @@ func (s *search) enterHosts(f *Folder) {
 func (s *search) enter(dir string, depth int, deep bool) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.leave(dir, "it cannot be read: %v", errors.Unwrap(err))
+		s.leave(dir, "hostskills.cannot-read", errors.Unwrap(err))
 	}
 	for _, entry := range entries {
 		if entry.Name() != adopted.WorkFolder && !skill.Litter(entry.Name()) {
@@ -110,8 +109,8 @@ func (s *search) enter(dir string, depth int, deep bool) {
 	}
 }
 
-func (s *search) leave(path, format string, args ...any) {
-	s.found = append(s.found, Found{Path: path, LeftBecause: fmt.Sprintf(format, args...)})
+func (s *search) leave(path, key string, args ...any) {
+	s.found = append(s.found, Found{Path: path, LeftBecause: words.Of(key, args...)})
 }
 
 func (s *search) visit(path string, depth int, deep bool) {
@@ -124,10 +123,10 @@ func (s *search) visit(path string, depth int, deep bool) {
 	target, notLink := os.Readlink(path)
 	switch main := skill.MainFileIn(path); {
 	case notLink == nil:
-		s.leave(path, "it is a link to %s", target)
+		s.leave(path, "hostskills.link", target)
 	case main != "":
-		if why := s.claim(path, main); why != "" {
-			s.leave(path, "%s", why)
+		if why := s.claim(path, main); !why.IsZero() {
+			s.leave(path, "common.whole", why)
 		} else {
 			s.found = append(s.found, Found{Path: path, Main: main})
 		}
@@ -136,7 +135,7 @@ func (s *search) visit(path string, depth int, deep bool) {
 			s.enter(path, depth, deep)
 		}
 	case depth <= 1 && isFlatSkill(path):
-		s.leave(path, `it is a single file, and no folder; "retro add" takes a copy`)
+		s.leave(path, "hostskills.single-file-no-folder")
 	}
 }
 

@@ -74,7 +74,7 @@ func TestWhatAnotherToolManagesIsLeftAlone(t *testing.T) {
 			if err != nil || len(found) != 1 {
 				t.Fatalf("want one skill; got %+v, %v", found, err)
 			}
-			if mayMove := found[0].Main != ""; mayMove != (c.because == "") || !strings.Contains(found[0].LeftBecause, c.because) {
+			if mayMove := found[0].Main != ""; mayMove != (c.because == "") || !strings.Contains(found[0].LeftBecause.En, c.because) {
 				t.Errorf("want it left because %q; got %+v", c.because, found[0])
 			}
 		})
@@ -96,7 +96,7 @@ func TestASkillThatAMoveWouldBreakIsTied(t *testing.T) {
 			t.Fatal(err)
 		}
 		main, _ := os.ReadFile(filepath.Join(dir, skill.MainFile))
-		if got, _ := Tie(dir, listing, skill.Folder{skill.MainFile: {Data: main}}); (got == "") != (want == "") || !strings.Contains(got, want) {
+		if got, _ := Tie(dir, listing, skill.Folder{skill.MainFile: {Data: main}}); got.IsZero() != (want == "") || !strings.Contains(got.En, want) {
 			t.Errorf("%s: want %q; got %q", script, want, got)
 		}
 	}

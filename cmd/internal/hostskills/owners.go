@@ -3,7 +3,6 @@ package hostskills
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 )
 
 // owners finds out who, besides the person, manages a skill's folder. That tool would undo a move, or break on it.
@@ -25,63 +25,63 @@ func newOwners(folders Folders) *owners {
 	return &owners{folders: folders, locks: map[string]map[string]json.RawMessage{}}
 }
 
-// claim says why the folder must stay where it is, or "".
-func (o *owners) claim(dir, main string) string {
-	for _, claim := range []func(string) string{o.byHost, o.byLinkedFolder, o.byProject, o.dotfiles.claim} {
-		if why := claim(dir); why != "" {
+// claim says why the folder must stay where it is, if it must.
+func (o *owners) claim(dir, main string) words.Text {
+	for _, claim := range []func(string) words.Text{o.byHost, o.byLinkedFolder, o.byProject, o.dotfiles.claim} {
+		if why := claim(dir); !why.IsZero() {
 			return why
 		}
 	}
 	if target, err := os.Readlink(main); err == nil {
-		return fmt.Sprintf("its %s is a link to %s", skill.MainFile, target)
+		return words.Of("hostskills.its-is-a-link-to", skill.MainFile, target)
 	}
 	return o.byInstaller(dir, main)
 }
 
-func (o *owners) byHost(dir string) string {
+func (o *owners) byHost(dir string) words.Text {
 	folder := o.folders.around(dir)
 	if folder == nil {
 		for _, h := range hooks.Hosts {
 			if files.Within(files.Real(h.Dir()), dir) {
-				return h.Title + " manages it"
+				return words.Of("hostskills.manages", h.Title)
 			}
 		}
-		return ""
+		return words.Text{}
 	}
 	for ; dir != folder.Path; dir = filepath.Dir(dir) {
 		switch {
 		case files.Exists(filepath.Join(dir, ".codex-system-skills.marker")) || dir == filepath.Join(folder.Path, ".system"):
-			return "it is one of Codex's own"
+			return words.Of("hostskills.one-codex-own")
 		case files.Exists(filepath.Join(dir, ".claude-plugin", "plugin.json")) || files.Exists(filepath.Join(dir, ".codex-plugin", "plugin.json")):
-			return "it belongs to a plugin"
+			return words.Of("hostskills.belongs-plugin")
 		case filepath.Base(dir)[0] == '.':
-			return "it lies in a hidden folder, which some tool may manage"
+			return words.Of("hostskills.lies-hidden-folder-some")
 		}
 	}
-	return ""
+	return words.Text{}
 }
 
 // byLinkedFolder is for a host's folder that really lies elsewhere, such as among dotfiles or on a drive that other machines share.
-func (o *owners) byLinkedFolder(dir string) string {
+func (o *owners) byLinkedFolder(dir string) words.Text {
 	folder := o.folders.around(dir)
 	if folder == nil {
-		return ""
+		return words.Text{}
 	}
 	isOwnFolder := func(spelling string) bool {
 		leadsIntoCheckout := files.IsLink(filepath.Dir(spelling)) && files.CheckoutAround(folder.Path) != ""
 		return !files.IsLink(spelling) && !leadsIntoCheckout
 	}
 	if slices.ContainsFunc(folder.Spellings, isOwnFolder) {
-		return ""
+		return words.Text{}
 	}
-	return fmt.Sprintf("%s is linked to %s", folder.Spellings[0], folder.Path)
+	return words.Of("hostskills.linked", folder.Spellings[0], folder.Path)
 }
 
-func (o *owners) byProject(dir string) string {
+func (o *owners) byProject(dir string) words.Text {
 	if top := o.folders.CheckoutOf(dir); top != "" {
-		return fmt.Sprintf("it belongs to the project in %s; \"retro add\" takes a copy for that project", top)
+		return words.Of("hostskills.belongs-project-retro-add", top)
 	}
-	return ""
+	return words.Text{}
 }
 
 // installerMarks are the files that skill installers leave in a folder, to update it by.
@@ -91,22 +91,22 @@ var installerMarks = []struct{ file, installer string }{
 	{".clawdhub/origin.json", "clawhub"},
 }
 
-func (o *owners) byInstaller(dir, main string) string {
+func (o *owners) byInstaller(dir, main string) words.Text {
 	for _, mark := range installerMarks {
 		if files.Exists(filepath.Join(dir, mark.file)) {
-			return fmt.Sprintf("%s installed it, as its %s shows", mark.installer, mark.file)
+			return words.Of("hostskills.installed-shows", mark.installer, mark.file)
 		}
 	}
 	header := headerOf(main)
 	if header.Metadata["github-tree-sha"] != "" {
-		return `"gh skill" installed it, as its metadata shows`
+		return words.Of("hostskills.gh-skill-installed-metadata")
 	}
 	for _, lock := range lockFilesFor(dir) {
 		if locked := o.locked(lock); locked[filepath.Base(dir)] != nil || locked[header.Name] != nil {
-			return "a skill installer manages it: " + lock + " lists it"
+			return words.Of("hostskills.skill-installer-manages-lists", lock)
 		}
 	}
-	return ""
+	return words.Text{}
 }
 
 // lockFilesFor lists where "npx skills" and its like record what they installed, into any host's folder.

@@ -1,7 +1,6 @@
 package hostskills
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,19 +11,20 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 )
 
-// Tie says how a skill depends on where its folder lies, so that a move would break it. It is "" if it does not.
+// Tie says how a skill depends on where its folder lies, so that a move would break it. It is empty if it does not.
 // needs names the skills beside it that must lie beside it in the store too.
-func Tie(dir string, listing *skill.Listing, folder skill.Folder) (tie string, needs []string) {
+func Tie(dir string, listing *skill.Listing, folder skill.Folder) (tie words.Text, needs []string) {
 	for _, local := range listing.Local {
 		path := filepath.Join(dir, local.Path)
 		target, err := os.Readlink(path)
 		if err == nil && !filepath.IsAbs(target) && !files.Within(dir, filepath.Join(filepath.Dir(path), target)) {
-			return fmt.Sprintf("its %s is a link to %s, which a move would break", local.Path, target), nil
+			return words.Of("hostskills.link-move-would-break", local.Path, target), nil
 		}
 		if local.Path == ".git" && !isFolder(path) {
-			return "it is a worktree or a submodule of another repository", nil
+			return words.Of("hostskills.worktree-submodule-another-repository"), nil
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(folder)) {
@@ -35,12 +35,12 @@ func Tie(dir string, listing *skill.Listing, folder skill.Folder) (tie string, n
 		for _, outside := range slices.Concat(spelledOutside(dir, file, content), computedOutside(dir, file, content)) {
 			if filepath.Dir(outside) != filepath.Dir(dir) || skill.MainFileIn(outside) == "" {
 				relative, _ := filepath.Rel(dir, outside)
-				return fmt.Sprintf("its %s refers to %s, which would not move with it", file, filepath.ToSlash(relative)), nil
+				return words.Of("hostskills.refers-would-not-move", file, filepath.ToSlash(relative)), nil
 			}
 			needs = append(needs, filepath.Base(outside))
 		}
 	}
-	return "", needs
+	return words.Text{}, needs
 }
 
 // spelledOutside returns what a file's "../" paths lead to outside the skill, from its own folder or else from the skill's.

@@ -19,6 +19,7 @@ import (
 	"github.com/retro/retro/internal/detach"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 )
 
 // Program is what takes a request: a host's name, or else a command line.
@@ -46,7 +47,7 @@ type Question struct {
 }
 
 // ErrTooMuchOutput means that the program was stopped at Question.MaxOutput.
-var ErrTooMuchOutput = errors.New("it printed too much")
+var ErrTooMuchOutput = words.Error("oneshot.printed-too-much")
 
 // Ask runs the program until it ends or ctx does, and returns the model's answer.
 func (p Program) Ask(ctx context.Context, q Question) ([]byte, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/words"
 )
 
 type distillPlan struct {
@@ -18,7 +19,7 @@ type distillPlan struct {
 func planDistill(a app.App, project, with string) (distillPlan, error) {
 	choices := a.DistillPrograms()
 	if with != "" && !slices.Contains(choices, with) {
-		return distillPlan{}, &refusal{http.StatusBadRequest, `the panel sends only to a host that is installed, or to the command that you last gave "retro distill --with"`}
+		return distillPlan{}, &refusal{http.StatusBadRequest, words.Of("panel.panel-sends-only-host")}
 	}
 	plan, err := a.PlanDistill(app.Distilling{Project: project, All: project == "", With: with})
 	return distillPlan{plan, choices, err == nil && a.IsAgreed(plan)}, err
@@ -38,11 +39,11 @@ func distill(a app.App, r request) (any, error) {
 	if err != nil {
 		return nil, err
 	} else if plan.Token != r.Token {
-		return nil, &refusal{http.StatusConflict, "the request has changed since it was shown, so nothing was sent"}
+		return nil, &refusal{http.StatusConflict, words.Of("panel.request-changed-since-shown")}
 	}
 	results, err := a.Distill(context.Background(), plan.DistillPlan, app.Sending{})
 	if err != nil && len(results) > 0 {
-		a.Notify(err.Error())
+		a.Notify(words.From(err))
 		return results, nil
 	}
 	return results, err

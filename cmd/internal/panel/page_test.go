@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/retro/retro/internal/settings"
+	"github.com/retro/retro/internal/words"
 )
 
 // catalogue reads one exported object of a language's module, which has a key on each line.
@@ -43,9 +44,8 @@ func TestNoTranslationIsMissing(t *testing.T) {
 			t.Errorf("%s: %q and %q take different values", key, wording, chinese[key])
 		}
 	}
-	fromServer := catalogue(t, "zh", "fromServer")
 	for _, setting := range settings.Defaults().Entries() {
-		if !setting.Deployment && fromServer["setting."+setting.Name] == "" {
+		if setting.Meaning.Zh == "" {
 			t.Errorf("the setting %s has no Chinese", setting.Name)
 		}
 	}
@@ -57,9 +57,8 @@ func TestEveryHoldHasItsChinese(t *testing.T) {
 	if len(holds) == 0 {
 		t.Fatal("found no holds:", err)
 	}
-	fromServer := catalogue(t, "zh", "fromServer")
 	for _, hold := range holds {
-		if fromServer["reason."+string(hold[1])] == "" {
+		if words.Term("term.hold", string(hold[1])).Zh == "" {
 			t.Errorf("%q has no Chinese", hold[1])
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
 )
@@ -78,7 +79,7 @@ func listed(r app.Reading, err error) (any, error) {
 
 func versionIn(q url.Values, key string) (version repo.Hash, err error) {
 	if err := version.UnmarshalText([]byte(q.Get(key))); err != nil {
-		return version, &refusal{http.StatusBadRequest, key + ": " + err.Error()}
+		return version, &refusal{http.StatusBadRequest, words.Labelled(key, err)}
 	}
 	return version, nil
 }
@@ -94,7 +95,7 @@ func readFile(a app.App, q url.Values) (any, error) {
 	}
 	file, found := folder[q.Get("path")]
 	if !found {
-		return nil, &refusal{http.StatusNotFound, "that version has no such file"}
+		return nil, &refusal{http.StatusNotFound, words.Of("panel.version-no-such-file")}
 	}
 	return documentOf(q.Get("path"), file.Data), nil
 }

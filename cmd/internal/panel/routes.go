@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
 )
@@ -66,7 +67,7 @@ func changes() map[string]func(app.App, request) (any, error) {
 	return map[string]func(app.App, request) (any, error){
 		"promote": func(a app.App, r request) (any, error) {
 			if side := repo.Side(r.Side); side != repo.Markers && side != repo.Ours && side != repo.Theirs {
-				return nil, &refusal{400, `side must be "ours" or "theirs"`}
+				return nil, &refusal{400, words.Of("panel.side-must-ours-theirs")}
 			}
 			return a.Promote(cmp.Or(r.Name, r.Skeleton), app.Approval{Project: r.Project, Token: r.Token, Side: repo.Side(r.Side), Share: r.Share, ShareTo: r.To})
 		},
@@ -81,14 +82,14 @@ func changes() map[string]func(app.App, request) (any, error) {
 		"rollback": func(a app.App, r request) (any, error) { return a.Rollback(r.Name, r.Commit) },
 		"scope": func(a app.App, r request) (any, error) {
 			if r.Scope == "" { // which would mean the folder that the panel was started in
-				return nil, &refusal{400, "scope is missing"}
+				return nil, &refusal{400, words.Of("panel.scope-missing")}
 			}
 			scope, err := a.Scope(r.Name, r.Scope)
 			return map[string]string{"scope": scope}, err
 		},
 		"forget": func(a app.App, r request) (any, error) {
 			if r.Name == "" {
-				return nil, &refusal{400, "name is missing"}
+				return nil, &refusal{400, words.Of("panel.name-missing")}
 			}
 			return a.Forget(app.Forgetting{What: r.Name, Project: r.Project, Reason: r.Reason, ForTeam: r.Team})
 		},

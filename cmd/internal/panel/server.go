@@ -20,6 +20,7 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 )
 
@@ -56,10 +57,13 @@ func Serve(ctx context.Context, a app.App, port int, ready func(url string)) err
 // refusal is an error with its HTTP status.
 type refusal struct {
 	status int
-	reason string
+	reason words.Text
 }
 
-func (r *refusal) Error() string { return r.reason }
+func (r *refusal) Error() string { return r.Wording().En }
+
+// Wording is the error in each language.
+func (r *refusal) Wording() words.Text { return r.reason }
 
 // Handler serves the page and the API. With no token it relies on Host and Origin alone, as DSH's own API does.
 func Handler(a app.App, token string) http.Handler {
@@ -84,11 +88,11 @@ func handler(a app.App, admit func(*http.Request) *refusal) http.Handler {
 			servePage(w, http.StatusOK)
 		case refused == nil:
 			result, err := call(a, w, r)
-			respond(w, result, err)
+			respond(w, speakerFor(r), result, err)
 		case isPage && refused.status == http.StatusUnauthorized: // it holds no data, and explains in the reader's language
 			servePage(w, refused.status)
 		default:
-			respond(w, nil, refused)
+			respond(w, speakerFor(r), nil, refused)
 		}
 	})
 }
@@ -97,16 +101,16 @@ func handler(a app.App, admit func(*http.Request) *refusal) http.Handler {
 func admit(r *http.Request, token string) *refusal {
 	host := (&url.URL{Host: r.Host}).Hostname()
 	if !strings.EqualFold(host, "localhost") && !net.ParseIP(host).IsLoopback() {
-		return &refusal{http.StatusForbidden, "the panel answers only on loopback"}
+		return &refusal{http.StatusForbidden, words.Of("panel.panel-answers-only-on")}
 	}
 	origin := r.Header.Get("Origin")
 	ownOrigin := slices.Contains([]string{"", "http://" + r.Host, "https://" + r.Host}, origin)
 	if !ownOrigin || r.Header.Get("Sec-Fetch-Site") == "cross-site" {
-		return &refusal{http.StatusForbidden, "the panel does not answer other sites"}
+		return &refusal{http.StatusForbidden, words.Of("panel.panel-does-not-answer")}
 	}
 	given := cmp.Or(r.URL.Query().Get("token"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 	if token != "" && subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
-		return &refusal{http.StatusUnauthorized, `the token is missing or old; open the URL that "retro ui" printed`}
+		return &refusal{http.StatusUnauthorized, words.Of("panel.token-missing-old-open")}
 	}
 	return nil
 }
@@ -119,21 +123,21 @@ func call(a app.App, w http.ResponseWriter, r *http.Request) (any, error) {
 	case isQuery && r.Method == http.MethodGet:
 		return query(a, r.URL.Query())
 	case !isQuery && !isChange:
-		return nil, &refusal{http.StatusNotFound, "there is no such route"}
+		return nil, &refusal{http.StatusNotFound, words.Of("panel.there-no-such-route")}
 	case !isChange || r.Method != http.MethodPost:
-		return nil, &refusal{http.StatusMethodNotAllowed, "reading takes GET, and a change takes POST"}
+		return nil, &refusal{http.StatusMethodNotAllowed, words.Of("panel.reading-takes-get-change")}
 	}
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
-		return nil, &refusal{http.StatusUnsupportedMediaType, "a change must be sent as application/json"}
+		return nil, &refusal{http.StatusUnsupportedMediaType, words.Of("panel.change-must-sent-application")}
 	}
 	var raw json.RawMessage
 	var body request
 	var tooLarge *http.MaxBytesError
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody)).Decode(&raw)
 	if errors.As(err, &tooLarge) {
-		return nil, &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %d MB", maxBody>>20)}
+		return nil, &refusal{http.StatusRequestEntityTooLarge, words.Of("panel.request-larger-limit-mb", maxBody>>20)}
 	} else if err = cmp.Or(err, json.Unmarshal(raw, &body)); err != nil {
-		return nil, &refusal{http.StatusBadRequest, "the request is not the JSON object expected: " + err.Error()}
+		return nil, &refusal{http.StatusBadRequest, words.Of("panel.request-not-json-object", err)}
 	}
 	body.raw = raw
 	a, notices := a.Collecting()
@@ -142,13 +146,21 @@ func call(a app.App, w http.ResponseWriter, r *http.Request) (any, error) {
 	if handle := undoHandle(); handle != "" && err == nil {
 		w.Header().Set(undoHeader, string(handle))
 	}
-	if told := notices(); told != "" {
+	if told := speakerFor(r).Tell(notices()); told != "" {
 		w.Header().Set(noticeHeader, url.PathEscape(text.Cut(told, maxNotice)))
 	}
 	return answer, err
 }
 
-func respond(w http.ResponseWriter, result any, err error) {
+// speakerFor speaks the language that the page is showing, and English to any other client.
+func speakerFor(r *http.Request) words.Speaker {
+	if r.URL.Query().Get("lang") == "zh" {
+		return "zh"
+	}
+	return "en"
+}
+
+func respond(w http.ResponseWriter, speaker words.Speaker, result any, err error) {
 	w.Header().Set("Content-Type", "application/json")
 	var refused *refusal
 	var notFound *review.NotFound
@@ -168,11 +180,11 @@ func respond(w http.ResponseWriter, result any, err error) {
 	}
 	if err != nil {
 		result = struct {
-			Error  string      `json:"error"`
+			Error  words.Text  `json:"error"`
 			Doubts []app.Doubt `json:"doubts,omitempty"`
-		}{err.Error(), app.DoubtsIn(err)}
+		}{words.From(err), app.DoubtsIn(err)}
 	} else if result == nil {
 		result = struct{}{}
 	}
-	_ = json.NewEncoder(w).Encode(result) // the browser has gone
+	_ = json.NewEncoder(w).Encode(speaker.Translated(result)) // the browser has gone
 }

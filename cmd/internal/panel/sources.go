@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/team"
 )
 
@@ -11,12 +12,12 @@ import (
 func addSkills(a app.App, r request) (any, error) {
 	switch choosing := r.Ref != "" || len(r.Skills) > 0; {
 	case r.URL == "":
-		return nil, &refusal{http.StatusBadRequest, "url is missing"}
+		return nil, &refusal{http.StatusBadRequest, words.Of("panel.url-missing")}
 	case a.IsRepository(r.URL, choosing):
 		_, added, err := a.Follow(r.URL, r.Ref, r.Skills)
 		return added, err
 	case choosing:
-		return nil, &refusal{http.StatusBadRequest, "a ref and skills' names go with a git repository, and " + r.URL + " is none"}
+		return nil, &refusal{http.StatusBadRequest, words.Of("panel.ref-skills-names-go", r.URL)}
 	}
 	return a.Add([]string{r.URL}, "", nil)
 }
@@ -27,7 +28,7 @@ func syncSources(a app.App, r request) (any, error) {
 	if report == nil {
 		return nil, err
 	} else if err != nil {
-		a.Notify(err.Error())
+		a.Notify(words.From(err))
 	}
 	return report, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/cmd/internal/sheet"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
@@ -49,7 +50,7 @@ func (m *model) load() tea.Cmd {
 			}
 			l.reading, l.err = &r, err
 		}
-		l.notices = notices()
+		l.notices = m.words.Tell(notices())
 		return l
 	}
 }
@@ -114,7 +115,7 @@ func (m *model) attempt(d decided, change func(app.App, *decided) error) func() 
 	a, handle := a.Undoable()
 	return func() tea.Msg {
 		d.err = change(a, &d)
-		d.handle, d.notices = handle(), notices()
+		d.handle, d.notices = handle(), m.words.Tell(notices())
 		return d
 	}
 }
@@ -239,7 +240,7 @@ func (m *model) settle(d decided) {
 }
 
 func (m *model) fail(err error) {
-	m.message = message{text: err.Error(), style: sheet.Red}
+	m.message = message{text: m.words.Tell(words.From(err)), style: sheet.Red}
 	var refusal *review.CannotUndo
 	if errors.As(err, &refusal) {
 		m.message.text = m.words.Say("screen.cannot-undo", m.words.Name("screen.obstacle", string(refusal.Why)))

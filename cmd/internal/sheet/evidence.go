@@ -8,6 +8,7 @@ import (
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/cmd/internal/backtest"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/skillgen/classify"
 )
@@ -89,7 +90,7 @@ func (l Layout) Pitfall(p app.PitfallDetail) []Line {
 }
 
 // PitfallText is a pitfall in one line.
-func PitfallText(p app.Pitfall) string {
+func PitfallText(p app.Pitfall) words.Text {
 	what := p.What
 	if p.Class != classify.Slip && p.Class != classify.Noise {
 		what = p.Head + ": " + what
@@ -97,8 +98,9 @@ func PitfallText(p app.Pitfall) string {
 	if p.Fix != "" {
 		what = p.Head + " → " + p.Fix
 	}
+	plain := words.Plain(strings.ReplaceAll(what, "`", ""))
 	if p.State != "" {
-		what += " (" + p.State + ")"
+		return words.Of("common.aside", plain, words.Term("term.state", p.State))
 	}
-	return strings.ReplaceAll(what, "`", "")
+	return plain
 }

@@ -68,8 +68,8 @@ func (s sheet) head(files []Section) (head Section) {
 		facts = append(facts, s.words.Say("sheet.scope", s.Scope))
 	}
 	head.add(Plain, "%s", strings.Join(facts, s.words.Say("sheet.comma")))
-	if s.Why != "" {
-		head.add(Yellow, "%s", s.words.Say("sheet.why", text.OneLine(s.Why)))
+	if !s.Why.IsZero() {
+		head.add(Yellow, "%s", s.words.Say("sheet.why", s.Why.Map(text.OneLine)))
 	}
 	for _, result := range s.Checks {
 		if !result.Passed {
@@ -120,7 +120,7 @@ func (s sheet) triggers() Section {
 	for _, line := range s.UntilApproved(s.words) {
 		section.add(Plain, "  %s", line)
 	}
-	if activity := s.Activity.Summary(); activity != "" {
+	if activity := s.Activity.Summary(); !activity.IsZero() {
 		section.add(Plain, "  %s", s.words.Say("sheet.so-far", activity))
 	}
 	return section
@@ -158,10 +158,10 @@ func (s sheet) check(result check.Result, indent string) Line {
 	}
 	what := s.words.Name("sheet.check", string(result.Name))
 	if result.Name == check.Backtest && s.Backtest != nil {
-		result.Detail = s.Backtest.Verdict(s.words)
+		result.Detail = words.Plain(s.Backtest.Verdict(s.words))
 	}
-	if result.Detail != "" {
-		what = s.words.Say("sheet.detail", what, text.OneLine(result.Detail))
+	if !result.Detail.IsZero() {
+		what = s.words.Say("sheet.detail", what, result.Detail.Map(text.OneLine))
 	}
 	if result.Blocking && !result.Passed {
 		what = s.words.Say("sheet.blocks", what)

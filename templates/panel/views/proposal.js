@@ -40,7 +40,7 @@ export function factsOf(proposal) {
 export function contentView(proposal, isEditable) {
   const { kind, why, isNew, checks } = proposal;
   return el('.stack', {},
-    why && el('p.notice.warn', {}, t('review.why'), translated('reason', why)),
+    why && el('p.notice.warn', {}, t('review.why'), why),
     failedChecks(proposal),
     kind === 'alias' ? aliasView(proposal) : [
       changesView(proposal),

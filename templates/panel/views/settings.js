@@ -8,7 +8,7 @@ import { refresh } from '../loading.js';
 import { ask } from '../messages.js';
 import { redraw, state } from '../state.js';
 import { action, button, form, pill } from '../widgets.js';
-import { t, term, translated } from '../words.js';
+import { t, term } from '../words.js';
 
 /** @type {Map<string, SettingValue>} choices that are on their way */
 const chosen = new Map();
@@ -115,7 +115,7 @@ function settingRow(setting) {
   return el('li.row', { key },
     el('label.grow', { htmlFor: `setting-${key}` },
       el('b', {}, key), ' ', layer !== 'default' && pill(term('layer', layer), 'accent'), ' ', isUnsaved(`setting ${key}`) && pill(t('settings.notApplied'), 'warn'),
-      el('.muted', {}, translated('setting', key, meaning), max && ` (${min}–${max})`),
+      el('.muted', {}, meaning, max && ` (${min}–${max})`),
       changedMeanwhile(setting)),
     layer === 'settings' && action(t('settings.reset'), () => reset([setting]), { id: `reset-${key}`, tone: 'small' }),
     typeof setting.value === 'object' || typeof setting.value === 'number' ? typedControl(setting) : choiceControl(setting));

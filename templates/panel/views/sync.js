@@ -8,7 +8,7 @@ import { refresh } from '../loading.js';
 import { tell } from '../messages.js';
 import { addressOf, redraw, state } from '../state.js';
 import { link, paged, pill, working } from '../widgets.js';
-import { t, term, translated } from '../words.js';
+import { t, term } from '../words.js';
 
 const MOVES = 50;
 
@@ -100,5 +100,5 @@ function moveRow({ name, direction, change = '', reason, leftOut = [] }) {
   return el('.row', {},
     pill(term('direction', direction), TONES[direction]),
     waits ? el('a', { href: addressOf('review', name) }, name) : name,
-    el('span.muted', {}, [reason ? translated('reason', reason) : change && term('change', change), ...leftOut].filter(Boolean).join('; ')));
+    el('span.muted', {}, [reason || (change && term('change', change)), ...leftOut].filter(Boolean).join('; ')));
 }
