@@ -38,10 +38,12 @@ type Action struct {
 
 func (a Action) changesMain() bool { return a.Verb == Promote || a.Verb == Retire }
 
-// Why the machine proposes or retires.
+// newEvidence holds every change to what a person stands behind.
+const newEvidence safety.Hold = "new evidence for a skill that a person approved or edited"
+
+// Why the machine retires a skill, or proposes to.
 const (
-	whyNewEvidence = "new evidence for a skill that a person approved or edited"
-	whyHealed      = "the command has worked without the fix in two later turns"
+	whyHealed = "the command has worked without the fix in two later turns"
 
 	reasonHealed     = "The command now works without it."
 	reasonSuperseded = "The evidence now points elsewhere."
@@ -205,7 +207,7 @@ func (r *reconciler) offerEdit(h holder, l *skillgen.Lesson) {
 	if !widens {
 		written.Scope = r.Skill(h.name).Scope
 	}
-	r.offer(&written, &store.Proposal{Name: h.name, Kind: store.Edit, Scope: l.Scope, Basis: l.Basis(), Why: whyNewEvidence})
+	r.offer(&written, &store.Proposal{Name: h.name, Kind: store.Edit, Scope: l.Scope, Basis: l.Basis()}, newEvidence)
 }
 
 // create offers a skill for the lesson, and reports whether one now stands for it.
@@ -214,7 +216,7 @@ func (r *reconciler) create(l *skillgen.Lesson) bool {
 	if isPersons := found && !h.automatic; isPersons || !r.ready(l) {
 		return false
 	}
-	p := &store.Proposal{Name: r.nameFor(l), Kind: store.NewSkill, Scope: l.Scope, Basis: l.Basis(), Why: l.Hold()}
+	p := &store.Proposal{Name: r.nameFor(l), Kind: store.NewSkill, Scope: l.Scope, Basis: l.Basis()}
 	old := r.Skill(p.Name)
 	if old.Live() && l.Held() {
 		r.do(Action{Verb: Retire, Skill: p.Name, Reason: reasonHeld})
@@ -224,21 +226,22 @@ func (r *reconciler) create(l *skillgen.Lesson) bool {
 	} else if cappedAndUnmet := old.CappedAfter >= l.LastHit; cappedAndUnmet && r.room <= 0 {
 		return true
 	}
+	hold := l.Hold()
 	if l.Stale {
-		p.Why = cmp.Or(p.Why, string(safety.Stale))
+		hold = cmp.Or(hold, safety.Stale)
 	}
-	return r.offer(l, p)
+	return r.offer(l, p, hold)
 }
 
 // offer proposes p unless it waits already, and promotes it if nothing holds it back.
 // It reports whether the lesson now has a skill or a proposal.
-func (r *reconciler) offer(l *skillgen.Lesson, p *store.Proposal) bool {
-	p.Origin, p.Lesson, p.Commands = store.Machine, l.ID, l.Commands()
+func (r *reconciler) offer(l *skillgen.Lesson, p *store.Proposal, hold safety.Hold) bool {
+	p.Origin, p.Lesson, p.Commands, p.Why = store.Machine, l.ID, l.Commands(), string(hold)
 	old := r.Waiting(p.Name)
 	if someoneElsesWaits := old != nil && !old.Automatic(); r.declined[p.Key()] || someoneElsesWaits {
 		return old != nil
 	}
-	mayPromote := r.Settings.AutoPromote && p.Why == ""
+	mayPromote := r.Settings.AutoPromote && hold == safety.None
 	var content []byte
 	sameWaits := old != nil && old.Key() == p.Key() && cmp.Or(old.Says(), p.Says()) == p.Says()
 	switch {

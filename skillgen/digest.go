@@ -259,7 +259,7 @@ func (a *adviser) warning(p *Pitfall) {
 	lang := a.policy.Lang
 	e := entry{tier: tierWarning, score: a.likelihood(p), line: func() string { return p.Warning(lang) }, id: p.Signature, covers: []string{p.Signature}}
 	if p.Problem == classify.Unformatted {
-		if formatter := a.project.Formatter(a.policy.FlowThreshold); formatter != "" {
+		if formatter := a.project.Formatter(a.policy); formatter != "" {
 			e.line = func() string { return words.Say(lang, "lesson.formatter", p.Warning(lang), text.Code(formatter)) }
 		}
 	}

@@ -2,6 +2,7 @@ package skillgen
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -64,5 +65,18 @@ func TestWhatTheInstructionsSpeakOfIsNotToldUnasked(t *testing.T) {
 	}
 	if !slices.ContainsFunc(lessons.ByProject[app], func(l *Lesson) bool { return l.Mentioned && l.Held() }) {
 		t.Error("the routine is not proposed")
+	}
+}
+
+func TestAWarningNamesNoFormatterThatWasRefused(t *testing.T) {
+	const unformatted = "$ npm run lint\n! 1 Code style issues found in 2 files.\n"
+	w := newWorld(t).play(slices.Concat(times(2, unformatted), times(4, "@Edit\n$ npm run format\n$ npm test\n"))...)
+	has(t, "the digest", w.digest(), "The project formats with `npm run format`")
+	rejected, mentioned := defaults, defaults
+	rejected.Refused = func(lesson, _ string) bool { return IsRoutine(lesson) }
+	mentioned.Mentioned = func(_ *Project, command string) bool { return command == "npm run format" }
+	for _, policy := range []Policy{rejected, mentioned} {
+		told := w.Advise(app, w.Lessons(policy), nil, policy).Digest.Entries
+		has(t, "the digest", strings.Join(told, "\n"), "npm run lint", "!npm run format")
 	}
 }

@@ -56,23 +56,20 @@ type Lesson struct {
 	Met     []*Lesson // pitfalls on the routine's way
 }
 
-// Hold says why the lesson must wait for review, or is empty.
-func (l *Lesson) Hold() string {
-	switch {
-	case l.Fix != nil:
-		return string(l.Fix.Hold)
-	case l.Routine.Kind != Checking:
-		return string(safety.Habit)
-	case slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }):
-		return string(safety.UnknownCommand)
-	case l.Mentioned:
-		return string(safety.Habit)
+// Hold says why the lesson must wait for review, if it must.
+func (l *Lesson) Hold() safety.Hold {
+	if l.Fix != nil {
+		return l.Fix.Hold
 	}
-	return ""
+	return safety.JudgeRoutine(safety.Routine{
+		ChecksEdits: l.Routine.Kind == Checking,
+		HasHeldStep: slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }),
+		IsMentioned: l.Mentioned,
+	})
 }
 
 // Held reports whether the lesson must wait for review.
-func (l *Lesson) Held() bool { return l.Hold() != "" }
+func (l *Lesson) Held() bool { return l.Hold() != safety.None }
 
 // Recurs asks more of a fix that a person must read: it must have cured as often as the failure must recur.
 func (l *Lesson) Recurs(threshold int) bool {

@@ -156,18 +156,25 @@ func (r Routine) withUsualLastJob(flows []*Flow, threshold int) Routine {
 	return best
 }
 
-// Formatter returns the formatting step that most turns ran, if at least threshold did.
-func (p *Project) Formatter(threshold int) (command string) {
-	turns := map[string]int{}
+// Formatter returns the formatting step that most turns ran, if enough did and nothing speaks against telling it.
+func (p *Project) Formatter(policy Policy) (command string) {
+	turns, barred := map[string]int{}, p.barredFixes(policy)
+	mayTell := func(s Step) bool {
+		return !s.Waits && !slices.ContainsFunc(barred, s.does) && !policy.Mentioned(p, cmp.Or(s.Head, s.General))
+	}
 	for _, f := range p.FlowsOf(Checking) {
+		if policy.Refused(RoutineOf(slices.Clone(f.Steps)).Lesson, p.ID) {
+			continue
+		}
 		for _, s := range f.Steps {
-			if s.Exact = ""; s.Formats && !s.Waits {
+			if s.Formats && mayTell(s) {
+				s.Exact = ""
 				turns[s.Command()] += f.Count
 			}
 		}
 	}
 	for _, candidate := range slices.Sorted(maps.Keys(turns)) {
-		if turns[candidate] >= threshold && turns[candidate] > turns[command] {
+		if turns[candidate] >= policy.FlowThreshold && turns[candidate] > turns[command] {
 			command = candidate
 		}
 	}

@@ -2,7 +2,6 @@ package skillgen
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -14,6 +13,7 @@ import (
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/fix"
+	"github.com/retro/retro/skillgen/safety"
 	"github.com/retro/retro/templates"
 )
 
@@ -32,22 +32,18 @@ func (p *Pitfall) Symptom(lang text.Lang) string {
 	return strings.Replace(words.Say(lang, "problem."+string(p.Kind().ID)), "{subject}", subject, 1)
 }
 
-// bareFacts say that something is not there, and nothing about what to do instead.
-var bareFacts = []classify.ID{
-	classify.MissingCommand, classify.MissingTask, classify.UnknownFlag, classify.UnknownSubcommand,
-	classify.UnknownParameter, classify.MissingParameter, classify.LintRule,
-}
-
-// CanBeTold reports whether the pitfall's Warning names a cause or a remedy, and is still true. While a fix waits, it must be a bare fact.
+// CanBeTold reports whether the pitfall's Warning names a cause or a remedy, is still true, and is safe to tell.
 func (p *Pitfall) CanBeTold() bool {
-	isBareFact := slices.Contains(bareFacts, p.Problem)
-	aboutThisMachine := p.Kind().Is(classify.Machine)
-	// A task may pass on the complaint of a program that it runs.
 	isAboutArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand
-	if nobodyTypedIt := isAboutArgument && p.Trigger.Arg == ""; nobodyTypedIt || action.RunsElsewhere(p.Head) || p.Failing.Untold || !p.Kind().CanTell(p.Subject) {
+	switch {
+	case isAboutArgument && p.Trigger.Arg == "": // a task passed on the complaint of a program that it runs
+		return false
+	case action.RunsElsewhere(p.Head) || p.Failing.Untold:
+		return false
+	case !p.Kind().CanTell(p.Subject) || p.isContradicted():
 		return false
 	}
-	return !p.isContradicted() && (isBareFact || aboutThisMachine || !p.Held())
+	return !p.Held() || safety.MayWarnWhileFixWaits(p.Kind())
 }
 
 // Warning is the digest's line for a pitfall with no fix to tell.

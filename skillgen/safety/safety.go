@@ -6,7 +6,9 @@
 //  2. Judge: the command must be known to be harmless, and do the same job on the same target.
 //  3. Weigh: that exact command must be what worked, every time.
 //
-// Each step of a routine must pass JudgeStep, and any other Habit waits. "Known" means listed in table.go, and anything else waits.
+// A routine must pass JudgeRoutine, and each of its steps JudgeStep. "Known" means listed in table.go, and anything else waits.
+// Of a failure with no fix to tell, an agent hears only what the error was, and while a fix waits
+// only if MayWarnWhileFixWaits allows it.
 //
 // What passes is a hint at once, and enters the digest when it has recurred as
 // often as the settings ask and is not Stale. It then becomes a skill too, unless
@@ -330,6 +332,18 @@ func Weigh(e Evidence) Hold {
 	return cmp.Or(cmp.Or(e.Seen...), when(e.Varies, Varies), when(e.Dropped, EvidenceDropped))
 }
 
+// Routine is what matters of a sequence of commands that recurs.
+type Routine struct {
+	ChecksEdits bool // it is no procedure, path or list of files
+	HasHeldStep bool // by JudgeStep or JudgeSetUp
+	IsMentioned bool // the project's instructions mention one of its steps
+}
+
+// JudgeRoutine passes only the harmless commands that check edits, in a project that says nothing about them.
+func JudgeRoutine(r Routine) Hold {
+	return cmp.Or(when(!r.ChecksEdits, Habit), when(r.HasHeldStep, UnknownCommand), when(r.IsMentioned, Habit))
+}
+
 // JudgeStep returns the first reason why a command may not be a step of a routine that goes live, or None.
 func JudgeStep(s step.Step) Hold {
 	c := read(s)
@@ -348,4 +362,16 @@ func JudgeStep(s step.Step) Hold {
 		knownVariables(s.Env),
 		plainPlace(c.dir),
 	)
+}
+
+// bareFacts say that something is not there, and nothing about what to do instead.
+var bareFacts = []classify.ID{
+	classify.MissingCommand, classify.MissingTask, classify.UnknownFlag, classify.UnknownSubcommand,
+	classify.UnknownParameter, classify.MissingParameter, classify.LintRule,
+}
+
+// MayWarnWhileFixWaits reports whether an agent may be told of the problem meanwhile, in retro's own words.
+// The wording of any other gives advice, which must not stand in for the fix.
+func MayWarnWhileFixWaits(problem *classify.Problem) bool {
+	return slices.Contains(bareFacts, problem.ID) || problem.Is(classify.Machine)
 }
