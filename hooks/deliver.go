@@ -84,7 +84,7 @@ func (s *session) word(f trigger.Firing, lesson snapshot.Lesson) string {
 	switch {
 	case f.Effect == trigger.SentBack:
 		command, _ := f.Check()
-		return words.Say(lang, "trigger.finish", text.Code(command), lesson.Name, body)
+		return host.SendBackMark + words.Say(lang, "trigger.finish", text.Code(command), lesson.Name, body)
 	case f.Effect == trigger.Denied && f.Then == trigger.Block:
 		return words.Say(lang, "trigger.block", lesson.Name, body)
 	case f.Effect == trigger.Denied:

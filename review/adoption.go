@@ -28,7 +28,7 @@ func (v *View) CanAdopt(s Submission) error {
 		return words.Error("review.store-folder-name-not", v.Copies.Trouble(s.Name))
 	case !sk.Live() && ownScope != "" && ownScope != skillgen.Global:
 		return words.Error("review.keeps-one-project-hosts", skill.ScopeKey)
-	case !sk.Live() && waiting != nil && waiting.Tree != v.Repo().PutFolder(s.Folder):
+	case !sk.Live() && waiting != nil && waiting.Tree != v.VersionOf(s.Folder):
 		return words.Error("review.another-skill-version-name")
 	case !sk.Live():
 		return nil
@@ -43,7 +43,7 @@ func (v *View) CanAdopt(s Submission) error {
 	case waiting != nil || !sk.Reviewed():
 		return words.Error("review.changed-store-version-waits")
 	}
-	_, conflicts, err := v.mergeCopy(&store.Proposal{Name: s.Name, From: s.From, Copied: v.Repo().PutFolder(s.Folder)}, repo.Markers)
+	_, conflicts, err := v.mergeCopy(&store.Proposal{Name: s.Name, From: s.From, Copied: v.VersionOf(s.Folder)}, repo.Markers)
 	if len(conflicts) > 0 {
 		return words.Error("review.store-version-both-changed", conflicts[0])
 	}

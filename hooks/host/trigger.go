@@ -14,9 +14,7 @@ import (
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
-	"github.com/retro/retro/internal/words"
 )
 
 // Projects finds the projects in which a session's calls act. It remembers, so it serves one event or transcript.
@@ -136,11 +134,10 @@ func (c Call) DeniedByRetro() bool {
 	return found && (preface == "" || preface == "Error:" || strings.HasSuffix(preface, " hook error:") || strings.HasSuffix(preface, " PreToolUse hook:"))
 }
 
-// IsSendBack reports whether a message opens as the one does with which retro sends an agent back.
+// SendBackMark opens the message that sends an agent back, so that it is known in a transcript whatever its wording.
+const SendBackMark = "[retro] [finish] "
+
+// IsSendBack reports whether retro sent the agent back with that message.
 func IsSendBack(message string) bool {
-	const gap = "\x00"
-	return slices.ContainsFunc([]text.Lang{"en", "zh"}, func(lang text.Lang) bool {
-		opening, _, _ := strings.Cut(words.Say(lang, "trigger.finish", gap, gap, gap), gap)
-		return strings.HasPrefix(message, opening)
-	})
+	return strings.HasPrefix(message, SendBackMark)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/text"
 )
 
 // OpenCode keeps its sessions in SQLite, beside its logins. Only its own program opens that file, and only sessions are asked for.
@@ -49,21 +50,32 @@ func exportSessions(ctx context.Context, ids []string) map[string]host.Exported 
 	return exports
 }
 
-// exportsQuery builds what "opencode export" prints, without the diffs, files and outputs that are never read.
+// selectExports builds what "opencode export" prints, without the diffs, files and outputs that are never read.
+// Removing '$.none' removes nothing, so only a shell call keeps its output.
+const selectExports = `
+select s.id, json_object(
+  'info', json_object(
+    'id', s.id, 'parentID', s.parent_id, 'directory', s.directory,
+    'permission', json(s.permission), 'time', json_object('created', s.time_created)),
+  'messages', json((
+    select json_group_array(json_object(
+      'info', json_set(json_remove(m.data, '$.summary.diffs'), '$.id', m.id),
+      'parts', json((
+        select json_group_array(json_remove(p.data, '$.state.attachments', '$.url', '$.state.metadata.output',
+          iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.output'),
+          iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.metadata')) order by p.id)
+        from part p where p.message_id = m.id and p.data ->> 'type' != 'reasoning'))
+    ) order by m.time_created, m.id)
+    from message m where m.session_id = s.id))
+) as export from session s`
+
+// exportsQuery is one line, since a Windows launcher would end the argument at a line break.
 func exportsQuery(ids []string) string {
-	const (
-		part = `json_remove(p.data, '$.state.attachments', '$.url', '$.state.metadata.output', ` +
-			`iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.output'), iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.metadata'))`
-		parts    = `select json_group_array(` + part + ` order by p.id) from part p where p.message_id = m.id and p.data ->> 'type' != 'reasoning'`
-		message  = `json_object('info', json_set(json_remove(m.data, '$.summary.diffs'), '$.id', m.id), 'parts', json((` + parts + `)))`
-		messages = `select json_group_array(` + message + ` order by m.time_created, m.id) from message m where m.session_id = s.id`
-		info     = `json_object('id', s.id, 'parentID', s.parent_id, 'directory', s.directory, 'permission', json(s.permission), 'time', json_object('created', s.time_created))`
-	)
 	var quoted []string
 	for _, id := range ids {
 		quoted = append(quoted, "'"+strings.ReplaceAll(id, "'", "''")+"'")
 	}
-	return `select s.id, json_object('info', ` + info + `, 'messages', json((` + messages + `))) as export from session s where s.id in (` + strings.Join(quoted, ",") + `)`
+	return text.OneLine(selectExports) + " where s.id in (" + strings.Join(quoted, ",") + ")"
 }
 
 func query[Row any](ctx context.Context, sql string) (rows []Row, err error) {

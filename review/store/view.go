@@ -43,6 +43,9 @@ func (v *View) Git() repo.Git { return repo.Git{Dir: v.Root.Repo()} }
 // Folder reads the files of a tree.
 func (v *View) Folder(tree repo.Hash) (skill.Folder, error) { return v.repo.Folder(tree) }
 
+// VersionOf returns the tree that those files would have.
+func (v *View) VersionOf(folder skill.Folder) repo.Hash { return v.repo.PutFolder(folder) }
+
 // FolderIfStored reads a version that a purge may have erased. It returns nil if it cannot be read.
 func (v *View) FolderIfStored(tree repo.Hash) skill.Folder {
 	if tree.IsZero() || !v.repo.Has(tree) {

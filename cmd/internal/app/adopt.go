@@ -162,7 +162,7 @@ func (ad *adoptee) read(v *review.View, ledger *adopted.Ledger, src source) {
 	}
 	ad.Result, ad.Mended, ad.submission, ad.local = WouldAdopt, f.mended, f.Submission, listing.Local
 	ad.place = ledger.NewPlace(ad.Name, ad.Path)
-	ad.place.Tree = v.Repo().PutFolder(f.Folder).String()
+	ad.place.Tree = v.VersionOf(f.Folder).String()
 }
 
 // carryOutAdoption works in an order that a kill can interrupt anywhere: the ledger, the

@@ -83,7 +83,7 @@ func (c *console) lines(lines ...sheet.Line) {
 			rows = line.Wrap(c.width)
 		}
 		for _, row := range rows {
-			_, _ = c.out.WriteString(row.Render(c.colour) + "\n")
+			c.printLine(row)
 		}
 	}
 }
@@ -219,7 +219,7 @@ func (c *console) diff(diff string) {
 		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ") {
 			s = bold
 		}
-		_, _ = c.out.WriteString(sheet.FileLine(s, line).Render(c.colour) + "\n")
+		c.printLine(sheet.FileLine(s, line))
 	}
 }
 
@@ -279,4 +279,12 @@ func mark(yes bool, word string) string {
 		return word
 	}
 	return ""
+}
+
+func (c *console) printLine(line sheet.Line) {
+	render := line.String
+	if c.colour {
+		render = line.Styled
+	}
+	_, _ = c.out.WriteString(render() + "\n")
 }

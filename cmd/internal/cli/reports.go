@@ -57,7 +57,7 @@ func (c *cli) status() error {
 	c.headline = c.words.Say("cli.live-waiting-review", words.Count(st.Skills, "skill"), st.Waiting, words.Count(st.Pitfalls, "pitfall"))
 	return c.report(st, func() {
 		row := c.statusRow
-		row(plain, c.words.Say("cli.label.store"), "common.whole", string(st.Root)+mark(!st.Enabled, c.words.Say("cli.off-enabled-false")))
+		row(plain, c.words.Say("cli.label.store"), "common.whole", st.Root+mark(!st.Enabled, c.words.Say("cli.off-enabled-false")))
 		if st.Calls == 0 {
 			row(plain, c.words.Say("cli.label.captured"), "cli.nothing-yet")
 		} else {

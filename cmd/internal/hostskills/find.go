@@ -85,7 +85,7 @@ func (s *search) named(given string) error {
 		s.enterHosts(folder)
 		return nil
 	default:
-		s.visit(path, 0, true)
+		s.visit(path, level{limit: maxDepth})
 	}
 	if len(s.found) == before {
 		return words.Error("hostskills.holds-no-skill-folder", given)
@@ -94,17 +94,24 @@ func (s *search) named(given string) error {
 }
 
 func (s *search) enterHosts(f *Folder) {
-	s.enter(f.Path, 0, slices.ContainsFunc(f.readers, reader.looksDeep))
+	top := level{limit: 1}
+	if slices.ContainsFunc(f.readers, reader.looksDeep) {
+		top.limit = maxDepth
+	}
+	s.enter(f.Path, top)
 }
 
-func (s *search) enter(dir string, depth int, deep bool) {
+// level is how far below its start a search is, and how far it may go.
+type level struct{ depth, limit int }
+
+func (s *search) enter(dir string, at level) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		s.leave(dir, "hostskills.cannot-read", errors.Unwrap(err))
 	}
 	for _, entry := range entries {
 		if entry.Name() != adopted.WorkFolder && !skill.Litter(entry.Name()) {
-			s.visit(filepath.Join(dir, entry.Name()), depth+1, deep)
+			s.visit(filepath.Join(dir, entry.Name()), level{at.depth + 1, at.limit})
 		}
 	}
 }
@@ -113,7 +120,7 @@ func (s *search) leave(path, key string, args ...any) {
 	s.found = append(s.found, Found{Path: path, LeftBecause: words.Of(key, args...)})
 }
 
-func (s *search) visit(path string, depth int, deep bool) {
+func (s *search) visit(path string, at level) {
 	if place := s.Ledger.At(path); place != nil && place.IsLinked() {
 		s.found = append(s.found, Found{Path: path, AdoptedAs: place.Name})
 		return
@@ -131,10 +138,10 @@ func (s *search) visit(path string, depth int, deep bool) {
 			s.found = append(s.found, Found{Path: path, Main: main})
 		}
 	case isFolder(path):
-		if deep && depth < maxDepth {
-			s.enter(path, depth, deep)
+		if at.depth < at.limit {
+			s.enter(path, at)
 		}
-	case depth <= 1 && isFlatSkill(path):
+	case at.depth <= 1 && isFlatSkill(path):
 		s.leave(path, "hostskills.single-file-no-folder")
 	}
 }

@@ -22,12 +22,19 @@ type page struct {
 	top           int
 }
 
-// place is a line of a section. The title and the gap above it come before line 0.
-type place struct{ section, line int }
+// place is a line of a section, or the title or the gap above it.
+type place struct {
+	section int
+	part    part
+	line    int // of the body
+}
+
+type part int
 
 const (
-	gapLine   = -2
-	titleLine = -1
+	body part = iota
+	gap
+	title
 )
 
 type row struct {
@@ -57,17 +64,17 @@ func (p *page) wrap(width int) {
 	p.width, p.rows = width, nil
 	add := func(line sheet.Line, at place) {
 		rows := line.Wrap(width)
-		for i, part := range rows {
-			p.rows = append(p.rows, row{part, at, i == len(rows)-1})
+		for i, wrapped := range rows {
+			p.rows = append(p.rows, row{wrapped, at, i == len(rows)-1})
 		}
 	}
 	for s, section := range p.sections {
 		if s > 0 {
-			add(sheet.Line{}, place{s, gapLine})
-			add(section.Title, place{s, titleLine})
+			add(sheet.Line{}, place{section: s, part: gap})
+			add(section.Title, place{section: s, part: title})
 		}
 		for l, line := range section.Lines {
-			add(line, place{s, l})
+			add(line, place{section: s, line: l})
 		}
 	}
 }
@@ -80,7 +87,7 @@ func (p *page) visible() []row { return p.rows[p.top:min(p.top+p.height, len(p.r
 // jump puts the next title at the top, or with -1 the one before.
 func (p *page) jump(direction int) {
 	at := p.top + direction
-	for at > 0 && at < len(p.rows) && (p.rows[at].line != titleLine || p.rows[at-1].line != gapLine) {
+	for at > 0 && at < len(p.rows) && p.rows[at-1].part != gap {
 		at += direction
 	}
 	if at < len(p.rows) {
@@ -99,8 +106,14 @@ func (p *page) markSeen() {
 // unseen counts the lines of files that have not been on screen, with their titles.
 func (p *page) unseen() (n int) {
 	for s, section := range p.sections {
-		for l := titleLine; section.File != "" && l < len(section.Lines); l++ {
-			if !p.seen[place{s, l}] {
+		if section.File == "" {
+			continue
+		}
+		if !p.seen[place{section: s, part: title}] {
+			n++
+		}
+		for l := range section.Lines {
+			if !p.seen[place{section: s, line: l}] {
 				n++
 			}
 		}

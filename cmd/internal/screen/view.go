@@ -87,7 +87,7 @@ func (m *model) View() tea.View {
 	}
 	rendered := make([]string, len(lines))
 	for i, line := range lines {
-		rendered[i] = line.Render(true)
+		rendered[i] = line.Styled()
 	}
 	view.Content = strings.Join(rendered, "\n")
 	return view

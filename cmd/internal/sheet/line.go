@@ -112,14 +112,20 @@ func (l Line) marks() (n int) {
 	return n
 }
 
-// Render returns the line for a terminal, or without its styles.
-func (l Line) Render(styled bool) string {
+// Styled returns the line for a terminal.
+func (l Line) Styled() string {
 	var out strings.Builder
 	for _, s := range l.spans {
-		if !styled {
-			s.style = Plain
-		}
 		out.WriteString(s.style.Apply(s.text))
+	}
+	return out.String()
+}
+
+// String returns the line without its styles.
+func (l Line) String() string {
+	var out strings.Builder
+	for _, s := range l.spans {
+		out.WriteString(s.text)
 	}
 	return out.String()
 }

@@ -23,7 +23,7 @@ func TestWhatWouldNotShowIsMarked(t *testing.T) {
 		"\xff\ufffd":                 "<0xFF>\ufffd",
 		"\t先备份\u3000é <!-- x -->":    "\t先备份\u3000é <!-- x -->",
 	} {
-		if got := Text(Green, given).Render(false); got != want {
+		if got := Text(Green, given).String(); got != want {
 			t.Errorf("%q: got %q, want %q", given, got, want)
 		}
 	}
@@ -40,13 +40,13 @@ func TestWrappingFitsAndDropsNothing(t *testing.T) {
 		}
 		line, joined := Text(Red, given).Hanging(Text(Red, "+")), ""
 		for _, row := range line.Wrap(width) {
-			text := row.Render(false)
+			text := row.String()
 			if joined += text; max(ansi.StringWidth(text), ansi.StringWidthWc(text)) > width {
 				t.Fatalf("%q is wider than %d", text, width)
 			}
 		}
-		if ink(joined) != ink(line.Render(false)) || line.Fit(width, Plain).Width() != width {
-			t.Fatalf("%q at %d became %q and %q", given, width, joined, line.Fit(width, Plain).Render(false))
+		if ink(joined) != ink(line.String()) || line.Fit(width, Plain).Width() != width {
+			t.Fatalf("%q at %d became %q and %q", given, width, joined, line.Fit(width, Plain).String())
 		}
 	}
 }
@@ -61,7 +61,7 @@ func TestEveryFileThatAgentsGetIsShown(t *testing.T) {
 		s.Check(err)
 		for _, section := range l.Of(r) {
 			for _, line := range append([]Line{section.Title}, section.Lines...) {
-				all.WriteString(line.Render(false) + "\n")
+				all.WriteString(line.String() + "\n")
 			}
 		}
 		return all.String()
