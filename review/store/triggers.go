@@ -33,6 +33,9 @@ func (s *Skill) Binding() []*skill.Triggered {
 	return reviewed
 }
 
+// Binds reports whether the skill can deny a call or send an agent back.
+func (s *Skill) Binds() bool { return len(bindingsOf(s.Binding())) > 0 }
+
 // WaitsToBind reports whether a sync brought rules that bind without a review, as a release that knew no triggers did.
 func (s *Skill) WaitsToBind() bool { return s.Reviewed() && len(s.Binding()) < len(s.Triggered) }
 

@@ -154,6 +154,9 @@ func (c *comparison) pull(change Change, content version, approved repo.Hash) []
 	case c.followed:
 		m.Direction, m.Reason = Hold, words.Of(upstreamNews[change], c.link.Source)
 		return []*Move{m}
+	case change == Remove && c.skill.Binds(): // only a person here can lift what they approved
+		m.Direction, m.Reason = Hold, words.Of("team.removed-binding")
+		return []*Move{m}
 	case change == Remove:
 		return []*Move{m}
 	case c.undoesRollback(content):

@@ -444,3 +444,16 @@ func TestAnotherSkillOfItsNameCancelsNoRemoval(t *testing.T) {
 	atRest(t, ann)
 	contains(t, "the remote", rt.Git(t, remote, "ls-tree", "-r", "main"), "!deploy")
 }
+
+func TestATeamsRemovalOfABindingRuleWaits(t *testing.T) {
+	remote, ann, _ := sharing(t, "deploy")
+	rt.CommitWithGit(t, remote, "main", "skills/pnpm/SKILL.md", "---\nname: pnpm\ndescription: Use pnpm.\nmetadata:\n  retro-when: run npm\n  retro-then: block\n---\nUse pnpm, never npm.\n")
+	contains(t, "its arrival", ann.Sync(), "review pnpm add")
+	ann.Check(ann.TryApprove("pnpm"))
+	rt.CommitWithGit(t, remote, "main", "skills/pnpm/SKILL.md", "")
+	for range 2 {
+		contains(t, "its removal", ann.Sync()+ann.Live("pnpm"), "review pnpm remove", "never npm")
+	}
+	ann.Check(ann.TryApprove("pnpm"))
+	contains(t, "once agreed", ann.Sync()+ann.Live("pnpm"), "!pnpm")
+}
