@@ -30,7 +30,7 @@ func (s *session) observe(e host.Event) (calls []finishedCall, hints []string, e
 	var kept []event.Event
 	for _, c := range s.finishedCalls(e) {
 		observed := observer.Observe(c.Call)
-		calls = append(calls, finishedCall{Call: s.Trails.Placed(c), result: trigger.ResultOf(c.Call, observed, skillgen.EndsInSuccess)})
+		calls = append(calls, finishedCall{Call: s.Trails.Placed(c), result: skillgen.ResultOf(c.Call, observed)})
 		isIgnored := s.ignored.HasCall(c, &s.Trails)
 		if !isIgnored {
 			kept = append(kept, observed)

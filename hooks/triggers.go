@@ -120,7 +120,7 @@ func (s *session) triggerAfterCalls(calls []finishedCall, reply *host.Reply) err
 		return nil
 	}
 	kinds := []trigger.Kind{trigger.Finish}
-	if slices.ContainsFunc(calls, func(c finishedCall) bool { return c.result.Failed() }) {
+	if slices.ContainsFunc(calls, func(c finishedCall) bool { return c.result.Failed() || c.result.ExitHidden }) {
 		kinds = append(kinds, trigger.Error)
 	}
 	rules, err := s.rules(kinds...)

@@ -7,8 +7,25 @@ import (
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/skillgen/classify"
 )
+
+// ResultOf joins a finished call with what an Observer made of it.
+func ResultOf(c event.Call, observed event.Event) trigger.Result {
+	r := trigger.Result{Outcome: c.Outcome, Output: c.Output}
+	if f := observed.Failure; f != nil {
+		if r.HiddenFailure = f.Hidden != ""; f.NeverRan {
+			r.Outcome = event.NotRun
+		}
+		return r
+	}
+	hasEnded := c.Outcome == event.Succeeded || c.Outcome == event.Untold
+	r.ExitHidden = hasEnded && observed.Line != nil && classify.Input{Line: observed.Line, Outcome: c.Outcome}.OutputTellsOutcome()
+	isShown := observed.Proof == event.Shown
+	r.ShownToWork = func() bool { return isShown && EndsInSuccess(c) }
+	return r
+}
 
 // EndsInSuccess asks more of a call's output than event.Shown does, for a check that must not pass by mistake.
 // A step that worked says nothing of those after it, so only a closing summary may follow the success, and nothing may sound like a failure.

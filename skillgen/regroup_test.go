@@ -19,7 +19,7 @@ import (
 )
 
 // pinned is the revision, and a hash of the code that it stands for.
-const pinned = "7 01e19badb6c6"
+const pinned = "8 e9abb5b87517"
 
 // The tables change Rules by themselves. Code cannot, so this test notices it.
 func TestRevisionFollowsTheCode(t *testing.T) {

@@ -77,22 +77,19 @@ func (c *Call) Matches(rule Rule) bool {
 type Result struct {
 	Outcome event.Outcome
 	Output  string
-	// HiddenFailure and ShownToWork are what the output says where no exit code does, as behind a pipe.
+	// ExitHidden is true if only the output says how a command ended, as behind a pipe.
+	ExitHidden bool
+	// HiddenFailure and ShownToWork are what it then says. It may say neither.
 	HiddenFailure bool
-	ShownToWork   func() bool // may be nil; only a check is worth asking
-}
-
-// ResultOf joins a finished call with what skillgen.Observer made of it.
-func ResultOf(c event.Call, observed event.Event, endsInSuccess func(event.Call) bool) Result {
-	hidden := observed.Failure != nil && observed.Failure.Hidden != ""
-	if observed.Failure != nil && observed.Failure.NeverRan {
-		c.Outcome = event.NotRun
-	}
-	isShown := observed.Proof == event.Shown
-	return Result{Outcome: c.Outcome, Output: c.Output, HiddenFailure: hidden, ShownToWork: func() bool { return isShown && endsInSuccess(c) }}
+	ShownToWork   func() bool // may be nil
 }
 
 // Failed reports whether the call ran and went wrong.
 func (r Result) Failed() bool {
 	return r.Outcome == event.Failed || r.Outcome == event.Unexplained || r.HiddenFailure
 }
+
+// MayHaveFailed is Failed, or that nothing says otherwise.
+func (r Result) MayHaveFailed() bool { return r.Failed() || r.ExitHidden && !r.isShownToWork() }
+
+func (r Result) isShownToWork() bool { return r.ShownToWork != nil && r.ShownToWork() }

@@ -149,7 +149,7 @@ func (c *Call) judge(check *Check, cmd *command, result Result) {
 func (c *Call) passed(cmd *command, r Result) bool {
 	exitedZero := r.Outcome == event.Succeeded && cmd.Checked
 	mayHavePrintedIt := func(other *command) bool { return !other.SharesStatement(cmd.Nesting) && !other.isGlue() }
-	return exitedZero || r.ShownToWork != nil && !slices.ContainsFunc(c.commands, mayHavePrintedIt) && r.ShownToWork()
+	return exitedZero || !slices.ContainsFunc(c.commands, mayHavePrintedIt) && r.isShownToWork()
 }
 
 // doesOnly reports whether a failure of the call can be no other command's.

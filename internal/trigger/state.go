@@ -52,11 +52,11 @@ func (s *State) BeforeCall(rules []Rule, c *Call) []Firing { return s.fire(rules
 // AfterCall returns what fires on a call's failure, and notes the files that it changed and the checks that it passed.
 func (s *State) AfterCall(rules []Rule, c *Call, result Result) []Firing {
 	s.Track(rules, c, result)
-	if !result.Failed() {
+	if !result.Failed() && !result.ExitHidden {
 		return nil
 	}
 	isInOutput := onText(Error, result.Output, matchesOutput)
-	return s.fire(rules, func(rule Rule) bool { return isInOutput(rule) && c.ActsWhere(rule) })
+	return s.fire(rules, func(rule Rule) bool { return isInOutput(rule) && c.ActsWhere(rule) && result.MayHaveFailed() })
 }
 
 // Track is the noting that AfterCall does, for a call that another agent made on this one's behalf.

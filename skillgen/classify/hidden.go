@@ -13,18 +13,21 @@ import (
 // Hidden looks for a failure in a line that exited 0 only because of a pipe,
 // a ";" or an "||", or whose exit code is not known at all.
 func Hidden(in Input) (Verdict, bool) {
-	actsUnchecked := slices.ContainsFunc(in.Line.Commands, func(c shell.Command) bool {
-		return in.unchecked(c) && action.PurposeOf(c).Acts()
-	})
 	find := in.complaintAmongData
-	showsData := func(c shell.Command) bool { return action.ShowsData(c) || printsLogOrPage(c) }
-	if actsUnchecked && !slices.ContainsFunc(in.Line.Commands, showsData) {
+	if in.OutputTellsOutcome() {
 		find = in.failureInOutput
 	}
 	if v, failed := find(); failed {
 		return in.sign(v), true
 	}
 	return Verdict{}, false
+}
+
+// OutputTellsOutcome reports whether a command that does something has no exit code to show for it, and the output is no file, log or page.
+func (in Input) OutputTellsOutcome() bool {
+	actsUnchecked := func(c shell.Command) bool { return in.unchecked(c) && action.PurposeOf(c).Acts() }
+	showsData := func(c shell.Command) bool { return action.ShowsData(c) || printsLogOrPage(c) }
+	return slices.ContainsFunc(in.Line.Commands, actsUnchecked) && !slices.ContainsFunc(in.Line.Commands, showsData)
 }
 
 // unchecked reports whether the command could have failed with no exit code to show it.
@@ -71,8 +74,11 @@ func (in Input) failureInOutput() (Verdict, bool) {
 	}
 	comesWithHelp := v.Problem.ID == BadUsage && pattern.Get(usageHeading).MatchString(strings.TrimPrefix(v.Cause, v.Line+"\n"))
 	isDiagnostic := comesWithHelp || pattern.Get(diagnostic).MatchString(v.Line)
-	return v, isDiagnostic && !in.Output.ShowsSuccess()
+	return v, (isDiagnostic || in.Output.has("error|fatal", givesUp)) && !in.Output.ShowsSuccess()
 }
+
+// givesUp is a line in which a program says so itself, whichever other line names the cause.
+const givesUp = `^(?:error: |fatal: |npm error )`
 
 // mayBeQuoted reports whether an error is about something that the line does not name, and comes from programs whose job is unknown.
 // Those may print a log.

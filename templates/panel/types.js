@@ -97,7 +97,7 @@
  * @property {string} trigger
  * @property {string} text
  * @property {string} [error]
- * @property {'failed' | 'worked' | 'not run' | 'prompt' | 'sent back' | 'start'} outcome
+ * @property {'failed' | 'worked' | 'unknown' | 'not run' | 'prompt' | 'sent back' | 'start'} outcome
  */
 
 /**
@@ -106,6 +106,8 @@
  * @property {number} firedSessions
  * @property {number} fired
  * @property {number} failed
+ * @property {number} unknown
+ * @property {number} notRun
  * @property {number} calls
  * @property {number} firedCalls
  * @property {number} blockedWorking

@@ -16,6 +16,7 @@ const (
 	Failed   Outcome = "failed"
 	Worked   Outcome = "worked"
 	NotRun   Outcome = "not run" // it was refused, or had not ended
+	Unknown  Outcome = "unknown" // its exit code was hidden, and its output did not say
 	Prompted Outcome = "prompt"
 	SentBack Outcome = "sent back"
 	Started  Outcome = "start"
@@ -24,7 +25,7 @@ const (
 	checked Outcome = "checked"
 )
 
-func (o Outcome) isOfCall() bool { return o == Failed || o == Worked || o == NotRun }
+func (o Outcome) isOfCall() bool { return o == Failed || o == Worked || o == NotRun || o == Unknown }
 
 // Warning is a reason to look at the triggers again.
 type Warning string
@@ -53,6 +54,8 @@ type Result struct {
 	FiredSessions int       `json:"firedSessions"`
 	Fired         int       `json:"fired"`
 	Failed        int       `json:"failed"`
+	NotRun        int       `json:"notRun"`         // the calls that were refused, or had not ended
+	Unknown       int       `json:"unknown"`        // those of which nothing says how they ended
 	Calls         int       `json:"calls"`          // all of those sessions' calls
 	FiredCalls    int       `json:"firedCalls"`     // the firings that were on a call
 	BlockedWork   int       `json:"blockedWorking"` // the calls that worked, and would have been blocked
@@ -69,10 +72,14 @@ func (r *Result) count(one located) {
 	if one.Outcome.isOfCall() {
 		r.FiredCalls++
 	}
-	if one.Outcome == Failed {
+	switch {
+	case one.Outcome == Failed:
 		r.Failed++
-	}
-	if one.Outcome == Worked && one.Blocks {
+	case one.Outcome == NotRun:
+		r.NotRun++
+	case one.Outcome == Unknown:
+		r.Unknown++
+	case one.Outcome == Worked && one.Blocks:
 		r.BlockedWork++
 	}
 }
@@ -107,6 +114,12 @@ func (r *Result) Summary(words words.Speaker) string {
 	parts := []string{words.Say("backtest.fired", words.Count("backtest.times", r.Fired), r.FiredSessions, words.Count("backtest.sessions", r.Sessions))}
 	if r.FiredCalls > 0 {
 		parts = append(parts, words.Say("backtest.failed", r.Failed))
+	}
+	if r.Unknown > 0 {
+		parts = append(parts, words.Say("backtest.unknown", r.Unknown))
+	}
+	if r.NotRun > 0 {
+		parts = append(parts, words.Say("backtest.not-run", r.NotRun))
 	}
 	if r.Checked > 0 {
 		parts = append(parts, words.Count("backtest.checked", r.Checked))

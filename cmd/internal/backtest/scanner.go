@@ -165,7 +165,7 @@ func (s *scanner) call(c host.Call) {
 		return
 	}
 	observed := s.session.Observer.Observe(c.Call)
-	result := trigger.ResultOf(c.Call, observed, skillgen.EndsInSuccess)
+	result := skillgen.ResultOf(c.Call, observed)
 	a.interrupted = result.Outcome == event.NotRun && !wasDenied
 	for _, after := range a.AfterCall(s.rules, seen, result) {
 		if !slices.ContainsFunc(firings, func(f trigger.Firing) bool { return f.Name == after.Name }) {
@@ -186,6 +186,8 @@ func outcomeOf(r trigger.Result) Outcome {
 		return Failed
 	case r.Outcome == event.NotRun || r.Outcome == event.Unfinished:
 		return NotRun
+	case r.MayHaveFailed():
+		return Unknown
 	}
 	return Worked
 }

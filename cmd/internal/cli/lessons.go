@@ -10,7 +10,7 @@ import (
 )
 
 const captureExamples = `retro capture "Run migrations with make db-up, never by hand"
-retro capture "Use pnpm, never npm" --when "run npm install" --then block
+retro capture "Use pnpm, never npm" --when "run npm install" --then block --project .
 retro capture "Lint before you finish" --when "finish make lint if *.go"`
 
 func (c *cli) lessonCommands() []*cobra.Command {
