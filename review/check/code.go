@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	mdtext "github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	mdtext "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
@@ -65,10 +65,14 @@ func commandLines(file, content string, notable notableLines) []commandLine {
 
 // codeParser knows Markdown's blocks and code spans. Emphasis and links would only take time.
 var codeParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)),
-	)
+	return parser.New(parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100), util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(parser.NewHTMLBlockParser(), 900), util.Prioritized(parser.NewParagraphParser(), 1000)),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)))
 })
 
 func inMarkdown(content string, notable notableLines) (found []commandLine) {
@@ -77,42 +81,42 @@ func inMarkdown(content string, notable notableLines) (found []commandLine) {
 		line, counted = line+strings.Count(content[counted:max(counted, offset)], "\n"), max(counted, offset)
 		return line
 	}
-	_ = ast.Walk(codeParser().Parse(mdtext.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	readProse := func(n ast.Node, lines []mdtext.Segment) {
+		if len(lines) == 0 || !notable.anyIn(lineAt(lines[0].Start), len(lines)) {
+			return
+		}
+		// Code spans are read on their own, with what their sentence says of them.
+		prose := mdtext.NewLines(lines).Str(source)
+		if n.HasChildren() && strings.Contains(prose, "`") {
+			prose = pattern.Get("`+[^`]*`+").ReplaceAllStringFunc(prose, func(span string) string { return "()" + strings.Repeat("\n", strings.Count(span, "\n")) })
+		}
+		found = append(found, inProse(prose, lineAt(lines[0].Start), notable)...)
+	}
+	_ = ast.Walk(codeParser().Parse(source), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
-		switch n.Kind() {
-		case ast.KindFencedCodeBlock, ast.KindCodeBlock:
-			language := ""
-			if fenced, isFenced := n.(*ast.FencedCodeBlock); isFenced {
-				language = strings.Trim(string(fenced.Language(source)), "{}.!")
-			}
-			if n.Lines().Len() == 0 {
+		switch n := n.(type) {
+		case *ast.CodeBlock:
+			if len(n.Value.Segments()) == 0 {
 				break
 			}
-			code, start := string(n.Lines().Value(source)), lineAt(n.Lines().At(0).Start)
+			language, _ := n.Language(source)
+			language = strings.Trim(language, "{}.!")
+			code, start := n.Value.Str(source), lineAt(n.Value.Segments()[0].Start)
 			if dialect, isShell := dialectOf(language); isShell {
 				found = append(found, inScript(code, start, dialect)...)
 			} else {
 				found = append(found, inOtherLanguage(language, code, start, notable)...)
 			}
-		case ast.KindHTMLBlock, ast.KindParagraph, ast.KindTextBlock:
-			if n.Lines().Len() > 0 && notable.anyIn(lineAt(n.Lines().At(0).Start), n.Lines().Len()) {
-				// Code spans are read below, with what their sentence says of them.
-				prose := string(n.Lines().Value(source))
-				if n.HasChildren() && strings.Contains(prose, "`") {
-					prose = pattern.Get("`+[^`]*`+").ReplaceAllStringFunc(prose, func(span string) string { return "()" + strings.Repeat("\n", strings.Count(span, "\n")) })
-				}
-				found = append(found, inProse(prose, lineAt(n.Lines().At(0).Start), notable)...)
-			}
-		case ast.KindCodeSpan:
-			first, hasText := n.FirstChild().(*ast.Text)
-			if last, _ := n.LastChild().(*ast.Text); hasText && last != nil {
-				span := strings.ReplaceAll(content[first.Segment.Start:last.Segment.Stop], "\n", " ")
-				for _, c := range inScript(span, lineAt(first.Segment.Start), shell.POSIX) {
-					c.isSpan = true
-					found = append(found, c)
-				}
+		case *ast.HTMLBlock:
+			readProse(n, n.Value.Segments())
+		case *ast.Paragraph:
+			readProse(n, n.Source())
+		case *ast.CodeSpan:
+			for _, c := range inScript(n.Value.Value(source), lineAt(n.Value.Index().Start), shell.POSIX) {
+				c.isSpan = true
+				found = append(found, c)
 			}
 		}
 		return ast.WalkContinue, nil

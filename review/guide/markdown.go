@@ -3,9 +3,9 @@ package guide
 import (
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	mdtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	mdtext "github.com/yuin/goldmark/v2/text"
 
 	"github.com/retro/retro/internal/pattern"
 )
@@ -25,7 +25,7 @@ type scanner struct {
 
 func mentionsIn(source string) []mention {
 	s := &scanner{source: []byte(source), mentions: []mention{}}
-	s.blocks(goldmark.DefaultParser().Parse(mdtext.NewReader(s.source)), "")
+	s.blocks(parser.New().Parse(s.source), "")
 	return s.mentions
 }
 
@@ -33,7 +33,7 @@ func mentionsIn(source string) []mention {
 func (s *scanner) blocks(parent ast.Node, lead string) {
 	forbiddenBelow := 0 // the level of a heading such as "Never run"
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
-		content := string(n.Lines().Value(s.source))
+		content := mdtext.NewLines(n.(ast.BlockNode).Source()).Str(s.source)
 		if h, isHeading := n.(*ast.Heading); isHeading && (forbiddenBelow == 0 || h.Level <= forbiddenBelow) {
 			if s.heading, lead, forbiddenBelow = content, "", 0; forbids(content) {
 				forbiddenBelow = h.Level
@@ -42,13 +42,13 @@ func (s *scanner) blocks(parent ast.Node, lead string) {
 		if forbiddenBelow > 0 {
 			continue
 		}
-		switch n.(type) {
-		case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
+		switch n := n.(type) {
+		case *ast.Paragraph, *ast.Heading:
 			s.prose(content, lead)
 			lead = content
-		case *ast.FencedCodeBlock, *ast.CodeBlock:
+		case *ast.CodeBlock:
 			if !forbids(lead) {
-				s.code(content, lead)
+				s.code(n.Value.Str(s.source), lead)
 			}
 		default:
 			if !forbids(lead) {

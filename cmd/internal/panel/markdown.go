@@ -6,13 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	table "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	mdtext "github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	table "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	mdtext "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/retro/retro/internal/pattern"
 )
@@ -36,7 +35,7 @@ func layOut(markdown string) []piece {
 		return nil
 	}
 	source := []byte(markdown)
-	pieces := partsOf(plainParser().Parse(mdtext.NewReader(source)), source)
+	pieces := partsOf(plainParser().Parse(source), source)
 	if depthOf(pieces) > maxDepth || !showsAll(pieces, markdown) {
 		return nil
 	}
@@ -46,16 +45,15 @@ func layOut(markdown string) []piece {
 // plainParser knows only the syntax that hides nothing. HTML, links, images and their definitions stay text,
 // and so does a line of equals signs, which may part the sides of a conflict.
 func plainParser() parser.Parser {
-	p := parser.NewParser(
+	webLinks := extension.NewLinkifyParser(extension.WithAllowedProtocols([]string{"http:", "https:"}))
+	return parser.New(parser.WithDefaultParsers(false), parser.WithExtensions(extension.TableParser, webLinks),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
 			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500), util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized(singleQuote{parser.NewBlockquoteParser()}, 800),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700), util.Prioritized[parser.BlockParser](singleQuote{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized(parser.NewParagraphParser(), 1000)),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized(proseEmphasis{parser.NewEmphasisParser()}, 500)))
-	webLinks := extension.NewLinkify(extension.WithLinkifyAllowedProtocols([]string{"http:", "https:"}))
-	return goldmark.New(goldmark.WithParser(p), goldmark.WithExtensions(extension.Table, webLinks)).Parser()
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100), util.Prioritized[parser.InlineParser](proseEmphasis{parser.NewEmphasisParser()}, 500)))
 }
 
 // singleQuote takes no run of > for a quote, since that is a conflict's marker or a shell's or Python's sign.
@@ -87,19 +85,24 @@ func (proseEmphasis) Trigger() []byte { return []byte{'*'} }
 
 func (e proseEmphasis) Parse(parent ast.Node, block mdtext.Reader, c parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	before := block.PrecendingCharacter()
+	before := block.PrecedingCharacter()
 	isInPath := before == '/' || before == '*' || pattern.Get(`^\*+(?:/|\.\w)`).Match(line)
 	isInWord := pattern.Get(`[\w)\]]`).MatchString(string(before)) && pattern.Get(`^\*+[\w(\[$]`).Match(line)
 	if isInPath || isInWord {
 		return nil
 	}
-	return e.InlineParser.Parse(parent, block, c)
+	// Given its own context, the parser would take the closing marks at once, without asking here.
+	return e.InlineParser.Parse(parent, block, struct{ parser.Context }{c})
 }
 
 // partsOf joins neighbouring texts, which the parser cuts at every mark.
 func partsOf(parent ast.Node, source []byte) (parts []piece) {
 	var run strings.Builder
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if n.Kind() == table.KindTableBody { // the page puts all rows straight in the table
+			parts = append(parts, partsOf(n, source)...)
+			continue
+		}
 		next := pieceOf(n, source)
 		if next.Tag != "" {
 			parts = append(parts, next)
@@ -125,32 +128,30 @@ func depthOf(pieces []piece) (depth int) {
 
 func pieceOf(node ast.Node, source []byte) piece {
 	element := func(tag string) piece { return piece{Tag: tag, Parts: partsOf(node, source)} }
-	holding := func(tag string, content []byte) piece {
-		return piece{Tag: tag, Parts: []piece{{Text: string(content)}}}
-	}
+	holding := func(tag, content string) piece { return piece{Tag: tag, Parts: []piece{{Text: content}}} }
 	switch n := node.(type) {
 	case *ast.Text:
 		if n.SoftLineBreak() || n.HardLineBreak() {
-			return piece{Text: string(n.Value(source)) + "\n"}
+			return piece{Text: n.Value.Str(source) + "\n"}
 		}
-		return piece{Text: string(n.Value(source))}
+		return piece{Text: n.Value.Str(source)}
 	case *ast.AutoLink:
-		if label := n.Label(source); !pattern.Get(`^https?://`).Match(label) {
-			return piece{Text: string(label)}
+		if label := n.Label.Str(source); !pattern.Get(`^https?://`).MatchString(label) {
+			return piece{Text: label}
 		}
-		return holding("a", n.Label(source))
-	case *ast.FencedCodeBlock:
-		block := holding("pre", n.Lines().Value(source))
-		if n.Info != nil {
-			block.Parts = append([]piece{holding("small", n.Info.Value(source))}, block.Parts...)
+		return holding("a", n.Label.Str(source))
+	case *ast.CodeBlock:
+		block := holding("pre", n.Value.Str(source))
+		if !n.Info.IsEmpty() {
+			block.Parts = append([]piece{holding("small", n.Info.Str(source))}, block.Parts...)
 		}
 		return block
-	case *ast.CodeBlock:
-		return holding("pre", n.Lines().Value(source))
 	case *ast.Heading:
 		return element(fmt.Sprint("h", n.Level))
 	case *ast.Emphasis:
-		return element([]string{"em", "strong"}[n.Level-1])
+		return element("em")
+	case *ast.Strong:
+		return element("strong")
 	case *ast.List:
 		if n.IsOrdered() {
 			return piece{Tag: "ol", Start: n.Start, Parts: partsOf(n, source)}
@@ -166,7 +167,7 @@ func pieceOf(node ast.Node, source []byte) piece {
 	case *table.Table:
 		return element("table")
 	case *ast.CodeSpan:
-		return element("code")
+		return holding("code", n.Value.Value(source))
 	case *ast.ListItem:
 		return element("li")
 	case *ast.Blockquote:

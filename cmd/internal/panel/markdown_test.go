@@ -27,6 +27,7 @@ func TestLayingOutHidesNothing(t *testing.T) {
 		"# A\n\n3. `b`\n4. c\n\n> d":                       "h1{A}ol{li{p{code{b}}}li{p{c}}}blockquote{p{d}}",
 		"a*b*c 2**3**4 (a)*(b)*(c), *so* 是**重点**吗":         "p{a*b*c 2**3**4 (a)*(b)*(c), em{so} 是strong{重点}吗}",
 		"<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs":      "p{<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs}",
+		"rm *cache/* or *a*b":                              "p{rm *cache/* or *a*b}",
 		"> a\n>>>>>>> theirs":                              "blockquote{p{a\n>>>>>>> theirs}}",
 		"|a|b|\n|-|-|\n|1|2|":                              "table{tr{th{a}th{b}}tr{td{1}td{2}}}",
 		"|a|\n|-|\n|1|Push to main|":                       "",
