@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/skillgen/evidence"
 	"github.com/retro/retro/skillgen/fix"
 	"github.com/retro/retro/skillgen/safety"
+	"github.com/retro/retro/skillgen/step"
 )
 
 // dossier is a pitfall's record with each episode judged. Every verdict about the pitfall is derived here.
@@ -17,10 +18,12 @@ type dossier struct {
 	record *evidence.Record
 	kept   evidence.Keeper
 	fixes  map[ID]*Fix // of each episode that has one
+	// blamed saves parsing every kept episode again at each new failure.
+	blamed map[ID][]step.Step
 }
 
 func openDossier(r *evidence.Record) *dossier {
-	d := &dossier{record: r, kept: evidence.Keeper{Dropped: r.Dropped}, fixes: map[ID]*Fix{}}
+	d := &dossier{record: r, kept: evidence.Keeper{Dropped: r.Dropped}, fixes: map[ID]*Fix{}, blamed: map[ID][]step.Step{}}
 	for _, e := range r.Episodes {
 		d.add(e, judge(e))
 	}
@@ -54,7 +57,22 @@ func (d *dossier) add(e evidence.Episode, found fix.Result) (newlyCured bool) {
 	if found.Fix != nil {
 		e.Then, d.fixes[e.ID] = e.Then[:found.Read], found.Fix
 	}
+	delete(d.blamed, e.ID) // this may be a later view of it
 	return d.kept.Add(e, evidence.Ending{Cure: cureOf(found.Fix), Open: found.Open})
+}
+
+// culprits returns the step that failed in each episode that shows one.
+func (d *dossier) culprits(episodes []evidence.Episode) (failed []step.Step) {
+	for _, e := range episodes {
+		if _, known := d.blamed[e.ID]; !known {
+			d.blamed[e.ID] = nil
+			if s, found := fix.Parse(e.Failed, nil, e.Top).Culprit(); found {
+				d.blamed[e.ID] = []step.Step{s}
+			}
+		}
+		failed = append(failed, d.blamed[e.ID]...)
+	}
+	return failed
 }
 
 // close returns the record as it is to be stored.
@@ -84,7 +102,7 @@ func (d *dossier) derive(p *Pitfall) {
 	p.Problem, p.Subject, p.Head = first.Filed.Problem, first.Filed.Subject, first.Filed.Head
 	p.Subject = classify.SafeSubject(p.Subject, first.Command+" "+first.Site+" "+string(first.Shape)) // an earlier release may have let more through
 	p.Command, p.Fixes = text.Cut(first.Command, maxShownCommand), nil
-	p.Failing = failingOf(p, episodes)
+	p.Failing = d.failingOf(p, episodes)
 	p.OnlyInSubfolders, p.Progressed = missedOnlyInSubfolders(p, episodes), madeProgress(p, episodes)
 
 	holds, keys := map[string][]safety.Hold{}, map[string]int{} // by kin

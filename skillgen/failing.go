@@ -8,7 +8,6 @@ import (
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/evidence"
-	"github.com/retro/retro/skillgen/fix"
 	"github.com/retro/retro/skillgen/safety"
 	"github.com/retro/retro/skillgen/step"
 )
@@ -36,16 +35,11 @@ func (p *Pitfall) isAboutPlace() bool {
 	return slices.Contains([]classify.ID{classify.MissingTask, classify.MissingScript, classify.WrongFolder}, p.Problem)
 }
 
-func failingOf(p *Pitfall, episodes []evidence.Episode) Failing {
+func (d *dossier) failingOf(p *Pitfall, episodes []evidence.Episode) Failing {
 	if !p.Kind().CanTell(p.Subject) || p.lacksOwnProgram() || p.isAboutShell() || p.Problem == classify.LintRule {
 		return Failing{}
 	}
-	var failed []step.Step
-	for _, e := range episodes {
-		if s, blamed := fix.Parse(e.Failed, nil, e.Top).Culprit(); blamed {
-			failed = append(failed, s)
-		}
-	}
+	failed := d.culprits(episodes)
 	if len(failed) == 0 { // one of the agent's own tools, or a count from format 1
 		return p.failingByName()
 	}

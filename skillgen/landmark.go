@@ -51,6 +51,8 @@ const (
 		"dashboard admin home about profile user users index android ios"
 )
 
+var isUsualFolder = pattern.Set(usualFolders)
+
 // landmarkOf returns the mark of the file that a call opened in the checkout at top, if that file can tell projects apart.
 func landmarkOf(c event.Call, tool, top string) event.Landmark {
 	if tool != event.Read || top == "" {
@@ -69,6 +71,6 @@ func landmarkOf(c event.Call, tool, top string) event.Landmark {
 	if slices.ContainsFunc(folders, func(name string) bool { return strings.HasPrefix(name, ".") || pattern.OneOf(name, foreignFolders) }) {
 		return event.Landmark{}
 	}
-	isOwn := func(name string) bool { return !pattern.OneOf(name, usualFolders) && !strings.ContainsAny(name, "[(") }
+	isOwn := func(name string) bool { return !isUsualFolder(name) && !strings.ContainsAny(name, "[(") }
 	return event.Landmark{Hash: uint64(evidence.IDOf(file)), Own: slices.ContainsFunc(folders, isOwn)}
 }

@@ -4,6 +4,7 @@ package pattern
 
 import (
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -51,4 +52,16 @@ func OneOf(word, list string) bool {
 		from = start + 1
 	}
 	return false
+}
+
+// Set is OneOf for a long list that is asked often. It is indexed on first use.
+func Set(list string) (has func(word string) bool) {
+	words := sync.OnceValue(func() map[string]bool {
+		words := make(map[string]bool, strings.Count(list, " ")+1)
+		for word := range strings.FieldsSeq(list) {
+			words[word] = true
+		}
+		return words
+	})
+	return func(word string) bool { return words()[word] }
 }

@@ -74,11 +74,11 @@ func (re *Regexp) mayMatch(s string) bool {
 		return true
 	}
 	isMet := re.needs()
-	return isMet == nil || isMet(strings.Map(fold, s))
+	return isMet == nil || isMet(folded(s))
 }
 
 // need is a test that every matching text passes, once folded. With nil, any text may match.
-type need func(folded string) bool
+type need func(foldedText string) bool
 
 func needOf(re *syntax.Regexp) need {
 	var parts []need
@@ -88,7 +88,7 @@ func needOf(re *syntax.Regexp) need {
 	isNone := func(n need) bool { return n == nil }
 	switch {
 	case re.Op == syntax.OpLiteral:
-		word := strings.Map(fold, string(re.Rune))
+		word := folded(string(re.Rune))
 		return func(s string) bool { return strings.Contains(s, word) }
 	case re.Op == syntax.OpCapture, re.Op == syntax.OpPlus, re.Op == syntax.OpRepeat && re.Min > 0:
 		return parts[0]
@@ -102,8 +102,18 @@ func needOf(re *syntax.Regexp) need {
 	return nil
 }
 
-// fold gives the same letter for all that "(?i)" takes as equal: the least of them.
-func fold(r rune) rune {
+// folded spells alike all texts that "(?i)" takes as equal.
+func folded(s string) string {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return Lower(strings.Map(leastEqual, s))
+		}
+	}
+	return Lower(s)
+}
+
+// leastEqual returns the first of the letters that differ from r only in case.
+func leastEqual(r rune) rune {
 	if r < utf8.RuneSelf {
 		return unicode.ToUpper(r)
 	}

@@ -108,3 +108,13 @@ func indexFrom(s, needle string, from int) int {
 func (t *Text) Holds(needle string) bool {
 	return t.mayHold(needle) && strings.Contains(t.Lower, needle)
 }
+
+// HoldsAny is Holds for a "|"-separated list.
+func (t *Text) HoldsAny(needles string) bool {
+	for needle := range strings.SplitSeq(needles, "|") {
+		if t.Holds(needle) {
+			return true
+		}
+	}
+	return false
+}

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/retro/retro/internal/pattern"
 )
@@ -82,15 +83,26 @@ func Runner(args []string) int {
 	if len(args) > 2 && args[1] == "-m" && pattern.OneOf(unversioned(program), "python py pypy") {
 		return 2 + Runner(args[2:])
 	}
-	for i := range wrappers {
-		if w := &wrappers[i]; w.isRunner && pattern.OneOf(program, w.programs) {
-			if at := w.start(args); at > 0 {
-				return at + Runner(args[at:])
-			}
+	for _, w := range runners()[program] {
+		if at := w.start(args); at > 0 {
+			return at + Runner(args[at:])
 		}
 	}
 	return 0
 }
+
+// runners is by program, since an import looks up every command several times.
+var runners = sync.OnceValue(func() map[string][]*wrapper {
+	byProgram := map[string][]*wrapper{}
+	for i := range wrappers {
+		if w := &wrappers[i]; w.isRunner {
+			for program := range strings.FieldsSeq(w.programs) {
+				byProgram[program] = append(byProgram[program], w)
+			}
+		}
+	}
+	return byProgram
+})
 
 // RunnerTable returns what Runner goes by, so that a change to it can be noticed.
 func RunnerTable() (cells []string) {

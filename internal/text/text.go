@@ -95,9 +95,17 @@ func HeadTail(s string, n int) string {
 		return s
 	}
 	const gap = "\n…\n"
-	runes := []rune(s)
 	keep := n - utf8.RuneCountInString(gap)
-	return string(runes[:keep-keep/2]) + gap + string(runes[len(runes)-keep/2:])
+	headEnd, tailStart := 0, len(s)
+	for range keep - keep/2 {
+		_, size := utf8.DecodeRuneInString(s[headEnd:])
+		headEnd += size
+	}
+	for range keep / 2 {
+		_, size := utf8.DecodeLastRuneInString(s[:tailStart])
+		tailStart -= size
+	}
+	return s[:headEnd] + gap + s[tailStart:]
 }
 
 // Code wraps s as a Markdown code span that s cannot break out of.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
@@ -99,18 +98,11 @@ const (
 		"version help doc env info inspect ps get search checks outdated why tasks api"
 )
 
-// lookingPrograms is a set because every command of an import is looked up in it, several times.
-var lookingPrograms = sync.OnceValue(func() map[string]bool {
-	programs := map[string]bool{}
-	for program := range strings.FieldsSeq(glue + " " + viewers + " " + lookers) {
-		programs[program] = true
-	}
-	return programs
-})
+var isLookingProgram = pattern.Set(glue + " " + viewers + " " + lookers)
 
 func looksOnly(program string) bool {
 	program = pattern.Lower(program)
-	return lookingPrograms()[program] || strings.HasPrefix(program, "get-")
+	return isLookingProgram(program) || strings.HasPrefix(program, "get-")
 }
 
 // ReadsFiles reports whether a command prints the files that it names.

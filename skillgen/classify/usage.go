@@ -19,7 +19,7 @@ const (
 // withoutHelp takes out the usage text that a program prints around an error, whose words are not the cause.
 // help is the first line of that text or of a pointer to it, or "".
 func (o *Output) withoutHelp() (said *Output, help string) {
-	if !pattern.ContainsAny(o.Lower, "usage|help|用法|使用方法|aufruf|verwendung|utilisation|uso:") {
+	if !o.HoldsAny("usage|help|用法|使用方法|aufruf|verwendung|utilisation|uso:") {
 		return o, ""
 	}
 	inHelp := false
