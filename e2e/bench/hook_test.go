@@ -10,15 +10,30 @@ import (
 	"github.com/retro/retro/e2e/harness"
 )
 
-// benchmarkHooks times each kind of event through "sh -c", against an empty Go program.
-func benchmarkHooks(b *testing.B, h *harness.Home, store string) {
-	empty := filepath.Join(h.Dir, "empty")
+// hookAndEmpty returns retro, and the empty Go program that a hook is measured against.
+func hookAndEmpty(b *testing.B, h *harness.Home) (program, empty string) {
+	program, empty = filepath.Join(h.Dir, "retro"), filepath.Join(h.Dir, "empty")
 	if err := harness.Build("github.com/retro/retro/e2e/bench/empty", empty+".built"); err != nil {
 		b.Fatal(err)
 	}
 	// Fresh linker output starts more slowly than a copy does, so both are copied.
 	h.Run("cp", empty+".built", empty)
-	h.Run("cp", harness.Program, filepath.Join(h.Dir, "retro"))
+	h.Run("cp", harness.Program, program)
+	return program, empty
+}
+
+// hook runs a program through "sh -c", as hosts do. SESSION in the payload changes every 50 rounds.
+func hook(h *harness.Home, program, host, payload string) timed {
+	return func(round int) time.Duration {
+		cmd := h.Command("sh", "-c", program+" hook "+host)
+		cmd.Stdin = strings.NewReader(strings.ReplaceAll(payload, "SESSION", fmt.Sprint("s", round/50)))
+		return clock(h, cmd)
+	}
+}
+
+// benchmarkHooks times each kind of event against an empty Go program.
+func benchmarkHooks(b *testing.B, h *harness.Home, store string) {
+	program, empty := hookAndEmpty(b, h)
 	calls := harness.Payloads("SESSION", h.Project, 0, harness.ParseTurn(harness.WrongTarget))
 	h.Write("rollout.jsonl", strings.Repeat(`{"type":"event_msg","payload":{"type":"token_count"}}`+"\n", 20000)+
 		`{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"c1","status":"completed"}}}`+"\n")
@@ -28,14 +43,7 @@ func benchmarkHooks(b *testing.B, h *harness.Home, store string) {
 		{"session-start", "claude", `{"hook_event_name":"SessionStart","source":"startup","session_id":"SESSION","cwd":"` + h.Project + `"}`},
 		{"codex", "codex", `{"hook_event_name":"PostToolUse","session_id":"SESSION","tool_name":"Bash","tool_use_id":"c1","tool_input":{"command":"go test ./..."},"transcript_path":"rollout.jsonl"}`},
 	} {
-		run := func(program string) timed {
-			return func(round int) time.Duration {
-				cmd := h.Command("sh", "-c", program+" hook "+event.host)
-				cmd.Stdin = strings.NewReader(strings.ReplaceAll(event.payload, "SESSION", fmt.Sprint("s", round/50)))
-				return clock(h, cmd)
-			}
-		}
-		compare(b, store+"/"+event.name, 300, run(filepath.Join(h.Dir, "retro")), run(empty))
+		compare(b, store+"/"+event.name, 300, hook(h, program, event.host, event.payload), hook(h, empty, event.host, event.payload))
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/retro/retro/e2e/harness"
 )
 
+const copiesIn2GB = 470
+
 // copies writes the uncut transcripts n times, with distinct session and call ids.
 func copies(b *testing.B, h *harness.Home, n int) string {
 	paths, _ := filepath.Glob(harness.Data(b, "data", "full-transcripts", "claude", "*"))
@@ -46,7 +48,7 @@ func BenchmarkDistill(b *testing.B) {
 	h := harness.NewHome(b, "ann")
 	logs := copies(b, h, 25)
 	compare(b, "request-vs-import", 9, retro(h, "distill", "--print", logs), firstImport(h, logs))
-	b.Run("2GB", func(b *testing.B) { peakMemory(b, h, "distill", "--print", copies(b, h, 470)) })
+	b.Run("2GB", func(b *testing.B) { peakMemory(b, h, "distill", "--print", copies(b, h, copiesIn2GB)) })
 }
 
 // peakMemory polls the kernel's high-water mark, because a child's rusage starts at its parent's size.
@@ -78,7 +80,7 @@ func peakMemory(b *testing.B, h *harness.Home, args ...string) {
 func BenchmarkImportMemory(b *testing.B) {
 	b.Run("2GB", func(b *testing.B) {
 		h := harness.NewHome(b, "ann")
-		peakMemory(b, h, "import", copies(b, h, 470))
+		peakMemory(b, h, "import", copies(b, h, copiesIn2GB))
 	})
 	b.Run("50MB-line", func(b *testing.B) {
 		h := harness.NewHome(b, "ann")
@@ -87,17 +89,26 @@ func BenchmarkImportMemory(b *testing.B) {
 	})
 }
 
-// BenchmarkDisk sends 100,000 calls through DSH's child in turns of 50, and learns after each turn.
 func BenchmarkDisk(b *testing.B) {
+	b.Run("100000-calls", func(b *testing.B) { diskAfter(b, workload{turns: 2000, turnsInSession: 5, callsInTurn: 50}) })
+	for _, turns := range []int{1000, 5000} {
+		b.Run(fmt.Sprintf("one-session-of-%d-turns", turns), func(b *testing.B) { diskAfter(b, workload{turns: turns, turnsInSession: turns, callsInTurn: 10}) })
+	}
+}
+
+type workload struct{ turns, turnsInSession, callsInTurn int }
+
+// diskAfter sends calls through DSH's child, and learns after each turn.
+func diskAfter(b *testing.B, w workload) {
 	h := harness.NewHome(b, "ann")
 	child := h.Command("retro", "serve")
 	in, _ := child.StdinPipe()
 	out, _ := child.StdoutPipe()
 	h.Start(child)
 	replies := bufio.NewScanner(out)
-	for turn := range 2000 {
-		session := fmt.Sprintf(`"session":{"id":"s%d","turn":%d,"cwd":%q}`, turn/5, turn, h.Project)
-		for call := range 50 {
+	for turn := range w.turns {
+		session := fmt.Sprintf(`"session":{"id":"s%d","turn":%d,"cwd":%q}`, turn/w.turnsInSession, turn, h.Project)
+		for call := range w.callsInTurn {
 			command, output := fmt.Sprintf("go test ./pkg%d", call), "ok"
 			if call%15 == 0 {
 				output = fmt.Sprintf("--- FAIL: TestCase%d (0.01s)\n    want 1, got 2\n[exit code: 1]", (turn*7+call)%3000)
@@ -109,7 +120,7 @@ func BenchmarkDisk(b *testing.B) {
 			continue
 		}
 	}
-	if got := harness.JSON[struct{ Calls int }](h, "show"); got.Calls != 100000 {
+	if got := harness.JSON[struct{ Calls int }](h, "show"); got.Calls != w.turns*w.callsInTurn {
 		b.Fatalf("%d calls were counted", got.Calls)
 	}
 	kilobytes, _ := strconv.Atoi(strings.Fields(h.Run("du", "-sk", h.Root))[0])
