@@ -163,7 +163,7 @@
  */
 
 /** @typedef {{program: string, cited: string[]}} Grounds what a model's proposal rests on */
-/** @typedef {{project: string, sessions: Count[], characters: number, leftOut: number, request: string}} DistillRequest */
+/** @typedef {{project: string, sessions: Count[], characters: number, leftOut: number, withheld: number, request: string}} DistillRequest */
 /** @typedef {{with: string, choices: string[], adds?: string, agreed: boolean, requests: DistillRequest[], token: string}} DistillPlan */
 /** @typedef {{name: string, result: 'proposed' | 'dropped', reason: string}} Distilled */
 

@@ -55,6 +55,7 @@ type DistillRequest struct {
 	Characters int     `json:"characters"`
 	Items      int     `json:"items"`
 	LeftOut    int     `json:"leftOut"`
+	Withheld   int     `json:"withheld"`
 	Text       string  `json:"request"`
 
 	request  *distill.Request
@@ -119,8 +120,9 @@ func (a App) gather(d Distilling, options history.Options) (map[string]distill.H
 				reader = distill.NewReader(s.Project, s.Observer, s.InSubagent)
 				return true
 			},
-			Call:   func(c host.Call) { reader.Call(c) },
-			Prompt: func(p host.Prompt) { reader.Prompt(p) },
+			Call:     func(c host.Call) { reader.Call(c) },
+			Prompt:   func(p host.Prompt) { reader.Prompt(p) },
+			Withheld: func(p host.Prompt) { reader.Withhold(p) },
 			End: func() {
 				if reader == nil {
 					return
@@ -167,7 +169,7 @@ func requestFor(v *review.View, id string, h distill.History, again bool) (Disti
 	progress.Covered, progress.Unsent, progress.Learned = progress.Covered.With(h), request.Unsent, learnedSessions(v, id)
 	return DistillRequest{
 		Project: id, Sessions: sortedCounts(request.Sessions), Text: request.Text, Characters: len([]rune(request.Text)),
-		Items: request.Items(), LeftOut: request.LeftOut, request: request, progress: progress,
+		Items: request.Items(), LeftOut: request.LeftOut, Withheld: request.Withheld, request: request, progress: progress,
 	}, nil
 }
 

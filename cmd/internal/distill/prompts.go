@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/hooks/host"
+	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/skillgen/classify"
 )
@@ -40,9 +41,12 @@ func (r *Reader) Prompt(typed host.Prompt) {
 	}
 	// A remembered lesson is among the known ones, for as long as the person wants it.
 	_, isLesson := host.LessonIn(typed.Text)
-	if r.wasToldLesson = isLesson && typed.Kind != host.WithRefusal; r.wasToldLesson || onlyGivesSecret {
+	if r.wasToldLesson = isLesson && typed.Kind != host.WithRefusal; r.wasToldLesson {
 		r.lastCall.Failure = nil
 		r.markOf(typed.Place, typed.ID)
+		return
+	} else if onlyGivesSecret {
+		r.Withhold(typed)
 		return
 	}
 	secrets := slices.Clone(r.given)
@@ -61,12 +65,32 @@ func (r *Reader) Prompt(typed host.Prompt) {
 	r.transcript.prompts = appendLatest(r.transcript.prompts, p, maxPrompts)
 }
 
+// Withhold counts a prompt that may be a secret, and keeps none of its words.
+func (r *Reader) Withhold(typed host.Prompt) {
+	r.lastCall.Failure = nil
+	withheld := r.markOf(typed.Place, typed.ID)
+	r.transcript.withheld = appendLatest(r.transcript.withheld, withheld, maxPrompts)
+}
+
+// withheld counts those of the prompts that no earlier request has counted.
+func (c composer) withheld() int {
+	ids := map[uint64]bool{}
+	for _, transcript := range c.History {
+		for _, m := range transcript.withheld {
+			if c.Covered.isNew(m) {
+				ids[m.id] = true
+			}
+		}
+	}
+	return len(ids)
+}
+
 // noteAnswer collects the secrets that a prompt gives when asked, and reports whether it says nothing else.
 func (r *Reader) noteAnswer(typed host.Prompt) (isBare bool) {
 	if mayTryAgain := r.question != "" && len(strings.Fields(typed.Text)) == 1; !mayTryAgain {
 		r.question = strings.Clone(typed.Reply)
 	}
-	if isBare = r.given.Answer(r.question, typed.Text); !isBare {
+	if isBare = redact.MayGiveSecret(r.question, typed.Text) && r.given.Answer(r.question, typed.Text); !isBare {
 		r.question = ""
 	}
 	return isBare

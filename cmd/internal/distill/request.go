@@ -54,6 +54,8 @@ type Request struct {
 	Text string
 	// LeftOut counts the items of evidence that did not fit.
 	LeftOut int
+	// Withheld counts the prompts that are never sent, since they may be secrets that the agent asked for.
+	Withheld int
 	// Unsent is the next Material's, once this request has been answered.
 	Unsent []string
 	// Sessions counts, for each host, the sessions that it draws on.
@@ -106,7 +108,7 @@ func Compose(m Material) (*Request, error) {
 	}
 	leftOut := fit(sections, MaxRequest-out.Len())
 	r := &Request{
-		LeftOut: len(leftOut), Unsent: c.after(leftOut), Sessions: m.History.count(c.drawsOn),
+		LeftOut: len(leftOut), Withheld: c.withheld(), Unsent: c.after(leftOut), Sessions: m.History.count(c.drawsOn),
 		evidence: map[string]string{}, typed: map[string]string{}, known: m.Known,
 	}
 	for _, s := range sections {

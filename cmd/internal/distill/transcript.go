@@ -32,6 +32,7 @@ type Transcript struct {
 	prompts  []*prompt
 	uses     []*use
 	launches []launch
+	withheld []mark // the prompts that may be secrets
 }
 
 // mark says when something happened. Its id is the same in a copy of the session.
@@ -184,7 +185,7 @@ func appendLatest[T any](list []T, item T, limit int) []T {
 // size estimates the memory that the transcript takes.
 func (t *Transcript) size() int {
 	const perRecord = 160
-	bytes := perRecord * (2 + len(t.episodes) + len(t.prompts) + len(t.uses))
+	bytes := perRecord * (2 + len(t.episodes) + len(t.prompts) + len(t.uses) + len(t.withheld))
 	for _, e := range t.episodes {
 		bytes += len(e.topic) + len(e.call) + len(e.cause) + len(e.output)
 		for _, a := range e.attempts {

@@ -47,21 +47,34 @@ func (a *admission) admit(c host.Call) (observer *skillgen.Observer, admitted bo
 	return observer, a.Since.IsZero() || c.Time >= a.Since.UnixMilli()
 }
 
+// screening is what may be done with a prompt.
+type screening int
+
+const (
+	readable screening = iota
+	aboutIgnored
+	mayBeSecret
+)
+
 // screen returns what may be read of a prompt that was admitted as a call would be.
-func (a *admission) screen(p host.Prompt) (_ host.Prompt, admitted bool) {
+func (a *admission) screen(p host.Prompt) (_ host.Prompt, verdict screening) {
 	dir := cmp.Or(p.Cwd, p.Start)
 	if a.ignored.HasAttachment(dir, p.AttachedEarlier) {
 		a.sawIgnored, a.sawIgnoredThisTurn = true, true
 	}
 	bringsIgnored := a.ignored.HasAttachment(dir, p.Attached)
-	admitted = !bringsIgnored && !a.sawIgnoredThisTurn && !a.trails[p.Agent].ShellInside
+	switch {
+	case bringsIgnored || a.sawIgnoredThisTurn || a.trails[p.Agent].ShellInside:
+		verdict = aboutIgnored
+	case a.sawIgnored && redact.MayGiveSecret(p.Reply, p.Text): // without its question, nothing would show that
+		verdict, p.Text = mayBeSecret, ""
+	}
 	if a.sawIgnored {
-		// Without its question, nothing would show that an answer is a secret.
-		admitted, p.Reply = admitted && !redact.SpeaksOfSecret(p.Reply), ""
+		p.Reply = ""
 	}
 	a.sawIgnored = a.sawIgnored || bringsIgnored
 	a.sawIgnoredThisTurn = bringsIgnored || a.sawIgnoredThisTurn && p.Kind != host.OpensTurn
-	return p, admitted
+	return p, verdict
 }
 
 func (a *admission) projectOf(c host.Call) project.Project {

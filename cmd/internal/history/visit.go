@@ -31,6 +31,8 @@ type Visitor struct {
 	Call  func(host.Call)
 	// Prompt may be nil, which saves reading them.
 	Prompt func(host.Prompt)
+	// Withheld may be nil. It takes, without its words, a prompt that may answer an unreadable request for a secret.
+	Withheld func(host.Prompt)
 	// SentBack may be nil. It is as in a host.Sink.
 	SentBack func(event.Place)
 	// End comes last, even if there was no Begin, or the file is cut off.
@@ -111,8 +113,11 @@ func (r *reading) visit(admission *admission, v Visitor) {
 				return
 			}
 			p.Place = asCall.Place
-			if p, admitted := admission.screen(p); admitted {
+			switch p, verdict := admission.screen(p); {
+			case verdict == readable:
 				v.Prompt(p)
+			case verdict == mayBeSecret && v.Withheld != nil:
+				v.Withheld(p)
 			}
 		}
 	}

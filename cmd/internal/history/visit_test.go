@@ -26,7 +26,7 @@ func TestTalkOfAnIgnoredFolderIsLeftOut(t *testing.T) {
 	row("assistant", "/w/app", `[{"type":"tool_use","id":"1","name":"Read","input":{"file_path":"/w/zebra/plan.md"}}]`)
 	row("user", "/w/app", `[{"type":"tool_result","tool_use_id":"1","content":"the plan"}]`)
 	exchange("/w/app", "private", "about what was just read")
-	exchange("/w/app", "private again", "later")
+	exchange("/w/app", "private again, about a login page", "later")
 	exchange("/w/zebra", "private", "typed inside")
 	got := talkIn(t, log)
 	if want := []string{"hello|before", "|later"}; !slices.Equal(got, want) {
@@ -53,7 +53,7 @@ func TestAnAttachmentCountsAsARead(t *testing.T) {
 	} {
 		log := user("see @app/a.go") + attachment(`"type":"file","filename":"/w/app/a.go"`) + user("before") + shown +
 			reply + user("about it") + reply + user("later") + asks + user("qwerty12")
-		if got, want := talkIn(t, log), []string{"|see @app/a.go", "|before", "|later"}; !slices.Equal(got, want) {
+		if got, want := talkIn(t, log), []string{"|see @app/a.go", "|before", "|later", "withheld|"}; !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", shown, got)
 		}
 	}
@@ -76,7 +76,8 @@ func talkIn(t *testing.T, log string) []string {
 	Visit(found.Files, Options{Settings: set}, nil, func(*File) Visitor {
 		return Visitor{
 			Begin: func(Session) bool { return true }, Call: func(host.Call) {}, End: func() {},
-			Prompt: func(p host.Prompt) { got = append(got, p.Reply+"|"+p.Text) },
+			Prompt:   func(p host.Prompt) { got = append(got, p.Reply+"|"+p.Text) },
+			Withheld: func(p host.Prompt) { got = append(got, "withheld|"+p.Reply+p.Text) },
 		}
 	})
 	return got

@@ -98,10 +98,10 @@ function planView(plan) {
  * @param {DistillRequest} request
  * @param {string} program
  */
-function sizeLine({ project, characters, sessions, leftOut }, program) {
+function sizeLine({ project, characters, sessions, leftOut, withheld }, program) {
   const hosts = sessions.map(({ name, count }) => `${term('host', name)} (${counted('sessions', count)})`).join(', ');
   const size = t('distill.size', { project: brief(project), characters: number(characters), hosts, program });
-  return leftOut > 0 ? `${size} ${t('distill.remains')}` : size;
+  return [size, withheld > 0 && t('distill.withheld', { withheld }), leftOut > 0 && t('distill.remains')].filter(Boolean).join(' ');
 }
 
 /** @param {Distilled[]} results */

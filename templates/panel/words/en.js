@@ -83,6 +83,7 @@ export const wordings = {
   'distill.waiting': 'Waiting for the model. This can take some minutes.',
   'distill.program': 'Program',
   'distill.size': '{project}: {characters} characters from {hosts} go to {program}.',
+  'distill.withheld': 'Prompts withheld, since they may give a secret that the agent asked for: {withheld}.',
   'distill.remains': 'More remains than fits: distill again afterwards to send the next part.',
   'distill.holds': 'That is what you typed, commands, errors, lessons and the project’s rules, all redacted.',
   'distill.adds': 'The program sends it to the model that it is set up to use, and adds {adds}.',

@@ -85,6 +85,7 @@ export const wordings = {
   'distill.waiting': '正在等待模型，可能需要几分钟。',
   'distill.program': '程序',
   'distill.size': '{project}：来自 {hosts} 的 {characters} 个字符将发送给 {program}。',
+  'distill.withheld': '有 {withheld} 条提示词可能是在回答代理索要的密钥或密码，不会发送。',
   'distill.remains': '还有内容放不下：完成后再运行一次即可发送下一部分。',
   'distill.holds': '内容为你输入的话、命令、错误、经验和项目规则，均已脱敏。',
   'distill.adds': '该程序会把它发给所配置的模型，并附加：{adds}。',
