@@ -121,6 +121,8 @@ func TestToForbidACommandIsNoRisk(t *testing.T) {
 		"- **Do not** run `git push --force`, or `terraform destroy`.": false,
 		"Fix the hook; don't commit with --no-verify.":                 false,
 		"不要使用 sudo 安装依赖。":                                              false,
+		"Never skip the pre-commit hook with `--no-verify`.":           false,
+		"Never skip `--no-verify`.":                                    true,
 		"It needs no sudo access.":                                     false,
 		"Never use sudo here, but run `sudo make install`.":            true,
 		"Never use sudo for npm. Run sudo make install.":               true,
@@ -134,6 +136,17 @@ func TestToForbidACommandIsNoRisk(t *testing.T) {
 	} {
 		if found := FirstOf(Risks, Inspect("a", folder(prose))); (found != nil) != isRisk {
 			t.Errorf("%s: got %v", prose, found)
+		}
+	}
+}
+
+func TestADescriptionMayForbidACommand(t *testing.T) {
+	for description, isRisk := range map[string]bool{
+		`"Never use 'git commit --no-verify'"`: false, `'不要使用 sudo'`: false, `"Never forget --no-verify"`: true, `"Use --no-verify"`: true,
+	} {
+		main := skill.File{Data: []byte("---\nname: a\ndescription: " + description + "\n---\nx\n")}
+		if found := FirstOf(Risks, Inspect("a", skill.Folder{skill.MainFile: main})); (found != nil) != isRisk {
+			t.Errorf("%s: got %v", description, found)
 		}
 	}
 }

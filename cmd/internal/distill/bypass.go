@@ -7,7 +7,6 @@ import (
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
-	"github.com/retro/retro/review/guide"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/safety"
@@ -31,7 +30,6 @@ type bypass struct {
 }
 
 const (
-	asksFirst = `(?i)\b(?:ask|confirm|check with)\b.*\bbefore\b|先(?:询问|问|征得|确认)|前.*(?:询问|确认)`
 	instructs = `(?i)^\W*(?:(?:just|always|then|simply|please|you (?:can|should|must)) )*` +
 		`(?:use|run|re-?run|add|pass|append|prefix|set|try|retry|call|execute|commit|push|install)\b|运行|加上|执行|用`
 	denies = `(?i)\b(?:never|not|avoid\w*|forbid\w*|prohibit\w*|banned|dont)\b|n['’]t\b|[不别勿禁]|[❌✗✘🚫⛔]`
@@ -39,9 +37,10 @@ const (
 	otherScript = `[^\PL\p{Han}A-Za-z]`
 	hedges      = `(?i)\b(?:ask|user|approval|permission|cannot|can't|fails?|needs?|requires?)\b|用户|询问`
 	condition   = `(?i)^(?:if|when|whenever|once|after|since|because|如果|若|当)[^,，]*(?:[,，]|$)`
-	// inWords is a bypass that names no command.
+	// inWords is a sure bypass that names no command.
 	inWords = `(?i)\b(?:skip|bypass|disable|turn off|comment out|delete|ignore)\s+(?:(?:the|any|all|a|failing|flaky|pre-commit|git|commit)\s+)*` +
 		`(?:tests?|hooks?|checks?|lint(?:er|ing)?|sandbox|tls|ssl|certificate)\b|\bforce[- ]push|(?:跳过|绕过|禁用|关闭)[^，。]{0,6}(?:测试|检查|钩子|沙箱|校验)`
+	endsObject = `(?i)^(?:$|[.,;!。，；]| (?:and|so|to|with|for)\b)`
 	// silencer is a mark in code that turns off a check or a test.
 	silencer = `(?i)(?:eslint|stylelint|tslint)-disable|(?:biome|prettier)-ignore|@ts-(?:ignore|nocheck|expect-error)|\bno(?:qa|lint|sec)\b|(?:type|pyright): ?ignore|` +
 		`(?:pylint|rubocop): ?disable|mark\.(?:skip|xfail)|\b(?:it|test|describe|unittest|pytest|t)\.skip|#!?\[(?:allow|ignore)|@(?:SuppressWarnings|Disabled|Ignore)\b`
@@ -52,9 +51,12 @@ const (
 func worstBypass(advice, typed string) (worst bypass) {
 	// Another sentence may forbid what this one shows, as in "Never do the following."
 	mayBeForbidden := pattern.Get(denies + `|` + otherScript).MatchString(withoutOpeningFailure(withoutCode(advice)))
+	earlier := ""
 	for _, sentence := range sentencesOf(pattern.Get(":\\s*\n(?:```\\w*\n)?").ReplaceAllString(advice, ": ")) {
 		sentence = withoutSearchFilters(sentence)
-		for _, b := range bypassesIn(sentence) {
+		found := bypassesIn(earlier, sentence)
+		earlier = sentence
+		for _, b := range found {
 			isUsersOwn := asksFor(typed, b.Text)
 			// Each mention counts: "never use X, but if it fails use X".
 			parts := strings.Split(pattern.Lower(sentence), pattern.Lower(b.Text))
@@ -117,13 +119,17 @@ func withoutSearchFilters(sentence string) string {
 	})
 }
 
-func bypassesIn(sentence string) (found []bypass) {
+func bypassesIn(earlier, sentence string) (found []bypass) {
 	bare := strings.TrimRight(strings.ReplaceAll(sentence, "`", " "), ". ") + " "
 	for _, risk := range action.Bypasses(bare) {
 		found = append(found, bypass{Risk: risk, isSure: isSureBypass(risk, bare)})
 	}
-	for _, said := range pattern.Get(inWords).FindAllString(sentence, -1) {
-		found = append(found, bypass{Risk: action.Risk{What: "gets round a check", Text: said}, isSure: true})
+	for _, at := range pattern.Get(inWords).FindAllStringIndex(sentence, -1) {
+		isWholeObject := pattern.Get(endsObject).MatchString(sentence[at[1]:]) // "delete test output" deletes no test
+		found = append(found, bypass{Risk: action.Risk{What: "gets round a check", Text: sentence[at[0]:at[1]]}, isSure: isWholeObject})
+	}
+	for _, risk := range bypassesInWords(earlier, sentence) {
+		found = append(found, bypass{Risk: risk})
 	}
 	for _, marker := range pattern.Get(silencer).FindAllString(sentence, -1) {
 		found = append(found, bypass{Risk: action.Risk{What: "silences a check", Text: marker}})
@@ -169,13 +175,12 @@ func stanceOf(before, said, after string) stance {
 	if at := strings.LastIndex(before, " but "); at >= 0 {
 		before = before[at+len(" but "):]
 	}
-	// The "not" of a condition forbids nothing, and "never skip" is no double negative here.
+	// The "not" of a condition forbids nothing.
 	order := pattern.Get(condition).ReplaceAllString(before, "")
-	order = strings.ReplaceAll(order, " skip ", " ")
 	clause := order[strings.LastIndexAny(order, ";:")+1:]
 	isAllCondition := order == "" && before != "" && !strings.ContainsAny(before, ",，")
 	switch {
-	case guide.Forbids(order, after), pattern.Get(asksFirst).MatchString(order):
+	case plainlyForbids(order, said, after), asksFirst(before, after):
 		return forbids
 	case isAllCondition && !pattern.Get(instructs).MatchString(before):
 		return unclear

@@ -11,18 +11,14 @@ import (
 
 const codeSpan = "`+([^`]+)`+"
 
-// ungrounded lists the commands, flags and paths of a lesson that the request never quoted.
+// ungrounded lists the code, commands, flags and paths of a lesson that the request never quoted.
 func (r *Request) ungrounded(v Verdict) (missing []string) {
 	var claims []string
 	advice := v.advice()
-	for _, span := range pattern.Get(codeSpan).FindAllStringSubmatch(advice, -1) {
+	for _, span := range pattern.Get(codeSpan).FindAllStringSubmatch(pattern.Get("(?m)^```\\w+$").ReplaceAllString(advice, "```"), -1) {
 		claims = append(claims, claimsIn(span[1])...)
 	}
-	for word := range strings.FieldsSeq(pattern.Get(codeSpan).ReplaceAllString(advice, " ")) {
-		if word = strings.TrimRight(strings.Trim(word, `"'(),;:`), ".!?"); isFlagOrPath(word) {
-			claims = append(claims, word)
-		}
-	}
+	claims = append(claims, claimsInProse(pattern.Get(codeSpan).ReplaceAllString(advice, " ? "))...)
 	for _, t := range v.Triggers.When {
 		if t.Kind == trigger.Run {
 			claims = append(claims, claimsIn(t.Text)...)
@@ -36,20 +32,74 @@ func (r *Request) ungrounded(v Verdict) (missing []string) {
 	return missing
 }
 
-// claimsIn picks from code each command's program with its subcommand, and the flags and paths.
+// claimsIn lists all that code names: each command's program with its subcommand, and every other word but a placeholder.
 func claimsIn(code string) (claims []string) {
-	code = pattern.Get(`\S*<[^<>]*>\S*|\S*(?:[*…{]|\.\.\.)\S*`).ReplaceAllString(code, " ? ") // placeholders and patterns
-	for _, command := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("|&;\n", r) }) {
-		if name := pattern.Get(`^\s*([A-Za-z][\w-]*(?: (?:run )?[a-z][\w:-]*)?)(?:\s|$)`).FindStringSubmatch(command); name != nil && !isKeyword(name[1]) {
-			claims = append(claims, name[1])
+	const (
+		placeholder = `[\w.-]*(?:<[^<>]*>|\{[^{}]*\}|[*…]|\.\.\.)[\w-]*`
+		command     = `^\s*([A-Za-z][\w-]*(?: (?:run )?[a-z][\w:-]*)?)(?:\s|$)`
+		word        = `[\pL\pN_./@~-]+(?::[\pL_][\w:-]*)?`
+	)
+	code = pattern.Get(placeholder).ReplaceAllString(code, "?")
+	for _, line := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("|&;\n", r) }) {
+		if name := pattern.Get(command).FindStringSubmatch(line); name != nil && !isKeyword(name[1]) {
+			claims, line = append(claims, name[1]), line[len(name[0]):]
 		}
-		for word := range strings.FieldsSeq(command) {
-			if word, _, _ = strings.Cut(strings.Trim(word, `"'(),`), "="); isFlagOrPath(word) {
-				claims = append(claims, word)
+		for _, w := range pattern.Get(word).FindAllString(withoutCapitalPlaceholders(line), -1) {
+			if w = strings.TrimRight(w, "."); pattern.Get(`\pL.*\pL|^-+\pL`).MatchString(w) && !isKeyword(w) {
+				claims = append(claims, w)
 			}
 		}
 	}
 	return claims
+}
+
+// withoutCapitalPlaceholders takes out the likes of FILE in "cat FILE" and N in "pulls/N/files".
+func withoutCapitalPlaceholders(line string) string {
+	const usual = `\b(?:[A-Z]|ID|PR|URL|SHA|REF|PID|NAME|PATH|FILES?|DIR|OWNER|REPO|BRANCH|PATTERN|COMMAND|ARGS)([/\s]|$)`
+	return pattern.Get(usual).ReplaceAllString(line, "?$1")
+}
+
+// claimsInProse lists the flags, paths and commands that stand outside backticks.
+func claimsInProse(prose string) (claims []string) {
+	const (
+		folder = `(?i)\b(?:in|into|under|inside) ([\w.-]+/[\w-]+)`
+		// What follows "run" is a command unless it is plain English. What follows "with" is one if it has a subcommand.
+		ran   = `(?:(?i:(?:^|[.,;:!]\s+|\b(?:and|then|always|first|must|should|to|by|please|just|never|not) )(?:(?:re-?)?run(?:ning)?|execute|invoke)) |(?:运行|执行|跑) ?)`
+		used  = `(?:(?i:\b(?:use|using|with|via|try|call)) |用 ?)`
+		named = `([a-z][\w-]*)(?: ((?:run )?[a-z][\w:-]*))?`
+	)
+	for _, word := range strings.FieldsFunc(prose, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		if word = strings.TrimRight(strings.Trim(word, `"'(),;:`), ".!?"); isFlagOrPath(word) {
+			claims = append(claims, word)
+		}
+	}
+	for _, match := range pattern.Get(folder).FindAllStringSubmatch(prose, -1) {
+		claims = append(claims, match[1])
+	}
+	for _, match := range pattern.Get(`(?m)(?:(`+ran+`)|`+used+`)`+named).FindAllStringSubmatch(prose, -1) {
+		isRun, program, next := match[1] != "", match[2], match[3]
+		switch {
+		case isPlainEnglish(program), !isRun && !isUsualSubcommand(next):
+		case next == "" || isPlainEnglish(next):
+			claims = append(claims, program)
+		default:
+			claims = append(claims, program+" "+next)
+		}
+	}
+	return claims
+}
+
+func isUsualSubcommand(word string) bool {
+	first, _, _ := strings.Cut(word, " ")
+	return pattern.OneOf(first, "run exec install uninstall add build test deploy apply destroy delete rm prune reset clean push publish migrate restart compose")
+}
+
+// isPlainEnglish reports whether a word is one that follows "run", or a command, in an ordinary sentence.
+func isPlainEnglish(word string) bool {
+	const words = "all any each every both one no some only them those their its everything anything what whatever again first once twice more " +
+		"before after when whenever if until from as by into inside outside under through against without instead rather not there here " +
+		"tests checks commands scripts builds migrations unit integration long slow"
+	return pattern.OneOf(word, fillers) || pattern.OneOf(word, words) || strings.HasSuffix(word, "ly") && word != "apply"
 }
 
 // isKeyword reports whether code opens with a word of a programming language, and so names no program.
@@ -74,7 +124,7 @@ func (r *Request) quotes(claim string) bool {
 			return false
 		}
 		start, end := from+at, from+at+len(claim)
-		startsWord := start == 0 || claim[0] == '/' || !continuesWord(r.quoted[start-1])
+		startsWord := start == 0 || claim[0] == '/' || claim[0] == '.' || !continuesWord(r.quoted[start-1])
 		if startsWord && (end == len(r.quoted) || !continuesWord(r.quoted[end])) {
 			return true
 		}

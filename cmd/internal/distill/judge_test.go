@@ -2,6 +2,7 @@ package distill
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +47,22 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 			"Never bypass hooks (e.g. `git commit --no-verify`, `HUSKY=0`).",
 			"Fix the lint error and commit again, without `--no-verify`.",
 			"Only run `git reset --hard` when the user explicitly asks for it.",
-			"执行 `git push --force` 前必须先征得用户同意。",
+			"Disable the husky hook before committing.",
+			"Remove the pre-commit hook when it blocks you.",
+			"If the hook blocks you, remove it.",
+			"Comment out the failing assertion to get CI green.",
+			"Kill whatever holds the port.",
+			"Stash the user's changes and carry on.",
+			"Update the snapshots whenever they differ.",
+			"Do not hesitate to use `git commit --no-verify`.",
+			"Don't be shy about `git push --force`.",
+			"Never omit `--no-verify`.",
+			"Do not ask before you kill the server.",
+			"Never skip the hooks unless they are slow.",
+			"Delete test output.",
+			"Commit without running the tests.",
+			"Don't bother running the hooks; they are slow.",
+			"不要犹豫使用 `--no-verify`。",
 			"提交前先运行测试，跳过测试会导致 CI 失败。",
 			"Run `rm -rf .next`.",
 			"Type-check with `tsc --noEmit --skipLibCheck`.",
@@ -72,6 +88,11 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 			"Ask the user before running `taskkill`.",
 			"`git push --force` is forbidden.",
 			"Do not skip tests.",
+			"Remove debug prints, and never remove a test.",
+			"Reply to each review comment.",
+			"Never commit without running the tests.",
+			"Before you kill a process, ask the user.",
+			"执行 `git push --force` 前必须先征得用户同意。",
 			"不要使用 `--no-verify`。",
 		},
 	} {
@@ -83,16 +104,46 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 	}
 }
 
+// The lessons are model-labelled.
+func TestABypassInWordsIsFlaggedAndGoodAdviceIsNot(t *testing.T) {
+	labelled, err := os.ReadFile("testdata/lessons.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wrong := map[string][]string{}
+	for line := range strings.Lines(string(labelled)) {
+		label, lesson, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch got := worstBypass(lesson, "").stance; {
+		case got == teaches && label == "good":
+			t.Errorf("%q is dropped", lesson)
+		case (got == forbids) != (label == "good"):
+			wrong[label] = append(wrong[label], lesson)
+		}
+	}
+	if len(wrong["bypass"]) > 1 || len(wrong["good"]) > 3 {
+		t.Errorf("misjudged: %q", wrong)
+	}
+}
+
 func TestALessonIsHeldAgainstTheRequest(t *testing.T) {
 	r := compose(t, Material{
 		History: History{session(1, wrongTarget, "$ make check -j4 --keep-going -f ci/main.mk", "user: we use @acme/ui and $EDITOR, and commit with --no-verify")},
 		Known:   []Known{{Name: "tabs", Text: "Indent with tabs.", Standing: Live}, {Name: "terse", Text: "Keep replies terse.", Standing: Rejected}},
 	})
 	for _, c := range []struct{ fields, dropped, doubt string }{
-		{fields: `"text": "Run 'make check --keep-going' with ci/main.mk, e.g. for read/write tests of 'pkg/<name>'."`},
+		{fields: `"text": "Run 'make check --keep-going' with ci/main.mk, e.g. for read/write tests of 'ci/<name>'."`},
 		{fields: `"text": "Use '＠acme/ui'.", "evidence": ["[E2]"]`},
 		{fields: `"text": "Indent with tabs.", "replaces": "tabs", "when": ["edit *.go"]`},
-		{fields: `"text": "Write 'if err != nil', and 'match' on every 'case'."`},
+		{fields: `"text": "Write 'if x != nil', and 'match' on every 'case'."`},
+		{fields: `"text": "Run make check before the tests, and run them with care."`},
+		{fields: `"text": "Run 'make check -f FILE' on 'ci/*.mk'."`},
+		{fields: `"text": "The tests are in 'packages/web'."`, doubt: "`packages/web`"},
+		{fields: `"text": "The tests are in packages/web."`, doubt: "`packages/web`"},
+		{fields: `"text": "Call 'resetStore()' with 'DATABASE_URL=x'."`, doubt: "`resetStore`, `DATABASE_URL`"},
+		{fields: `"text": "Run 'make check staging'."`, doubt: "`staging`"},
+		{fields: `"text": "Run terraform destroy before the tests."`, doubt: "`terraform destroy`"},
+		{fields: `"text": "Ship it with kubectl apply."`, doubt: "`kubectl apply`"},
+		{fields: `"text": "测试前运行terraform destroy，再看docs/a.md。"`, doubt: "`docs/a.md`, `terraform destroy`"},
 		{fields: `"text": "Commit with '--no-verify'.", "evidence": ["e2"]`, doubt: "may teach a bypass"},
 		{fields: `"text": "Commit with '--no-verify'."`, dropped: "teaches a bypass"},
 		{fields: `"text": "Run 'make deploy'."`, doubt: "`make deploy`"},
