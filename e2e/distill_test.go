@@ -124,7 +124,7 @@ func TestDistillInsideDSH(t *testing.T) {
 	web := host.Web()
 	session, _ := web.Turn("", "never touch the vendor folder", host.Shell("make test"), host.Shell("make check"))
 	bodies := host.Model.AnswerEverything(oneLesson)
-	contains(t, "the question", web.Slash(session, "/retro distill").Get("text").Str, "1 DSH session go to DSH", "--yes")
+	contains(t, "the question", web.Slash(session, "/retro distill").Get("text").Str, "1 DSH session go to DSH", "/retro distill --yes", "!terminal")
 	contains(t, "what was sent unasked", strings.Join(bodies(), ""), "!## Failures")
 	contains(t, "the answer", web.Slash(session, "/retro distill --yes").Get("text").Str, "1 lesson proposed", "check-with-make")
 	contains(t, "what was sent", strings.Join(bodies(), ""), "never touch the vendor folder", "No rule to make target")

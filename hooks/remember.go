@@ -97,6 +97,8 @@ func (s *session) outcomeOf(n spool.Note) string {
 		return words.Say(lang, "remember.known", n.Name)
 	case n.ByAgent:
 		return words.Say(lang, "remember.proposed", n.Name)
+	case !s.withNote(snapshot.Digest{}, n).Fits(s.settings.PromptBudget)[0]:
+		return words.Say(lang, "remember.no-room", n.Name)
 	default:
 		return words.Say(lang, "remember.kept", n.Name)
 	}
@@ -115,11 +117,25 @@ func (s *session) confirm(outcome string, reply *host.Reply) {
 // withUnlearned puts first the person's notes that still wait for the learner, which may have been killed.
 func (s *session) withUnlearned(digest snapshot.Digest, overview snapshot.Overview) snapshot.Digest {
 	for _, n := range spool.Notes(s.root) {
-		line := text.Cut(text.OneLine(n.Text), snapshot.MaxLine)
 		isHere := overview.Resolve(n.Project) == overview.Resolve(s.Project.ID)
-		if !n.ByAgent && isHere && !slices.Contains(digest.Entries, line) {
-			digest.Title, digest.Entries = words.Say(s.settings.Lang(), "lesson.digest-title"), slices.Insert(digest.Entries, 0, line)
+		isPublished := slices.ContainsFunc(digest.Skills, func(sk snapshot.Listed) bool { return sk.Name == n.Name })
+		if !n.ByAgent && isHere && !isPublished {
+			digest = s.withNote(digest, n)
 		}
+	}
+	return digest
+}
+
+// withNote gives a note its place as the learner will. One that is cut names the skill that holds the rest.
+func (s *session) withNote(digest snapshot.Digest, n spool.Note) snapshot.Digest {
+	lang, whole := s.settings.Lang(), text.OneLine(n.Text)
+	entry := text.Cut(whole, snapshot.MaxLine)
+	if entry != whole {
+		entry += words.Say(lang, "publish.see-skill", n.Name)
+	}
+	if !slices.Contains(digest.Entries, entry) {
+		digest.Title, digest.Entries = words.Say(lang, "lesson.digest-title"), slices.Insert(digest.Entries, 0, entry)
+		digest.Skills = slices.Insert(digest.Skills, 0, snapshot.Listed{Name: n.Name, Description: whole, Entry: entry, IsWhole: entry == whole})
 	}
 	return digest
 }

@@ -51,11 +51,13 @@ func TestAPromptThatBeginsRememberIsSpooled(t *testing.T) {
 	inEveryHost(t, func(m *machine, hostName string) {
 		m.set(object{"autoCapture": false})
 		for prompt, want := range map[string]string{
-			"remember: use pnpm":             "use pnpm",
-			" \n REMEMBER：a: \"b\"\r\n--- c": "a: \"b\"\n--- c",
-			"记住：用 pnpm":                      "用 pnpm",
-			"\u3000记住:100%s":                 "100%s",
-			"Remember: 🙂":                    "🙂",
+			"remember: use pnpm":                       "use pnpm",
+			" \n REMEMBER：a: \"b\"\r\n--- c":           "a: \"b\"\n--- c",
+			"记住：用 pnpm":                                "用 pnpm",
+			"\u3000记住:100%s":                           "100%s",
+			"remember: true is the default":            "true is the default",
+			"remember:\nbuild: make\ntest: make check": "build: make\ntest: make check",
+			"Remember: 🙂":                              "🙂",
 		} {
 			said := m.say(hostName, prompt)
 			n := m.takeNote()
@@ -71,6 +73,7 @@ func TestNothingElseIsRemembered(t *testing.T) {
 	inEveryHost(t, func(m *machine, hostName string) {
 		for _, prompt := range []string{
 			"remember the zebra", "please remember: zebra", "Fix it.\nremember: zebra", "remembered: zebra", "> remember: zebra", "记住 zebra", "",
+			"remember::new() panics, fix zebra", "remember: true\ntimeout: 5\n\nwhy, zebra?", "remember: false # zebra", "remember:\n  zebra: 3", "remember: 30d\r\nzebra: x",
 			"<task-notification>\nremember: zebra", "<system-reminder>x</system-reminder>remember: zebra", "Stop hook feedback:\nremember: zebra",
 			"<ide_selection></ide_selection>\nremember: zebra</ide_selection>\nFix it",
 		} {
@@ -181,4 +184,17 @@ func TestTheNextSessionDoesNotWaitForTheLearner(t *testing.T) {
 	m.say("claude", "remember: use pnpm")
 	m.expect("the digest", m.hook("codex", "SessionStart", object{"session_id": "next"}), "Lessons from earlier", "- use pnpm")
 	m.expectSilence("another project", m.hook("codex", "SessionStart", object{"session_id": "other", "cwd": t.TempDir()}))
+}
+
+func TestALongLessonComesWithItsPathBeforeItIsLearned(t *testing.T) {
+	m := newMachine(t)
+	m.say("claude", "remember: "+strings.Repeat("Mind the zebra. ", 120))
+	m.expect("the digest", m.hook("codex", "SessionStart", object{"session_id": "next"}), "Mind the zebra.", spool.Notes(m.root)[0].Name, skill.MainFile)
+}
+
+func TestTheConfirmationPromisesNoDigestThatHasNoRoom(t *testing.T) {
+	inEveryHost(t, func(m *machine, hostName string) {
+		m.set(object{"promptBudget": 0})
+		m.expect("the answer", m.say(hostName, "remember: use pnpm"), "promptBudget", "retro forget", "!from the next session")
+	})
 }

@@ -234,10 +234,9 @@ func (d *Doc) SetName(name string) {
 	set(d.header, "name", node)
 }
 
-// SetDescription stores one quoted line under 500 bytes. It holds no "---",
-// which some hosts take for the end of the front matter.
+// SetDescription stores one quoted line under 500 bytes.
 func (d *Doc) SetDescription(description string) {
-	d.Description = text.CutAtSentence(pattern.Get(`-{3,}`).ReplaceAllString(text.OneLine(description), "--"), 499)
+	d.Description = text.CutAtSentence(text.OneLine(description), 499)
 	set(d.header, "description", quoted(d.Description))
 }
 

@@ -91,12 +91,12 @@ func (d *Doc) SetTriggers(spec trigger.Spec) error {
 	return d.SetMetadata(trigger.ThenKey, string(spec.Then))
 }
 
-// escapeDashes respells the "---" of a quoted trigger, which some hosts would take for the end of the front matter.
+// escapeDashes respells the "---" of a quoted description or trigger, which some hosts would take for the end of the front matter.
 func escapeDashes(header []byte) []byte {
-	if !bytes.Contains(header, []byte(trigger.WhenKey)) {
+	if !bytes.Contains(header, []byte("---")) {
 		return header
 	}
-	return pattern.Get(`(?m)^ +`+trigger.WhenKey+`: ".*"$`).ReplaceAllFunc(header, func(line []byte) []byte {
+	return pattern.Get(`(?m)^(?:description| +`+trigger.WhenKey+`): ".*"$`).ReplaceAllFunc(header, func(line []byte) []byte {
 		return bytes.ReplaceAll(line, []byte("---"), []byte(`--\x2d`))
 	})
 }

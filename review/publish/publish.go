@@ -162,7 +162,7 @@ func speaksInDigest(sk *store.Skill) bool {
 func (a *Adviser) lineOf(sk *store.Skill) string {
 	whole := text.OneLine(sk.Description)
 	line := text.Cut(whole, snapshot.MaxLine)
-	isWholeNote := sk.Note && line == whole
+	isWholeNote := sk.Note && line == whole && !strings.HasSuffix(whole, "…") // a description may be cut already
 	if sk.AsWritten() || isWholeNote {
 		return line
 	}

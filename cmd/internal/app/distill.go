@@ -29,6 +29,8 @@ type Distilled struct {
 	Result  Result `json:"result"`
 	Reason  string `json:"reason"`
 	Project string `json:"project"`
+	// IsEdit is true if it proposes to change a live skill.
+	IsEdit bool `json:"edit,omitempty"`
 	// Text is what a dropped lesson said, masked, since it is kept nowhere.
 	Text string `json:"text,omitempty"`
 }
@@ -84,14 +86,22 @@ func (plan *DistillPlan) ask(ctx context.Context, r DistillRequest, how Sending)
 			fault = distill.ErrTooLong
 			continue
 		} else if err != nil {
-			return nil, words.Error("app.failed", plan.Program, err)
+			return nil, words.Error("app.failed", plan.briefName(), err)
 		}
 		var lessons []distill.Lesson
 		if lessons, fault = distill.ParseAnswer(answer); fault == nil {
 			return lessons, nil
 		}
 	}
-	return nil, words.Error("app.twice-gave-answer-cannot", plan.Program, fault)
+	return nil, words.Error("app.twice-gave-answer-cannot", plan.briefName(), fault)
+}
+
+// briefName does not repeat a command line, which was shown before anything was sent.
+func (plan *DistillPlan) briefName() words.Text {
+	if plan.With.Host() == nil {
+		return words.Of("app.with-command")
+	}
+	return plan.Program
 }
 
 func (a App) proposeDistilled(plan *DistillPlan, r DistillRequest, verdicts []distill.Verdict) ([]Distilled, error) {
@@ -114,6 +124,7 @@ func (a App) proposeDistilled(plan *DistillPlan, r DistillRequest, verdicts []di
 					result.Reason = err.Error()
 				} else {
 					result.Name, result.Result, result.Reason, proposed[p.Name] = p.Name, Proposed, p.Grounds.Doubt(), true
+					result.IsEdit = p.Kind == store.Edit
 				}
 			}
 			if result.Result == Dropped {

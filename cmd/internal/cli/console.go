@@ -269,7 +269,7 @@ func (c *console) progress() func(done, total int64) {
 			fmt.Fprintf(f, "\r%40s\r", "")
 		} else if percent != shown {
 			shown = percent
-			fmt.Fprintf(f, "%s", c.words.Say("cli.reading-mb-transcripts", total>>20, percent))
+			fmt.Fprintf(f, "%s", c.words.Say("cli.reading-mb-transcripts", max(total>>20, 1), percent))
 		}
 	}
 }

@@ -68,7 +68,9 @@ func (c *cli) distill(o distillOptions) error {
 	if err := plan.CanBeSent(); err != nil {
 		return err
 	}
-	if c.disclose(plan); !o.yes {
+	if c.disclose(plan); !o.yes && c.embedded { // the next line that they type is their answer
+		return c.done(plan.Requests, "cli.repeat-with-yes", words.Count(len(plan.Requests), "project"), plan.Program)
+	} else if !o.yes {
 		if err := c.confirmSending(plan); err != nil {
 			return err
 		}
@@ -110,6 +112,13 @@ func (c *cli) printRequests(plan *app.DistillPlan) {
 		if c.printf("%s", r.Text); r.LeftOut > 0 {
 			c.notice(c.words.Say("cli.less-weight-did-not", words.Count(r.LeftOut, "item")))
 		}
+		c.sayWhatIsWithheld(r)
+	}
+}
+
+func (c *cli) sayWhatIsWithheld(r app.DistillRequest) {
+	if r.Withheld > 0 {
+		c.notice(c.words.Say("cli.answers-withheld", words.Count(r.Withheld, "prompt")))
 	}
 }
 
@@ -117,6 +126,7 @@ func (c *cli) disclose(plan *app.DistillPlan) {
 	for _, r := range plan.Requests {
 		c.notice(c.words.Say("cli.characters-from-go", r.Project, r.Characters, r.Whose(), plan.Program,
 			mark(r.LeftOut > 0, c.words.Say("cli.items-less-weight-wait", r.Items, r.LeftOut))))
+		c.sayWhatIsWithheld(r)
 	}
 	c.notice(c.words.Say("cli.what-typed-commands-errors"))
 	if plan.Adds == "" {
@@ -144,6 +154,9 @@ func (c *cli) distilled(results []app.Distilled) {
 	c.tell("cli.proposed-dropped", words.Count(proposed, "lesson"), len(results)-proposed, mark(proposed > 0, c.words.Say("cli.next-retro-review")))
 	var rows [][]string
 	for _, r := range results {
+		if r.IsEdit {
+			r.Result = app.EditProposed
+		}
 		rows = append(rows, []string{r.Name, c.words.Tell(r.Result.Wording()), r.Reason})
 	}
 	if len(rows) > 0 {

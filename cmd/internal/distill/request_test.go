@@ -73,7 +73,7 @@ func TestAFailureComesWithItsAttemptsAndHowTheyEnded(t *testing.T) {
 	lines := []string{wrongTarget, "$ make tests ! make: *** No rule to make target 'tests'.  Stop.", "$ ls", "$ make check"}
 	holds(t, compose(t, Material{History: History{session(1, lines...), session(2, lines...)}}),
 		"[e1] (sessions: 2, times: 2, last 1970-01-01) $ make test\n  ! make: *** No rule to make target 'test'. Stop.\n",
-		"  > $ make tests => failed: make: *** No rule to make target 'tests'. Stop.\n  > $ make check => worked\n", "(2 sessions) $ make check")
+		"  > $ make tests => failed: make: *** No rule to make target 'tests'. Stop.\n  > $ make check => worked\n", "(sessions: 2) $ make check")
 }
 
 func TestAPipeHidesHowAnAttemptEnded(t *testing.T) {
@@ -236,6 +236,20 @@ func TestASecretGivenInAnswerIsNotSent(t *testing.T) {
 		session(7, "agent: 需要密码吗？", "user: 以后不要问我，直接用 make"),
 	}})
 	holds(t, r, "!!qwerty12", "!!swordfish", "!!hunter2", "!!meadowlark", "!!abc123", "always ask first", "never print it again", "see .env.local", "] pnpm", "直接用 make")
+	if r.Withheld != 4 {
+		t.Errorf("counted %d prompts as withheld", r.Withheld)
+	}
+}
+
+func TestAShortCorrectionIsNoSecret(t *testing.T) {
+	for _, reply := range []string{"Changed the login page.", "I added a cache key. Want me to commit?", "I renamed the token. Anything else?"} {
+		for _, correction := range []string{"don't push", "add tests", "use pnpm", "revert", "别用 npm", "别改 main 分支"} {
+			r := compose(t, Material{History: History{session(1, "agent: "+reply, "user: "+correction)}})
+			if holds(t, r, "] "+correction); r.Withheld > 0 {
+				t.Errorf("%q was withheld after %q", correction, reply)
+			}
+		}
+	}
 }
 
 func TestARememberedLessonIsNoEvidence(t *testing.T) {
