@@ -27,6 +27,7 @@ type findings struct {
 type trial struct {
 	Sessions []id // those that gave it something to fire on
 	Calls    int  // in its scope
+	Prompted bool // a prompt was typed in its scope
 	Hits     []hit
 }
 

@@ -63,8 +63,9 @@ type Result struct {
 	Warnings      []Warning `json:"warnings"`
 	Samples       []Sample  `json:"samples"`
 
-	test Test
-	hits []located
+	test     Test
+	hits     []located
+	prompted bool // the history holds a prompt, whatever the triggers are
 }
 
 func (r *Result) count(one located) {
@@ -106,9 +107,12 @@ func (r *Result) conclude() {
 
 // Summary is the result in one line, without its warnings.
 func (r *Result) Summary(words words.Speaker) string {
-	if r.Sessions == 0 && r.Calls > 0 {
+	switch {
+	case r.Sessions == 0 && r.Calls > 0:
 		return words.Say("backtest.no-prompts")
-	} else if r.Sessions == 0 {
+	case r.Sessions == 0 && r.prompted:
+		return words.Say("backtest.no-calls")
+	case r.Sessions == 0:
 		return words.Say("backtest.no-history")
 	}
 	parts := []string{words.Say("backtest.fired", words.Count("backtest.times", r.Fired), r.FiredSessions, words.Count("backtest.sessions", r.Sessions))}

@@ -142,7 +142,7 @@ func (s *scanner) enter(at event.Place, call *trigger.Call) (readsResult bool) {
 func (s *scanner) prompt(p host.Prompt) {
 	a := s.agentAt(p.Place)
 	for _, r := range s.running {
-		if r.beganThere && r.has(trigger.Prompt) {
+		if r.Prompted = r.beganThere; r.Prompted && r.has(trigger.Prompt) {
 			r.countSession(p.Place)
 		}
 	}
