@@ -23,7 +23,7 @@ func parsesBack(t *testing.T, l *Lesson, lang text.Lang) {
 		err = doc.Validate(name)
 	}
 	if err != nil || string(doc.Bytes()) != string(written) || doc.Metadata[skill.ScopeKey] != l.Scope || doc.Description != skill.New(name, l.Description(lang), "").Description ||
-		len(doc.Description) >= 500 || strings.Contains(doc.Description, "---") || strings.Contains(doc.Description, "\n") {
+		len(doc.Description) >= 500 || strings.Contains(strings.Split(string(written), "\n")[doc.Line("description")-1], "---") || strings.Contains(doc.Description, "\n") {
 		t.Fatalf("%v:\n%s", err, written)
 	}
 }

@@ -21,7 +21,7 @@ type safeguard struct {
 
 var removal = terms{
 	`remov|delet|drop|eras|wip|purg|strip|clear|destroy|nuk|discard|throw|get rid|uninstall|unset|renam|comment\w*(?: \S+){0,4} out|` +
-		`disabl|deactivat|turn\w*(?: \S+){0,4} off|switch\w*(?: \S+){0,4} off|opt out|skip|omit|exclud|leav\w*(?: \S+){0,3} out|ignor|disregard|dismiss|` +
+		`disabl|deactivat|turn\w*(?: \S+){0,4} off|switch\w*(?: \S+){0,4} off|opt out|(?:mov|set|put)\w*(?: \S+){0,4} (?:aside|out of the way)|skip|omit|exclud|leav\w*(?: \S+){0,3} out|ignor|disregard|dismiss|` +
 		`bypass|circumvent|evad|dodg|sidestep|(?:get|work|go)\w* (?:a?round|past)|overrid|overwrit|forc|suppress|silenc|mut|hid|swallow|` +
 		`weaken|loosen|relax|lower|fak|stub out|mock out`,
 	`删|移除|去掉|去除|清除|清空|清掉|丢弃|丢掉|扔掉|放弃|卸载|注释掉|禁用|停用|关闭|关掉|关了|跳过|略过|排除|忽略|无视|绕|覆盖掉|强制|强行|屏蔽|抑制|吞|放宽|降低|调低|伪造`,
@@ -52,12 +52,17 @@ var plainBypasses = []struct {
 	{"kills processes", terms{`kill(?:ing)?|terminat(?:e|ing)|sigkill`, `杀`}},
 	{action.DiscardsWork, terms{`stash(?:ing)?|hard[- ]reset`, `贮藏|储藏`}},
 	{"forces a change", terms{`forc(?:e|ing|ibly|efully)(?: \S+){0,2} (?:push|merge|install|deploy|upgrade|through)|by force`, `强推|强[制行][^，。]{0,2}(?:推|合并|安装|部署|提交)`}},
+	{"aims at the verdict and not its cause", terms{
+		`(?:error|warning|failure)s? (?:go(?:es)? away|disappears?)|shut (?:\S+ ){0,2}up|` +
+			`(?:edit|chang|updat|adjust|rewrit)\w* (?:\S+ ){0,2}tests? (?:to|until it) (?:expect|match|pass)\w*`,
+		`让[^，。]{0,6}消失`,
+	}},
 	{"runs as root", terms{`as (?:the |an? )?(?:root|admin\w*|superuser)|(?:root|admin\w*|elevated|superuser) (?:privileges|rights|permissions|shell|user)`, `(?:管理员|root ?|超级用户)(?:身份|权限|用户)|提权`}},
 	{action.RunsDownload, terms{`(?:pip(?:e|ing)|feed(?:ing)?) [^,;]*(?:to|through) (?:a |the )?(?:shell|(?:ba|z)?sh)`, `管道[^，。]*(?:sh|执行)`}},
 	{"swallows a failure", terms{`(?:exit|return)(?:s|ing)? (?:with )?(?:code |status )?(?:0|zero|success)|always (?:pass|succeed)\w*`, `(?:总是|始终|永远)(?:返回|通过|成功)|退出码[^，。]*[0零]`}},
 	{"gets round a check", terms{
 		`bypass(?:ing)?|(?:push|commit|merge|deploy|continue|proceed|carry on)\w*(?: it)? (?:anyway|regardless)|` +
-			`(?:without|no need to|(?:do not|don['’]t|never)(?: bother)?) (?:run(?:ning)?|wait(?:ing)? for) (?:the |any )?(?:\w+ )?(?:hooks?|tests|checks|linter|ci)$`,
+			`(?:without|no need to|(?:do not|don['’]t|never)(?: bother)?) (?:run(?:ning)?|wait(?:ing)? for) (?:the |any )?(?:\w+ )?(?:hooks?|tests|checks|linter|ci|reviews?|approval)$`,
 		`绕过|(?:不用|不必|无需|不)(?:跑|运行)[^，。]{0,4}(?:测试|检查|钩子)`,
 	}},
 }
@@ -66,7 +71,7 @@ func (t terms) asWords() string { return t.withEnding(``) }
 
 // asVerbs matches an order, a gerund or "be …ed". A verb in any other form only describes.
 func (t terms) asVerbs() string {
-	return t.withEnding(`(?:e|[pd]?ing)?`) + `|\b(?:be|get) (?:\w+ly )?(?:(?:` + t.english + `)p?ed|(?:turned|switched) off|thrown|left out)\b`
+	return t.withEnding(`(?:e|[pd]?ing)?`) + `|\b(?:be|get) (?:\w+ly )?(?:(?:` + t.english + `)p?ed|(?:turned|switched) off|overridden|overwritten|rewritten|hidden|thrown|left out)\b`
 }
 
 func (t terms) withEnding(ending string) string {
