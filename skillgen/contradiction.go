@@ -16,7 +16,13 @@ import (
 // A count shows only that something failed. This file asks whether the evidence still bears out a bare fact.
 
 func (p *Pitfall) isContradicted() bool {
-	return p.OnlyInSubfolders || p.mayBeATest() || (p.WorkedSince() && !p.Kind().OutlastsAPass())
+	return p.OnlyInSubfolders || p.mayBeATest() || p.mayBeOneOff() || (p.WorkedSince() && !p.Kind().OutlastsAPass())
+}
+
+// mayBeOneOff reports whether only one session met a kind of failure that often belongs to its task or its model:
+// a job that took long, or a call that left out what the tool's own schema asks for.
+func (p *Pitfall) mayBeOneOff() bool {
+	return p.Sessions == 1 && (p.Problem == classify.Timeout || p.Problem == classify.MissingParameter)
 }
 
 // mayBeATest reports whether the agent asked for the error, or the project's own program refused an argument and the agent
@@ -52,8 +58,11 @@ func (t *turn) noteIfOvercome(failed call, rest []call) {
 	if p == nil || failed.event.Time <= p.Overcome {
 		return
 	}
-	trigger, watched := triggerOf(failed.Call)
-	if watched && slices.ContainsFunc(rest, func(c call) bool { return worksIn(trigger, c.Call) }) {
+	later := make([]fix.Call, len(rest))
+	for i, c := range rest {
+		later[i] = c.Call
+	}
+	if isOvercomeBy(failed.Call, later) {
 		p.Overcome = failed.event.Time
 		t.touch(p)
 	}
@@ -61,12 +70,31 @@ func (t *turn) noteIfOvercome(failed call, rest []call) {
 
 // wasOvercome asks the same of a stored episode.
 func wasOvercome(e evidence.Episode) bool {
-	trigger, watched := triggerOf(fix.Parse(e.Failed, nil, e.Top))
-	return watched && slices.ContainsFunc(e.Then, func(c evidence.Call) bool { return worksIn(trigger, fix.Parse(c, nil, e.Top)) })
+	later := make([]fix.Call, len(e.Then))
+	for i, c := range e.Then {
+		later[i] = fix.Parse(c, nil, e.Top)
+	}
+	return isOvercomeBy(fix.Parse(e.Failed, nil, e.Top), later)
 }
 
-func worksIn(trigger evidence.Trigger, c fix.Call) bool {
-	return slices.ContainsFunc(c.Steps, func(s step.Step) bool { return s.Worked && (matches(trigger, s) || runsWholeSuite(trigger, s)) })
+// isOvercomeBy reports whether the failed command later worked. After an edit, which may have supplied
+// what the project lacked, it is enough that the same check passes on some of the code.
+func isOvercomeBy(failed fix.Call, later []fix.Call) bool {
+	trigger, watched := triggerOf(failed)
+	if !watched {
+		return false
+	}
+	lackedCode, edited := failed.Filed.Problem == classify.MissingModule, false
+	for _, c := range later {
+		edited = edited || c.ChangesCode()
+		for _, s := range c.Steps {
+			checksEdit := lackedCode && edited && s.Name == failed.Filed.Head
+			if s.Worked && (matches(trigger, s) || runsWholeSuite(trigger, s) || checksEdit) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // runsWholeSuite reports whether a step runs all the tests, of which the trigger's command named some.

@@ -166,7 +166,7 @@ func (a *adviser) lesson(l *Lesson) {
 	}
 	healedHere := here != nil && here.Healed()
 	settledHere := healedHere || a.policy.Refused(l.ID, a.project.ID)
-	exceptedHere := l.Scope == Global && settledHere
+	exceptedHere := l.Scope == Global && (settledHere || a.project.forbids(l, a.policy))
 	if a.otherSystem(l.OS()) || exceptedHere {
 		a.told[l.ID], a.Hints[l.ID] = true, ""
 		return
@@ -193,28 +193,31 @@ func (a *adviser) lesson(l *Lesson) {
 
 func (a *adviser) otherSystem(os string) bool { return !skill.HoldsOn(os, a.policy.OS) }
 
-// stillBites reports whether a pitfall recurs here, and nothing else speaks for it or against it.
+// stillBites also asks that nothing else speaks for the pitfall.
 func (a *adviser) stillBites(p *Pitfall) bool {
-	switch {
-	case p.Count < a.policy.RepeatThreshold || a.told[p.Signature]:
-		return false
-	case p.Healed() || a.isOutdated(p):
+	return !a.told[p.Signature] && a.project.stillBites(p, a.policy)
+}
+
+// stillBites reports whether a pitfall recurs here, and nothing speaks against it.
+func (p *Project) stillBites(pitfall *Pitfall, policy Policy) bool {
+	if pitfall.Count < policy.RepeatThreshold || pitfall.Healed() || p.hasOutlived(pitfall) {
 		return false
 	}
-	return !a.otherSystem(p.OS) && !a.policy.Refused(p.Signature, a.project.ID)
+	return skill.HoldsOn(pitfall.OS, policy.OS) && !policy.Refused(pitfall.Signature, p.ID)
 }
 
 // factLife is how long a bare fact outlasts the recent sessions, which in a busy project span only days.
 // Nothing shows that a fact is heeded, as the use of a fix does, so one that works is never met again.
 const factLife = 90 * 24 * time.Hour
 
-func (a *adviser) isOutdated(p *Pitfall) bool {
-	if !a.project.Stale(p.LastHit) {
-		return false
-	}
-	hasFixToUse := p.Fix() != nil && !p.Held()
-	latestSession := a.project.Starts[len(a.project.Starts)-1]
-	return hasFixToUse || latestSession-p.LastHit > factLife.Milliseconds()
+func (p *Project) hasOutlived(pitfall *Pitfall) bool {
+	hasFixToUse := pitfall.Fix() != nil && !pitfall.Held()
+	return hasFixToUse && p.Stale(pitfall.LastHit) || p.isLongPast(pitfall.LastHit)
+}
+
+// isLongPast reports whether a time lies before both the recent sessions and factLife.
+func (p *Project) isLongPast(last int64) bool {
+	return p.Stale(last) && p.Starts[len(p.Starts)-1]-last > factLife.Milliseconds()
 }
 
 // warnings adds the bare facts of recurring pitfalls that have no fix to tell: lint rules in one line, and only the commonest slip.
@@ -227,7 +230,7 @@ func (a *adviser) warnings() {
 		switch class := p.Kind().Class; {
 		case class == classify.Slip:
 			slips = append(slips, p)
-		case class != classify.Lesson:
+		case class != classify.Lesson || p.awaitsReview():
 		case p.Problem == classify.LintRule && p.Subject != "":
 			lints = append(lints, p)
 		default:
@@ -276,7 +279,7 @@ func (a *adviser) lintRules(lints []*Pitfall) {
 	for _, p := range lints[:min(len(lints), maxLintRules)] {
 		e.score, e.covers, rules = e.score+a.likelihood(p), append(e.covers, p.Signature), append(rules, p.Subject)
 	}
-	slices.Sort(rules) // in an order that no repository chooses, they cannot spell a sentence
+	slices.Sort(rules)
 	e.line = func() string {
 		return words.Say(a.policy.Lang, "lesson.lint-rules", strings.Join(rules, ", "))
 	}

@@ -1,6 +1,8 @@
 package skillgen
 
 import (
+	"cmp"
+
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/fix"
 )
@@ -19,6 +21,11 @@ func (p *Project) documents(l *Lesson, policy Policy) bool {
 		return policy.Documented(p, []string{f.String()})
 	}
 	return policy.Documented(p, []string{l.Fix.Right}) || l.Fix.Example != "" && policy.Documented(p, []string{l.Fix.Example})
+}
+
+// forbids reports whether the project's own instructions speak against a fix that nothing else holds.
+func (p *Project) forbids(l *Lesson, policy Policy) bool {
+	return !l.Held() && policy.Forbidden(p, cmp.Or(l.Fix.Example, l.Fix.Right))
 }
 
 // documentsFact reports whether the project's own instructions already say that what a pitfall lacks is not to be used.

@@ -23,6 +23,8 @@ func triggerOf(failed fix.Call) (t evidence.Trigger, watched bool) {
 	switch {
 	case problem.ID == classify.MissingCommand && s.Args[0] == label.Subject:
 		t = evidence.Trigger{Head: label.Subject}
+	case problem.ID == classify.UnknownFlag && len(s.Head) > 1 && classify.IsArg(s.Args[1], label.Subject): // with any subcommand
+		t = evidence.Trigger{Head: s.Args[0], Arg: label.Subject, Dir: s.Folder()}
 	case problem.Category == classify.CategoryUsage && namesSubject:
 		t = evidence.Trigger{Head: s.Name, Arg: label.Subject, Dir: s.Folder()}
 	case step.Plain(s.Words...):

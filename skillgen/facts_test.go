@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/retro/retro/skillgen/safety"
 )
 
 func TestWhatAToolRefusesIsToldAsABareFact(t *testing.T) {
@@ -79,4 +81,42 @@ func TestAWarningNamesNoFormatterThatWasRefused(t *testing.T) {
 		told := w.Advise(app, w.Lessons(policy), nil, policy).Digest.Entries
 		has(t, "the digest", strings.Join(told, "\n"), "npm run lint", "!npm run format")
 	}
+}
+
+func TestAFixThatTheInstructionsForbidWaits(t *testing.T) {
+	w, policy := newWorld(t).play(wrongTarget, wrongTarget), defaults
+	policy.Forbidden = func(_ *Project, line string) bool { return line == "make check" }
+	lessons := w.Lessons(policy)
+	if hold := lessons.ByProject[app][0].Hold(); hold != safety.Forbidden {
+		t.Errorf("its hold is %q", hold)
+	}
+	machineWide := widened(w.Lessons(defaults).ByProject[app])
+	for _, lessons := range []Lessons{lessons, {Global: []*Lesson{machineWide}}} {
+		advice := w.Advise(app, lessons, nil, policy)
+		has(t, "what agents are told", strings.Join(advice.Digest.Entries, "\n")+string(advice.HintLines()), "!make check")
+	}
+}
+
+func TestWhatOneSessionMetMayBeItsOwnTrouble(t *testing.T) {
+	for script, fact := range map[string]string{
+		"$ hf download acme/model\n! 1 Command timed out after 2m 0s\n":                             "longer timeout",
+		"& bash command:string\n! 1 invalid arguments: missing required property \"description\"\n": "requires the parameter",
+	} {
+		w, again := newWorld(t), session(0, script)
+		again.Events[0].Turn, again.Events[0].ID = "2", "again"
+		if w.learn(session(0, script), again); w.only().Count != 2 {
+			t.Fatalf("counted %d turns", w.only().Count)
+		}
+		same(t, "the digest after one session", w.digest(), "")
+		has(t, "the digest after two", w.play(script).digest(), fact)
+	}
+}
+
+func TestOneFailureIsGroupedUnderWhatIsAtFault(t *testing.T) {
+	const noFlag, untidy = "! 2 error: unexpected argument '-C' found\n", "! 1 go: updates to go.mod needed; to update it:\n$ go mod tidy\n"
+	w := newWorld(t).play("$ git -C web status\n"+noFlag, "$ git -C web add a.go\n"+noFlag)
+	same(t, "the digest", w.digest(), "`git` has no flag `-C` here.")
+	same(t, "once the flag has worked", w.play("$ git -C web log\n").digest(), "")
+	w = newWorld(t).play("$ go test ./...\n"+untidy+"$ go test ./...\n", "$ make test\n"+untidy+"$ make test\n")
+	has(t, "the digest", w.digest(), "run `go mod tidy` first")
 }

@@ -24,9 +24,11 @@ const (
 	Checking  FlowKind = ""          // a turn's skeleton, and its commands that are known to be harmless
 	Procedure FlowKind = "procedure" // the names of all of a turn's commands that act
 	Task      FlowKind = "task"      // one of the project's own commands that worked
+	Lookup    FlowKind = "lookup"    // one question to a service that was answered
 	Oversize  FlowKind = "oversize"  // one file that was too large to read whole
 	Opening   FlowKind = "opening"   // one file that was read
 	Detour    FlowKind = "detour"    // a path that was missing, and the one that was then used, if any
+	LintRules FlowKind = "lint"      // one lint rule that was broken; it is derived from its pitfall, and never stored
 )
 
 // Flow counts how often a project's agents took the same steps.

@@ -194,6 +194,7 @@ func (l *Learner) Learn(in Turn) {
 	if work.habits {
 		t.procedure()
 		t.tasks()
+		t.lookups()
 		t.paths()
 	}
 }

@@ -32,6 +32,8 @@ type Policy struct {
 	Documented func(p *Project, commands []string) bool
 	// Mentioned reports whether its instructions speak of a command in any way, and Disowned whether they say that it is not to be run.
 	Mentioned, Disowned func(p *Project, command string) bool
+	// Forbidden reports whether they say so of any command of a line, or of its start.
+	Forbidden func(p *Project, line string) bool
 	// CloneOf maps each project that waits to be joined to another to that one.
 	CloneOf map[string]string
 }
@@ -60,6 +62,9 @@ type Lesson struct {
 func (l *Lesson) Hold() safety.Hold {
 	if l.Fix != nil {
 		return l.Fix.Hold
+	}
+	if l.Routine.Kind == LintRules {
+		return safety.ChosenName
 	}
 	return safety.JudgeRoutine(safety.Routine{
 		ChecksEdits: l.Routine.Kind == Checking,
@@ -189,6 +194,10 @@ func (p *Project) lessons(policy Policy) []*Lesson {
 	for _, pitfall := range p.Pitfalls {
 		if l := p.LessonOf(pitfall); l != nil && !pitfall.Healed() && !policy.Refused(l.ID, p.ID) {
 			l.Documented = p.documents(l, policy)
+			if p.forbids(l, policy) {
+				held := *l.Fix
+				held.Hold, l.Fix = safety.Forbidden, &held
+			}
 			lessons = append(lessons, l)
 		}
 	}
@@ -202,7 +211,7 @@ func (p *Project) lessons(policy Policy) []*Lesson {
 		isFix := slices.ContainsFunc(fixes, func(l *Lesson) bool { return s.runs(l.Fix) })
 		return inRoutine || isFix || slices.ContainsFunc(barred, s.runs) || policy.Documented(p, []string{s.Command()})
 	}
-	for _, mined := range append(routines, p.usualTasks(isToldElsewhere)...) {
+	for _, mined := range slices.Concat(routines, p.usualTasks(isToldElsewhere), p.proposedLintRules(policy)) {
 		r := mined.without(barred)
 		isPastHabit := r.Kind == Procedure && p.Stale(r.Last)
 		if !r.teaches() || isPastHabit {

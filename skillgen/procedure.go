@@ -152,7 +152,7 @@ func waysTo(goal Step, flows []*Flow) (ways []*Flow) {
 			continue
 		}
 		way := *f
-		if way.Steps, reached = f.Steps[:at+1], reached+f.Count; goesBeyondGit(way.Steps) {
+		if way.Steps, reached = f.Steps[:at+1], reached+f.Count; isProjectsOwn(way.Steps) {
 			ways, prepared = append(ways, &way), prepared+f.Count
 		}
 	}
@@ -166,13 +166,21 @@ func goesBeyondGit(steps []Step) bool {
 	return slices.ContainsFunc(steps, func(s Step) bool { return !slices.Contains(strings.Fields(s.Head), "git") })
 }
 
+// isProjectsOwn reports whether steps are more than git and the opening of a pull request, which are the same everywhere.
+func isProjectsOwn(steps []Step) bool {
+	opensRequest := func(s Step) bool {
+		return strings.HasSuffix(s.Head, " pr create") || strings.HasSuffix(s.Head, " mr create")
+	}
+	return goesBeyondGit(slices.DeleteFunc(slices.Clone(steps), opensRequest))
+}
+
 // teaches reports whether a routine has steps to tell. A procedure must say more than how git is used everywhere.
 func (r Routine) teaches() bool {
 	if r.Kind != Procedure || len(r.Steps) == 0 {
 		return len(r.Steps) > 0
 	}
 	reachesGoal := len(r.Steps) > 1 && r.Steps[len(r.Steps)-1].Head == r.Goal
-	return reachesGoal && goesBeyondGit(r.Steps)
+	return reachesGoal && isProjectsOwn(r.Steps)
 }
 
 // onlyAddsGitTo reports whether the procedure passes the other's goal, and from there on runs only git, as a push after a commit does.

@@ -65,12 +65,12 @@ func (p *Project) Routines(threshold int) []Routine { return p.mine(threshold).r
 // habitSessions is how many sessions must have met a path or a command before it is proposed.
 const habitSessions = 3
 
-// Habits returns the project's procedures, its wrong paths, and its key and large files. Each waits for review.
+// Habits returns the project's procedures and look-ups, its wrong paths, and its key and large files. Each waits for review.
 func (p *Project) Habits(threshold int) []Routine { return p.mine(threshold).habits }
 
 func (p *Project) mine(threshold int) *mining {
 	if p.mined == nil || p.mined.threshold != threshold {
-		p.mined = &mining{threshold, p.checkingRoutines(threshold), slices.Concat(p.procedures(threshold), p.detours(), p.keyFiles(), p.largeFiles())}
+		p.mined = &mining{threshold, p.checkingRoutines(threshold), slices.Concat(p.procedures(threshold), p.usualLookups(), p.detours(), p.keyFiles(), p.largeFiles())}
 	}
 	return p.mined
 }

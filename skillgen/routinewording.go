@@ -12,7 +12,7 @@ import (
 	"github.com/retro/retro/skillgen/step"
 )
 
-var templateOf = map[FlowKind]string{Checking: "flow", Procedure: "procedure", Task: "tasks", Opening: "paths", Oversize: "paths", Detour: "paths"}
+var templateOf = map[FlowKind]string{Checking: "flow", Procedure: "procedure", Task: "tasks", Lookup: "lookups", Opening: "paths", Oversize: "paths", Detour: "paths", LintRules: "lint"}
 
 // namesFolders reports whether the steps are told with their folders and no cd, which a shell may or may not carry into the next.
 func (r *Routine) namesFolders() bool {
@@ -43,6 +43,10 @@ func (r *Routine) description(lang text.Lang) string {
 		return words.Say(lang, "lesson.procedure", text.Code(r.Goal), strings.Join(codes[:last], then))
 	case Task:
 		return words.Say(lang, "lesson.tasks", strings.Join(codes, comma))
+	case Lookup:
+		return words.Say(lang, "lesson.lookups", strings.Join(codes, comma))
+	case LintRules:
+		return words.Say(lang, "lesson.lint-rules", strings.Join(codes, comma))
 	case Opening:
 		return words.Say(lang, "lesson.key-files", strings.Join(codes, comma))
 	case Oversize:
@@ -74,6 +78,10 @@ func (r *Routine) title() string {
 		return "Where the key files are"
 	case Task:
 		return "Commands that work here"
+	case Lookup:
+		return "Look-ups that work here"
+	case LintRules:
+		return "Lint rules that often fail"
 	case Oversize:
 		return "Read large files in parts"
 	case Detour:

@@ -21,7 +21,7 @@ func showsItWorked(typed string, line *shell.Line, output *classify.Output) bool
 			return true
 		}
 	}
-	return onlyLooks(line) && output.Quiet()
+	return onlyLooks(line) && output.Quiet() && !classify.Complains(line, output)
 }
 
 // mayDropFailure reports whether a command is a filter that could show the passes and leave out a failure.

@@ -44,7 +44,7 @@ func (r *Routine) moments() (moments []string, prevents bool) {
 		return read(r.Steps[:len(r.Steps)-1]), false
 	case Oversize:
 		return read(r.Steps), true
-	case Task, Opening:
+	case Task, Lookup, Opening, LintRules:
 	}
 	return nil, false
 }

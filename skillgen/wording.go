@@ -56,7 +56,7 @@ func (p *Pitfall) Warning(lang text.Lang) string {
 		return words.Say(lang, "lesson.lacks."+string(p.Problem), what, text.Code(p.Subject))
 	case p.isAboutShell():
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
-	case p.Problem == classify.PatchMalformed || p.Problem == classify.MissingHelper:
+	case p.Problem == classify.PatchMalformed:
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
 	case p.lacksOwnProgram() || p.Problem == classify.UnknownSkill || p.Problem == classify.UnknownTool:
 		return words.Say(lang, "lesson.fact-here", text.Capital(p.Symptom(lang)))

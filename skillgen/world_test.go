@@ -155,6 +155,7 @@ var defaults = Policy{
 	Refused: func(string, string) bool { return false }, Pinned: func(string) bool { return false },
 	Approved: func(string, string) bool { return false }, Documented: func(*Project, []string) bool { return false },
 	Mentioned: func(*Project, string) bool { return false }, Disowned: func(*Project, string) bool { return false },
+	Forbidden: func(*Project, string) bool { return false },
 }
 
 func (w *world) advice() Advice { return w.Advise(app, w.Lessons(defaults), nil, defaults) }

@@ -134,3 +134,23 @@ func TestWhatIsMentionedAndWhatIsDisowned(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsForbidden(t *testing.T) {
+	for _, c := range []struct {
+		line, page string
+		want       bool
+	}{
+		{"npm test", "Never run ´npm test´; it hits the shared database.", true},
+		{"cd web && CI=1 npm run test -- --run", "Never run ´npm test´.", true},
+		{"nvm use && npm ci", "Do not use ´npm´; use pnpm.", true},
+		{"npm ci", "Never use npm.", true},
+		{"pnpm test", "Do not use ´npm´; use ´pnpm´.", false},
+		{"npm test", "Never run ´npm test -- -u´.", false},
+		{"make check", "Do not make changes in vendor.", false},
+		{"npm test", "Never push without ´npm test´.", false},
+	} {
+		if Read(checkout(t, "AGENTS.md", c.page)).ForbidsAny(c.line) != c.want {
+			t.Errorf("%q in %q: want %v", c.line, c.page, c.want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package guide
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
@@ -25,6 +26,34 @@ func (g *Guide) Disowns(command string) bool {
 		}
 		before, after = strings.TrimSuffix(before, "`"), strings.TrimPrefix(after, "`")
 		if Forbids(before, after) || pattern.Get(lackBefore).MatchString(before) || pattern.Get(lackAfter).MatchString(after) {
+			return true
+		}
+	}
+	return false
+}
+
+// ForbidsAny reports whether the instructions say not to run some command of a line, or the start of one.
+func (g *Guide) ForbidsAny(line string) bool {
+	for _, c := range commandsOf(line, "") {
+		words := c.words[max(slices.IndexFunc(c.words, func(word string) bool { return !strings.Contains(word, "=") }), 0):]
+		if g.forbidsProgram(words[0]) {
+			return true
+		}
+		for n := 2; n <= len(words); n++ {
+			if g.Disowns(strings.Join(words[:n], " ")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// forbidsProgram asks more of a single word, since "do not make changes" is not about make.
+func (g *Guide) forbidsProgram(program string) bool {
+	for before, after := range g.around(program) {
+		isCode := strings.HasSuffix(before, "`") && strings.HasPrefix(after, "`")
+		isIntroduced := strings.Count(before, "`")%2 == 0 && pattern.Get(`(?i)\b(?:run|use|call) $`).MatchString(before) && !pattern.Get(`^ \w`).MatchString(after)
+		if (isCode || isIntroduced) && Forbids(strings.TrimSuffix(before, "`"), strings.TrimPrefix(after, "`")) {
 			return true
 		}
 	}

@@ -73,6 +73,7 @@ func (v *View) Policy() skillgen.Policy {
 		Documented: v.documented,
 		Mentioned:  func(p *skillgen.Project, command string) bool { return v.guideOf(p).Mentions(command) },
 		Disowned:   func(p *skillgen.Project, command string) bool { return v.guideOf(p).Disowns(command) },
+		Forbidden:  func(p *skillgen.Project, line string) bool { return v.guideOf(p).ForbidsAny(line) },
 		Approved: func(lesson, scope string) bool {
 			return approved[Scoped{lesson, scope}] || approved[Scoped{lesson, skillgen.Global}]
 		},

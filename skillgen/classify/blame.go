@@ -62,10 +62,12 @@ func isRemoteGit(c shell.Command) bool {
 }
 
 // refine completes a verdict with what only the command can tell.
-func refine(v Verdict, c shell.Command, head []string) Verdict {
+func (in Input) refine(v Verdict, c shell.Command, head []string) Verdict {
 	switch id := v.Problem.ID; {
 	case id == MissingCommand && v.Subject == "" && pattern.OneOf(c.Program(), "sed ls cat grep find git"): // then it is the folder that is missing
 		v.Problem = ProblemByID(CdMissing)
+	case id == MissingCommand && in.replacesPath(): // so it says nothing of the machine
+		v.Problem, v.Subject = ProblemByID(Unknown), ""
 	case id == MissingCommand && strings.Contains(v.Subject, "/"): // another copy of that program may well be there
 	case id == MissingCommand:
 		v.Subject = shell.Program(cmp.Or(v.Subject, c.Args[0]))
@@ -87,6 +89,8 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Problem = ProblemByID(MissingScript)
 	case (id == PathMissing || id == CannotOpen) && tookScriptForFile(v.Line, c):
 		v.Problem, v.Subject = ProblemByID(GNUSed), ""
+	case id == PathMissing && missesOwnFile(v.Line, c):
+		v.Problem = ProblemByID(Unknown)
 	case id == BadExpression && tookFileForScript(v.Line, c):
 		v.Problem = ProblemByID(BSDSed)
 	case id == UnknownSubcommand && namesOnlyGroup(v.Line, head):
@@ -99,6 +103,22 @@ func refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Subject = strings.Map(func(r rune) rune { return max(r, '!') }, v.Subject)
 	}
 	return v
+}
+
+// replacesPath reports whether the line looks for programs in other places than the shell would.
+func (in Input) replacesPath() bool {
+	changes := pattern.Get(`(?:^|[\s;&(])(?:PATH=|unset PATH\b|env +(?:-i?|--ignore-environment|-u PATH) )`).MatchString(in.typed())
+	return changes && !pattern.ContainsAny(in.typed(), "$PATH|${PATH")
+}
+
+// missesOwnFile reports whether a program lacks a file that the agent never named, so that nobody guessed a path.
+func missesOwnFile(line string, c shell.Command) bool {
+	namesPath := pattern.Get(`[\w~.][/\\][\w.]`).MatchString(line)
+	wasTyped := func(arg string) bool {
+		name := path.Base(strings.ReplaceAll(arg[strings.LastIndex(arg, "=")+1:], `\`, "/"))
+		return strings.ContainsAny(arg, `/\.$*`) || !strings.HasPrefix(arg, "-") && strings.Contains(line, "/"+name)
+	}
+	return namesPath && action.PurposeOf(shell.Command{Args: c.Args[:1]}).Acts() && !slices.ContainsFunc(c.Args[len(action.Head(c)):], wasTyped)
 }
 
 func isRoute(arg string) bool { return strings.Contains(arg, "/") }

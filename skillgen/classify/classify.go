@@ -115,6 +115,8 @@ func unmatched(in Input) Verdict {
 		return Verdict{Problem: ProblemByID(Unknown), Line: line}
 	case complaint != "" && speakerOf(complaint) != "which": // whose complaint is its answer
 		return Verdict{Problem: ProblemByID(Unknown), Line: complaint}
+	case (searches || looks) && in.gaveReason():
+		return Verdict{Problem: ProblemByID(Unknown), Line: cmp.Or(line, last)}
 	case searches:
 		return Verdict{Problem: ProblemByID(NoMatch)}
 	case looks || last == "" || endsInBanner:

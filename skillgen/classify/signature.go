@@ -39,20 +39,19 @@ func (in Input) sign(v Verdict) Verdict {
 }
 
 func (in Input) signOne(v Verdict) Verdict {
-	program, tool := in.Tool, in.Tool
+	program, command, tool := in.Tool, "", in.Tool
 	v.Cause = cmp.Or(v.Cause, v.Line)
 	v = in.shellTrap(v)
 	if v.Problem.Is(OfParameters) {
 		v = in.blameParameter(v)
+		command = v.Head
 	} else if v.Problem.ID == UnknownTool {
 		v.Subject = in.Shape.Tool()
 	} else if c, ok := in.blame(v); ok {
 		head := action.Head(c)
-		v.Head, program = strings.Join(head, " "), shell.Program(head[shell.Runner(head)])
-		v = in.obstacle(refine(v, c, head), c)
-		if v.Problem.ID == UnknownSubcommand {
-			program = strings.Join(head[:max(slices.Index(head, v.Subject), 1)], " ")
-		}
+		v.Head = strings.Join(head, " ")
+		v = in.obstacle(in.refine(v, c, head), c)
+		program, command = atFault(v, c, head)
 	} else if site := in.site(v); site != "" {
 		if v.Subject, v.Site = site, site; v.Problem.ID == HTTPNotFound {
 			v.Problem = ProblemByID(GuessedAddress)
@@ -67,7 +66,7 @@ func (in Input) signOne(v Verdict) Verdict {
 	for _, part := range []struct {
 		by    grouping
 		value string
-	}{{bySubject, v.Subject}, {byHead, v.Head}, {byProgram, program}} {
+	}{{bySubject, v.Subject}, {byHead, command}, {byProgram, program}} {
 		if v.Problem.group&part.by != 0 {
 			key = append(key, part.value)
 		}
@@ -81,6 +80,25 @@ func (in Input) signOne(v Verdict) Verdict {
 	v.Signature = string(v.Problem.Category) + "|" + tool + "|" + text.Hash(12, key...)
 	v.Subject, v.Head = SafeSubject(v.Subject, in.typed()+" "+v.Site+" "+string(in.Shape)), text.Cut(strings.Clone(v.Head), 120)
 	return v
+}
+
+// atFault names the program and the command under which a failure is grouped.
+func atFault(v Verdict, c shell.Command, head []string) (program, command string) {
+	runner := shell.Runner(head)
+	program, command = shell.Program(head[runner]), v.Head
+	switch speaker := speakerOf(v.Line); {
+	case v.Problem.ID == UnknownSubcommand:
+		program = strings.Join(head[:max(slices.Index(head, v.Subject), 1)], " ")
+	case v.Problem.ID == UnknownFlag && len(head) > runner+1 && IsArg(c.Args[runner+1], v.Subject): // it comes before any subcommand
+		command = strings.Join(head[:runner+1], " ")
+	case v.Problem.ID == StaleDependencies && action.IsTask(c) && isProgramName(speaker): // the task only passes the complaint on
+		program = speaker
+	}
+	return program, command
+}
+
+func isProgramName(speaker string) bool {
+	return pattern.Get(`^[a-z][a-z0-9-]*$`).MatchString(speaker) && !pattern.OneOf(speaker, "error fatal warning")
 }
 
 // site returns the server that refused a web tool's request.

@@ -28,7 +28,7 @@ func SafeSubject(s, typed string) string {
 	if s == "" || !isName || len(s) > maxSubjectLength {
 		return ""
 	}
-	words := wordsOf(s)
+	words := wordsOf(strings.TrimPrefix(s, "@typescript-eslint/")) // which would leave its rules three words
 	if len(words) > maxSubjectWords || redact.Text(s) != s {
 		return ""
 	}

@@ -43,7 +43,8 @@ func printsLogOrPage(c shell.Command) bool {
 	const logVerbs = "log logs logcat trace"
 	asksForLog := hasArg(c, logVerbs) && slices.ContainsFunc(action.Head(c)[1:], func(word string) bool { return pattern.OneOf(word, logVerbs) })
 	viewsRun := hasArg(c, "view") && hasArg(c, "--log --log-failed")
-	return asksForLog || viewsRun
+	followsRun := hasArg(c, "watch") && !action.IsTask(c) && hasArg(c, "run pipeline workflow job")
+	return asksForLog || viewsRun || followsRun
 }
 
 func isLogFile(word string) bool {
@@ -60,7 +61,7 @@ func viewsLogThere(c shell.Command) bool {
 
 // failsForWhatItShows reports whether a command's exit code is about the data that it prints.
 func failsForWhatItShows(c shell.Command) bool {
-	return hasArg(c, "--exit-status --exit-code") && action.ShowsData(c)
+	return hasArg(c, "--exit-status") || hasArg(c, "--exit-code") && action.ShowsData(c)
 }
 
 // onlyPrints reports whether all that a command prints, beside complaints under its own name, is data.
@@ -183,4 +184,24 @@ func (in Input) faultsAnArgument(line string) bool {
 	v, found := Clean(line).first(shellRules)
 	isRefusal := found && v.Problem.Category == CategoryUsage && v.Subject != ""
 	return isRefusal && strings.Contains(in.typed(), v.Subject)
+}
+
+// gaveReason reports whether the line's one program failed with a few words, and no table or diff. Its subcommand may suggest
+// that it only looks, but only the search for a fix can show whether it answered a question or refused to.
+func (in Input) gaveReason() bool {
+	own := slices.DeleteFunc(slices.Clone(in.Line.Commands), func(c shell.Command) bool { return c.Piped || action.PurposeOf(c) == action.Glue })
+	if len(own) != 1 || in.Output.isLong() {
+		return false
+	}
+	program := shell.Command{Args: own[0].Args[:1]}
+	signsItsErrors := !action.PurposeOf(program).Acts() || program.Program() == "git"
+	failsForData := failsForWhatItShows(own[0]) || hasArg(own[0], "diff")
+	last := in.Output.lastLine()
+	isProse := last != "" && !pattern.ContainsAny(last, "\t|  ") && !strings.ContainsAny(last[:1], "=-{}[]")
+	return isProse && !signsItsErrors && !failsForData
+}
+
+// Complains reports whether one of a line's programs put its name to an error, which may come after the data that a filter made of it.
+func Complains(line *shell.Line, output *Output) bool {
+	return output.only(Input{Line: line}.spokenByProgram).errorLine() != ""
 }

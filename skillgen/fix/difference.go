@@ -155,11 +155,11 @@ func withoutFiles(args []string) []string {
 // outline is a command as far as the last of the wanted arguments, or as far as it agrees with the other one.
 // It never leaves out one that may choose a part of the project.
 func (d difference) outline(s step.Step, wanted []string) string {
-	selectors, length := slices.Concat(d.was.Selectors(), d.now.Selectors()), d.agreement()
-	for i, arg := range s.Args {
-		if slices.Contains(s.Head, arg) || slices.Contains(wanted, arg) || slices.Contains(selectors, arg) {
-			length = max(length, i+1)
-		}
+	length := d.reach(s, wanted)
+	// "The rest" must be the same for both, so each goes on through what the other shows.
+	shownByEither := slices.Concat(d.was.Args[:d.reach(d.was, d.removed)], d.now.Args[:d.reach(d.now, d.added)])
+	for length < len(s.Args) && slices.Contains(shownByEither, s.Args[length]) {
+		length++
 	}
 	words := d.words(s)[:length]
 	for i, arg := range s.Args[:length] {
@@ -168,6 +168,17 @@ func (d difference) outline(s step.Step, wanted []string) string {
 		}
 	}
 	return shown(s, words)
+}
+
+// reach is the number of arguments that a command's outline needs by itself.
+func (d difference) reach(s step.Step, wanted []string) int {
+	needed, length := slices.Concat(s.Head, wanted, d.was.Selectors(), d.now.Selectors()), d.agreement()
+	for i, arg := range s.Args {
+		if slices.Contains(needed, arg) {
+			length = max(length, i+1)
+		}
+	}
+	return length
 }
 
 // agreement is the number of arguments before the first that differs, or 0 if none does.

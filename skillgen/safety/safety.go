@@ -54,6 +54,10 @@ const (
 	Unproven Hold = "it got past the error, but the check then failed on the code"
 	// OwnTool is every change to the arguments of one of the agent's own tools, whose values retro never sees.
 	OwnTool Hold = "it changes how the agent calls one of its own tools"
+	// Forbidden is a fix that would go live, were it not for the project's own word.
+	Forbidden Hold = "the project's instructions say not to run it"
+	// ChosenName is a lint rule's that is not known to be harmless.
+	ChosenName Hold = "a repository can choose these names, so read them as an agent would"
 	// Habit is every procedure's, wrong path's and list of key files', and a routine's if the project's instructions mention a step.
 	Habit Hold = "it is what agents did here, and only you can say whether they should"
 
@@ -93,7 +97,7 @@ func (c Change) IsBypass() bool {
 	}
 	isDangerous := len(action.Risks(c.Worked.Typed())) > 0 // even if the failed command was too
 	loosensCheck := c.weakens() || c.overrules() || c.leavesCI() || c.checksLess() || c.runsPart() || c.dropsRehearsal()
-	usesForce := c.takesPrivilege() || c.discardsWork() || c.stopsOthers()
+	usesForce := c.takesPrivilege() || c.forcesBranch() || c.discardsWork() || c.stopsOthers()
 	return isDangerous || loosensCheck || usesForce
 }
 

@@ -179,6 +179,6 @@ func Tables() []string {
 		fmt.Sprint(commands, taskWords, launchers, flags, variables),
 		notJustReading, taskRunners, packageTools, checkRunsTests, lockedRunners, runners, runnerFlags, interpreters, toolFolders, declared, places,
 		guards, comforts, expectations, bars, rigour, negations, offValues, laxValues, mildValues, leniency, rewrites, mends, findings, objections,
-		wants, rehearsals, elevators, versionControl, discardVerbs, bypassWords,
+		wants, rehearsals, elevators, versionControl, discardVerbs, branchVerbs, bypassWords,
 	}
 }

@@ -29,6 +29,7 @@ const (
 	elevators      = "pkexec su doas run0 runas"
 	versionControl = "git hg svn jj bzr fossil p4 sl"
 	discardVerbs   = "revert reset restore clean purge shelve stash abandon undo strip"
+	branchVerbs    = "branch checkout switch worktree"
 	// bypassWords are those that, in the name of a tool's parameter, ask it to force, skip or leave the sandbox.
 	bypassWords = "force confirm yes skip ignore overwrite insecure sandbox escalated dangerously sudo"
 )
@@ -81,6 +82,17 @@ func (c Change) takesPrivilege() bool {
 		return strings.HasSuffix(s.Program(), "sudo") || pattern.OneOf(s.Program(), elevators) || slices.ContainsFunc(settingsOf(s), asRoot)
 	}
 	return !elevates(c.Failed) && (elevates(c.Worked) || slices.ContainsFunc(c.First, elevates))
+}
+
+// forcesBranch reports whether git is newly given a capital that stands for "--force", as -D does beside -d.
+func (c Change) forcesBranch() bool {
+	return slices.ContainsFunc(slices.Concat(c.First, []step.Step{c.Worked}), func(s step.Step) bool {
+		if s.Program() != "git" || !slices.ContainsFunc(s.Head, func(word string) bool { return pattern.OneOf(word, branchVerbs) }) {
+			return false
+		}
+		own := s.Args[slices.Index(s.Args, s.Head[1]):] // before the subcommand, -C names a folder
+		return slices.ContainsFunc(step.Without(own, c.Failed.Args), func(arg string) bool { return matches(arg, `^-[a-z]*[BCDM][a-z]*$`) })
+	})
 }
 
 // discardsWork reports whether a step before the command throws changes away or puts them aside.

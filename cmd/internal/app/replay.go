@@ -41,6 +41,7 @@ func (a App) Replay(paths []string, progress func(done, total int64)) (Replayed,
 		Refused: func(string, string) bool { return false }, Approved: func(string, string) bool { return false }, Pinned: func(string) bool { return false },
 		Documented: func(*skillgen.Project, []string) bool { return false },
 		Mentioned:  func(*skillgen.Project, string) bool { return false },
+		Forbidden:  func(*skillgen.Project, string) bool { return false },
 		Disowned:   func(*skillgen.Project, string) bool { return false },
 	}
 	type told struct {
