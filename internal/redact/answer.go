@@ -38,7 +38,7 @@ func (s *Secrets) Answer(reply, prompt string) (isBare bool) {
 		s.add(last)
 	}
 	for _, word := range words {
-		if given := "password: " + word; isAsked && len(valuesIn(given, 0)) > 0 {
+		if isAsked && !isHarmless(word) && !isWordsOrCount(word, "") && (hasDigit(word) || looksOpaque(word)) {
 			s.add(word)
 		}
 	}

@@ -14,7 +14,7 @@ func pastGaps(s string) (spans []span) {
 		labelEnd  = `(?:\bis\b|[:：=是为]|` + passwordNoun + `|` + keyNoun + `)`
 		fence     = "(?:```+|~~~+)[a-z]*[ \t\r]*\n"
 		gap       = `((?:` + fence + `|\n[ \t]*(?:[-+•]|\d\.) |[\s\p{Zs}:：*>` + "`" + `]|</?[a-z]{1,6}/?>)+)`
-		endsAlone = "^[ \t\r*`.]*(?:$|\n|</)"
+		endsAlone = "^[ \t\r*`.;?]*(?:$|\n|</)"
 	)
 	if !pattern.ContainsAny(pattern.Lower(s), nounHints) {
 		return nil

@@ -323,21 +323,25 @@ func (r *reader) guess(value string) {
 	if len(value) < minGuessed {
 		return
 	}
-	isGenerated := strings.ContainsAny(value, "+=") && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, ".:")
+	isGenerated := strings.ContainsAny(value, "+=") && hasDigit(value) && !strings.ContainsAny(value, ".:") || isEncodedKey(value)
 	isFile := (IsPath(value) || hasExtension(value) || strings.Contains(value, "/")) && !isGenerated
 	isPortOrVersion := strings.Trim(value, "0123456789.:") == "" && !consistsOf(value, digit)
 	isRound := consistsOf(value, digit) && strings.HasSuffix(value, "000")
-	isExpanded := strings.ContainsAny(value[:1], "$%`(")
-	if !isFile && !isPortOrVersion && !isRound && !isExpanded && !pattern.OneOf(pattern.Lower(value), commonWords) {
+	if !isFile && !isPortOrVersion && !isRound && !isExpanded(value) && !pattern.OneOf(pattern.Lower(value), commonWords) {
 		r.add(value)
 	}
 }
 
+// isExpanded reports whether the shell fills a value in. "$ecr3t!" only begins like a variable.
+func isExpanded(value string) bool {
+	const expansion = `^(?:\$[({]|[(` + "`" + `][A-Za-z$][\w-]*[ ).` + "`" + `]|%\w+%$|%\{\w+\}|\$(?:env:\w+|[A-Z_][A-Z0-9_]*|\d|[A-Za-z_]+\d?)(?:$|[$/\\.:@_-]))`
+	return strings.ContainsAny(value[:1], "$%`(") && pattern.Get(expansion).MatchString(value) && !isRandom(value)
+}
+
 // isDoubtful reports whether a word could as well be a package's name as a password: "sunshine1", "blue-fox-42", or words run together.
 func isDoubtful(word string) bool {
-	const longestWord = 16
 	if consistsOf(word, lowerCase) {
-		return len(word) > longestWord
+		return len(word) >= longWord
 	}
 	stem := strings.TrimRight(word, "0123456789")
 	if len(word) < minOpaque || stem == word || withoutTerms(word) != word {

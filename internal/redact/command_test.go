@@ -58,6 +58,10 @@ func TestAPlainWordIsMaskedForItsPlace(t *testing.T) {
 	}, append(plainValues, opaqueValues...))
 }
 
+func TestAPasswordMayBeginLikeAVariable(t *testing.T) {
+	mustMask(t, stored, []string{"tool add-user ann '§'", "tool -p '§'", "tool --db-pass='§'"}, []string{"$ecr3tPass", "%Wint3r26", "(Winter26"})
+}
+
 func TestBase64WithASlashIsNoPath(t *testing.T) {
 	mustMask(t, stored, []string{"tool add-user ann §", "tool -p §"}, []string{"kX9/fQ2mZp+Lw7Rt"})
 }

@@ -27,7 +27,11 @@ func opaqueSpans(s string) (spans []span) {
 			end++
 		}
 		token := s[start:end]
-		if len(token) >= minOpaque && !IsPath(token) && !changesFolder(previous) {
+		switch {
+		case len(token) < minOpaque || changesFolder(previous):
+		case isEncodedKey(token):
+			spans = append(spans, span{start: start, end: end})
+		case !IsPath(token):
 			spans = appendOpaquePieces(spans, s[:end], start)
 		}
 		if len(token) >= minOpaque && strings.Contains(token, "/") && !changesFolder(previous) && mayBeURL(token) {
@@ -104,11 +108,13 @@ func isOpaque(piece string) bool {
 	if len(piece) < minOpaque || strings.ContainsAny(piece[:1], "$%^*") { // a variable, a format or a pattern
 		return false
 	}
-	if !strings.ContainsAny(piece, "0123456789") {
-		return isUnpronounceable(piece) || isExclaimed(piece)
-	}
-	if hasExtension(piece) || isTestName(piece) {
+	switch {
+	case hasExtension(piece) || isTestName(piece):
 		return false
+	case isRandom(piece):
+		return true
+	case !hasDigit(piece):
+		return isExclaimed(piece)
 	}
 	piece = withoutTerms(piece)
 	for part := range strings.FieldsFuncSeq(piece, func(r rune) bool { return classOf(byte(r)) == 0 }) {
@@ -206,18 +212,4 @@ func isDecoratedWord(piece string) bool {
 func isExclaimed(piece string) bool {
 	body, found := strings.CutSuffix(piece, "!")
 	return found && body[1:] != pattern.Lower(body[1:]) && body != strings.ToUpper(body)
-}
-
-// isUnpronounceable reports whether a run of small letters has more consonants in a row than words and their abbreviations do.
-func isUnpronounceable(piece string) bool {
-	const mostConsonants = 6
-	run := 0
-	for i := range len(piece) {
-		if run++; strings.IndexByte("aeiouy", piece[i]) >= 0 || classOf(piece[i]) != lowerCase {
-			run = 0
-		} else if run > mostConsonants {
-			return consistsOf(piece, lowerCase) && !strings.Contains(piece, "rwx")
-		}
-	}
-	return false
 }

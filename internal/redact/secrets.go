@@ -37,7 +37,11 @@ func (s Secrets) Mask(text string) string { return masked(text, s.spans(text)) }
 // removes. What it finds joins the secrets.
 func (s *Secrets) Redact(text string) string {
 	s.readEchoed(text)
-	spans := slices.Concat(scan(pattern.NewText(text), captured, anyLine), randomWords(text), opaqueSpans(text))
+	return s.maskAndKeep(text, slices.Concat(scan(pattern.NewText(text), captured, anyLine), randomWords(text), opaqueSpans(text)))
+}
+
+// maskAndKeep adds what the spans cover to the secrets, and masks those wherever they stand.
+func (s *Secrets) maskAndKeep(text string, spans []span) string {
 	for _, sp := range spans {
 		s.add(text[sp.start:sp.end])
 	}
@@ -57,7 +61,7 @@ func (s Secrets) spans(text string) (spans []span) {
 				break
 			}
 			start, end := from+at, from+at+len(secret)
-			if !mayBePartOfWord || standsAlone(lower[:start], lower[end:]) {
+			if (!mayBePartOfWord || standsAlone(lower[:start], lower[end:])) && !isInVariableName(text, start, end) {
 				spans = append(spans, span{start: start, end: end})
 			}
 			from = end
@@ -71,4 +75,11 @@ func standsAlone(before, after string) bool {
 	followsFlag := len(before) > 2 && strings.HasSuffix(before[:len(before)-1], " -")
 	startsWord := followsFlag || !endsInWord(before)
 	return startsWord && !startsInWord(after) && !isMark
+}
+
+// isInVariableName reports whether a plain word is part of a name in capitals, as in POSTGRES_PASSWORD=postgres.
+// A mask there would give the word away.
+func isInVariableName(text string, start, end int) bool {
+	isJoined := strings.HasSuffix(text[:start], "_") || strings.HasPrefix(text[end:], "_")
+	return isJoined && consistsOf(text[start:end], upperCase) && !isRandom(text[start:end])
 }

@@ -16,12 +16,21 @@ func opaqueInProse(s string) []span {
 	if !strings.ContainsAny(s, symbols) {
 		return spans
 	}
+	for _, at := range pattern.Get(`[!-~]{8,}`).FindAllStringIndex(s, -1) { // brackets and signs would cut a random word into short pieces
+		if sp := withoutPunctuation(s, span{start: at[0], end: at[1]}); isRandomWord(s[sp.start:sp.end]) {
+			spans = append(spans, sp)
+		}
+	}
 	for _, at := range pattern.Get(`[\w!#$%^*&@+./-]*[\w!#$%^*&]`).FindAllStringIndex(s, -1) {
 		if isSplitBySymbol(s[at[0]:at[1]]) {
 			spans = append(spans, span{start: at[0], end: at[1]})
 		}
 	}
 	return spans
+}
+
+func isRandomWord(word string) bool {
+	return isRandomThroughout(word) && !hasParts(word) && !strings.ContainsAny(word, "/|") && !isHarmless(word)
 }
 
 // isSplitBySymbol reports whether a word of both cases has a symbol inside, as password rules ask for.
@@ -37,12 +46,11 @@ func hasBothCases(word string) bool {
 
 // secretsByShape finds what even a lesson must lose, which may well need a commit, a bucket or a profile.
 func secretsByShape(s string) []span {
-	var scrambled []span
-	if hasDigit(s) {
-		scrambled = slices.DeleteFunc(opaqueInProse(s), func(sp span) bool {
-			return !isScrambled(s[sp.start:sp.end]) || strings.HasSuffix(s[:sp.start], "/") && isInURL(s, sp)
-		})
-	}
+	scrambled := slices.DeleteFunc(opaqueInProse(s), func(sp span) bool {
+		word := s[sp.start:sp.end]
+		isGenerated := isScrambled(word) || hasBothCases(word) && isRandom(word)
+		return !isGenerated || strings.HasSuffix(s[:sp.start], "/") && isInURL(s, sp)
+	})
 	return slices.Concat(scrambled, pairedWithAccount(s), cardNumbers(s))
 }
 

@@ -42,19 +42,5 @@ func appendTokensInURL(spans []span, s string, start int) []span {
 func isToken(segment string) bool {
 	const hexOrUUID = `(?i)[0-9a-f]{20}|[0-9a-f]{8}(?:-[0-9a-f]{4}){4}`
 	isLongRun := len(segment) >= minKeyLength && consistsOf(segment, digit|lowerCase|upperCase) && isOpaque(segment)
-	return isLongRun || pattern.Get(hexOrUUID).MatchString(segment) || isScrambled(segment) || isRandomlyCased(segment)
-}
-
-// isRandomlyCased reports whether most of a run's letters form no words, as those of "getUserById" do.
-func isRandomlyCased(run string) bool {
-	if !consistsOf(run, lowerCase|upperCase) || !hasBothCases(run[1:]) {
-		return false
-	}
-	inWords := 0
-	for _, word := range pattern.Get(`[A-Za-z][a-z]{2,}`).FindAllString(run, -1) {
-		if strings.ContainsAny(pattern.Lower(word), "aeiou") {
-			inWords += len(word)
-		}
-	}
-	return 2*inWords < len(run)
+	return isLongRun || pattern.Get(hexOrUUID).MatchString(segment) || isScrambled(segment) || isRandom(segment)
 }

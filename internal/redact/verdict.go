@@ -116,15 +116,15 @@ const plainPart = `(?:[A-Za-z][a-z]{0,19}(?:[A-Z][a-z]{2,}){0,3}\d{0,2}|\d{1,5})
 
 // ordinaryValues are the shapes of what a secret's name is often given in place of a secret.
 var ordinaryValues = []string{
-	`^[=~^<>]*v?\d+(?:\.[\dx*]+)+(?:[-.]?(?:a|b|rc|alpha|beta|dev|post)\.?\d*)?$`,         // a version
-	`^\d+(?:/|per)?(?:ms|s|m|h|d|(?:second|minute|hour|day|week)s?)$`,                     // a duration or a rate
-	`^\d{4}-\d\d-\d\dT[\d:.]+Z?$`,                                                         // a time
-	`^\\(?:033|x1b|e|u001b)\[`,                                                            // a colour in a terminal
-	`^eyJ(?:hbGci|0eXAi)[\w-]+$`,                                                          // the header of a JSON web token
-	`^#[0-9a-fA-F]{6}$`,                                                                   // a colour in CSS
-	`^\d{1,3}(?:,\d{3})+$`,                                                                // a count
-	`^0x[0-9a-fA-F]{40}$`,                                                                 // an account on a blockchain; its key is longer
-	`^(?:secp\d{3}[kr]1|AWS4-HMAC-SHA256|base64\.\w+code)$`,                               // an algorithm
+	`^[=~^<>]*v?\d+(?:\.[\dx*]+)+(?:[-.]?(?:a|b|rc|alpha|beta|dev|post)\.?\d*)?$`, // a version
+	`^\d{1,7}(?:/|per)?(?:ms|s|m|h|d|(?:second|minute|hour|day|week)s?)$`,         // a duration or a rate
+	`^\d{4}-\d\d-\d\dT[\d:.]+Z?$`,                           // a time
+	`^\\(?:033|x1b|e|u001b)\[`,                              // a colour in a terminal
+	`^eyJ(?:hbGci|0eXAi)[\w-]+$`,                            // the header of a JSON web token
+	`^#[0-9a-fA-F]{6}$`,                                     // a colour in CSS
+	`^\d{1,3}(?:,\d{3})+$`,                                  // a count
+	`^0x[0-9a-fA-F]{40}$`,                                   // an account on a blockchain; its key is longer
+	`^(?:secp\d{3}[kr]1|AWS4-HMAC-SHA256|base64\.\w+code)$`, // an algorithm
 	`^[a-z_]+(?:\.[a-z_]+)*\.(?:token|password|secret|key)\d(?:\.[a-z_]+)*$`,              // a field of an object
 	`^(?:[a-z0-9_-]{1,20}/)+[a-z0-9_-]{1,20}\.[a-z]{2,4}$`,                                // a file in a folder
 	`^arn:[\w-]+:|^(?:op|vault|keyvault|secretsmanager|ssm)://[^@]+$`,                     // where it is kept

@@ -22,6 +22,10 @@ func TestProseLosesASecretHoweverItIsNamed(t *testing.T) {
 		"The staging db password is:\n```\n«Sunflower42»\n```", "The grafana password is:\r\n\r\n«Meadow1987q»", "always log in with this password:\n\n«gr3en-Gate!»",
 		"The API key is:\n```text\n«9f86d081884c7d659a2feaa0c55ad015»\n```", "**Password**\n\n> «swordfish»", "the ftp password is:\n\n- `«swordfish»`\n",
 		"数据库密码是：\n\n~~~\n«hunter22»\n~~~", "password:<br>\n<pre>«hunter22»</pre>", "the password for staging:" + strings.Repeat("\n ", 200) + "«hunter22» until May",
+		"the staging password is «$uperS3cret!»", "use DB_PASSWORD='«$ecr3tPass»'", "use DB_PASSWORD=«%Wint3r26»", "the password is «Win(ter)2026»", "the password is «7h{Qz!2m]Rw»",
+		`the ssh key passphrase is "«Blue monkey 42»"`, "the passphrase is «correct horse battery staple», thanks", "gmail app password: «qzrt wkpl mnvb xcds»",
+		"the session cookie is «9f8e7d6c5b4a39281706f5e4d3c2b1a0»", "JWT_SECRET=«changemeplease»", "the PIN, it is «482913»", "unlock it with PIN «4821»", "the API key is '«Blue monkey 42»'", "SECRET_KEY_BASE=«changemeplease»", "type «k9#T(x2!Lq=zB7w» at the gate", "the password is «swordfish» if it asks",
+		"«Win(ter)2026» is the password", "the password is «$uperSecret»", "the password is «Sample2026»", "the password is «.Winter26»", "type «kxltMykDPsqBRcPd» at the gate",
 		"pay with «4111 1111 1111 1111» 12/30", "«3782-822463-10005»",
 	} {
 		before, rest, _ := strings.Cut(marked, "«")
@@ -46,6 +50,8 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 		"run GH_TOKEN= gh pr list", "GH_TOKEN=`gh auth token` make", "password hashing is argon2id", "the key is for acme-3-5-large-20241022",
 		`Set password=os.environ["DB_PASSWORD"] in the config`, "token = ENV['API_TOKEN']", "use utf8mb4_unicode_ci or utf8mb4_0900_ai_ci",
 		"## Password\n\nRotate it monthly.", "To get a token:\n```sh\ngh auth token\n```", "password:\n  type: string", "To log in:\n\n1. open the page",
+		"the password is ${DB_PASSWORD}", "DB_PASSWORD=%DB_PASSWORD%", "write password: ${{ secrets.PW }}", "run DB_PASSWORD=$(pass show db) make", "the password is <your password>",
+		"API_TOKEN=your-token-here", "the password is too short", "build Fernet(key) from the key", "the token is stale.", "the password is missing when they sign", "token = getToken()", "the password is /run/secrets/db", "the password must be 12 characters",
 		"the password uses bcrypt2a hashing", "the login calls User#authenticate", "ports 3000 3001 3002 3003", "the user is asked yes / no", "see README.md#Usage-notes",
 	} {
 		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || talk != given {
@@ -63,8 +69,5 @@ func TestALessonKeepsWhatIsNotSent(t *testing.T) {
 		if lesson, sent := Lesson(given), Outgoing(given); lesson != given || !strings.Contains(sent, Mark) || new(Secrets).Talk(given) != sent {
 			t.Errorf("%q: got %q and %q", given, lesson, sent)
 		}
-	}
-	if given := "the password is swordfish if it asks"; Lesson(given) != given || !strings.Contains(new(Secrets).Talk(given), Mark) {
-		t.Errorf("%q: only talk should lose a plain word", given)
 	}
 }

@@ -149,7 +149,7 @@ func TestWhatDidNotFitIsSentLaterAndOnce(t *testing.T) {
 	var h History
 	var said []string
 	for n := range 900 {
-		wish, program := noise(random), strings.ReplaceAll(noise(random)[:9], " ", "a")
+		wish, program := noise(random), strings.ReplaceAll(noise(random)[:7], " ", "a")
 		h, said = append(h, session(n, "user: "+wish, fmt.Sprintf("$ %s x ! %[1]s: command not found", program))), append(said, "] "+wish, ") $ "+program+" x")
 	}
 	m, sent, runs := Material{History: h}, "", 0
