@@ -1,9 +1,11 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -23,7 +25,9 @@ func commandsIn(readme string) (commands []string) {
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readme, -1) {
 		for line := range strings.Lines(block[1]) {
 			command, _, _ := strings.Cut(line, "#")
-			commands = append(commands, strings.TrimSpace(command))
+			if command = strings.TrimSpace(command); command != "" {
+				commands = append(commands, command)
+			}
 		}
 	}
 	return commands
@@ -49,10 +53,6 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 		case command == "retro review": // which wants a terminal
 			_, said, _ := h.Try("", "sh", "-c", command)
 			contains(t, command, said, "retro review list")
-		case command == "retro ui":
-			if status, _ := harness.Fetch("GET", h.UI(), ""); status != 200 {
-				t.Errorf("the panel answered %d", status)
-			}
 		case strings.Contains(command, "go "):
 			build(t, "..", goEnv, "sh", "-c", command)
 		default:
@@ -60,6 +60,19 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 		}
 	}
 	contains(t, "the hooks", h.Read(filepath.Join(h.Dir, ".claude", "settings.json")), filepath.Join(bin, "retro")+" hook claude")
+	forcePush := fmt.Sprintf(`{"hook_event_name": "PreToolUse", "session_id": "s", "cwd": %q, "tool_name": "Bash", "tool_input": {"command": "git push --force"}}`, h.Project)
+	answer, _, _ := h.Try(forcePush, "retro", "hook", "claude")
+	contains(t, "the first rule", answer, `"deny"`, "Rebase, then push again")
+}
+
+func TestTheReadmesLinkToTheSamePages(t *testing.T) {
+	links := func(page string) []string {
+		found := regexp.MustCompile(`\(docs/[^)]+\)`).FindAllString(read(t, page), -1)
+		return slices.Compact(slices.Sorted(slices.Values(found)))
+	}
+	if english, chinese := links("README.md"), links("README.zh.md"); !slices.Equal(english, chinese) || len(english) == 0 {
+		t.Errorf("got %q and %q", english, chinese)
+	}
 }
 
 func TestTheManualCoversTheProduct(t *testing.T) {

@@ -39,7 +39,7 @@ func TestRelease(t *testing.T) {
 		program := filepath.Join(h.Dir, "retro")
 		recorded := regexp.MustCompile(`\tmod\t\S+\tv(\S+)`).FindStringSubmatch(build(t, h.Dir, nil, "go", "version", "-m", program))[1]
 		contains(t, "version", h.Run(program, "version"), "retro "+recorded+"\n")
-		contains(t, "demo", h.Run(program, "demo"), "Forgot ")
+		contains(t, "demo", h.Run(program, "demo"), "would have fired", "never-force-push blocks it", "Forgot ")
 	})
 
 	build(t, clone, nil, "git", "tag", "v9.8.7")
@@ -59,7 +59,7 @@ func TestRelease(t *testing.T) {
 		h := harness.NewHome(t, "ann")
 		contains(t, "the archive", h.Run("tar", "xvzf", dist("retro" + platform + ".tar.gz")[0]), "man/retro-review-approve.1", "completions/retro.zsh", "LICENSE")
 		contains(t, "version", h.Run(filepath.Join(h.Project, "retro"), "version"), "retro 9.8.7\n")
-		contains(t, "demo", h.Run(filepath.Join(h.Project, "retro"), "demo"), "Forgot ")
+		contains(t, "demo", h.Run(filepath.Join(h.Project, "retro"), "demo"), "would have fired", "never-force-push blocks it", "Forgot ")
 		contains(t, "the .deb", h.Run("dpkg-deb", "-c", dist("retro" + platform + ".deb")[0]), "usr/bin/retro", "man1/retro.1", "bash-completion")
 	})
 
@@ -77,5 +77,20 @@ func TestRelease(t *testing.T) {
 		_, requests := dsh.Turn("", "Run the tests")
 		contains(t, "the third session", requests[0], "run `make check` instead", wrongTarget)
 		contains(t, "doctor", dsh.Retro("doctor"), "connected by the packaged plugin")
+		distillAndEnforce(t, dsh, filepath.Join(dsh.Project, "package", "bin", "retro"))
 	})
+}
+
+// distillAndEnforce has a model propose a rule from the host's sessions, approves it with its backtest, and sees it stop a call.
+func distillAndEnforce(t *testing.T, host *harness.Host, program string) {
+	t.Helper()
+	host.Write("answer.json", `{"lessons": [{"name": "no-make-test", "text": "There is no make test. Run make check.", "when": ["run make test"], "then": "block", "evidence": ["e1"]}]}`)
+	contains(t, "distill", host.Run(program, "distill", "--yes", "--with", "cat "+filepath.Join(host.Project, "answer.json")), "no-make-test", "proposed")
+	contains(t, "the proposal", host.Run(program, "review", "show", "no-make-test"), "would have fired 2 times")
+	host.Run(program, "review", "approve", "no-make-test")
+	_, requests := host.Turn("", "Run the tests", host.Shell("touch ran; make test"))
+	contains(t, "the call's result", requests[len(requests)-1], "no-make-test blocks it")
+	if _, err := os.Stat(filepath.Join(host.Project, "ran")); err == nil {
+		t.Error("the blocked command ran")
+	}
 }
