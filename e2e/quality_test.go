@@ -114,5 +114,5 @@ func TestImportOfRealDSHLogs(t *testing.T) {
 	if got := harness.JSON[counts](h, "import", harness.Data(t, "hosts", "samples", "dsh", "sessions")); got != (counts{3, 26, 14, 0}) {
 		t.Errorf("got %+v", got)
 	}
-	contains(t, "skills", h.Retro("skills"), "run-npm-run-check-not-npm-test")
+	contains(t, "the queue", h.Retro("review", "list"), "run-npm-run-check-not-npm-test", "may not do the same job")
 }
