@@ -21,6 +21,13 @@ import { remember } from './bounds.js';
 /** "opencode run" exits when its session first falls idle. */
 const exitsWhenIdle = process.argv.includes('run');
 
+/**
+ * OpenCode's server may close an idle connection just as a request goes out on it.
+ * @template T
+ * @param {() => Promise<T>} request
+ */
+const onceMoreIfReset = (request) => request().catch((error) => (error?.code === 'ECONNRESET' ? request() : Promise.reject(error)));
+
 export class Sessions {
   /** @type {Map<string, Session>} */
   #byId = new Map();
@@ -41,7 +48,7 @@ export class Sessions {
    * @returns {Promise<Session>}
    */
   async get(id) {
-    const info = this.known(id) ? undefined : (await this.#client.session.get({ path: { id }, throwOnError: true })).data;
+    const info = this.known(id) ? undefined : (await onceMoreIfReset(() => this.#client.session.get({ path: { id }, throwOnError: true }))).data;
     const session = this.known(id) ?? { id, parent: info.parentID, start: info.directory };
     remember(this.#byId, id, session);
     return session;
@@ -54,7 +61,7 @@ export class Sessions {
    */
   async #prompt({ id, prompt: { agent, model, system, format } = {} }, body) {
     const chosen = { agent, system, format, model, variant: model?.variant };
-    return (await this.#client.session.prompt({ path: { id }, body: { ...chosen, ...body }, throwOnError: true })).data;
+    return (await onceMoreIfReset(() => this.#client.session.prompt({ path: { id }, body: { ...chosen, ...body }, throwOnError: true }))).data;
   }
 
   /**
@@ -87,6 +94,6 @@ export class Sessions {
    */
   async store(part) {
     const url = `/session/${part.sessionID}/message/${part.messageID}/part/${part.id}`;
-    await this.#client._client.patch({ url, body: part, headers: { 'content-type': 'application/json' }, throwOnError: true });
+    await onceMoreIfReset(() => this.#client._client.patch({ url, body: part, headers: { 'content-type': 'application/json' }, throwOnError: true }));
   }
 }
