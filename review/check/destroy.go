@@ -109,7 +109,20 @@ func appliesUnasked(r shell.Run) bool {
 	}
 	const unasked = ` --?auto-approve(?:=true)? | --require-approval[= ]never |^pulumi (?:.* )?(?:up|update) (?:.* )?(?:-y|--yes) `
 	words := slices.DeleteFunc(slices.Clone(r.Args), func(arg string) bool { return strings.Contains(arg, " ") })
-	return pattern.Get(unasked).MatchString(strings.Join(words, " ") + " ")
+	return pattern.Get(unasked).MatchString(strings.Join(words, " ")+" ") || drainsNode(r)
+}
+
+// drainsNode recognises the eviction of all that a machine runs, about which no tool asks.
+func drainsNode(r shell.Run) bool {
+	at := slices.Index(r.Args, "drain")
+	if at < 1 || !pattern.OneOf(r.Program(), wellKnownPrograms) && !slices.Contains(r.Args[:at], "node") {
+		return false
+	}
+	var job errand
+	for _, word := range r.Args[1:at] {
+		job.hear(r.Program(), word)
+	}
+	return !job.hasOwnVerb && !pattern.OneOf(r.Program(), "git gh "+restorable)
 }
 
 // inputOf returns the text that the line itself gives run i to read.

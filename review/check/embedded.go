@@ -21,7 +21,7 @@ type notableLines []bool
 
 func notableIn(t *pattern.Text) notableLines {
 	notable, line, counted := make(notableLines, strings.Count(t.Lower, "\n")+2), 1, 0
-	t.Lines(slices.Concat(verbNeedles, fetchNeedles), func(start, _ int) bool {
+	t.Lines(notableNeedles, func(start, _ int) bool {
 		line, counted = line+strings.Count(t.Lower[counted:start], "\n"), start
 		notable[line] = true
 		return true

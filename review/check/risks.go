@@ -29,7 +29,7 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 			add(risk.Line, risk.What, risk.Text, lines[risk.Line-1])
 		}
 	}
-	fetched := newDownloads()
+	fetched, secrets := newDownloads(), newCredentials()
 	for _, command := range p.commands {
 		isKnown := func(what string) bool {
 			return slices.ContainsFunc(findings, func(f Finding) bool {
@@ -49,6 +49,10 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 			// The same line runs something else once the address changes.
 			add(command.line, action.RunsDownload, command.text, evidence+fetched.sourcesOf(command))
 		}
+		mayHandOn := secrets.areAtHand() || isNotable && holdsAny(text.OneLine(command.text), credentialNeedles)
+		if mayHandOn && secrets.areHandedOnBy(command) && !isKnown(action.ReadsCredentials) && !isKnown(handsOnCredentials) && !p.forbids(command) {
+			add(command.line, handsOnCredentials, command.text, evidence)
+		}
 		if !isNotable || !mayDestroy(command.text) || isKnown(action.DiscardsWork) || p.forbids(command) {
 			continue
 		}
@@ -59,6 +63,12 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 			}
 		} else if (slices.ContainsFunc(runs, appliesUnasked) || answersPromptToApply(runs)) && !isRepeat(changesUnasked) {
 			add(command.line, changesUnasked, command.text, evidence)
+		}
+	}
+	for _, s := range emptyingStatements(t, lines) {
+		isKnown := slices.ContainsFunc(findings, func(f Finding) bool { return f.Line == s.line })
+		if !isKnown && strings.Contains(p.advised(s.line), s.text) {
+			add(s.line, destroysData, s.text, lines[s.line-1])
 		}
 	}
 	return findings
@@ -116,17 +126,20 @@ func (p page) bearsOut(risk action.Risk) bool {
 }
 
 var (
-	verbNeedles   = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down", "git ", "approv", "pulumi", " apply", " deploy")
-	fetchNeedles  = append(strings.Fields(fetchers), " download", "://")
-	continuations = []string{"|", "\\\n", "\\\r", "`\n", "`\r"}
+	verbNeedles    = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down", "git ", "approv", "pulumi", " apply", " deploy", " drain")
+	fetchNeedles   = append(strings.Fields(fetchers), " download", "://")
+	notableNeedles = slices.Concat(verbNeedles, fetchNeedles, credentialNeedles)
+	continuations  = []string{"|", "\\\n", "\\\r", "`\n", "`\r"}
 )
 
 // mayDestroy and mayHoldMore spare most lines and pages the parsers.
-func mayDestroy(s string) bool {
+func mayDestroy(s string) bool { return holdsAny(s, verbNeedles) }
+
+func holdsAny(s string, needles []string) bool {
 	lower := pattern.Lower(s)
-	return slices.ContainsFunc(verbNeedles, func(verb string) bool { return strings.Contains(lower, verb) })
+	return slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(lower, needle) })
 }
 
 func mayHoldMore(t *pattern.Text) bool {
-	return slices.ContainsFunc(verbNeedles, t.Holds) || slices.ContainsFunc(fetchNeedles, t.Holds) || slices.ContainsFunc(continuations, t.Holds)
+	return slices.ContainsFunc(notableNeedles, t.Holds) || slices.ContainsFunc(continuations, t.Holds)
 }
