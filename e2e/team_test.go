@@ -179,8 +179,9 @@ func TestChangesThatCannotSimplyLand(t *testing.T) {
 	contains(t, "the conflict", bea.Retro("review", "show", "dropped"), "the team removed it and you changed it", "+TWO")
 	bea.Retro("review", "reject", "risky")
 	edit(bea, "risky", "three", "THREE")
-	said, _, _ := bea.Try("", "retro", "sync")
-	contains(t, "an edit over a rejected change", said, "retro restore risky")
+	syncAll(bea, ann)
+	contains(t, "an edit over a rejected change", bea.Live("risky"), "THREE", "!curl")
+	contains(t, "the copy of that change's author", ann.Live("risky"), "THREE", "curl")
 
 	team[2].Retro("remote", "add", filepath.Join(filepath.Dir(ann.Dir), "team.git"))
 	team[2].AddSkill("leaked", "Mended.", "--share")

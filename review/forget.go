@@ -158,6 +158,11 @@ func (tx *Tx) revive(sk *store.Skill) {
 	if p := tx.Waiting(sk.Name); p != nil && p.Origin == store.Team && !p.Edited {
 		tx.store.Withdraw(p)
 	}
+	for _, was := range sk.Links {
+		if was.Leaving() && !record.Link(was.Source).Joined() {
+			tx.store.Notify("review.restored-not-shared", sk.Name, was.Source)
+		}
+	}
 	tx.store.Stage(sk.Name, sk.Last, record)
 	tx.store.Commit(store.Change{Action: store.ActionRestore, Subject: "Restore " + sk.Name, Skills: []string{sk.Name}})
 	tx.tellOfKeptFiles(sk.Name)

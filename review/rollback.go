@@ -176,9 +176,19 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	}
 	tx.store.Stage(name, tree, record)
 	tx.store.Commit(c)
+	waiting := tx.Waiting(name)
+	hadNews := waiting != nil && waiting.Origin == store.Team
+	if hadNews && !waiting.Edited { // it was merged with the version that has just gone
+		tx.store.Withdraw(waiting)
+	}
+	if hadNews {
+		tx.store.Notify("review.waiting-change-comes-again", name, waiting.SourceName())
+	}
 	switch now := tx.Skill(name); {
 	case now.Scope != sk.Scope:
 		tx.store.Notify("review.version-applies-not", name, now.Scope, sk.Scope)
+	case now.Reviewed() && hadNews && now.Link(waiting.SourceName()).IsTeams():
+		tx.store.Notify("review.sent-once-settled", name)
 	case now.Shared() && now.Reviewed():
 		tx.store.Notify("review.shared-next-sync-sends", name)
 	}

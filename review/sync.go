@@ -16,6 +16,14 @@ func (tx *Tx) Join(name, url string) (store.Remote, error) {
 	return team.Join(tx.store, name, url)
 }
 
+// SetURL gives a remote, or with "" the only one, another address.
+func (tx *Tx) SetURL(nameOrURL, url string) (store.Remote, error) {
+	if err := tx.asPerson("review.move-remote"); err != nil {
+		return store.Remote{}, err
+	}
+	return team.SetURL(tx.store, nameOrURL, url)
+}
+
 // Leave drops a remote, or with "" the only one.
 func (tx *Tx) Leave(nameOrURL string) (store.Remote, error) {
 	if err := tx.asPerson("review.remove-remote"); err != nil {

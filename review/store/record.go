@@ -6,6 +6,7 @@ import (
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
@@ -72,6 +73,9 @@ type Record struct {
 	FoundDeleted int64 `json:"foundDeleted,omitempty"`
 }
 
+// FromOf is a record's From for a skill that was added from a file, given with its links resolved.
+func FromOf(main, name string) string { return text.Hash(12, main, name) }
+
 // Learned is the lesson that a skill stands for, and what the machine wrote for it.
 type Learned struct {
 	Lesson  string    `json:"lesson,omitempty"`
@@ -98,6 +102,7 @@ const (
 	Followed  LinkState = "followed"  // changes only come, as proposals
 	Unshared  LinkState = "unshared"  // each side keeps its own, and the base waits for it to be shared again
 	Apart     LinkState = "apart"     // the source has another skill of that name
+	Twin      LinkState = "twin"      // the source had the same skill at the base, but to join it would carry another source's edits there
 )
 
 // Link is a skill's tie to one source.
@@ -145,6 +150,9 @@ func (r Record) LinksApart() []Link {
 	}
 	return apart.Links
 }
+
+// IsKeptApart reports whether the source has a skill of this name that a sync does not exchange with this one.
+func (l Link) IsKeptApart() bool { return l.State == Apart || l.State == Twin }
 
 // JoinedTo names the sources that the skill is one with.
 func (r Record) JoinedTo() (sources []string) {

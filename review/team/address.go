@@ -14,11 +14,19 @@ type Address struct {
 	URL string
 	// refAndPath is the end of a forge's link. Only the repository can tell where a ref with slashes ends.
 	refAndPath string
+	ref        string // as in owner/repo@ref
 }
 
-// IsShorthand reports whether text has the form owner/repo.
+const (
+	ownerAndRepo = `[A-Za-z0-9][\w-]*/[\w.-]*[\w-]`
+	// publicForge is the start of a link as it is often written. Any other host needs its scheme, since it may be a folder's name.
+	publicForge = `(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/`
+)
+
+// IsShorthand reports whether text is an address without a scheme: owner/repo or a public forge's link, perhaps with @ref.
 func IsShorthand(text string) bool {
-	return pattern.Get(`^[A-Za-z0-9][\w-]*/[\w.-]*[\w-]$`).MatchString(text)
+	isRepository := pattern.Get(`^`+ownerAndRepo+`(?:@[\w./+-]+)?$`).MatchString(text) && !strings.HasSuffix(text, ".md")
+	return isRepository || pattern.Get(`^`+publicForge+ownerAndRepo).MatchString(text)
 }
 
 // forgeLinks are those of GitLab, Gitea, GitHub and Bitbucket. The groups are the repository, and the ref with the path.
@@ -31,7 +39,13 @@ var forgeLinks = []string{
 // ParseAddress reads a git URL, GitHub's owner/repo, or a forge's link to a folder or to a SKILL.md.
 func ParseAddress(text string) Address {
 	if IsShorthand(text) {
-		return Address{URL: "https://github.com/" + text}
+		if !pattern.Get(`^` + publicForge).MatchString(text) {
+			text = "github.com/" + text
+		}
+		text = "https://" + text
+	}
+	if m := pattern.Get(`^(https?://[^/]+/` + ownerAndRepo + `)@([\w./+-]+)$`).FindStringSubmatch(text); m != nil {
+		return Address{URL: m[1], ref: m[2]}
 	}
 	page, _, _ := strings.Cut(strings.ReplaceAll(text, "#", "?"), "?")
 	for _, link := range forgeLinks {
@@ -39,7 +53,7 @@ func ParseAddress(text string) Address {
 			if decoded, err := url.PathUnescape(m[2]); err == nil {
 				m[2] = decoded
 			}
-			return Address{m[1], strings.Trim(m[2], "/")}
+			return Address{URL: m[1], refAndPath: strings.Trim(m[2], "/")}
 		}
 	}
 	return Address{URL: text}

@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"testing"
 
 	"github.com/retro/retro/repo"
@@ -9,6 +10,9 @@ import (
 func TestAddresses(t *testing.T) {
 	remote := &repo.Remote{Branches: map[string]repo.Hash{"main": {1}, "next/skills": {2}}}
 	for given, want := range map[string][3]string{
+		"github.com/ann/skills/tree/main/ops":                                    {"https://github.com/ann/skills", "main", "ops"},
+		"ann/skills@v1":                                                          {"https://github.com/ann/skills", "v1", "."},
+		"gitlab.com/ann/skills@next/skills":                                      {"https://gitlab.com/ann/skills", "next/skills", "."},
 		"ann/skills":                                                             {"https://github.com/ann/skills", "", "."},
 		"git@git.example.com:ann/tree/main.git":                                  {"git@git.example.com:ann/tree/main.git", "", "."},
 		"https://git.example.com/a/b/src/c.git":                                  {"https://git.example.com/a/b/src/c.git", "", "."},
@@ -19,7 +23,7 @@ func TestAddresses(t *testing.T) {
 		"https://git.example.com/ann/skills/src/branch/main/ops":                 {"https://git.example.com/ann/skills", "main", "ops"},
 	} {
 		address := ParseAddress(given)
-		if ref, folder := address.split(remote); [3]string{address.URL, ref, folder} != want {
+		if ref, folder := address.split(remote); [3]string{address.URL, cmp.Or(address.ref, ref), folder} != want {
 			t.Errorf("%s: got %s, ref %q, folder %q", given, address.URL, ref, folder)
 		}
 	}

@@ -25,6 +25,7 @@ type comparison struct {
 	live     skill.Folder
 	// rolledBack is the version that a person went back from.
 	rolledBack skill.Folder
+	rejected   []rejection
 	// The remote's version merged with the live content, and with the reviewed content.
 	// They differ while an edit waits, which so never travels.
 	merged, mergedReviewed merger
@@ -55,9 +56,9 @@ func (l layout) plan(v *store.View, from store.Remote) (moves []*Move, err error
 		}
 	}
 	slices.Sort(names)
-	skills, rejected := make([]comparison, len(names)), map[string]bool{}
+	skills, rejected := make([]comparison, len(names)), map[string][]*store.Proposal{}
 	for _, p := range rejectedFrom(v, from.Name) {
-		rejected[p.Name] = true
+		rejected[p.Name] = append(rejected[p.Name], p)
 	}
 	for i, name := range names {
 		skills[i] = l.read(v, from, v.Skill(name), rejected[name])
@@ -76,17 +77,19 @@ func (l layout) plan(v *store.View, from store.Remote) (moves []*Move, err error
 }
 
 // read reads no more than the skill's standing calls for, so a skill that has not changed costs nothing.
-func (l layout) read(v *store.View, from store.Remote, sk *store.Skill, wasRejected bool) (c comparison) {
+func (l layout) read(v *store.View, from store.Remote, sk *store.Skill, rejected []*store.Proposal) (c comparison) {
 	link := sk.Link(from.Name)
 	c.place = l.at(sk.Name)
 	c.standing = standing{skill: sk, link: link, purged: v.Purged(sk.Name), theirs: c.place.tree, incoming: c.place.tree, base: link.Base}
-	c.followed, c.unwanted = from.Followed, from.Followed && wasRejected && !sk.Live()
+	c.followed, c.unwanted = from.Followed, from.Followed && len(rejected) > 0 && !sk.Live()
 	switch p := v.Waiting(sk.Name); {
 	case !c.changedThere() || c.passedOver():
 	case c.isProposedBy(p):
 		c.waiting = p
 	default:
 		c.arriving, c.refused = readArriving(v, sk.Name, c.place)
+		c.isAhead = c.mayBeAhead() && l.onceHad(v.Repo(), c.place, sk.Tree)
+		c.rejected = readRejections(v, rejected)
 	}
 	return c
 }

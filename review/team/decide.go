@@ -14,6 +14,8 @@ type standing struct {
 	purged bool
 	// followed is set if the source is a followed repository, and unwanted if a person has rejected its skill as a whole.
 	followed, unwanted bool
+	// isAhead is set if the two are not joined, and the remote has moved on from just what is here.
+	isAhead bool
 	// theirs is the remote's content. incoming is that, and base the link's base, as they would be stored here.
 	theirs, incoming, base repo.Hash
 }
@@ -24,6 +26,7 @@ type step int
 const (
 	leave        step = iota
 	moveBase          // both sides agree
+	pairUp            // the remote has the same skill as another source, and is noted as its twin
 	pull              // the remote's content goes live, or the skill goes as it has there
 	push              // the reviewed content is sent
 	pushRemoval       // the skill is taken off the remote
@@ -60,6 +63,16 @@ func (s standing) isOneSkill() bool {
 // changedThere reports whether the remote has content that must be read.
 func (s standing) changedThere() bool {
 	return s.theirs != s.link.Base && s.link.State != store.Erased
+}
+
+func (s standing) hasVersionFromHere() bool {
+	return s.incoming == s.skill.Tree || s.incoming == s.skill.Approved
+}
+
+// mayBeAhead reports whether the remote's history is worth searching for the version that is here.
+func (s standing) mayBeAhead() bool {
+	isUndecided := s.link.State == "" || s.link.State == store.Twin
+	return isUndecided && s.skill.Reviewed() && !s.theirs.IsZero() && s.theirs != s.skill.Tree
 }
 
 // unchangedHere reports whether the reviewed content is still what was last merged.
@@ -114,10 +127,12 @@ func (s standing) decideLive() step {
 		return moveBase
 	case s.theirs.IsZero() && isAnothersToo:
 		return unlink
-	case s.incoming == sk.Tree && !joined && isAnothersToo: // to join them would carry each remote's edits to the other
-		return moveBase
-	case s.incoming == sk.Tree:
+	case !joined && isAnothersToo && (s.isAhead || s.hasVersionFromHere()): // to join them would carry each remote's edits to the other
+		return pairUp
+	case s.incoming == sk.Tree || s.isAhead:
 		return pull
+	case s.link.State == store.Twin:
+		return leave
 	case joined && sk.Reviewed() && s.unchangedHere():
 		return pull
 	case sk.Untouched(): // the team's version replaces what nobody has looked at

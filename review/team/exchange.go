@@ -104,7 +104,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 		return err
 	}
 	var pushes []*Move
-	report.changes, x.sent = nil, nil
+	report.changes, report.PassedOver, x.sent = nil, passedOverBy(tx.View, x.from.Name, moves), nil
 	for _, m := range moves {
 		if staysHere := m.Direction == Push && x.PullOnly; m.Direction == agree || staysHere {
 			continue
@@ -112,7 +112,7 @@ func (x *exchange) prepare(tx *store.Tx, report *Outcome) error {
 		if report.changes = append(report.changes, m); m.Direction != Push {
 			continue
 		}
-		sent := &Move{Name: m.Name, Path: m.Path}
+		sent := &Move{Name: m.Name, Path: m.Path, over: m.over}
 		if m.Change != Remove {
 			sent.theirs = tx.Skill(m.Name).Approved
 		}
@@ -175,6 +175,10 @@ func (x *exchange) landAfterPush(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
+	moves = slices.DeleteFunc(moves, func(m *Move) bool {
+		at := slices.IndexFunc(x.sent, func(sent *Move) bool { return sent.Name == m.Name && !sent.over.IsZero() })
+		return at >= 0 && m.Direction == Hold && keepRejected(tx, x.from.Name, x.sent[at], m)
+	})
 	for _, m := range moves {
 		isReported := slices.ContainsFunc(x.report.changes, func(earlier *Move) bool { return earlier.Name == m.Name && earlier.Direction == m.Direction })
 		if m.Direction != Push && m.Direction != agree && !isReported {

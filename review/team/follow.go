@@ -24,9 +24,9 @@ type Wish struct {
 
 // Offer is what became of one skill that was wished for.
 type Offer struct {
-	Name, Path string
-	Taken      string // its own name, if that is another skill's
-	Notes      []words.Text
+	Name, Path     string
+	Taken          string // its own name, if that is another skill's
+	Mends, LeftOut []words.Text
 	// Move is nil if there is nothing new to propose. Its Change is Add unless the skill is live.
 	Move *Move
 }
@@ -97,6 +97,7 @@ func remoteToFollow(config store.TeamConfig, url string) (store.Remote, error) {
 // addTo widens what is followed of a repository by the wish, and returns the wish's own picks.
 func (w Wish) addTo(from *store.Remote, remote *repo.Remote) (picks []store.Pick, err error) {
 	linkedRef, folder := w.split(remote)
+	w.Ref = cmp.Or(w.Ref, w.ref)
 	if linkedRef != "" && linkedRef == remote.Default { // a link says that by the way, and so lifts no pin
 		if w.Ref == "" && from.Ref != "" && from.Ref != linkedRef {
 			return nil, words.Error("team.link-but-every-skill", linkedRef, from.Name, from.Ref)
@@ -189,11 +190,11 @@ func (u *upstream) offerOf(v *store.View, name string, p *place, m *Move) Offer 
 		offer.Move = &Move{Direction: Skip, Reason: words.Of("team.rejected-forgot-retro-restore", name)}
 	case m == nil || m.Direction == agree:
 	case !m.waits() || waiting == nil || waiting.Automatic():
-		offer.Move, offer.Notes = m, slices.Concat(m.mends, m.LeftOut)
+		offer.Move, offer.Mends, offer.LeftOut = m, m.mends, m.LeftOut
 	case waiting.SourceName() != u.from.Name:
 		offer.Move = refusal(name, words.Of("team.another-change-waiting-review"))[0]
 	case waiting.Theirs != m.theirs:
-		offer.Move, offer.Notes = m, slices.Concat(m.mends, m.LeftOut)
+		offer.Move, offer.Mends, offer.LeftOut = m, m.mends, m.LeftOut
 	}
 	return offer
 }

@@ -64,9 +64,7 @@ func stageBase(tx *store.Tx, source string, m *Move) {
 	if link.Base, link.Path = m.theirs, cmp.Or(m.Path, link.Path); link.State == store.Erased {
 		link.State = store.Withdrawn
 	}
-	if m.follows {
-		link.State = store.Followed
-	}
+	link.State = cmp.Or(m.becomes, link.State)
 	record.SetLink(link)
 	keepTheirs(tx, m)
 	tx.Stage(m.Name, sk.Tree, record)
@@ -81,13 +79,13 @@ func keepTheirs(tx *store.Tx, m *Move) {
 func stagePull(tx *store.Tx, source string, sk *store.Skill, m *Move) {
 	record := sk.Record
 	if m.Change == Unlink {
-		record.SetLink(store.Link{Source: source})
+		untie(&record, store.Link{Source: source})
 		tx.Stage(m.Name, sk.Tree, record)
 		return
 	}
 	if m.tree.IsZero() {
 		// The name is free now, so a skill that another source has under it is new again.
-		record.Links = slices.DeleteFunc(slices.Clone(record.Links), func(l store.Link) bool { return l.State == store.Apart })
+		record.Links = slices.DeleteFunc(slices.Clone(record.Links), store.Link.IsKeptApart)
 		record.RemovedBy = source
 		record.SetLink(store.Link{Source: source, State: store.Withdrawn})
 		tx.StageRemoval(sk, store.Forgotten, record)

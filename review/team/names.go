@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/skill"
@@ -17,6 +18,7 @@ import (
 type layout struct {
 	root   repo.Hash
 	skills map[string]*place
+	past   func() []repo.Hash // the roots of earlier commits; nil if they are not at hand
 }
 
 // at returns the place of a skill, which is empty if the repository lacks it.
@@ -33,7 +35,8 @@ func layoutOf(v *store.View, from store.Remote, tip repo.Hash) (layout, error) {
 	if err := f.find(); err != nil {
 		return layout{}, err
 	}
-	return layout{f.root, nameAll(v, from, f.places)}, nil
+	past := sync.OnceValue(func() []repo.Hash { return pastRoots(v.Repo(), tip) })
+	return layout{f.root, nameAll(v, from, f.places), past}, nil
 }
 
 // nameAll gives different skills different names. One that has had a name keeps it, and so does one that has only moved.

@@ -66,7 +66,8 @@ type Move struct {
 	edits    repo.Edits // what a push changes in the remote's tree
 	// keepsTheirs is set if no commit of the source holds theirs, which a later merge will need.
 	keepsTheirs bool
-	follows     bool // an agreement starts to follow the skill
+	becomes     store.LinkState // what an agreement makes of the link, if that changes
+	over        repo.Hash       // the remote's version that a push builds on, if a person has rejected that
 	mends       []words.Text
 }
 
@@ -117,6 +118,8 @@ func (c *comparison) moves() []*Move {
 	switch c.decide() {
 	case moveBase:
 		return []*Move{{Name: c.skill.Name, Direction: agree, theirs: c.theirs}}
+	case pairUp:
+		return c.pairUp()
 	case pull:
 		return c.pull(changeOf(c.skill.Tree, c.incoming), version{tree: c.incoming, folder: c.arriving}, c.incoming)
 	case push:
@@ -128,7 +131,7 @@ func (c *comparison) moves() []*Move {
 	case unlink:
 		return []*Move{{Name: c.skill.Name, Direction: Pull, Change: Unlink, Reason: words.Of("team.removed-there-stays", listed(c.otherSources()))}}
 	case nameClash:
-		return c.clash(words.Of("team.same-name", c.namesake(), dropsOf("--ours", c.live, c.arriving), dropsOf("--theirs", c.arriving, c.live)), c.merged.tree)
+		return c.clash(words.Of("team.same-name", c.namesake(), dropsOf("--ours", c.live, c.arriving), dropsOf("--theirs", c.arriving, c.live)).Then(words.Of("team.sides-are", c.link.Source)), c.merged.tree)
 	case removedHere:
 		return c.clash(words.Of("team.removed-team-changed"), c.incoming)
 	case removedThere:
@@ -144,12 +147,33 @@ var upstreamNews = map[Change]string{
 	Remove: "team.removed",
 }
 
-// pull makes content live, unless it brings something that a person must see first.
+// pairUp notes the last version that both sides have had.
+func (c *comparison) pairUp() []*Move {
+	m := &Move{Name: c.skill.Name, Direction: agree, theirs: c.theirs}
+	if c.isAhead {
+		m.theirs = c.skill.Tree
+	}
+	if !c.followed {
+		m.becomes = store.Twin
+	}
+	return []*Move{m}
+}
+
+// pull is pullOrHold, and holds whatever a person has rejected before.
 func (c *comparison) pull(change Change, content version, approved repo.Hash) []*Move {
+	moves := c.pullOrHold(change, content, approved)
+	if m, again := moves[0], words.Of("team.holds-rejected"); c.bringsBackRejected(content) {
+		m.Direction, m.Reason = Hold, cmp.Or(words.Clauses(m.Reason, again).If(m.Direction == Hold), again)
+	}
+	return moves
+}
+
+// pullOrHold makes content live, unless it brings something that a person must see first.
+func (c *comparison) pullOrHold(change Change, content version, approved repo.Hash) []*Move {
 	m := &Move{Name: c.skill.Name, Direction: Pull, Change: change, tree: content.tree, theirs: c.theirs, approved: approved}
 	switch {
 	case c.followed && content.tree == c.skill.Tree:
-		m.Direction, m.follows = agree, true
+		m.Direction, m.becomes = agree, store.Followed
 		return []*Move{m}
 	case c.followed:
 		m.Direction, m.Reason = Hold, words.Of(upstreamNews[change], c.link.Source)
@@ -164,6 +188,8 @@ func (c *comparison) pull(change Change, content version, approved repo.Hash) []
 		return []*Move{m}
 	case content.tree == c.skill.Tree && !c.link.Joined():
 		m.Reason = words.Of("team.equals-yours-two-shared")
+	case c.isAhead:
+		m.Reason = words.Of("team.continues-yours")
 	case c.takesForgottenName():
 		m.Direction, m.Reason = Hold, words.Of("team.forgot-another-skill-name")
 		return []*Move{m}
@@ -179,13 +205,8 @@ func (c *comparison) undoesRollback(content version) bool {
 	if len(c.rolledBack) == 0 || content.tree == c.skill.Tree {
 		return false
 	}
-	live, arriving := c.live.Lines(), content.folder.Lines()
-	for line := range c.rolledBack.Lines() {
-		if !live[line] && arriving[line] {
-			return true
-		}
-	}
-	return content.tree == c.skill.RolledBack
+	live := c.live.Lines()
+	return content.tree == c.skill.RolledBack || bothGain(live, c.rolledBack.Lines(), live, content.folder.Lines())
 }
 
 func (c *comparison) push(content repo.Hash) []*Move {
@@ -242,17 +263,19 @@ func dropsOf(choice string, kept, other skill.Folder) words.Text {
 
 // withoutBlocked drops what a person has rejected, and the pushes that build on a change which waits.
 func withoutBlocked(moves []*Move, declined map[string]bool) (kept []*Move) {
-	waits, rejected := map[string]bool{}, map[string]bool{}
+	waiting, rejected := map[string]*Move{}, map[string]bool{}
 	for _, m := range moves {
 		asProposal := store.Proposal{Name: m.Name, Origin: store.Team, Theirs: m.theirs}
 		switch {
 		case m.Direction == Hold && declined[asProposal.Key()]:
 			rejected[m.Name] = true
 		case m.Direction == Hold:
-			waits[m.Name], kept = true, append(kept, m)
+			waiting[m.Name], kept = m, append(kept, m)
 		case rejected[m.Name]:
-			kept = append(kept, refusal(m.Name, words.Of("team.edit-cannot-go-out", m.Name))...)
-		case !waits[m.Name]:
+			m.over, kept = m.theirs, append(kept, m)
+		case waiting[m.Name] != nil:
+			waiting[m.Name].Reason = waiting[m.Name].Reason.Then(words.Of("team.own-change-waits"))
+		default:
 			kept = append(kept, m)
 		}
 	}

@@ -61,7 +61,7 @@ func TestPlan(t *testing.T) {
 		"risky":                   {skill: compared(oldTree, theirTree, risky), want: "review update"},
 		"risky, rejected":         {skill: compared(oldTree, theirTree, risky), declined: rejected},
 		"ours on a risky one":     {skill: compared(ourTree, theirTree, risky), want: "review merge"},
-		"ours on a rejected one":  {skill: compared(ourTree, theirTree, risky), declined: rejected, want: "refused"},
+		"ours on a rejected one":  {skill: compared(ourTree, theirTree, risky), declined: rejected, want: "push update"},
 	} {
 		var got []string
 		for _, m := range plan([]comparison{c.skill}, c.declined) {

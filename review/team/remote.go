@@ -56,6 +56,28 @@ func Join(tx *store.Tx, name, url string) (store.Remote, error) {
 	return added, nil
 }
 
+// SetURL gives a remote another address. Its skills stay tied to it, and the next sync checks that the history continues.
+func SetURL(tx *store.Tx, nameOrURL, url string) (store.Remote, error) {
+	config := tx.Team()
+	moved, err := Choose(config, nameOrURL, `"retro remote set-url NAME URL"`)
+	if err = cmp.Or(err, checkURL(url)); err != nil || moved.URL == url {
+		return moved, err
+	}
+	config.Remotes = slices.Clone(config.Remotes)
+	for i, r := range config.Remotes {
+		if r.Name == moved.Name {
+			config.Remotes[i].URL = url
+		} else if sameRepository(r.URL, url) {
+			return moved, words.Error("team.already-remote", url, r.Name)
+		}
+	}
+	tx.SetTeam(config, "Change the address of "+moved.Name)
+	if moved.URL = url; moved.Followed {
+		return moved, os.RemoveAll(excerptDir(tx.Root, moved.Name))
+	}
+	return moved, nil
+}
+
 // freeName returns a name that no remote has: one of those preferred, or else the end of the URL.
 func freeName(config store.TeamConfig, url string, preferred ...string) string {
 	parts := strings.FieldsFunc(bare(url), func(r rune) bool { return strings.ContainsRune(`/\:`, r) })
@@ -143,12 +165,14 @@ func Leave(tx *store.Tx, nameOrURL string) (store.Remote, error) {
 		}
 	}
 	// Against another remote, the old merge bases would read as deletions.
+	taken := heirs{}
 	for name, sk := range tx.Skills() {
 		if record := sk.Record; sk.Link(left.Name).State != "" {
-			record.SetLink(store.Link{Source: left.Name})
+			taken.note(untie(&record, store.Link{Source: left.Name}), sk)
 			tx.Stage(name, sk.Tree, record)
 		}
 	}
+	taken.tell(tx)
 	tx.StageSource(left.Name, store.Source{})
 	tx.Commit(store.Change{Action: store.ActionUnshare, Subject: "Leave " + left.Name})
 	if err := tx.Write(); err != nil { // the bases go before the remote does

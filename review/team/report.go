@@ -23,6 +23,8 @@ type Outcome struct {
 	Branch   string     `json:"branch,omitempty"` // that the pushes go to
 	Error    words.Text `json:"error,omitzero"`
 
+	PassedOver []PassedOver `json:"passedOver,omitempty"`
+
 	changes []*Move
 	links   []string
 }

@@ -151,14 +151,18 @@ func Unshare(tx *store.Tx, skills []*store.Skill, from string) (err error) {
 		}
 	}
 	var names []string
+	taken := heirs{}
 	for _, sk := range skills {
 		record, links := sk.Record, sharedWith(sk, from)
 		if len(links) == 0 {
 			return words.Error("team.not-shared", sk.Name, cmp.Or(words.Plain(from), words.Of("team.any-remote")))
 		}
+		if from == "" {
+			giveUpTwins(&record)
+		}
 		for _, link := range links {
 			link.State = store.Unshared
-			record.SetLink(link)
+			taken.note(untie(&record, link), sk)
 			if p := tx.Waiting(sk.Name); p != nil && p.SourceName() == link.Source {
 				release(tx, p, p.Tree)
 			}
@@ -166,6 +170,7 @@ func Unshare(tx *store.Tx, skills []*store.Skill, from string) (err error) {
 		tx.Stage(sk.Name, sk.Tree, record)
 		names = append(names, sk.Name)
 	}
+	taken.tell(tx)
 	tx.Commit(store.Change{Action: store.ActionUnshare, Subject: "Stop sharing " + oneOrCount(names), Skills: names})
 	return nil
 }

@@ -251,7 +251,10 @@ func TestRiskyChangesWaitAndRejectionsStick(t *testing.T) {
 	contains(t, "the sync", bea.Sync()+bea.Live("deploy"), "review deploy", "\none\n")
 	bea.Do(func(tx *review.Tx) error { return tx.Reject("deploy", "", "") })
 	bea.Edit("deploy", "three", "THREE")
-	contains(t, "an edit on top", bea.Sync(), "refused deploy your edit cannot go out", "!review deploy")
+	contains(t, "an edit on top", bea.Sync(), "push deploy", "!review deploy")
+	contains(t, "hers", bea.Live("deploy"), "THREE", "!curl")
+	ann.Sync()
+	contains(t, "the author's", ann.Live("deploy"), "THREE", "curl")
 }
 
 func TestProposingUpdatesOneBranch(t *testing.T) {

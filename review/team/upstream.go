@@ -8,6 +8,7 @@ import (
 
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
@@ -39,6 +40,7 @@ type upstream struct {
 	places  []*place
 	folders map[*place]skill.Folder // of those that the store lacks
 	picks   map[*place][]store.Pick // that chose each
+	others  []*place                // that are not chosen
 }
 
 // readUpstream fetches no more than it takes to find the skills, and then the files of those that are chosen and have changed.
@@ -90,6 +92,8 @@ func (u *upstream) choose(e *repo.Excerpt, f *finder) error {
 		})
 		if len(u.picks[p]) > 0 || !f.bases[p.path].IsZero() {
 			u.places = append(u.places, p)
+		} else {
+			u.others = append(u.others, p)
 		}
 	}
 	return e.Err()
@@ -140,5 +144,43 @@ func (u *upstream) plan(v *store.View) (layout, []*Move, error) {
 	}
 	l := layout{skills: nameAll(v, u.from, u.places)}
 	moves, err := l.plan(v, u.from)
+	for _, m := range moves {
+		if m.waits() && m.theirs.IsZero() {
+			if hint := u.whereItWent(v, m.Name, moves); !hint.IsZero() && v.Waiting(m.Name) == nil {
+				m.Reason = m.Reason.Then(hint)
+			}
+		}
+	}
 	return l, moves, err
+}
+
+// whereItWent guesses what has become of a skill that is no longer where it was followed.
+func (u *upstream) whereItWent(v *store.View, name string, moves []*Move) words.Text {
+	link := v.Skill(name).Link(u.from.Name)
+	for _, isIt := range []func(*place) bool{
+		func(p *place) bool { return p.tree == link.Base },
+		func(p *place) bool { return path.Base(p.path) == path.Base(link.PathOf(name)) },
+	} {
+		if at := slices.IndexFunc(u.others, isIt); at >= 0 {
+			now := u.others[at].path
+			return words.Of("team.seems-moved", text.Printable(now), u.from.URL, skill.Slug(path.Base(now)))
+		}
+	}
+	had := v.FolderIfStored(link.Base).Lines()
+	for _, m := range moves {
+		if m.Change == Add && m.Direction == Hold && sharesMost(had, v.FolderIfStored(m.tree).Lines()) {
+			return words.Of("team.seems-renamed", m.Name)
+		}
+	}
+	return words.Text{}
+}
+
+func sharesMost(a, b map[string]bool) bool {
+	shared := 0
+	for line := range a {
+		if b[line] {
+			shared++
+		}
+	}
+	return 2*shared > max(len(a), len(b))
 }

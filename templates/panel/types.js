@@ -207,7 +207,7 @@
 /** @typedef {{side?: 'ours' | 'theirs', share?: boolean, to?: string}} Approval */
 /** @typedef {{name: string, url: string, followed?: boolean, ref?: string}} Remote */
 /** @typedef {{name: string, result: string, detail?: string}} Outcome */
-/** @typedef {{name: string, path: string, result: string, error?: string, mended: string[], doubts?: Doubt[]}} Added */
+/** @typedef {{name: string, path: string, result: string, error?: string, mended: string[], notes?: string[], doubts?: Doubt[]}} Added */
 /** @typedef {{name: string, direction: 'pull' | 'push' | 'review' | 'conflict' | 'refused' | 'left out', change?: string, reason?: string, leftOut?: string[]}} Move */
 /** @typedef {{remotes: {error?: string}[], changes: Move[], links: string[]}} SyncReport */
 /** @typedef {{name: string, time?: Time, error?: string, changes: Move[], waiting: Move[], links: string[]}} LastSync */

@@ -10,7 +10,6 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
@@ -92,10 +91,7 @@ func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error
 		m.Notes = append(m.Notes, words.Of("app.took-name-from-front", m.Name, fallback))
 	}
 	real, _ := filepath.EvalSymlinks(src.main)
-	submission := review.Submission{Target: review.Target{Name: m.Name}, From: text.Hash(12, real, m.Name), Folder: folder}
-	for _, local := range leftOut {
-		m.Notes = append(m.Notes, words.Of("app.left-out-since", local.Path, local.Why))
-	}
+	submission := review.Submission{Target: review.Target{Name: m.Name}, From: store.FromOf(real, m.Name), Folder: folder}
 	return found{review.Arrival{Submission: submission, Place: skill.Whereabouts(filepath.ToSlash(filepath.Dir(src.main)), m.Name)}, m.Notes, leftOut}, nil
 }
 
@@ -109,7 +105,9 @@ type Added struct {
 	Name   string       `json:"name"`
 	Result Result       `json:"result"`
 	Mended []words.Text `json:"mended"`
-	Error  words.Text   `json:"error,omitzero"`
+	// Notes says what else a person should know, such as the files that it comes without.
+	Notes []words.Text `json:"notes,omitempty"`
+	Error words.Text   `json:"error,omitzero"`
 	// Taken is the skill's own name, if that is another skill's.
 	Taken string `json:"taken,omitempty"`
 	// Doubts is what a person must accept before the skill can be proposed.
@@ -168,6 +166,9 @@ func submit(tx *review.Tx, sources []source, replace string, accepted []string) 
 			paths[f.From], f.Beside = src.main, paths
 			arrivals, theirResults = append(arrivals, f.Arrival), append(theirResults, &results[i])
 			leftOut = append(leftOut, f.leftOut)
+			for _, local := range f.leftOut {
+				results[i].Notes = append(results[i].Notes, words.Of("app.left-out-since", local.Path, local.Why))
+			}
 		}
 	}
 	if err := paths.save(tx.Root); err != nil {

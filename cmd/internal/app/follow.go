@@ -2,6 +2,7 @@ package app
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -22,7 +23,10 @@ func (a App) IsRepository(given string, choosing bool) bool {
 		return isBare || choosing && files.Exists(filepath.Join(path, ".git"))
 	}
 	// A slip in a path must not go to a server.
-	return !isLocalPath(given) || team.IsShorthand(given) && !files.Exists(filepath.Dir(path)) && !strings.HasSuffix(given, ".md")
+	first, _, _ := strings.Cut(given, "/")
+	start, err := os.Stat(a.path(first))
+	startsAtFolder := err == nil && start.IsDir()
+	return !isLocalPath(given) || team.IsShorthand(given) && !startsAtFolder
 }
 
 // Follow proposes a repository's skills, or those named, and has each sync propose their changes.
@@ -41,7 +45,10 @@ func (a App) Follow(given, ref string, skills []string) (store.Remote, []Added, 
 	}
 	added := make([]Added, len(offers))
 	for i, offer := range offers {
-		added[i] = Added{Path: offer.Path, Name: offer.Name, Taken: offer.Taken, Mended: append([]words.Text{}, offer.Notes...)}
+		added[i] = Added{Path: offer.Path, Name: offer.Name, Taken: offer.Taken, Mended: append([]words.Text{}, offer.Mends...)}
+		for _, file := range offer.LeftOut {
+			added[i].Notes = append(added[i].Notes, words.Of("team.comes-without", file))
+		}
 		added[i].Result, added[i].Error = resultOf(offer.Move)
 	}
 	return from, added, err

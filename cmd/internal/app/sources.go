@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/pattern"
@@ -33,7 +34,7 @@ const maxSkillDepth = 12
 func findSkills(path string) ([]source, error) {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		return nil, words.Error("app.does-not-exist", path)
 	case err != nil:
 		return nil, err

@@ -20,12 +20,30 @@ func (a App) Remotes() ([]store.Remote, error) {
 
 // AddRemote joins a team. name may be empty.
 func (a App) AddRemote(name, url string) (store.Remote, error) {
-	if isLocalPath(url) { // it is stored whole, since sync may run anywhere
-		if url = a.path(url); !files.Exists(url) {
-			return store.Remote{}, words.Error("app.does-not-exist-create", url)
-		}
+	url, err := a.remoteAddress(url)
+	if err != nil {
+		return store.Remote{}, err
 	}
 	return write(a, func(tx *review.Tx) (store.Remote, error) { return tx.Join(name, url) })
+}
+
+// SetRemoteURL gives a remote, or with "" the only one, another address.
+func (a App) SetRemoteURL(name, url string) (store.Remote, error) {
+	url, err := a.remoteAddress(url)
+	if err != nil {
+		return store.Remote{}, err
+	}
+	return write(a, func(tx *review.Tx) (store.Remote, error) { return tx.SetURL(name, url) })
+}
+
+// remoteAddress makes a path whole, since sync may run anywhere.
+func (a App) remoteAddress(url string) (string, error) {
+	if isLocalPath(url) {
+		if url = a.path(url); !files.Exists(url) {
+			return "", words.Error("app.does-not-exist-create", url)
+		}
+	}
+	return url, nil
 }
 
 func isLocalPath(url string) bool {

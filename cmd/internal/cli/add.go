@@ -41,7 +41,7 @@ func (c *cli) follow(given, ref string, skills []string) error {
 	}
 	for i, a := range added {
 		if a.Taken != "" && !c.json { // --replace, which the usual hint names, is for copies
-			added[i].Taken, added[i].Mended = "", append(added[i].Mended, words.Of("cli.another-skill-called", a.Taken))
+			added[i].Taken, added[i].Notes = "", append(added[i].Notes, words.Of("cli.another-skill-called", a.Taken))
 		}
 	}
 	return c.added(added, err)
@@ -78,7 +78,11 @@ func (c *cli) added(added []app.Added, err error) error {
 			if !a.Error.IsZero() {
 				c.say("%s %s", a.Result, words.Labelled(a.Path, a.Error))
 			} else {
-				c.printf("%s%s\n", words.Labelled(a.Name, a.Result), mendsOf(a.Mended))
+				line := words.Labelled(a.Name, a.Result).Then(mendsOf(a.Mended))
+				if len(a.Notes) > 0 {
+					line = words.Of("common.aside", line, words.Clauses(a.Notes...))
+				}
+				c.printf("%s\n", line)
 			}
 			if a.Scope != "" && a.Result == app.Proposed {
 				c.tell("cli.scoped-since-lies-project", a.Name, a.Scope)

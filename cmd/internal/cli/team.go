@@ -29,6 +29,14 @@ func (c *cli) remoteCommand() *cobra.Command {
 			}
 			return c.done(added, "cli.added-retro-sync-fetches", added.URL, added.Name)
 		}),
+		c.command("set-url [REMOTE] URL", c.words.Say("help.change-remote-address"), "", func(args []string) error {
+			args = append([]string{""}, args...)[len(args)-1:]
+			moved, err := c.SetRemoteURL(args[0], args[1])
+			if err != nil {
+				return err
+			}
+			return c.done(moved, "team.now-at", moved.Name, moved.URL)
+		}),
 		c.command("list", c.words.Say("help.list-remotes"), "", c.remotes),
 		c.command("remove [REMOTE]", c.words.Say("help.drop-remote-skills-stay"), "", func(args []string) error {
 			removed, err := c.RemoveRemote(cmp.Or(args...))
@@ -120,8 +128,11 @@ func (c *cli) printSync(report *team.Report) {
 			moved := c.words.Say("cli.pulled-pushed", count[team.Pull], count[team.Push], remote.Branch)
 			c.tell("cli.review-refused", mark(several, remote.Name+": "), mark(report.DryRun, c.words.Say("cli.dry-run-would")),
 				mark(!remote.Followed, moved), forReview, count[team.Refuse])
-		} else if remote.Error.IsZero() {
+		} else if remote.Error.IsZero() && len(remote.PassedOver) == 0 {
 			c.tell("cli.everything-step", remote.URL)
+		}
+		for _, passed := range remote.PassedOver {
+			c.tell("common.labelled", remote.Name, passed.Wording())
 		}
 	}
 	for _, link := range report.Links {

@@ -101,9 +101,9 @@ function addedCard() {
   if (!lastAdd) return undefined;
   const { added, again } = lastAdd;
   const { shown, more } = paged('added', added, RESULTS);
-  return card(t('sources.lastAdded'), el('ul.rows', { id: 'added' }, shown.map(({ name, path, result, error, mended, doubts }) => el('li.row', {},
+  return card(t('sources.lastAdded'), el('ul.rows', { id: 'added' }, shown.map(({ name, path, result, error, mended, notes = [], doubts }) => el('li.row', {},
     pill(term('result', result), RESULT_TONES[result]),
     WAITING.includes(result) ? el('a', { href: addressOf('review', name) }, name) : name || path,
-    el('span.muted.grow', {}, doubts ? '' : [error, ...mended].filter(Boolean).join('; ')),
+    el('span.muted.grow', {}, doubts ? '' : [error, ...mended, ...notes].filter(Boolean).join('; ')),
     doubts && button(t('doubts.decide'), () => askAboutDoubts(name, doubts, again), { id: `doubts-${name}`, tone: 'small' })))), more);
 }
