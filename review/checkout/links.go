@@ -8,7 +8,11 @@ import (
 	"path/filepath"
 
 	"github.com/retro/retro/internal/exported"
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/words"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/store"
 )
 
 // Claude Code reads only its own folder, so each skill gets a relative link there.
@@ -36,6 +40,10 @@ func (r *run) link(name string) {
 		return
 	case !r.hasPlainLinksDir():
 		row.Result, row.Detail = LeftAlone, words.Of("checkout.not-plain-folder-claude", exported.LinksDir)
+	case r.isOriginalOf(name):
+		row.Result, row.Detail = Updated, words.Of("checkout.original-becomes-link")
+		r.carryOut(func() error { return r.replaceWithLink(name) }, row)
+		return
 	case !errors.Is(err, fs.ErrNotExist):
 		row.Result, row.Detail = LeftAlone, words.Of("checkout.retro-did-not-write-claude")
 	}
@@ -45,6 +53,35 @@ func (r *run) link(name string) {
 		}
 		return os.Symlink(linkTarget(name), link)
 	}, row)
+}
+
+// isOriginalOf reports whether Claude Code's folder has the one that a skill was added from, and nothing in it would be lost.
+func (r *run) isOriginalOf(name string) bool {
+	dir, sk := r.abs(linkPath(name)), r.view.Skill(name)
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || sk.From != store.FromOf(resolved(filepath.Join(dir, skill.MainFile)), name) {
+		return false
+	}
+	listing, err := skill.List(dir, skill.ListOptions{})
+	if err != nil || len(listing.Local) > 0 {
+		return false
+	}
+	folder, err := listing.ReadWhole()
+	isSameAs := func(version repo.Hash) bool {
+		stored := exported.Render(r.view.FolderIfStored(version), exported.AsSkill)
+		return len(stored.Files) > 0 && stored.Sum() == exported.Render(folder, exported.AsSkill).Sum()
+	}
+	return err == nil && (isSameAs(sk.Approved) || isSameAs(sk.Copied))
+}
+
+// replaceWithLink makes the link first, so that a system which allows none keeps the folder.
+func (r *run) replaceWithLink(name string) error {
+	path := r.abs(linkPath(name))
+	return r.putInPlace(path, func(staged string) error {
+		if err := os.Symlink(linkTarget(name), staged); err != nil {
+			return err
+		}
+		return files.Rename(path, staged+"-"+name)
+	})
 }
 
 func (r *run) unlink(name string) {

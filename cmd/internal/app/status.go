@@ -41,6 +41,7 @@ type Status struct {
 	LastFault   string             `json:"lastFault,omitempty"`
 	Strays      []words.Text       `json:"strays,omitempty"`
 	Withheld    []Withheld         `json:"withheld,omitempty"`
+	Invalid     []Withheld         `json:"invalid,omitempty"` // on main, and no host can use them; they do not count among Skills
 	Local       []export.LocalFile `json:"local,omitempty"`
 	Kept        []string           `json:"kept,omitempty"` // the folders that hold what git did not have when a skill went
 	Conventions *Conventions       `json:"conventions"`
@@ -82,14 +83,19 @@ func statusOf(v *review.View, projectID string) Status {
 		if why := sk.Withheld(); !why.IsZero() {
 			st.Withheld = append(st.Withheld, Withheld{name, why, adopted.LinksTo(v.Root, name)})
 		}
-		if name == checklist.Name {
+		if !sk.Fault.IsZero() {
+			st.Invalid = append(st.Invalid, Withheld{Name: name, Why: sk.Fault})
+		}
+		if name == checklist.Name || !sk.Fault.IsZero() {
 			continue
 		}
 		if st.Skills++; !sk.Reviewed() {
 			st.Unreviewed++
 		}
 	}
-	slices.SortFunc(st.Withheld, func(a, b Withheld) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b Withheld) int { return strings.Compare(a.Name, b.Name) }
+	slices.SortFunc(st.Withheld, byName)
+	slices.SortFunc(st.Invalid, byName)
 	st.Hosts, st.Distill = hostStatuses(v.Root), distillSuggestion(v, projectID)
 	heard := slices.ContainsFunc(st.Hosts, func(h HostStatus) bool { return h.Connected || h.LastEvent != nil })
 	if faults := v.Root.Logged(home.Fault, time.Now().Add(-week)); len(faults) > 0 {
@@ -98,7 +104,7 @@ func statusOf(v *review.View, projectID string) Status {
 	switch {
 	case !st.Enabled:
 		st.Next = nextEnable
-	case st.Waiting+st.Unreviewed > 0:
+	case st.Waiting+st.Unreviewed+len(st.Invalid) > 0:
 		st.Next = nextReview
 	case st.Calls == 0 && !heard:
 		st.Next = nextImport

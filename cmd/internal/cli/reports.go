@@ -109,6 +109,9 @@ func (c *cli) statusRow(s style, label, key string, args ...any) {
 
 // folderRows tells what in the skills' folders is not as main has it.
 func (c *cli) folderRows(st app.Status) {
+	for _, spoilt := range st.Invalid {
+		c.statusRow(yellow, c.words.Say("review.label-invalid"), "app.hosts-cannot-use", spoilt.Name, spoilt.Why)
+	}
 	for _, held := range st.Withheld {
 		if len(held.StillAt) > 0 {
 			c.statusRow(yellow, c.words.Say("cli.label.flagged"), "cli.stays-linked-needs-review", held.Name, strings.Join(held.StillAt, c.words.Say("common.and")), held.Why)

@@ -1,6 +1,7 @@
 package hostskills
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
@@ -102,11 +104,21 @@ func (o *owners) byInstaller(dir, main string) words.Text {
 		return words.Of("hostskills.gh-skill-installed-metadata")
 	}
 	for _, lock := range lockFilesFor(dir) {
-		if locked := o.locked(lock); locked[filepath.Base(dir)] != nil || locked[header.Name] != nil {
-			return words.Of("hostskills.skill-installer-manages-lists", lock)
+		for _, name := range []string{filepath.Base(dir), header.Name} {
+			if o.locked(lock)[name] != nil && !isNamesakeOfInstalled(main, name) {
+				return words.Of("hostskills.skill-installer-manages-lists", lock)
+			}
 		}
 	}
 	return words.Text{}
+}
+
+// isNamesakeOfInstalled reports whether a lock file's entry stands for another skill. It gives only a name,
+// but an installer that has a copy in the shared folder gives each host the same.
+func isNamesakeOfInstalled(main, name string) bool {
+	installed, err := files.ReadLimited(filepath.Join(host.SharedSkillsDir(), name, skill.MainFile), skill.MaxFileBytes)
+	own, _ := files.ReadLimited(main, skill.MaxFileBytes)
+	return err == nil && !bytes.Equal(own, installed)
 }
 
 // lockFilesFor lists where "npx skills" and its like record what they installed, into any host's folder.
