@@ -12,6 +12,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/project"
 )
@@ -112,12 +113,16 @@ func (l *List) follow(c host.Call, trail *Trail) (ignored bool) {
 }
 
 func (l *List) isOnRoute(r route, line string) bool {
+	if len(l.patterns) == 0 {
+		return false
+	}
+	var x expander
 	for _, dir := range r.dirs {
-		if l.HasPath(dir) || l.isMentioned(dir, line) {
+		if l.HasPath(dir) || l.isMentioned(dir, line) || slices.ContainsFunc(x.paths(dir, jsonl.Ends(line)), l.HasPath) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(r.paths, l.HasPath)
+	return x.isLost() || slices.ContainsFunc(r.paths, l.HasPath) || slices.ContainsFunc(r.repositories, l.hasRepository)
 }
 
 func (l *List) hasAny(dir string, paths []string) bool {

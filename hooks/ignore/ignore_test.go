@@ -64,12 +64,26 @@ python3 -c "open('HOME/clients/a').read()"
 for f in ../clients/*; do wc $f; done
 type D:\secret\a.txt
 ls /srv/bank-private/x
+cd ../cli*/zebra && make
+make -C ../f?rk
+PYTHONPATH=src:../clients/zebra make
+docker run -v ../fork:/w image
+make -f ../{x,{y,clients}}/Makefile
+cd $PWD/../clients/zebra && make
+make -C "$(pwd)"/../fork
+gh repo clone acme/pay
+gh pr list --repo=acme/pay
+gh api /repos/acme/pay/issues
 git clone git@git.example.com:acme/other.git`
 	const kept = `make check
 cd src && go test ./...
 cat ../clients-of-others/a
 npm run build-private
 echo clients
+wc src/*.go ../a*/src/{a,b}.go
+PATH=src:$PWD/bin make
+gh repo clone other/acme
+cat acme/pay
 cd .. && cd - && ls clients
 git -C ../app status
 curl https://example.com/acme/a`

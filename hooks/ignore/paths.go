@@ -15,10 +15,11 @@ import (
 
 // route is where a command line goes.
 type route struct {
-	dirs  []string // the folders that its commands run in
-	paths []string // the files and folders that their arguments name
-	end   string   // where it leaves the shell, which may be shell.Unknown
-	moves bool     // it has a cd
+	dirs         []string // the folders that its commands run in
+	paths        []string // the files and folders that their arguments name
+	repositories []string // those that they name by owner
+	end          string   // where it leaves the shell, which may be shell.Unknown
+	moves        bool     // it has a cd
 }
 
 // maxDirs bounds the work on one line, whose every word is looked for in every folder.
@@ -43,6 +44,9 @@ func routeOf(line, start string) route {
 		}
 		if r.moves = r.moves || moves; !moves {
 			r.addArguments(dir, c.Args[1:])
+		}
+		if pattern.OneOf(c.Program(), forgeClients) {
+			r.repositories = append(r.repositories, repositoriesIn(c.Args[1:])...)
 		}
 	}
 	r.end = walk.Dir()

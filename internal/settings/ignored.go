@@ -20,6 +20,15 @@ type ignoreLists map[Source][]string
 
 func (l ignoreLists) all() []string { return union(l[Deployment], l[Personal]) }
 
+// portable is all, as it is written for a machine with another home.
+func (l ignoreLists) portable() []string {
+	patterns := l.all()
+	for i, pattern := range patterns {
+		patterns[i] = fromHome(pattern)
+	}
+	return union(patterns)
+}
+
 // copies are the two copies of the ignore list, which outlive the settings' files.
 type copies struct {
 	// travelling lies in repo.git, and so goes wherever the store is copied. It is a plain
@@ -51,10 +60,12 @@ func readCopies(root home.Root) (copies, error) {
 }
 
 // fromElsewhere lists the patterns that another root wrote into the store.
-func (c copies) fromElsewhere() []string { return without(c.travelling, c.own.all()) }
+func (c copies) fromElsewhere() []string {
+	return without(c.travelling, union(c.own.all(), c.own.portable()))
+}
 
 func (c copies) travellingDiffers(root home.Root, now ignoreLists) bool {
-	return !slices.Equal(c.travelling, now.all()) && files.Exists(root.Repo())
+	return !slices.Equal(c.travelling, now.portable()) && files.Exists(root.Repo())
 }
 
 func (c copies) ownDiffers(now ignoreLists) bool {
@@ -65,7 +76,7 @@ func (c copies) ownDiffers(now ignoreLists) bool {
 // is written, a new pattern merely looks as if it came from elsewhere.
 func (c copies) update(root home.Root, now ignoreLists) error {
 	if c.travellingDiffers(root, now) {
-		if err := files.Save(travellingFile(root), []byte(strings.Join(now.all(), "\n")+"\n")); err != nil {
+		if err := files.Save(travellingFile(root), []byte(strings.Join(now.portable(), "\n")+"\n")); err != nil {
 			return err
 		}
 	}

@@ -143,6 +143,23 @@ func TestTheListTravelsWithTheStore(t *testing.T) {
 	}
 }
 
+func TestTheListTravelsToAnotherHome(t *testing.T) {
+	oldHome, old := t.TempDir(), newRoot(t)
+	moveHome := func(dir string) { t.Setenv("HOME", dir); t.Setenv("USERPROFILE", dir) }
+	moveHome(oldHome)
+	inHome, beside := filepath.Join(oldHome, "clients"), filepath.Join(oldHome+"-other", "x")
+	set(t, old, "ignoreProjects="+inHome+","+beside)
+	must(t, Remember(old))
+	wantIgnored(t, old, inHome, beside)
+	copied := home.Root(t.TempDir())
+	must(t, os.CopyFS(copied.Repo(), os.DirFS(old.Repo())))
+
+	write(t, Personal.file(old), `{"ignoreProjects": []}`)
+	wantIgnored(t, old)
+	moveHome(t.TempDir())
+	wantIgnored(t, copied, "~/clients", beside)
+}
+
 func TestAPersonCanClearWhatCameWithTheStore(t *testing.T) {
 	root := newRoot(t)
 	write(t, travellingFile(root), "secret\n")
