@@ -67,7 +67,7 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	if s.From != "" && p.Copied != p.Tree {
 		tx.store.KeepCopy(p.Name, p.Copied)
 	}
-	if isOthersWork := old != nil && old.From != s.From && !old.Automatic() && !old.Tree.IsZero(); isOthersWork {
+	if old != nil && tx.isOtherWork(old, s) {
 		tx.store.Notify("review.takes-place-another-change", p.Name, old.Tree.Short())
 	}
 	if s.Replaces {
@@ -75,6 +75,16 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	}
 	tx.store.Propose(p)
 	return p, nil
+}
+
+// isOtherWork reports whether a waiting proposal is more than an earlier draft of a submission. A folder may have been reused.
+func (v *View) isOtherWork(old *store.Proposal, s Submission) bool {
+	if old.Automatic() || old.Tree.IsZero() {
+		return false
+	} else if old.From != s.From {
+		return true
+	}
+	return s.From != "" && likeness(docOf(v.MainText(old.Tree)), docOf(s.Folder[skill.MainFile].Data)) < likeSameSkill
 }
 
 // withdrawCopies closes what an earlier add made of one place, under whatever name.

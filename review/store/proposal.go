@@ -125,6 +125,8 @@ type Decision struct {
 	Proposal *Proposal `json:"proposal,omitempty"`
 	// WithSkill marks a proposal that was closed only because its skill was forgotten.
 	WithSkill bool `json:"withSkill,omitempty"`
+	// IsSetAside marks a version that a sync reverted, and that nobody has rejected.
+	IsSetAside bool `json:"setAside,omitempty"`
 	// Purged is all that a purge leaves: a hash of what it removed.
 	Purged string `json:"purged,omitempty"`
 }

@@ -177,7 +177,7 @@ func (tx *Tx) Decide(d *Decision) {
 // SetAside keeps a change that never waited as if it had been rejected, so that restoring its name proposes it.
 func (tx *Tx) SetAside(p *Proposal) {
 	tx.note("Set aside a version of %s", p.Name)
-	tx.putDecision(Decision{Time: tx.Now.UnixMilli(), By: tx.ActorName(), Proposal: p})
+	tx.putDecision(Decision{Time: tx.Now.UnixMilli(), By: tx.ActorName(), Proposal: p, IsSetAside: true})
 	tx.refresh()
 }
 

@@ -100,12 +100,18 @@ func (a App) Restore(names []string, project string) ([]Outcome, error) {
 	})
 }
 
-// RestoreAll brings back every forgotten skill, of one project or of all.
+// RestoreAll brings back every forgotten skill, of one project or of all, and proposes again what a sync reverted.
 func (a App) RestoreAll(project string) ([]Outcome, error) {
 	return write(a, func(tx *review.Tx) (outcomes []Outcome, err error) {
 		names, err := tx.RestoreAll(a.filter(tx.View, project))
 		for _, name := range names {
 			outcomes = append(outcomes, Outcome{Name: name, Result: Restored})
+		}
+		if err == nil {
+			names, err = tx.ReopenSetAside(a.filter(tx.View, project))
+		}
+		for _, name := range names {
+			outcomes = append(outcomes, Outcome{Name: name, Result: EditProposed})
 		}
 		return outcomes, err
 	})

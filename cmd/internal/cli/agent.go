@@ -83,27 +83,33 @@ func accessTo(cmd *cobra.Command, args []string) access {
 }
 
 const (
-	gitReaders = "log show diff diff-tree cat-file ls-tree rev-parse rev-list for-each-ref show-ref show-branch blame annotate grep shortlog " +
-		"describe name-rev merge-base whatchanged count-objects fsck version --version"
+	gitReaders = "status log show diff diff-tree cat-file ls-tree rev-parse rev-list for-each-ref show-ref show-branch blame annotate grep shortlog " +
+		"describe name-rev merge-base ls-files range-diff cherry verify-commit whatchanged count-objects fsck version --version"
 	// gitListers write when they are given a name.
 	gitListers     = "branch tag remote"
 	gitListerFlags = "-a -r -l -v -vv --all --list --verbose"
+	// These stand before the command. Those that set git's config or helpers, such as -c, could run anything.
+	gitPlaceFlags    = "--root -C --git-dir --work-tree --namespace"
+	gitHarmlessFlags = "--no-pager -P --bare --no-optional-locks --no-replace-objects --no-advice --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs"
 )
 
 func gitOnlyReads(args []string) bool {
-	if len(args) > 1 && args[0] == "--root" {
-		args = args[2:]
-	}
-	for len(args) > 0 && pattern.OneOf(args[0], "--no-pager -P") {
-		args = args[1:]
-	}
 	switch {
+	case len(args) > 1 && pattern.OneOf(args[0], gitPlaceFlags):
+		return gitOnlyReads(args[2:])
+	case len(args) > 0 && isHarmlessGitFlag(args[0]):
+		return gitOnlyReads(args[1:])
 	case len(args) == 0:
 		return true
 	case pattern.OneOf(args[0], gitListers):
 		return !slices.ContainsFunc(args[1:], func(arg string) bool { return !pattern.OneOf(arg, gitListerFlags) })
 	}
 	return pattern.OneOf(args[0], gitReaders) && !slices.ContainsFunc(args[1:], writesOrRuns)
+}
+
+func isHarmlessGitFlag(arg string) bool {
+	flag, _, hasValue := strings.Cut(arg, "=")
+	return hasValue && pattern.OneOf(flag, gitPlaceFlags) || pattern.OneOf(arg, gitHarmlessFlags)
 }
 
 // writesOrRuns matches --output, --lost-found and --open-files-in-pager, which git also takes cut short.

@@ -26,6 +26,11 @@ func (c *cli) editCommand(args []string) error {
 	} else if edited.Token == r.Token {
 		return c.done(edited, "cli.unchanged", r.Name)
 	}
+	for _, result := range edited.Checks {
+		if result.Blocking && !result.Passed {
+			return c.done(edited, "sheet.saved-cannot-go-live", r.Name, result.Detail)
+		}
+	}
 	return c.done(edited, "cli.saved-goes-live-retro", r.Name)
 }
 
