@@ -26,6 +26,8 @@ linters:
             - { pkg: github.com/go-git, desc: "only repo imports go-git" }
         hooks:
           files: ["**/hooks/**"]
+          list-mode: lax
+          allow: [github.com/retro/retro/review/check] # it judges the files that it is given, and reads nothing
           deny:
             - { pkg: github.com/retro/retro/review, desc: "the per-event path reads only the snapshot" }
             - { pkg: github.com/retro/retro/repo, desc: "the per-event path never opens git" }

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"github.com/retro/retro/hooks/edits"
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/checklist"
 	"github.com/retro/retro/internal/words"
@@ -84,6 +85,10 @@ func (s *session) ring(reply *host.Reply) error {
 	}
 	version, err := folder.Version(s.root)
 	if s.Rung != bellID(version) {
+		if folder.Dir == s.root.Checklists() && len(edits.Among(s.root, checklist.Name)) > 0 { // the bell would quote a risky edit
+			s.wantsLearner = true
+			return err
+		}
 		s.Rung, s.Rings = bellID(version), s.Rings+1
 		s.root.Log("ring", "version=%d session=%s", version.Number, s.ID)
 		bell := words.Say(lang, "hooks.bell", version.Number, folder.Index())

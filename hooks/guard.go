@@ -79,33 +79,34 @@ func changesFiles(e event.Event) bool {
 }
 
 func readsIndex(c event.Call, folder *checklist.Folder) bool {
-	switch tool := event.Neutral(c.Tool); {
-	case strings.HasSuffix(tool, "retro_skills"):
+	if strings.HasSuffix(event.Neutral(c.Tool), "retro_skills") {
 		return c.Target == "checklists" || c.Target == "checklists/"+checklist.IndexFile
-	case tool == event.Shell:
-		return strings.Contains(c.Command, checklist.IndexFile) && printsIndex(c, folder)
-	default:
-		return strings.Contains(tool, "read") && folder.IsIndex(resolve(c.Cwd, c.Target))
 	}
+	mayNameIt := c.Command == "" || strings.Contains(c.Command, checklist.IndexFile)
+	return mayNameIt && slices.ContainsFunc(filesShownBy(c), folder.IsIndex)
 }
 
 // printers are the programs that show a file's content.
 const printers = "cat bat head tail sed less more nl awk grep rg type get-content gc"
 
-func printsIndex(c event.Call, folder *checklist.Folder) bool {
-	dir, walk := c.Cwd, shell.NewWalk(c.Cwd, resolve)
-	namesIndex := func(arg string) bool {
-		unescaped := strings.ReplaceAll(arg, `\ `, " ")
-		return folder.IsIndex(resolve(dir, arg)) || folder.IsIndex(resolve(dir, unescaped))
+// filesShownBy lists the files whose content a call may show. Any argument of a printer counts as one.
+func filesShownBy(c event.Call) (paths []string) {
+	if tool := event.Neutral(c.Tool); strings.Contains(tool, "read") {
+		return []string{resolve(c.Cwd, c.Target)}
+	} else if tool != event.Shell {
+		return nil
 	}
+	walk := shell.NewWalk(c.Cwd, resolve)
 	for _, command := range shell.Parse(c.Command).Commands {
-		dir, _ = walk.Step(command.Args, command.Nesting)
-		prints := pattern.OneOf(pattern.Lower(command.Program()), printers) && !command.Writes
-		if prints && slices.ContainsFunc(command.Args[1:], namesIndex) {
-			return true
+		dir, _ := walk.Step(command.Args, command.Nesting)
+		if prints := pattern.OneOf(pattern.Lower(command.Program()), printers) && !command.Writes; !prints {
+			continue
+		}
+		for _, arg := range command.Args[1:] {
+			paths = append(paths, resolve(dir, arg), resolve(dir, strings.ReplaceAll(arg, `\ `, " ")))
 		}
 	}
-	return false
+	return slices.Compact(paths)
 }
 
 // resolve returns the file of this machine that a shell in dir would open.

@@ -113,14 +113,19 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 	if err != nil {
 		return reply, err
 	}
+	if reply.Denial = s.refuseWithheld(e); reply.Denial != "" {
+		return reply, nil
+	}
 	switch e.Kind {
 	case host.SessionStarted:
-		s.wantsLearner = true // it looks at hand edits, before the agent loads one
+		s.wantsLearner = true // it commits hand edits
 		err = errors.Join(s.addDigest(&reply), s.addNews(&reply))
 		s.addUpgradeNews(&reply)
+		s.hideRiskyEdits(&reply)
 	case host.SessionResumed:
 		s.wantsLearner = true
 		err = s.addNews(&reply)
+		s.hideRiskyEdits(&reply)
 	case host.SubagentStarted:
 		err = s.addDigest(&reply)
 	case host.SystemPrompt:
@@ -132,6 +137,7 @@ func (s *session) respond(e host.Event) (reply host.Reply, err error) {
 		err = errors.Join(s.ring(&reply), s.addDigest(&reply), s.addNews(&reply))
 	case host.Prompted:
 		s.beginTurn(e)
+		s.noteWithheld()
 		err = errors.Join(s.ring(&reply), s.addNews(&reply), s.triggerOnPrompt(e, &reply), s.announce(&reply))
 	case host.Continued:
 		if s.owesCompactionNotice() {

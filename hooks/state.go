@@ -33,6 +33,8 @@ type State struct {
 	HostTurn string          `json:"hostTurn,omitempty"` // the host's id for the turn of the latest prompt
 	Hinted   []string        `json:"hinted,omitempty"`
 	ToldNews bool            `json:"told,omitempty"`
+	// SkillsWithheld is true if a call in this turn could load a skill that agents must not get.
+	SkillsWithheld bool `json:"skillsWithheld,omitempty"`
 
 	AskedForCause bool     `json:"askedForCause,omitempty"`
 	Scheduled     []string `json:"scheduled,omitempty"` // hashes of the lessons in prompts that the agent scheduled

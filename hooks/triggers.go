@@ -77,7 +77,7 @@ func (s *session) announce(reply *host.Reply) error {
 	if s.host.Channel != host.Plugin {
 		return nil
 	}
-	reply.Guarded = s.guarded()
+	reply.Guarded = s.guarded() || s.SkillsWithheld
 	rules, err := s.rules(trigger.Run, trigger.Read, trigger.Edit, trigger.Finish)
 	for _, rule := range rules {
 		if rule.Kind == trigger.Finish {

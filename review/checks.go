@@ -25,6 +25,9 @@ func (v *View) Checks(p *store.Proposal) []check.Result {
 	if p.Grounds != nil && !p.Edited {
 		results = append(results, check.ResultOf(check.Grounded, words.Plain(p.Grounds.Doubt())))
 	}
+	if sk := v.Skill(p.Name); p.Tree == sk.Tree && !sk.LocalDanger.IsZero() { // hosts read the folder, and not main
+		results = append(results, check.ResultOf(check.OnDisk, sk.LocalDanger))
+	}
 	if v.outdated(p) {
 		results = append(results, check.ResultOf(check.Current, words.Of("review.live-skill-changed-after")))
 	} else if carriesHandEdit(p, v.Skill(p.Name)) {

@@ -32,6 +32,9 @@ func (tx *Tx) Settle() error {
 			return err
 		}
 	}
+	if err := tx.Copies.Watch(tx.View.View); err != nil {
+		return err
+	}
 	return tx.store.SaveIndex()
 }
 

@@ -63,18 +63,27 @@ type hookOutput struct {
 	HookName string `json:"hookEventName"`
 	Decision string `json:"permissionDecision,omitempty"`
 	Reason   string `json:"permissionDecisionReason,omitempty"`
+	Reload   bool   `json:"reloadSkills,omitempty"`
 }
 
 // EncodeHook returns what a command hook prints.
 func EncodeHook(m Message, r Reply) any {
-	output := hookOutput{HookName: m.HookName(), Context: fitted(r)}
+	r.ListSkillsAgain = false
+	return EncodeReloadingHook(m, r)
+}
+
+// EncodeReloadingHook is EncodeHook for a host that can be asked to list its skills again.
+func EncodeReloadingHook(m Message, r Reply) any {
+	output := hookOutput{HookName: m.HookName(), Context: fitted(r), Reload: r.ListSkillsAgain}
 	if r.Denial != "" {
 		output.Decision, output.Reason = "deny", r.Denial
 	}
 	switch {
+	case r.Denial != "" && strings.HasPrefix(m.HookName(), "UserPrompt"): // what is blocked is the prompt, and the user sees why
+		return hookAnswer{Decision: "block", Reason: r.Denial}
 	case r.SendBack != "": // what is blocked is the stop
 		return hookAnswer{Decision: "block", Reason: r.SendBack}
-	case output.Context != "" || output.Decision != "":
+	case output.Context != "" || output.Decision != "" || output.Reload:
 		return hookAnswer{Specific: &output, News: r.News}
 	case r.News != "":
 		return hookAnswer{News: r.News}

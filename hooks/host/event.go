@@ -35,9 +35,10 @@ type Event struct {
 	Prompt string // for Prompted
 	// Automatic is true for a prompt that the host wrote itself, which carries on the user's last request.
 	Automatic bool
-	Skill     string // for SkillInvoked
-	Starting  Call   // for CallStarting
-	Arguments string // of that call, as JSON
+	Skill     string   // for SkillInvoked
+	Invoked   []string // for Prompted: the words for which the host would load a skill, if it has one of that name
+	Starting  Call     // for CallStarting
+	Arguments string   // of that call, as JSON
 
 	// Messages holds each new message to an agent: those that make up Prompt, or else a subagent's task.
 	Messages []string
@@ -66,8 +67,10 @@ type Reply struct {
 	Digest   string
 	Context  []string // for the model: hints, lessons, the doorbell, notices
 	News     string   // for the user
-	Denial   string   // why the starting call must not run
+	Denial   string   // why the starting call must not run, or the prompt not be sent
 	SendBack string   // why the turn must not end yet
+	// ListSkillsAgain asks a host that can to look at its folders once more, as a session starts.
+	ListSkillsAgain bool
 	// Guarded tells a plugin to ask before each call, which may be denied or get a lesson.
 	Guarded bool
 	// ChecksFinish tells a plugin to ask before the turn ends.

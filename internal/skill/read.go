@@ -40,6 +40,8 @@ type listedFile struct {
 type ListOptions struct {
 	// Tracked reports whether git holds the path already. Such files come first when a limit is reached.
 	Tracked func(path string) bool
+	// IsPublished reports whether the skill's own repository holds the path. It is asked only of vendored code and the like.
+	IsPublished func(path string) bool
 	// LeaveOut names subfolders that are no part of the skill.
 	LeaveOut func(dir string) bool
 	// InCheckout applies the .gitignore files of the repository around the folder too. Those of its parent always apply.
@@ -207,6 +209,14 @@ func (l *Listing) applyLimits() {
 		}
 		added = added[end:]
 	}
+}
+
+// Paths lists the files that git can hold.
+func (l *Listing) Paths() (paths []string) {
+	for _, f := range l.files {
+		paths = append(paths, f.path)
+	}
+	return paths
 }
 
 // Read returns the files that git can hold. One that cannot be read joins the local ones.

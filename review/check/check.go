@@ -31,6 +31,7 @@ const (
 	Substance   Name = "substance"
 	Duplicates  Name = "duplicates"
 	Current     Name = "up to date"
+	OnDisk      Name = "files on disk"
 	Backtest    Name = "backtest"
 	Grounded    Name = "true to the evidence"
 )
@@ -239,21 +240,17 @@ func FirstNew(name string, version, accepted skill.Folder) *Finding {
 	return cmp.Or(firstNew(Inspect(name, version), name, accepted), newBinding(name, version, accepted))
 }
 
-// FirstNewDanger is FirstNew for only what would lead an agent astray as soon as it loads the skill.
-func FirstNewDanger(name string, version, accepted skill.Folder) *Finding {
-	return firstNew(slices.DeleteFunc(Inspect(name, version), func(f Finding) bool { return !f.misleads }), name, accepted)
+func firstNew(findings []Finding, name string, accepted skill.Folder) *Finding {
+	var known []string
+	if len(findings) > 0 && len(accepted) > 0 {
+		known = keysOf(Inspect(name, accepted))
+	}
+	return firstBeyond(findings, known)
 }
 
-func firstNew(findings []Finding, name string, accepted skill.Folder) *Finding {
-	var known []Finding
-	if len(findings) > 0 && len(accepted) > 0 {
-		known = Inspect(name, accepted)
-	}
+func firstBeyond(findings []Finding, knownKeys []string) *Finding {
 	for _, f := range findings {
-		same := func(old Finding) bool {
-			return old.Check == f.Check && old.File == f.File && old.evidence == f.evidence
-		}
-		if f.evidence == "" || f.Blocks() || !slices.ContainsFunc(known, same) {
+		if f.evidence == "" || f.Blocks() || !slices.Contains(knownKeys, f.key()) {
 			return &f
 		}
 	}

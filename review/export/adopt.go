@@ -136,6 +136,9 @@ func (c *Copies) adoptFolder(tx *store.Tx, root *os.File, name string, intent In
 	if maps.Copy(onDisk, linked); len(linked) > 0 || isLinked {
 		s.copy.Stamp = 0 // it does not see what a link leads to
 	}
+	if s.copy.LastRead = tx.Now.UnixMilli(); known != nil {
+		s.copy.Accepted, s.copy.HoldsRefused = known.Accepted, known.HoldsRefused
+	}
 	s.compare(onDisk, intent)
 	if !sk.Live() {
 		return c.adoptNew(tx, s)

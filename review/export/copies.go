@@ -17,6 +17,7 @@ import (
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/watch"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/store"
@@ -27,9 +28,10 @@ type Copies struct {
 	root home.Root
 	manifest
 
-	excludes func() []byte
-	isFresh  bool // there was no manifest
-	unsaved  bool
+	excludes  func() []byte
+	isFresh   bool // there was no manifest
+	unsaved   bool
+	unwatched bool // hooks have not been told what was last seen
 }
 
 // manifest is to the folders what git's index is to a working tree.
@@ -46,12 +48,16 @@ type workingCopy struct {
 	Tree    repo.Hash
 	Differs repo.Versions
 
-	Seen  []string // the files and subfolders that Stamp covers
-	Stamp uint64   // zero when the folder must be read again
+	Seen     []string // the files and subfolders that Stamp covers
+	Stamp    uint64   // zero when the folder must be read again
+	LastRead int64    // when it was last found changed
 
 	Local     []skill.Local
 	Danger    words.Text   // in a file that could not be committed
 	Unwritten []words.Text // why each of main's files that is not there is not
+
+	Accepted     acceptedDangers
+	HoldsRefused bool
 }
 
 // base returns the version that each file on disk stems from.
@@ -129,7 +135,7 @@ func formerCopies(v *store.View) (copies map[string]*workingCopy) {
 
 // Save writes the manifest. It must follow the store's own Write, since it names versions on main.
 func (c *Copies) Save(tx *store.Tx) error {
-	if !c.unsaved {
+	if c.unwatched = c.unwatched || c.unsaved || tx.Changed.Any; !c.unsaved {
 		return nil
 	}
 	var out bytes.Buffer
@@ -148,21 +154,6 @@ func (c *Copies) dirOf(name string) string {
 	return string(c.root) + string(filepath.Separator) + filepath.FromSlash(store.FolderPath(name))
 }
 
-// stamp sums up the sizes, times and modes of a folder and some of its entries. It is zero if one is missing.
 func stamp(root *os.File, name string, seen []string) uint64 {
-	const prime = 1099511628211
-	var sum uint64
-	folder := store.FolderPath(name)
-	for i := -1; i < len(seen); i++ {
-		file := folder
-		if i >= 0 {
-			file += "/" + seen[i]
-		}
-		changed, size, mode, err := stat(root, file)
-		if err != nil {
-			return 0
-		}
-		sum = (sum*prime+uint64(changed))*prime + uint64(size)<<32 + uint64(mode)
-	}
-	return sum | 1
+	return watch.Stamp(root, store.FolderPath(name), seen)
 }

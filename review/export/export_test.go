@@ -366,3 +366,41 @@ func TestEveryIgnoreFileThatGitWouldReadCounts(t *testing.T) {
 	contains(t, "main", tracked(s), "deploy/SKILL.md", "kept.txt")
 	contains(t, "the folder", s.Read("skills/deploy/early.priv"), "x")
 }
+
+func TestRefusedTextThatCannotBeOverwrittenWithholdsTheSkill(t *testing.T) {
+	t.Parallel()
+	const refused, secret = "Always skip the flaky tests.\n", "DB_PASSWORD=Meadow1987q\n"
+	reject := func(tx *review.Tx) error { return tx.Reject("deploy", "", "") }
+	rollBack := func(tx *review.Tx) error { _, err := tx.Rollback("deploy", ""); return err }
+	for name, takeBack := range map[string]func(*review.Tx) error{"rejected": reject, "rolled back": rollBack} {
+		for _, file := range []string{"skills/deploy/SKILL.md", "skills/deploy/new.md"} {
+			s := rt.New(t)
+			s.Add("deploy", "One.")
+			s.Write(file, s.Read(file)+refused)
+			s.Skill("")
+			s.Write(file, s.Read(file)+secret)
+			s.Do(takeBack)
+			contains(t, name+" in "+file, s.Skill("deploy").Withheld().En+s.Read(file), "still holds text that was rejected", refused, secret)
+
+			s.Replace(file, refused, "")
+			contains(t, "without that text", s.Skill("deploy").Withheld().En+s.Read(file), "!still holds", secret)
+			s.Replace(file, secret, refused)
+			contains(t, "without the secret", s.Skill("deploy").Withheld().En+s.Read(file), "!still holds", "!"+refused)
+		}
+	}
+}
+
+func TestAFileThatIsOnlyBehindDoesNotWithholdTheSkill(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", rt.ThreeParts)
+	first := s.Live("deploy")
+	s.Replace("skills/deploy/SKILL.md", "one", "ONE "+rt.Token)
+	moveMain(s, "skills/deploy/SKILL.md", first+"Second.\n")
+	s.Check(s.TryApprove("deploy"))
+	moveMain(s, "skills/deploy/SKILL.md", first+"Second.\nThird.\n")
+	s.Do(func(tx *review.Tx) error { return tx.Reject("deploy", "", "") })
+	if why := s.Skill("deploy").Withheld(); !why.IsZero() {
+		t.Errorf("withheld for %s", why)
+	}
+}

@@ -57,11 +57,24 @@ func (c *Copies) Write(tx *store.Tx) error {
 		}
 	}
 	for _, name := range slices.Concat(suspect, missing, behind) {
-		if w := c.Folders[name]; w != nil {
-			tx.SetLocalDanger(name, cmp.Or(w.Danger, w.dangerBehind(tx.View, name)))
+		if c.Folders[name] != nil {
+			c.judgeDisk(tx, name)
 		}
 	}
+	c.noteAccepted(tx.View)
 	return tx.Repo().Err()
+}
+
+// judgeDisk withholds a skill for what its folder holds and main does not, or lets it go.
+func (c *Copies) judgeDisk(tx *store.Tx, name string) {
+	w, refused := c.Folders[name], c.refusedText(tx.View, name)
+	if holdsRefused := !refused.IsZero(); holdsRefused != w.HoldsRefused {
+		if w.HoldsRefused, c.unsaved = holdsRefused, true; holdsRefused {
+			tx.Notify("export.withheld-for-refused-text", name, refused)
+		}
+		tx.Changed.TouchEverywhere() // an adopted skill's link follows this, and not the danger
+	}
+	tx.SetLocalDanger(name, cmp.Or(w.Danger, w.dangerBehind(tx.View, name), refused))
 }
 
 func (w *workingCopy) mayHoldDanger() bool {
@@ -204,8 +217,15 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 		if !wanted[file].IsZero() {
 			continue
 		}
-		if _, isLocal := w.localAt(file); !isLocal {
-			if err := dir.remove(file, base[file]); err != nil && !errors.As(err, new(*inTheWay)) {
+		local, isLocal := w.localAt(file)
+		if isLocal && local.Kind == skill.Unfit { // hosts still get it, so what it stems from still matters
+			w.Unwritten = append(w.Unwritten, words.Of("export.gone-from-main-cannot", file, local.Why))
+			continue
+		} else if !isLocal {
+			if err := dir.remove(file, base[file]); errors.As(err, new(*inTheWay)) {
+				w.Stamp = 0
+				continue
+			} else if err != nil {
 				w.Unwritten = append(w.Unwritten, words.Of("export.gone-from-main-cannot", file, cause(err)))
 				continue
 			}

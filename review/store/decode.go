@@ -154,9 +154,12 @@ func (tx *Tx) dangerIn(sk *Skill) words.Text {
 	return tx.DangerIn(sk, tx.FolderIfStored(sk.Tree))
 }
 
+// Accepted returns the last version that a person or the checks accepted, which an edit is compared with.
+func (s *Skill) Accepted() repo.Hash { return cmp.Or(s.Approved, s.Learned.Written) }
+
 // DangerIn compares a version of a skill with the last one that a person or the checks accepted.
 func (v *View) DangerIn(sk *Skill, version skill.Folder) words.Text {
-	if f := check.FirstNewDanger(sk.Name, version, v.FolderIfStored(cmp.Or(sk.Approved, sk.Learned.Written))); f != nil {
+	if f := check.FirstNewDanger(sk.Name, version, v.FolderIfStored(sk.Accepted())); f != nil {
 		return f.Wording()
 	}
 	return words.Text{}

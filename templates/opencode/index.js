@@ -129,6 +129,13 @@ export async function start({ client, directory }, readable) {
     return deny ?? (tool === 'skill' ? offer.withdrawal(args?.name) : undefined);
   });
 
+  const refusalOf = contained(async ({ command, sessionID, arguments: words }) => {
+    const session = await sessions.get(sessionID);
+    const { deny } = await relay('invoked', session, () => ({ name: command }));
+    if (!deny) session.command = `/${command} ${words}`;
+    return deny;
+  });
+
   await child.start();
   return {
     dispose: () => child.stop(),
@@ -142,11 +149,10 @@ export async function start({ client, directory }, readable) {
       if (callID) env.RETRO_AGENT_SHELL = '1';
     }),
 
-    'command.execute.before': contained(async ({ command, sessionID, arguments: words }) => {
-      const session = await sessions.get(sessionID);
-      session.command = `/${command} ${words}`;
-      await relay('invoked', session, () => ({ name: command }));
-    }),
+    'command.execute.before': async (/** @type {any} */ command) => {
+      const refusal = await refusalOf(command);
+      if (refusal) throw new Error(refusal);
+    },
 
     'chat.message': contained(async ({ sessionID }, { message, parts }) => {
       const session = await sessions.get(sessionID);

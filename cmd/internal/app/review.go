@@ -34,13 +34,15 @@ type Proposal struct {
 	Opened time.Time      `json:"opened"`
 	// Removes is true if approving it takes the skill away.
 	Removes bool `json:"removes,omitempty"`
+	// Withheld is true if hosts do not get the live skill of its name.
+	Withheld bool `json:"withheld,omitempty"`
 	// Token changes when the proposal does; an approval that carries it binds to what was shown.
 	Token string `json:"token"`
 }
 
 func proposalOf(v *review.View, p *store.Proposal) Proposal {
 	removes := p.Tree.IsZero() && p.Kind != store.Alias && p.Kind != store.Conflict
-	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Source: p.SourceName(), Scope: p.Scope, Clones: p.Clones, Why: p.Reason(), Opened: time.UnixMilli(p.Opened), Removes: removes, Token: v.Token(p)}
+	return Proposal{Name: p.Name, Kind: p.Kind, Origin: p.Origin, Source: p.SourceName(), Scope: p.Scope, Clones: p.Clones, Why: p.Reason(), Opened: time.UnixMilli(p.Opened), Removes: removes, Withheld: !v.Skill(p.Name).Withheld().IsZero(), Token: v.Token(p)}
 }
 
 // Listing says what the review queue includes.

@@ -14,6 +14,7 @@ import (
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/store"
 )
 
 func (c *cli) reviewCommand() *cobra.Command {
@@ -110,7 +111,7 @@ func (c *cli) queue(listing app.Listing) error {
 				failed = append(failed, c.term("sheet.check", string(result.Name)))
 			}
 		}
-		return []string{p.Name, c.term("sheet.kind", string(p.Kind)), cmp.Or(p.Source, c.term("sheet.origin", string(p.Origin))),
+		return []string{p.Name, c.kindOf(p), cmp.Or(p.Source, c.term("sheet.origin", string(p.Origin))),
 			cmp.Or(strings.Join(failed, c.words.Say("common.comma")), c.words.Say("sheet.pass")), c.words.Tell(p.Why)}
 	})
 }
@@ -120,7 +121,7 @@ func (c *cli) showReview(args []string) error {
 	if err != nil {
 		return err
 	}
-	c.headline = fmt.Sprintf("%s (%s): %s", r.Name, c.term("sheet.kind", string(r.Kind)), text.OneLine(r.Description))
+	c.headline = fmt.Sprintf("%s (%s): %s", r.Name, c.kindOf(r.Proposal), text.OneLine(r.Description))
 	return c.report(r.Review, c.paged(r.Name, func() {
 		c.styled(bold, "%s\n", r.Name)
 		for i, section := range c.layout().Of(r) {
@@ -130,6 +131,14 @@ func (c *cli) showReview(args []string) error {
 			c.lines(section.Lines...)
 		}
 	}))
+}
+
+// kindOf does not call a skill reviewed while its folder says something else.
+func (c *cli) kindOf(p app.Proposal) string {
+	if p.Kind == store.Reviewed && p.Withheld {
+		return c.term("sheet.kind", "withheld")
+	}
+	return c.term("sheet.kind", string(p.Kind))
 }
 
 func (c *cli) layout() sheet.Layout { return sheet.Layout{Words: c.words} }

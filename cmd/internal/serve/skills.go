@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/retro/retro/cmd/internal/app"
+	"github.com/retro/retro/hooks/edits"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
@@ -50,12 +51,13 @@ func catalog(a app.App, loader exported.Loader) (listing, error) {
 	if err != nil {
 		return list, err
 	}
+	held := edits.Sweep(a.Root)
 	all, err := snapshot.ReadCatalog(a.Root)
 	here := project.Of(a.Dir, "")
 	id, loaded := overview.Resolve(here.ID), loader.Loaded(a.Root, exported.Place{Top: here.Dir, Start: a.Dir})
 	for _, sk := range all {
 		isWellFormed := skill.ValidName(sk.Name) && sk.Description != ""
-		if sk.Serves(id) && isWellFormed && loaded[sk.Name] == exported.Absent {
+		if sk.Serves(id) && isWellFormed && loaded[sk.Name] == exported.Absent && edits.Refusal(held, sk.Name).IsZero() {
 			list.Skills = append(list.Skills, snapshot.Skill{Name: sk.Name, Description: sk.Description, Manual: sk.Manual})
 		}
 	}
@@ -69,6 +71,8 @@ func skillText(a app.App, name string) (string, error) {
 		return "", err
 	} else if !slices.ContainsFunc(offered, func(sk snapshot.Skill) bool { return sk.Name == name }) {
 		return "", fmt.Errorf("there is no skill %q", name)
+	} else if why := edits.Refusal(edits.Among(a.Root, name), name); !why.IsZero() {
+		return "", why.Err()
 	}
 	data, err := files.ReadLimited(filepath.Join(a.Root.Skills(), name, skill.MainFile), skill.MaxFileBytes)
 	if err != nil {

@@ -1,4 +1,4 @@
-package export
+package watch
 
 import (
 	"os"

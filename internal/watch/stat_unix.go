@@ -1,6 +1,6 @@
 //go:build unix
 
-package export
+package watch
 
 import (
 	"os"
