@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,12 +22,12 @@ func (d *Doc) Triggers() (trigger.Spec, error) {
 		if misplaced := child(d.header, key); misplaced != nil {
 			return trigger.Spec{}, &Error{misplaced.Line + 1, words.Error("skill.belongs-under-metadata-example", key)}
 		}
-		if misspelt := strings.ReplaceAll(key, "-", "_"); d.metadataNode(misspelt) != nil {
-			return trigger.Spec{}, &Error{d.metadataNode(misspelt).Line + 1, words.Error("skill.spelt-example-retro-when", misspelt, key)}
-		}
 		if n := d.metadataNode(key); n != nil && n.Kind != yaml.ScalarNode {
 			return trigger.Spec{}, &Error{n.Line + 1, words.Error("skill.not-text-several-triggers", key)}
 		}
+	}
+	if err := d.misspeltTriggerKey(); err != nil {
+		return trigger.Spec{}, err
 	}
 	if n := d.metadataNode(trigger.WhenKey); n != nil && d.joinsLines(n) {
 		return trigger.Spec{}, &Error{n.Line + 1, words.Error("skill.yaml-joins-these-lines")}
@@ -134,4 +135,20 @@ func (d *Doc) Triggered(name, file string) (*Triggered, error) {
 // repeatsDescription recognises a note, whose description is the start of its text.
 func repeatsDescription(body, description string) bool {
 	return strings.HasPrefix(text.OneLine(body), strings.TrimSuffix(description, "…"))
+}
+
+// misspeltTriggerKey finds a key that is one slip from a trigger's, and so would silently do nothing.
+func (d *Doc) misspeltTriggerKey() error {
+	keys := []string{trigger.WhenKey, trigger.ThenKey}
+	for _, written := range slices.Sorted(maps.Keys(d.Metadata)) {
+		if slices.Contains(keys, written) {
+			continue
+		}
+		for _, key := range keys {
+			if n := d.metadataNode(written); n != nil && text.Distance(strings.ToLower(written), key) <= 1 {
+				return &Error{n.Line + 1, words.Error("skill.spelt-example-retro-when", written, key)}
+			}
+		}
+	}
+	return nil
 }

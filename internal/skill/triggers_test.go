@@ -34,6 +34,7 @@ func TestABadTriggerIsToldWithItsLine(t *testing.T) {
 		"metadata:\n  retro-when: rn b":                        `line 5: the trigger "rn b"`,
 		"metadata:\n  retro-when: run a\n  retro-then: forbid": `line 6: the action "forbid"`,
 		"metadata:\n  retro-when: [run a]":                     "line 5: retro-when is not text",
+		"metadata:\n  retro-when: run a\n  retro-than: block":  "line 6: retro-than is spelt retro-then",
 		"metadata:\n  retro_when: run a":                       "line 5: retro_when is spelt retro-when",
 		"metadata:\n  retro-when: >\n    run a\n    run b":     "line 5: YAML joins",
 		"metadata:\n  retro-when:\n    run a\n    run b":       "line 6: YAML joins",
