@@ -39,7 +39,7 @@ func (l Local) Covers(path string) bool {
 
 const (
 	toolFiles         = ".git .hg .svn .jj .DS_Store Thumbs.db desktop.ini __pycache__ .pytest_cache .mypy_cache .ruff_cache"
-	dependencyFolders = "node_modules bower_components .venv venv .tox .direnv site-packages Pods .yarn .pnpm-store"
+	dependencyFolders = "node_modules bower_components .venv venv .tox .direnv site-packages Pods .yarn .pnpm-store .terraform"
 	ignoreFile        = ".gitignore"
 	credentialFiles   = ".netrc _netrc .pgpass .dev.vars .flaskenv env.local .git-credentials"
 )
@@ -246,4 +246,35 @@ func (f Folder) LocalByName() (found []Local) {
 		}
 	}
 	return found
+}
+
+// A tool's mark tells its folder from one of the same name, such as "vendor", that a person filled.
+const (
+	toolMarks   = "pyvenv.cfg CACHEDIR.TAG conda-meta/history"
+	vendorMarks = "modules.txt composer/installed.json"
+	// registryFiles set up a package manager, and are where it saves a login.
+	registryFiles = ".npmrc .pypirc"
+)
+
+// localUnlessPublished says whether something stays local that a skill's author may also have chosen to put in git.
+func (l *Listing) localUnlessPublished(file string, mode entryMode) (Local, bool) {
+	isPublished := func(file string) bool {
+		return l.options.Tracked(file) || l.options.IsPublished != nil && l.options.IsPublished(file)
+	}
+	if mode == fileEntry {
+		if pattern.OneOf(path.Base(file), registryFiles) && !isPublished(file) {
+			return Local{file, Private, words.Of("skill.environment-file")}, true
+		}
+		return Local{}, false
+	}
+	marks := toolMarks
+	if path.Base(file) == "vendor" {
+		marks += " " + vendorMarks
+	}
+	for mark := range strings.FieldsSeq(marks) {
+		if mark = path.Join(file, mark); files.Exists(filepath.Join(l.dir, mark)) && !isPublished(mark) {
+			return Local{file, Private, words.Of("skill.holds-dependencies")}, true
+		}
+	}
+	return Local{}, false
 }

@@ -18,6 +18,16 @@ type Mended struct {
 	*Doc
 	Data  []byte
 	Notes []words.Text
+
+	writtenName string
+}
+
+// OwnName is the name as it was written if that is in another script, since different ones may be spelt alike in ASCII.
+func (m *Mended) OwnName() string {
+	if isASCII := len(m.writtenName) == utf8.RuneCountInString(m.writtenName); isASCII {
+		return m.Name
+	}
+	return m.writtenName
 }
 
 // Mend reads a SKILL.md as people really save it. The folder's name stands in for a missing one.
@@ -62,6 +72,7 @@ func mend(saved []byte, nameFor func(written string) string) (*Mended, error) {
 		}
 	}
 	name := nameFor(m.Name)
+	m.writtenName = m.Name
 	if name != m.Name {
 		m.note("skill.named", name)
 		m.SetName(name)

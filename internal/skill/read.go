@@ -140,8 +140,8 @@ func (l *Listing) visit(path string, entry fs.DirEntry) {
 		}
 		return
 	}
-	if entry.IsDir() && files.Exists(filepath.Join(full, "pyvenv.cfg")) {
-		l.Local = append(l.Local, Local{path, Private, words.Of("skill.holds-dependencies")})
+	if local, isLocal := l.localUnlessPublished(path, mode); isLocal {
+		l.Local = append(l.Local, local)
 		return
 	}
 	if entry.IsDir() && l.options.LeaveOut != nil && l.options.LeaveOut(full) {

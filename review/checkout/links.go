@@ -58,7 +58,7 @@ func (r *run) link(name string) {
 // isOriginalOf reports whether Claude Code's folder has the one that a skill was added from, and nothing in it would be lost.
 func (r *run) isOriginalOf(name string) bool {
 	dir, sk := r.abs(linkPath(name)), r.view.Skill(name)
-	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || sk.From != store.FromOf(resolved(filepath.Join(dir, skill.MainFile)), name) {
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() || !wasAddedFrom(sk, dir) {
 		return false
 	}
 	listing, err := skill.List(dir, skill.ListOptions{})
@@ -93,4 +93,11 @@ func (r *run) unlink(name string) {
 		defer removeIfEmpty(filepath.Dir(link), r.top)
 		return os.Remove(link)
 	}, Row{Name: name, Path: linkPath(name), Result: Removed})
+}
+
+func wasAddedFrom(sk *store.Skill, dir string) bool {
+	main := resolved(filepath.Join(dir, skill.MainFile))
+	saved, _ := files.ReadLimited(main, skill.MaxFileBytes)
+	m, err := skill.MendAs(saved, sk.Name)
+	return err == nil && sk.From == store.FromOf(main, m.OwnName())
 }

@@ -404,3 +404,17 @@ func TestAFileThatIsOnlyBehindDoesNotWithholdTheSkill(t *testing.T) {
 		t.Errorf("withheld for %s", why)
 	}
 }
+
+func TestWhatAToolFetchedStaysLocalUnlessTheSkillCameWithIt(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", "One.")
+	s.Add("published", "Two.", "vendor/modules.txt", "# a", ".npmrc", "fund=false")
+	for _, file := range []string{"go/vendor/modules.txt", "go/vendor/a/a.go", ".terraform/x", ".npmrc", "target/CACHEDIR.TAG", "vendor/chart.js"} {
+		s.Write("skills/deploy/"+file, "x\n")
+	}
+	s.Write("skills/published/vendor/b.go", "x\n")
+	s.Skill("")
+	contains(t, "main", tracked(s), "!deploy/go/", "!.terraform", "!deploy/.npmrc", "!target",
+		"deploy/vendor/chart.js", "published/vendor/modules.txt", "published/vendor/b.go", "published/.npmrc")
+}

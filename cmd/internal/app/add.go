@@ -11,6 +11,7 @@ import (
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/words"
+	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/check"
 	"github.com/retro/retro/review/store"
@@ -33,7 +34,8 @@ func (src source) files() (folder skill.Folder, leftOut []skill.Local, err error
 		return skill.Folder{filepath.Base(src.main): {Data: data}}, nil, err
 	}
 	isOtherSkill := func(sub string) bool { return skill.MainFileIn(sub) != "" }
-	listing, err := skill.List(filepath.Dir(src.main), skill.ListOptions{InCheckout: true, Excludes: src.excludes, LeaveOut: isOtherSkill})
+	dir := filepath.Dir(src.main)
+	listing, err := skill.List(dir, skill.ListOptions{InCheckout: true, IsPublished: repo.TrackedIn(dir), Excludes: src.excludes, LeaveOut: isOtherSkill})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -91,7 +93,7 @@ func (src source) mend(folder skill.Folder, leftOut []skill.Local) (found, error
 		m.Notes = append(m.Notes, words.Of("app.took-name-from-front", m.Name, fallback))
 	}
 	real, _ := filepath.EvalSymlinks(src.main)
-	submission := review.Submission{Target: review.Target{Name: m.Name}, From: store.FromOf(real, m.Name), Folder: folder}
+	submission := review.Submission{Target: review.Target{Name: m.Name}, From: store.FromOf(real, m.OwnName()), Folder: folder}
 	return found{review.Arrival{Submission: submission, Place: skill.Whereabouts(filepath.ToSlash(filepath.Dir(src.main)), m.Name)}, m.Notes, leftOut}, nil
 }
 
