@@ -24,7 +24,7 @@ const (
 
 // Host is Claude Code.
 var Host = host.Host{
-	Name: name, Title: title, ShortTitle: title, Dir: dir,
+	Name: name, Title: title, ShortTitle: title, Dir: dir, ProgramDirs: programDirs,
 	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true, StartingEnv: startingEnv,
 	Marks: []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"}, Unattended: `(?:.*\s)?(?:-p|--print)\b`,
 	Loader: exported.Loader{SkillsDir: exported.LinksDir, Pages: pages},

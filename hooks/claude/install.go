@@ -42,7 +42,7 @@ func plan(p *setup.Plan) error {
 		if err := planSettings(p, h, inUse); err != nil {
 			return err
 		}
-		if err := p.AddLearnSkill(h.SkillsDir(), nil); err != nil {
+		if err := p.AddLearnSkill(h.SkillsDir()); err != nil {
 			return err
 		}
 		return planServer(p, stateFile(h))

@@ -76,6 +76,9 @@ func (v version) events() (known, unknown []string) {
 	return known, unknown
 }
 
+// programDirs are where Claude Code's installers and editors' extensions put it.
+var programDirs = []string{".local/bin", ".claude/local", ".*/extensions/anthropic.claude-code-*/resources/native-binary"}
+
 // versionOfProgram asks the program on PATH, or else where its own installers put it.
 func versionOfProgram() version {
 	for _, program := range []string{name, home.Expand("~/.local/bin/claude"), filepath.Join(dir(), "local", "claude")} {

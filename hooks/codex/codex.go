@@ -34,7 +34,10 @@ var Host = host.Host{
 	},
 	OneShot: oneShot, Plan: plan,
 	Outdated: func(home.Root) bool { return setup.MissesTriggers(hooksFile(setup.Home{Dir: dir()}), name) },
-	Skills:   host.Skills{Dirs: func() []string { return []string{skillsDir(), host.SharedSkillsDir()} }, Deep: true, OffersManual: offersManual},
+	Skills: host.Skills{
+		Dirs: func() []string { return []string{skillsDir(), host.SharedSkillsDir()} },
+		Deep: true, OffersManual: offersManual, ManualFiles: userInvokedOnly,
+	},
 	// Not ~/.agents/skills, which DSH reads too.
 	SkillsDir: skillsDir,
 }

@@ -47,7 +47,7 @@ func plan(p *setup.Plan) error {
 		if err := planHooks(p, h); err != nil {
 			return err
 		}
-		if err := p.AddLearnSkill(h.SkillsDir(), userInvokedOnly); err != nil {
+		if err := p.AddLearnSkill(h.SkillsDir()); err != nil {
 			return err
 		}
 		return p.EditText(configFile(h), func(content string) (string, error) { return withServer(p, configFile(h), content) })

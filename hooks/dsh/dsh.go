@@ -29,8 +29,8 @@ var Host = host.Host{
 		Current: newestGenerations,
 		Format:  host.Format{Recognises: recognises, Reader: newReader},
 	},
-	Skills:  host.Skills{Dirs: func() []string { return []string{filepath.Join(dir(), "skills"), host.SharedSkillsDir()} }},
-	OneShot: oneShot, Plan: plan, Diagnose: diagnose, Outdated: plugin.Outdated,
+	Skills:  host.Skills{Dirs: func() []string { return []string{filepath.Join(dir(), "skills"), host.SharedSkillsDir()} }, ListsOnce: true},
+	OneShot: oneShot, Plan: plan, HasProfiles: true, Diagnose: diagnose, Outdated: plugin.Outdated,
 }
 
 func pages(exported.Place) []string { return []string{exported.AgentsPage, exported.ClaudePage} }

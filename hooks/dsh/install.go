@@ -121,7 +121,7 @@ func plan(p *setup.Plan) error {
 	return addLearnSkill(p) // last, since it needs no restart
 }
 
-func addLearnSkill(p *setup.Plan) error { return p.AddLearnSkill(filepath.Join(dir(), "skills"), nil) }
+func addLearnSkill(p *setup.Plan) error { return p.AddLearnSkill(filepath.Join(dir(), "skills")) }
 
 func planRemoval(p *setup.Plan, profiles []profile, folder string) {
 	for _, profile := range profiles {

@@ -19,6 +19,8 @@ type Host struct {
 	Title, ShortTitle string
 	// Dir returns its own folder.
 	Dir func() string
+	// ProgramDirs are patterns for the folders, below the home folder, in which its installers put its program. They may not be on PATH.
+	ProgramDirs []string
 
 	Channel Channel
 	// Decode translates a message. It fails only for one that the host never sends.
@@ -46,6 +48,8 @@ type Host struct {
 
 	// Plan works out what connecting or disconnecting it would change.
 	Plan func(*setup.Plan) error
+	// HasProfiles is true if it takes Plan.Profiles, which are profiles within one home.
+	HasProfiles bool
 	// Skills is where it looks for the user's own skills.
 	Skills Skills
 	// SkillsDir, if set, returns the folder into which machine-wide skills are linked.
@@ -61,8 +65,16 @@ type Skills struct {
 	Dirs func() []string
 	// Deep is true if it also looks into their subfolders.
 	Deep bool
+	// Borrows, if set, returns other hosts' folders that it reads as well.
+	Borrows func() []string
+	// ListsOnce is true if it keeps one of several skills that have the same name.
+	ListsOnce bool
 	// OffersManual, if set, reports whether it would offer the skill in a folder to the model despite disable-model-invocation.
 	OffersManual func(skillDir string) bool
+	// ManualFiles, if set, are the files with which a skill keeps it from that.
+	ManualFiles map[string]string
+	// PluginHidesManual is true if retro's plugin keeps it from that, wherever the skill lies.
+	PluginHidesManual bool
 }
 
 // SharedSkillsDir is the folder that several hosts read besides their own.

@@ -46,7 +46,7 @@ func plan(p *setup.Plan) error {
 func planHome(p *setup.Plan, h setup.Home) error {
 	path := filepath.Join(h.Path("plugins"), "retro.js")
 	if !p.IsFirstVisit(path) {
-		return p.AddLearnSkill(h.SkillsDir(), nil)
+		return p.AddLearnSkill(h.SkillsDir())
 	}
 	existing, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -64,5 +64,5 @@ func planHome(p *setup.Plan, h setup.Home) error {
 	default:
 		p.WriteOwn(path, loader(plugin.Folder(p.Root), p.Readable))
 	}
-	return p.AddLearnSkill(h.SkillsDir(), nil)
+	return p.AddLearnSkill(h.SkillsDir())
 }

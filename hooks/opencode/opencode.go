@@ -29,8 +29,13 @@ var Host = host.Host{
 		Archive: &host.Archive{List: listSessions, Export: exportSessions},
 		Format:  host.Format{IsDocument: isExport, Recognises: recognises, Reader: newReader},
 	},
-	// It also reads the folders of Claude Code and other agents, but lists each name once, so those are left to them.
-	Skills:  host.Skills{Dirs: func() []string { return []string{skillsDir()} }, Deep: true},
+	ProgramDirs: []string{".opencode/bin"},
+	Skills: host.Skills{
+		Dirs:    func() []string { return []string{skillsDir()} },
+		Borrows: func() []string { return []string{home.Expand("~/.claude/skills"), host.SharedSkillsDir()} },
+		Deep:    true, ListsOnce: true,
+		OffersManual: func(string) bool { return true }, PluginHidesManual: true,
+	},
 	OneShot: oneShot, Plan: plan, Outdated: plugin.Outdated,
 }
 

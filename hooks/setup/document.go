@@ -89,7 +89,9 @@ func (d *Document) container(path []string, want shape) *hujson.Value {
 	}
 	v := d.find(path)
 	if v != nil && v.Value.Kind() != want.kind {
-		d.err = words.Error("setup.not", pointer(path), words.Of(want.noun))
+		if d.err = words.Error("setup.not", pointer(path), words.Of(want.noun)); len(path) == 0 {
+			d.err = words.Error("setup.not-at-top", words.Of(want.noun))
+		}
 		return nil
 	}
 	return v

@@ -51,6 +51,7 @@ func (p *Plan) EachHome(variable, usual string, plan func(*Plan, Home) error) er
 
 // EachHomeWith is EachHome for a host that finds the home in use in its own way.
 func (p *Plan) EachHomeWith(current Home, plan func(*Plan, Home) error) error {
+	p.InUse = current
 	homes := slices.Clone(p.Homes)
 	if len(homes) == 0 || p.Reach != Connected && !slices.Contains(homes, current) {
 		homes = append(homes, current)

@@ -43,8 +43,8 @@ func isVacant(folder string) bool {
 	return info.IsDir() && err == nil && len(entries) == 0
 }
 
-// AddLearnSkill plans retro-learn in a host's skill folder, or its removal. hostsFiles go beside SKILL.md.
-func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) error {
+// AddLearnSkill plans retro-learn in a host's skill folder, or its removal.
+func (p *Plan) AddLearnSkill(skillsDir string) error {
 	if !p.IsFirstVisit(skillsDir) {
 		return nil
 	}
@@ -52,24 +52,25 @@ func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) err
 	main := filepath.Join(folder, skill.MainFile)
 	isOurs := hasIntactSeal(main)
 	if p.Remove {
-		if isOurs {
-			p.removeLearnSkill(folder, hostsFiles)
+		if slices.ContainsFunc(p.OthersSkillsDirs, func(dir string) bool { return files.Same(dir, skillsDir) }) {
+			return nil
+		} else if isOurs {
+			p.removeLearnSkill(folder)
 		}
+		p.MayCreate(skillsDir)
 		return nil
 	}
 	p.OfferedLearnSkill = true
-	if p.IsOfferedToModels != nil && p.IsOfferedToModels(skillsDir) {
-		why := words.Of("setup.another-agent-reads-would", skillsDir, LearnSkill)
+	p.MayCreate(skillsDir)
+	if p.WhoWouldOffer != nil && p.WhoWouldOffer(skillsDir) != "" {
+		why := words.Of("setup.another-agent-reads-would", p.WhoWouldOffer(skillsDir), skillsDir, LearnSkill)
 		if p.Advise(words.Of("setup.left-out", why)); isOurs {
 			content, err := os.ReadFile(main)
 			p.Changes = append(p.Changes, Change{Path: main, Before: content, WhollyOurs: true, Reason: why})
-			p.removeLearnSkill(folder, hostsFiles)
+			p.removeLearnSkill(folder)
 			return err
 		}
 		return nil
-	}
-	if p.startRecord(); !files.IsThere(skillsDir) {
-		p.Originals.noteCreated(skillsDir)
 	}
 	isInStore := files.Exists(filepath.Join(p.Root.Skills(), LearnSkill))
 	if !isOurs && (isInStore || !isVacant(folder)) {
@@ -81,32 +82,25 @@ func (p *Plan) AddLearnSkill(skillsDir string, hostsFiles map[string]string) err
 		return err
 	}
 	p.WriteOwn(main, sealed(content)) // first, since it shows whose the folder is
-	for _, name := range slices.Sorted(maps.Keys(hostsFiles)) {
+	for _, name := range slices.Sorted(maps.Keys(p.LearnFiles)) {
 		if path := filepath.Join(folder, name); !files.Exists(path) {
-			p.WriteOwn(path, []byte(hostsFiles[name]))
+			p.WriteOwn(path, []byte(p.LearnFiles[name]))
 		}
 	}
 	return nil
 }
 
 // removeLearnSkill leaves whatever the user has changed or added.
-func (p *Plan) removeLearnSkill(folder string, hostsFiles map[string]string) {
-	for name, content := range hostsFiles {
+func (p *Plan) removeLearnSkill(folder string) {
+	for name, content := range p.LearnFiles {
 		path := filepath.Join(folder, name)
 		if now, _ := os.ReadFile(path); string(now) == content {
 			p.OwnFiles = append(p.OwnFiles, path)
 			p.OwnIfEmpty = append(p.OwnIfEmpty, filepath.Dir(path))
 		}
 	}
-	skillsDir := filepath.Dir(folder)
-	if p.Remove && slices.ContainsFunc(p.OthersSkillsDirs, func(dir string) bool { return files.Same(dir, skillsDir) }) {
-		return
-	}
 	p.OwnFiles = append(p.OwnFiles, filepath.Join(folder, skill.MainFile))
 	p.OwnIfEmpty = append(p.OwnIfEmpty, folder)
-	if p.Remove && p.Originals.wasCreated(skillsDir) { // another host's folder may be a link to one that was there
-		p.OwnIfEmpty = append(p.OwnIfEmpty, skillsDir)
-	}
 }
 
 // RemoveOwn deletes what a plan leaves until nothing uses it.

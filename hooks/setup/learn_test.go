@@ -33,8 +33,8 @@ func (f skillFolder) must(err error) {
 }
 
 func (f skillFolder) carryOut(lang text.Lang, remove bool) *Plan {
-	p := &Plan{Root: f.root, Lang: lang, Remove: remove, Connection: Connection{Originals: f.originals}}
-	f.must(p.AddLearnSkill(f.dir, map[string]string{"agents/host.yaml": "hidden\n"}))
+	p := &Plan{Root: f.root, Lang: lang, Remove: remove, LearnFiles: map[string]string{"agents/host.yaml": "hidden\n"}, Connection: Connection{Originals: f.originals}}
+	f.must(p.AddLearnSkill(f.dir))
 	for _, change := range p.Changes {
 		f.must(change.Apply())
 	}

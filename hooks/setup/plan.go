@@ -26,9 +26,14 @@ type Plan struct {
 	Readable []string // folders that the agent must be able to read without a prompt
 	// OthersSkillsDirs are the folders of the hosts that stay connected after a removal.
 	OthersSkillsDirs []string
-	// IsOfferedToModels, if set, reports whether some agent would offer a manual skill in that folder to its model.
-	IsOfferedToModels func(skillsDir string) bool
+	// WhoWouldOffer, if set, names an agent that would offer retro-learn to its model if it lay in that folder, or none.
+	WhoWouldOffer func(skillsDir string) (title string)
+	// LearnFiles go beside the SKILL.md of retro-learn in every folder, since any may be read by the host that needs them.
+	LearnFiles map[string]string
 	Connection
+
+	// InUse is the home that the host would start in now, if it has homes.
+	InUse Home
 
 	Changes []Change
 	Steps   []Step
@@ -138,6 +143,18 @@ func (p *Plan) Args(args ...string) []string { return append(args, "--root", str
 func (p *Plan) WriteOwn(path string, content []byte) {
 	if old, _ := os.ReadFile(path); !bytes.Equal(old, content) {
 		p.Changes = append(p.Changes, Change{Path: path, Before: old, After: content, WhollyOurs: true})
+	}
+}
+
+// MayCreate is for folders that connecting can make, the innermost first. A removal takes away those that it made, if they are empty.
+func (p *Plan) MayCreate(dirs ...string) {
+	p.startRecord()
+	for _, dir := range dirs {
+		if p.Remove && p.Originals.wasCreated(dir) { // another host's folder may be a link to one that was there
+			p.OwnIfEmpty = append(p.OwnIfEmpty, dir)
+		} else if !p.Remove && !files.IsThere(dir) {
+			p.Originals.noteCreated(dir)
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/words"
 )
@@ -37,18 +38,18 @@ func (d *doctor) hosts(skills []hostskills.Skill) {
 		d.say("hosts", Problem, "", "common.whole", err)
 	}
 	m, _ := hostskills.Look(d.Root) // its faults are reported with the adopted skills
-	last := hooks.LastEvents(d.Root)
+	last, layout := hooks.LastEvents(d.Root), m.Lay(skills)
 	for _, h := range hostskills.Targets() {
 		switch connection := connections[h.Name]; {
 		case h != hostskills.Agents && connection == nil:
 			d.unconnected(h, optional(last[h.Name]))
 		case h != hostskills.Agents:
-			d.connected(h, connection, optional(last[h.Name]))
-		case connection == nil && present(h):
+			d.connected(m, h, optional(last[h.Name]))
+		case connection == nil && hostskills.IsHere(h):
 			d.say(h.Name, Notice, installCommand(h), "app.not-connected-no-skills", strings.Join(hostskills.AgentsHere(), ", "))
 		}
 		for _, dir := range connections[h.Name].SkillsDirs() {
-			d.links(h, m, dir, skills)
+			d.links(h, dir, layout.Wanted[m.At(dir)], layout.Omitted[m.At(dir)])
 		}
 	}
 }
@@ -63,7 +64,7 @@ func (d *doctor) unconnected(h *host.Host, last *time.Time) {
 	switch {
 	case !health.ConnectedBy.IsZero():
 		d.say(h.Name, Sound, "", "app.connected-last-event", health.ConnectedBy, Ago(last))
-	case present(h):
+	case hostskills.IsHere(h):
 		d.say(h.Name, Notice, installCommand(h), "app.here-but-not-connected", h.Title, Ago(last))
 	default:
 		d.say(h.Name, Notice, "", "app.not-found-not-connected", h.Title)
@@ -71,10 +72,11 @@ func (d *doctor) unconnected(h *host.Host, last *time.Time) {
 }
 
 // connected plans to install again. Whatever that would change is amiss.
-func (d *doctor) connected(h *host.Host, connection *setup.Connection, last *time.Time) {
-	plan, err := d.plan(h, connection, &setup.Plan{Reach: setup.Connected, Connection: setup.Connection{Profiles: connection.Profiles}})
+func (d *doctor) connected(m *hostskills.Machine, h *host.Host, last *time.Time) {
+	connection := m.Connections[h.Name]
+	plan, err := d.plan(m, h, &setup.Plan{Reach: setup.Connected, Connection: setup.Connection{Profiles: connection.Profiles}})
 	if err != nil {
-		d.say(h.Name, Problem, installCommand(h), "common.whole", firstLine(err))
+		d.say(h.Name, Problem, "", "hostskills.mend-by-hand", firstLine(err)) // an install would refuse for the same reason
 		return
 	}
 	fault := faultIn(plan, connection)
@@ -93,7 +95,8 @@ func (d *doctor) connected(h *host.Host, connection *setup.Connection, last *tim
 			d.say(h.Name, Notice, installCommand(h), "common.whole", change.Reason)
 		}
 	}
-	if isInUse := func(home setup.Home) bool { return home.Dir == h.Dir() }; len(connection.Homes) > 0 && !slices.ContainsFunc(connection.Homes, isInUse) {
+	isConnectedHere := slices.ContainsFunc(connection.Homes, func(home setup.Home) bool { return home.Dir == h.Dir() })
+	if isUsed := plan.InUse.Named || files.Exists(plan.InUse.Dir); isUsed && len(connection.Homes) > 0 && !isConnectedHere {
 		d.say(h.Name, Notice, installCommand(h), "app.not-connected", h.Title, h.Dir())
 	}
 }
@@ -136,18 +139,14 @@ func (d *doctor) events(h *host.Host, plan *setup.Plan, last *time.Time) {
 	}
 }
 
-func (d *doctor) links(h *host.Host, m *hostskills.Machine, dir string, skills []hostskills.Skill) {
-	wanted := m.WantedIn(dir, skills)
+func (d *doctor) links(h *host.Host, dir string, wanted []string, omitted []hostskills.Omission) {
 	links := setup.CheckLinks(d.Root, dir, wanted)
-	for _, name := range links.Foreign {
-		d.say(h.Name, Notice, "", "app.not-retro-left-alone", filepath.Join(dir, name))
-	}
-	if kept := m.KeptFrom(dir, skills); len(kept) > 0 {
-		d.say(h.Name, Notice, "", "common.whole", keptAway(dir, kept))
+	for _, line := range hostskills.Explain(dir, omitted) {
+		d.say(h.Name, Notice, "", "common.whole", line)
 	}
 	if wrong := slices.Concat(links.Missing, links.Stale); len(wrong) > 0 {
 		d.say(h.Name, Problem, fixCommand, "app.out-date", dir, strings.Join(first(wrong, 5), ", "))
 	} else {
-		d.say(h.Name, Sound, "", "app.in", words.Count(len(wanted)-len(links.Foreign), "machine-wide skill"), dir)
+		d.say(h.Name, Sound, "", "app.in", words.Count(len(wanted), "machine-wide skill"), dir)
 	}
 }

@@ -3,8 +3,6 @@ package app
 import (
 	"cmp"
 	"errors"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -23,24 +21,13 @@ import (
 )
 
 // HostNames lists the hosts that retro can connect.
-func HostNames() (names []string) {
-	for _, h := range hostskills.Targets() {
+func HostNames() []string { return namesOf(hostskills.Targets()) }
+
+func namesOf(hosts []*host.Host) (names []string) {
+	for _, h := range hosts {
 		names = append(names, h.Name)
 	}
 	return names
-}
-
-// present reports whether a host's program or its own files are on this machine.
-func present(h *host.Host) bool {
-	if h == hostskills.Agents {
-		return len(hostskills.AgentsHere()) > 0
-	}
-	if _, err := exec.LookPath(h.Name); err == nil {
-		return true
-	}
-	// retro's own folder lies in DSH's by default, and proves nothing.
-	entries, err := os.ReadDir(h.Dir())
-	return err == nil && (len(entries) != 1 || entries[0].Name() != "retro")
 }
 
 // Install says which hosts to connect or disconnect.
@@ -62,13 +49,15 @@ type Installed struct {
 	ByHand []words.Text `json:"byHand"`
 	// Blocked is true if the advice names something of the user's that keeps retro from working.
 	Blocked bool `json:"blocked,omitempty"`
+	// Switches is true if the host was connected and is no longer, or the other way round. That may change none of its files.
+	Switches bool `json:"-"`
 }
 
-// plan fills in p with one host's changes. old is nil for a host that is not connected.
-func (a App) plan(h *host.Host, old *setup.Connection, p *setup.Plan) (*setup.Plan, error) {
+// plan fills in p with one host's changes.
+func (a App) plan(m *hostskills.Machine, h *host.Host, p *setup.Plan) (*setup.Plan, error) {
 	p.Root, p.Windows, p.Readable = a.Root, runtime.GOOS == "windows", []string{a.Root.Checklists()}
-	p.IsOfferedToModels = hostskills.IsReadByOtherAgents
-	if profiles := p.Profiles; old != nil {
+	p.WhoWouldOffer, p.LearnFiles = m.WhoWouldOfferLearnSkill, hostskills.LearnFiles()
+	if old, profiles := m.Connections[h.Name], p.Profiles; old != nil {
 		p.Connection = old.Clone()
 		p.Profiles = profiles
 	}
@@ -109,7 +98,7 @@ func skillsDirsOfOthers(hosts []*host.Host, connections setup.Connections) (dirs
 	return dirs
 }
 
-// Install connects or disconnects hosts. Every file is parsed before any is written.
+// Install connects or disconnects hosts.
 func (a App) Install(in Install) ([]Installed, error) {
 	for _, name := range in.Hosts {
 		if !slices.Contains(HostNames(), name) {
@@ -130,35 +119,91 @@ func (a App) Install(in Install) ([]Installed, error) {
 			return nil, words.Error("app.found-none-name-one", titles, strings.Join(HostNames(), "|"))
 		}
 	}
-	plans := make([]*setup.Plan, len(hosts))
-	for i, h := range hosts {
-		p := &setup.Plan{Remove: in.Remove, OthersSkillsDirs: skillsDirsOfOthers(hosts, connections)}
-		if p.Profiles = in.Profiles; len(in.Hosts) == 0 {
-			p.Reach = setup.Every
+	if len(in.Profiles) > 0 && !slices.ContainsFunc(hosts, func(h *host.Host) bool { return h.HasProfiles }) {
+		return nil, words.Error("hostskills.profile-is-not-for", strings.Join(namesOf(hosts), ", "))
+	}
+	if in.Remove {
+		return a.disconnectAll(in, hosts)
+	}
+	return a.connectAll(in, hosts)
+}
+
+func (a App) planInstall(m *hostskills.Machine, in Install, h *host.Host, together []*host.Host) (*setup.Plan, Installed, error) {
+	p := &setup.Plan{Remove: in.Remove, OthersSkillsDirs: skillsDirsOfOthers(together, m.Connections)}
+	if len(in.Hosts) == 0 {
+		p.Reach = setup.Every
+	}
+	if h.HasProfiles {
+		p.Profiles = in.Profiles
+	}
+	if _, err := a.plan(m, h, p); err != nil {
+		return nil, Installed{}, err
+	}
+	result := describe(h, p)
+	if wasConnected := m.Connections[h.Name] != nil; h == hostskills.Agents { // links are all that it has
+		result.Switches = in.Remove == wasConnected
+	}
+	if in.DryRun {
+		if result.preview(p); result.Switches {
+			result.Changed = append(result.Changed, p.SkillsDir)
 		}
-		if plans[i], err = a.plan(h, connections[h.Name], p); err != nil {
+	}
+	return p, result, nil
+}
+
+// connectAll parses every file before it writes any. It links last, because each host has a say in the others' folders.
+func (a App) connectAll(in Install, hosts []*host.Host) (results []Installed, err error) {
+	m, _ := hostskills.Look(a.Root) // doctor reports a ledger that is spoilt
+	m.Connecting = hosts
+	plans := make([]*setup.Plan, len(hosts))
+	results = make([]Installed, len(hosts))
+	for i, h := range hosts {
+		if plans[i], results[i], err = a.planInstall(m, in, h, hosts); err != nil {
 			return nil, err
 		}
 	}
-	results := []Installed{}
+	if in.DryRun {
+		return results, nil
+	}
 	for i, h := range hosts {
-		result := describe(h, plans[i])
-		if in.DryRun {
-			result.preview(plans[i])
-			if h == hostskills.Agents && in.Remove == (connections[h.Name] != nil) { // links are all that it has
-				result.Changed = append(result.Changed, plans[i].SkillsDir)
-			}
-		} else {
-			err = a.carryOut(h, plans[i], connections, &result)
-		}
-		if results = append(results, result); err != nil {
+		if err = a.carryOut(h, plans[i], m.Connections, &results[i]); err != nil {
+			results = results[:i+1]
 			break
 		}
 	}
-	if in.Remove && err == nil {
-		err = a.putBack(in, results)
+	return results, errors.Join(err, a.link(results))
+}
+
+// disconnectAll goes on past a host that it cannot disconnect.
+func (a App) disconnectAll(in Install, hosts []*host.Host) (results []Installed, failed error) {
+	results = []Installed{}
+	m, _ := hostskills.Look(a.Root) // doctor reports a ledger that is spoilt
+	hosts = slices.DeleteFunc(hosts, func(h *host.Host) bool {
+		_, _, err := a.planInstall(m, in, h, nil)
+		failed = errors.Join(failed, err)
+		return err != nil
+	})
+	if len(hosts) == 0 && failed != nil {
+		return nil, failed
 	}
-	return results, err
+	plans := make([]*setup.Plan, len(hosts))
+	for i, h := range hosts {
+		p, result, err := a.planInstall(m, in, h, hosts)
+		if err != nil {
+			return nil, err
+		}
+		plans[i], results = p, append(results, result)
+	}
+	if !in.DryRun {
+		for i, h := range hosts {
+			failed = errors.Join(failed, a.carryOut(h, plans[i], m.Connections, &results[i]))
+		}
+		failed = errors.Join(failed, a.settleLearnSkill(results))
+	}
+	if failed != nil {
+		in.Hosts = namesOf(hosts)
+	}
+	return results, errors.Join(failed, a.putBack(in, results))
 }
 
 // chooseHosts returns the named hosts or, with no names, those that are connected or on this machine.
@@ -168,7 +213,7 @@ func (a App) chooseHosts(in Install, connections setup.Connections) (chosen []*h
 		if len(in.Hosts) == 0 {
 			// Links outlast a deleted store, and with it the record.
 			hasLinks := in.Remove && h.SkillsDir != nil && len(setup.CheckLinks(a.Root, h.SkillsDir(), nil).Stale) > 0
-			wanted = connections[h.Name] != nil || present(h) || hasLinks
+			wanted = connections[h.Name] != nil || hostskills.IsHere(h) || hasLinks
 		}
 		if wanted {
 			chosen = append(chosen, h)
@@ -239,7 +284,7 @@ func (a App) carryOut(h *host.Host, p *setup.Plan, connections setup.Connections
 	if p.Remove {
 		return a.disconnect(h, p, connections, result)
 	}
-	return errors.Join(p.RemoveOwn(), a.link(p.SkillsDirs(), result))
+	return p.RemoveOwn()
 }
 
 func (a App) disconnect(h *host.Host, p *setup.Plan, connections setup.Connections, result *Installed) error {

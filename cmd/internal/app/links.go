@@ -2,13 +2,14 @@ package app
 
 import (
 	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/retro/retro/cmd/internal/hostskills"
+	"github.com/retro/retro/hooks"
+	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/skillgen"
@@ -35,32 +36,48 @@ func skillsToLink(v *review.View) (skills []hostskills.Skill) {
 	return skills
 }
 
-// link fills the folders of a host that has just been connected.
-func (a App) link(dirs []string, result *Installed) error {
-	skills, err := write(a, func(tx *review.Tx) ([]hostskills.Skill, error) { return skillsToLink(tx.View), nil })
-	if err != nil {
-		return err
-	}
+// link fills the folders of the connected hosts, and adds to the results of those that have just been connected.
+func (a App) link(results []Installed) error {
 	m, _ := hostskills.Look(a.Root) // doctor reports a record that is spoilt
+	err := a.settleLearnSkill(results)
+	skills, opening := write(a, func(tx *review.Tx) ([]hostskills.Skill, error) { return skillsToLink(tx.View), nil })
+	if opening != nil {
+		return errors.Join(err, opening)
+	}
 	all := m.Link(skills)
-	for _, dir := range dirs {
-		linked := all[m.At(dir)]
-		for _, name := range linked.Foreign {
-			result.Advice = append(result.Advice, words.Of("app.not-retro-left-alone-skill", filepath.Join(dir, name)))
+	for i := range results {
+		for _, dir := range m.Connections[results[i].Host].SkillsDirs() {
+			linked := all[m.At(dir)]
+			results[i].Advice = append(results[i].Advice, hostskills.Explain(dir, linked.Omitted)...)
+			if len(linked.Missing) > 0 {
+				results[i].Changed = append(results[i].Changed, dir)
+			}
+			err = errors.Join(err, linked.Err)
 		}
-		if kept := m.KeptFrom(dir, skills); len(kept) > 0 {
-			result.Advice = append(result.Advice, keptAway(dir, kept))
-		}
-		if len(linked.Missing) > 0 {
-			result.Changed = append(result.Changed, dir)
-		}
-		err = errors.Join(err, linked.Err)
 	}
 	return err
 }
 
-func keptAway(dir string, names []string) words.Text {
-	return words.Of("app.manual-skills-not-linked", dir, strings.Join(first(names, 5), ", "))
+// settleLearnSkill adds or withdraws retro-learn for the hosts that have no result, since those that do may read their folders.
+func (a App) settleLearnSkill(results []Installed) (err error) {
+	m, _ := hostskills.Look(a.Root)
+	set, _ := settings.Load(a.Root) // doctor reports them
+	p := &setup.Plan{Root: a.Root, Lang: set.Lang(), WhoWouldOffer: m.WhoWouldOfferLearnSkill, LearnFiles: hostskills.LearnFiles()}
+	for _, h := range hooks.Hosts {
+		c := m.Connections[h.Name]
+		if c == nil || !c.OfferedLearnSkill || slices.ContainsFunc(results, func(r Installed) bool { return r.Host == h.Name }) {
+			continue
+		}
+		for _, dir := range c.SkillsDirs() {
+			err = errors.Join(err, p.AddLearnSkill(dir))
+		}
+	}
+	for _, change := range p.Changes {
+		if err = errors.Join(err, change.Apply()); !change.Reason.IsZero() {
+			a.notify("setup.left-out", change.Reason)
+		}
+	}
+	return errors.Join(err, p.RemoveOwn())
 }
 
 // unlink clears the folders that m's hosts have left, and gives the others what they found there.
@@ -72,6 +89,10 @@ func (a App) unlink(m *hostskills.Machine, left []string, result *Installed) (er
 		}
 	}
 	all := m.Link(skills, left...)
+	for _, f := range m.Folders { // without retro's plugin, the host may offer what lies in another's folder
+		isNotWithdrawn := func(o hostskills.Omission) bool { return !slices.Contains(all[f].Stale, o.Skill) }
+		result.Advice = append(result.Advice, hostskills.Explain(f.Spellings[0], slices.DeleteFunc(all[f].Omitted, isNotWithdrawn))...)
+	}
 	for _, dir := range left {
 		linked := all[m.At(dir)]
 		if len(linked.Stale) > 0 && !slices.Contains(result.Changed, dir) {

@@ -127,7 +127,7 @@ func (c *cli) installCommand(in app.Install) *cobra.Command {
 
 func (c *cli) installed(results []app.Installed, in app.Install) {
 	for _, r := range results {
-		state := cmp.Or(mark(len(r.ByHand) > 0, c.words.Say("cli.needs-steps-hand")), mark(r.Blocked && !in.DryRun, c.words.Say("cli.not-working-yet")), mark(len(r.Changed) == 0, c.words.Say("cli.nothing-change")), mark(in.DryRun, c.words.Say("cli.would-change")), mark(in.Remove, c.words.Say("cli.disconnected")), c.words.Say("cli.connected"))
+		state := cmp.Or(mark(len(r.ByHand) > 0, c.words.Say("cli.needs-steps-hand")), mark(r.Blocked && !in.DryRun, c.words.Say("cli.not-working-yet")), mark(len(r.Changed) == 0 && !r.Switches, c.words.Say("cli.nothing-change")), mark(in.DryRun, c.words.Say("cli.would-change")), mark(in.Remove, c.words.Say("cli.disconnected")), c.words.Say("cli.connected"))
 		c.styled(bold, "%s\n", words.Labelled(r.Title, state))
 		for _, changed := range r.Changed {
 			c.printf("  %s\n", changed)

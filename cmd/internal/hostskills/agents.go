@@ -1,6 +1,8 @@
 package hostskills
 
 import (
+	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -10,19 +12,23 @@ import (
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
-	"github.com/retro/retro/internal/skill"
 )
 
 // Agents stands for the agents that read the shared folder of skills. They send no events, so it is none of hooks.Hosts.
 var Agents = &host.Host{
 	Name: "agents", Title: "Other agents",
 	Dir:       func() string { return filepath.Dir(host.SharedSkillsDir()) },
-	Plan:      func(*setup.Plan) error { return nil },
+	Plan:      planSharedFolder,
 	SkillsDir: host.SharedSkillsDir,
 	Skills: host.Skills{
 		Dirs:         func() []string { return []string{host.SharedSkillsDir()} },
 		OffersManual: func(string) bool { return true }, // as Gemini CLI does
 	},
+}
+
+func planSharedFolder(p *setup.Plan) error {
+	p.MayCreate(host.SharedSkillsDir(), filepath.Dir(host.SharedSkillsDir()))
+	return nil
 }
 
 // Targets lists all that "retro install" can connect.
@@ -62,25 +68,23 @@ func AgentsHere() (titles []string) {
 	return titles
 }
 
-// IsReadByOtherAgents reports whether one of them finds the skills in dir, under whichever name.
-func IsReadByOtherAgents(dir string) bool {
-	return slices.ContainsFunc(agentsHere(), func(a otherAgent) bool {
-		return files.LeadToSame(dir, a.skillsDir()) || files.LeadToSame(dir, host.SharedSkillsDir())
-	})
+// IsHere reports whether a host's program or its own files are on this machine.
+func IsHere(h *host.Host) bool {
+	if h == Agents {
+		return len(agentsHere()) > 0
+	} else if len(h.FindPrograms()) > 0 {
+		return true
+	}
+	// retro's own folder lies in DSH's by default, and proves nothing.
+	entries, err := os.ReadDir(h.Dir())
+	return err == nil && (len(entries) != 1 || entries[0].Name() != "retro")
 }
 
-// otherAgentsFind returns a test of whether all of them get a skill without the shared folder.
-func (m *Machine) otherAgentsFind(shared *Folder) func(name string) bool {
-	here := agentsHere()
-	return func(name string) bool {
-		lacksIt := func(a otherAgent) bool {
-			own := m.At(a.skillsDir())
-			if own != nil && m.getsLinks(own) {
-				return own == shared
-			}
-			path := filepath.Join(a.skillsDir(), name)
-			return !files.Exists(filepath.Join(path, skill.MainFile)) || own != nil && setup.IsRetros(m.root, path)
-		}
-		return len(here) > 0 && !slices.ContainsFunc(here, lacksIt)
+// LearnFiles are the files with which retro-learn hides from the models of the hosts that need any.
+func LearnFiles() map[string]string {
+	all := map[string]string{}
+	for _, h := range hooks.Hosts {
+		maps.Copy(all, h.Skills.ManualFiles)
 	}
+	return all
 }

@@ -57,10 +57,20 @@ func (m *Machine) Find(paths []string) ([]Found, error) {
 }
 
 // othersIn lists the skills in a folder that are not the store's, whoever manages them.
-func (m *Machine) othersIn(f *Folder) []Found {
+func (m *Machine) othersIn(f *Folder) (paths []string) {
 	s := &search{Machine: m, claim: func(_, _ string) words.Text { return words.Text{} }}
 	s.enterHosts(f)
-	return slices.DeleteFunc(s.found, func(found Found) bool { return found.AdoptedAs != "" })
+	for _, found := range slices.Clone(s.found) {
+		if isLinkedCollection := files.IsLink(found.Path) && isFolder(found.Path) && skill.MainFileIn(found.Path) == ""; isLinkedCollection {
+			s.enter(found.Path, level{1, maxDepth})
+		}
+	}
+	for _, found := range s.found {
+		if found.AdoptedAs == "" {
+			paths = append(paths, found.Path)
+		}
+	}
+	return paths
 }
 
 func (s *search) named(given string) error {

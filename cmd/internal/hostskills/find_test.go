@@ -109,7 +109,7 @@ func TestAHostGetsNoLinkToASkillThatItFindsElsewhere(t *testing.T) {
 	m.Ledger.Add(m.Ledger.NewPlace("renamed", filepath.Join(dir, ".claude/skills/Old_Name")))
 	for host, want := range map[string]string{".codex": "renamed", ".claude": "shared deep creator"} {
 		m.Connections[host[1:]] = &setup.Connection{SkillsDir: filepath.Join(dir, host, "skills")}
-		if got := m.WantedIn(filepath.Join(dir, host, "skills"), []Skill{{Name: "shared"}, {Name: "deep"}, {Name: "renamed"}, {Name: "creator"}}); strings.Join(got, " ") != want {
+		if got := m.Lay([]Skill{{Name: "shared"}, {Name: "deep"}, {Name: "renamed"}, {Name: "creator"}}).Wanted[m.At(filepath.Join(dir, host, "skills"))]; strings.Join(got, " ") != want {
 			t.Errorf("%s: want %s; got %s", host, want, got)
 		}
 	}

@@ -56,13 +56,18 @@ func UserFolders(connections setup.Connections) (all Folders) {
 
 func (all *Folders) add(r reader) {
 	for _, dir := range r.dirs() {
-		f := all.At(dir)
-		if f == nil {
-			f = &Folder{Path: files.Real(dir)}
-			*all = append(*all, f)
-		}
+		f := all.ensure(dir)
 		f.Spellings, f.readers = with(f.Spellings, dir), with(f.readers, r)
 	}
+}
+
+func (all *Folders) ensure(dir string) *Folder {
+	f := all.At(dir)
+	if f == nil {
+		f = &Folder{Path: files.Real(dir)}
+		*all = append(*all, f)
+	}
+	return f
 }
 
 func with[T comparable](list []T, item T) []T {

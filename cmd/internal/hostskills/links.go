@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/adopted"
 	"github.com/retro/retro/internal/files"
@@ -15,6 +16,8 @@ type Machine struct {
 	Folders
 	Ledger      *adopted.Ledger
 	Connections setup.Connections
+	// Connecting lists the hosts that an install is about to connect.
+	Connecting []*host.Host
 
 	root home.Root
 }
@@ -23,7 +26,7 @@ type Machine struct {
 func Look(root home.Root) (*Machine, error) {
 	connections, connectionsErr := setup.ReadConnections(root)
 	ledger, err := adopted.Read(root)
-	return &Machine{UserFolders(connections), ledger, connections, root}, errors.Join(connectionsErr, err)
+	return &Machine{Folders: UserFolders(connections), Ledger: ledger, Connections: connections, root: root}, errors.Join(connectionsErr, err)
 }
 
 func includes(readers, others []reader) bool {
