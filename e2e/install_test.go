@@ -32,11 +32,9 @@ func TestAnOldClaudeCodeKeepsItsSettingsAndLosesNoFailure(t *testing.T) {
 	h.Write(filepath.Join(h.Dir, ".claude", "settings.json"), `{"model": "my-own-model", "permissions": {"deny": ["Bash(touch:*)"]}}`)
 	h.Retro("install", "claude")
 
+	// Install knew nothing of this copy.
 	old := harness.Tool(t, "agents", "node_modules", ".bin", "claude")
-	h.AddPath(filepath.Dir(old), harness.Tool(t, "env", "bin"))
-	report, _, _ := h.Try("", "retro", "doctor")
-	contains(t, "doctor, after going back a version", report, "Claude Code 2.1.100 ignores all of", "!claude     connected")
-	h.Retro("install", "claude")
+	h.AddPath(harness.Tool(t, "env", "bin"))
 
 	h.Write("a.txt", "hello\n")
 	claude.Model.Script(claude.Shell("touch denied.txt"), claude.Shell("make test"), claude.ReadFile("a.txt"), claude.EditFile("a.txt", "absent", "x"), claude.Shell("make check"))

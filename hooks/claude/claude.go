@@ -33,7 +33,7 @@ var Host = host.Host{
 		Format: host.Format{Recognises: recognises, Reader: func(sink host.Sink) host.Reader { return newReader(sink) }},
 	},
 	Plan:      plan,
-	Outdated:  func(home.Root) bool { return setup.MissesTriggers(filepath.Join(dir(), "settings.json"), name) },
+	Outdated:  func(home.Root) bool { return setup.MissesTriggers(settingsFile(setup.Home{Dir: dir()}), name) },
 	OneShot:   oneShot,
 	Skills:    host.Skills{Dirs: func() []string { return []string{skillsDir()} }},
 	SkillsDir: skillsDir,

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,17 +30,17 @@ func readRule(folder string) string {
 }
 
 func plan(p *setup.Plan) error {
-	ofProgram := sync.OnceValue(versionOfProgram)
-	return p.EachHome(dirVariable, usualDir, func(p *setup.Plan, h setup.Home) error {
-		var inUse version
-		if !p.Remove {
-			if inUse = ofProgram(); !inUse.isKnown() {
-				inUse = versionOfTranscripts(h)
-			}
+	inUse := sync.OnceValue(func() releases {
+		if p.Remove {
+			return nil
 		}
-		if err := planSettings(p, h, inUse); err != nil {
+		return releasesInUse(p.Homes)
+	})
+	return p.EachHome(dirVariable, usualDir, func(p *setup.Plan, h setup.Home) error {
+		if err := planSettings(p, h, inUse()); err != nil {
 			return err
 		}
+		planPlugin(p, h, inUse(), p.HookedEvents(settingsFile(h), name))
 		if err := p.AddLearnSkill(h.SkillsDir()); err != nil {
 			return err
 		}
@@ -49,24 +48,29 @@ func plan(p *setup.Plan) error {
 	})
 }
 
-// hooksFor names no event that the release does not know.
-func hooksFor(p *setup.Plan, inUse version) setup.Hooks {
-	hooks := setup.Hooks{Host: name}
-	known, unknown := cmp.Or(inUse, firstWithFailures).events()
-	if hooks.Events = known; !inUse.isKnown() {
-		hooks.Tolerated = unknown // they may date from when it could be told
-	}
+func settingsFile(h setup.Home) string { return h.Path("settings.json") }
+
+func launcher(p *setup.Plan, oldest version) setup.Launcher {
 	switch {
-	case p.Windows && inUse.atLeast(firstWithArgs): // which may have no Git Bash
-		hooks.Launcher = setup.NoShell
+	case p.Windows && oldest.atLeast(firstWithArgs): // which may have no Git Bash
+		return setup.NoShell
 	case p.Windows:
-		hooks.Launcher = setup.GitBash
+		return setup.GitBash
 	}
-	return hooks
+	return setup.POSIX
 }
 
-func planSettings(p *setup.Plan, h setup.Home, inUse version) error {
-	path, hooks := h.Path("settings.json"), hooksFor(p, inUse)
+func planSettings(p *setup.Plan, h setup.Home, inUse releases) error {
+	oldest := lastInSettings
+	if len(inUse) > 0 {
+		oldest = inUse.oldestSince(firstWithHooks) // an earlier one reads no hooks
+	}
+	bound := lastInSettings
+	if !oldest.atLeast(bound) {
+		bound = oldest
+	}
+	path, hooks := settingsFile(h), setup.Hooks{Host: name, Launcher: launcher(p, oldest)}
+	hooks.Events, _ = bound.events()
 	var rules []string
 	if !setup.HasForeignServer(stateFile(h), serverPath) { // whose tools the rule would allow
 		rules = append(rules, "mcp__retro")
@@ -87,27 +91,29 @@ func planSettings(p *setup.Plan, h setup.Home, inUse version) error {
 	if err != nil || p.Remove || len(p.Changes) == planned {
 		return err
 	}
-	explain(p, &p.Changes[planned], inUse, had)
+	explain(&p.Changes[planned], oldest, had, hooks.Events)
+	if len(inUse) == 0 {
+		p.Advise(words.Of("claude.found-no-program-session", lastInSettings))
+	} else if newest := inUse[len(inUse)-1]; !newest.atLeast(firstWithHooks) {
+		p.Conflict(words.Of("claude.claude-code-no-hooks", newest), "")
+	}
 	return nil
 }
 
-// explain says what the release has to do with a change to a file that had retro's hooks for those events.
-func explain(p *setup.Plan, change *setup.Change, inUse version, had []string) {
-	known, unknown := inUse.events()
+// explain says what the oldest release has to do with a change from the events that the file had to those wanted.
+func explain(change *setup.Change, oldest version, had, wanted []string) {
+	_, unknown := oldest.events()
+	_, late := lastInSettings.events()
 	wasHooked := func(event string) bool { return slices.Contains(had, event) }
-	strange := slices.DeleteFunc(unknown, func(event string) bool { return !wasHooked(event) })
-	assumed, _ := firstWithFailures.events()
+	strange, risky := slices.IndexFunc(unknown, wasHooked), slices.IndexFunc(late, wasHooked)
+	essential, _ := firstWithSessions.events()
 	switch {
-	case !inUse.isKnown():
-		p.Advise(words.Of("claude.found-no-program-session", firstWithFailures))
-	case !inUse.atLeast(firstWithHooks):
-		p.Conflict(words.Of("claude.claude-code-no-hooks", inUse), "")
-	case len(strange) > 0 && !inUse.atLeast(firstTolerant):
-		change.Reason = words.Of("claude.claude-code-ignores-all", inUse, change.Path, strange[0])
-	case len(strange) > 0:
-		change.Reason = words.Of("claude.claude-code-does-not", inUse, strange[0], change.Path)
-	case len(had) < len(known) && !slices.ContainsFunc(assumed, func(event string) bool { return !wasHooked(event) }):
-		change.Reason, change.IsOptional = words.Of("claude.claude-code-hook-events", inUse), true
+	case strange >= 0 && !oldest.atLeast(firstTolerant):
+		change.Reason = words.Of("claude.claude-code-ignores-all", oldest, change.Path, unknown[strange])
+	case risky >= 0:
+		change.Reason = words.Of("claude.older-would-ignore-all", firstTolerant, change.Path, late[risky])
+	case len(had) < len(wanted) && !slices.ContainsFunc(essential, func(event string) bool { return !wasHooked(event) }):
+		change.Reason, change.IsOptional = words.Of("claude.claude-code-hook-events", oldest), true
 	}
 }
 

@@ -1,8 +1,11 @@
 package claude
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +15,7 @@ import (
 	"github.com/retro/retro/hooks/host/hosttest"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/home"
 )
 
 // scratchHome is one where no program of Claude Code can be found.
@@ -31,37 +35,104 @@ func useVersion(t *testing.T, release string, at time.Time) {
 	}
 }
 
-func TestOnlyEventsThatTheReleaseKnowsAreNamed(t *testing.T) {
+func hooksIn(path string) map[string]gjson.Result {
+	data, _ := os.ReadFile(path)
+	return gjson.GetBytes(data, "hooks").Map()
+}
+
+func manifest(h setup.Home) string {
+	return filepath.Join(h.SkillsDir(), pluginName, ".claude-plugin", "plugin.json")
+}
+
+func TestTheSettingsNameNoEventThatAnOldReleaseRefuses(t *testing.T) {
 	h, record := scratchHome(t), setup.Connection{Program: "/bin/retro"}
-	for i, c := range []struct {
-		release, has, lacks, reason string
+	for _, c := range []struct {
+		recent, longAgo                   string
+		inSettings, inPlugin, nowhere, is string
 	}{
-		{"", "PostToolUseFailure", "StopFailure", ""},
-		{"2.1.358", "Interrupt", "", "does not use yet"},
-		{"", "Interrupt", "", ""},
-		{"2.1.118", "PostToolBatch", "Interrupt", "does not know the hook event Interrupt"},
-		{"2.1.100", "StopFailure", "PostToolBatch", "deny rules included"},
-		{"2.0.9", "SessionEnd", "PostToolUseFailure", "deny rules included"},
+		{"", "", "PostToolUseFailure", "StopFailure PostToolBatch", "Interrupt", ""},
+		{"2.1.358", "", "PostToolUseFailure", "StopFailure PostToolBatch Interrupt", "", "does not use yet"},
+		{"2.1.358 2.1.200", "", "PostToolUseFailure", "PostToolBatch", "Interrupt", "does not know the hook event Interrupt"},
+		{"2.1.358 2.0.9 2.1.100", "", "SessionEnd", "SubagentStart PostToolUseFailure Interrupt", "", "deny rules included"},
+		{"2.1.358", "2.0.9", "SubagentStart PostToolUseFailure", "Interrupt", "", "does not use yet"},
+		{"", "2.0.9", "SessionEnd", "PostToolUseFailure", "Interrupt", "deny rules included"},
 	} {
 		if err := os.RemoveAll(h.Path("projects")); err != nil {
 			t.Fatal(err)
 		}
-		if c.release != "" {
-			useVersion(t, c.release, time.Now())
-			useVersion(t, "2.1.999", time.Now().Add(-time.Hour))
+		for i, release := range strings.Fields(c.recent) {
+			useVersion(t, release, time.Now().AddDate(0, 0, -7*i))
+		}
+		if c.longAgo != "" {
+			useVersion(t, c.longAgo, time.Now().AddDate(0, -2, 0))
 		}
 		p := hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Connection: record})
 		record = p.Connection
-		data, _ := os.ReadFile(h.Path("settings.json"))
-		if hooks := gjson.GetBytes(data, "hooks").Map(); !hooks[c.has].Exists() || hooks[c.lacks].Exists() {
-			t.Errorf("%d, %s: want %s and no %s; got %s", i, c.release, c.has, c.lacks, data)
+		settings, plugin := hooksIn(settingsFile(h)), hooksIn(manifest(h))
+		for event := range strings.FieldsSeq(c.inSettings + " " + c.inPlugin + " " + c.nowhere) {
+			if settings[event].Exists() != strings.Contains(c.inSettings, event) || plugin[event].Exists() != strings.Contains(c.inPlugin, event) {
+				t.Errorf("%v: %s is misplaced", c, event)
+			}
 		}
-		if c.reason != "" && (!strings.Contains(p.Changes[0].Reason.En, c.reason) || p.Changes[0].IsOptional != (i == 1)) {
-			t.Errorf("%s: the reason is %q", c.release, p.Changes[0].Reason)
+		if first := p.Changes[0]; !strings.Contains(first.Reason.En, c.is) || first.IsOptional != (c.is == "does not use yet") {
+			t.Errorf("%v: the reason is %q", c, first.Reason)
 		}
 	}
-	if hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Remove: true, Connection: record}); files.Exists(h.Path("settings.json")) {
-		t.Error("the settings were left")
+	p := hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Remove: true, Connection: record})
+	if err := p.RemoveOwn(); err != nil || files.Exists(settingsFile(h)) || files.Exists(h.SkillsDir()) {
+		t.Error("the settings or the plugin were left:", err)
+	}
+}
+
+func TestEveryProgramIsAsked(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a POSIX shell")
+	}
+	scratchHome(t)
+	for folder, release := range map[string]string{
+		os.Getenv("PATH"):              "2.1.358",
+		home.Expand("~/.claude/local"): "2.0.32",
+		home.Expand("~/.vscode/extensions/anthropic.claude-code-2.1.9-linux-x64/resources/native-binary"): "2.1.9",
+	} {
+		if err := errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, name), []byte("#!/bin/sh\necho "+release), 0o755)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := fmt.Sprint(releasesInUse(nil)); got != "[2.0.32 2.1.9 2.1.358]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestLateEventsLeaveTheSettingsUnlessTheyAreTheUsers(t *testing.T) {
+	h := scratchHome(t)
+	useVersion(t, "2.1.358", time.Now())
+	program := filepath.Join(t.TempDir(), "retro.exe")
+	hooked := func(command string) string {
+		return fmt.Sprintf(`[{"hooks":[{"type":"command","command":%q}]}]`, command)
+	}
+	earlier := `{"hooks":{"PostToolBatch":` + hooked("/bin/retro hook claude --root /r") + `,"StopFailure":` + hooked(filepath.ToSlash(program)+" hook claude") + `}}`
+	if err := errors.Join(os.WriteFile(program, nil, 0o755), files.Replace(settingsFile(h), []byte(earlier))); err != nil {
+		t.Fatal(err)
+	}
+	p := hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Connection: setup.Connection{Program: "/bin/retro"}})
+	if !strings.Contains(p.Changes[0].Reason.En, "would ignore all of") {
+		t.Errorf("the reason is %q", p.Changes[0].Reason)
+	}
+	settings, plugin := hooksIn(settingsFile(h)), hooksIn(manifest(h))
+	if settings["PostToolBatch"].Exists() || !plugin["PostToolBatch"].Exists() || !settings["StopFailure"].Exists() || plugin["StopFailure"].Exists() {
+		t.Errorf("got %v and %v", settings, plugin)
+	}
+}
+
+func TestSomeoneElsesPluginIsLeftAlone(t *testing.T) {
+	h, theirs := scratchHome(t), `{"name":"retro-hooks"}`
+	if err := files.Replace(manifest(h), []byte(theirs)); err != nil {
+		t.Fatal(err)
+	}
+	p := hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Connection: setup.Connection{Program: "/bin/retro"}})
+	err := hosttest.Apply(t, &Host, &setup.Plan{Root: "/r", Remove: true, Connection: p.Connection}).RemoveOwn()
+	if now, _ := os.ReadFile(manifest(h)); err != nil || string(now) != theirs || !strings.Contains(fmt.Sprint(p.Advice), "left alone") {
+		t.Errorf("got %s, %v, %v", now, p.Advice, err)
 	}
 }
 
@@ -76,9 +147,9 @@ func TestInstallAndUninstall(t *testing.T) {
 	installed, _ := os.ReadFile(settings)
 	state, _ := os.ReadFile(stateFile(h))
 	for got, want := range map[string]string{
-		gjson.GetBytes(installed, "hooks.PostToolBatch.0.hooks.0.command").Str: "/bin/retro hook claude --root /r",
-		gjson.GetBytes(installed, "permissions.allow|@ugly").Raw:               `["mcp__retro","Read(//r/lists/**)","Read(//c/lists/**)"]`,
-		gjson.GetBytes(state, "mcpServers.retro.args|@ugly").Raw:               `["mcp","--root","/r"]`,
+		gjson.GetBytes(installed, "hooks.PostToolUse.0.hooks.0.command").Str: "/bin/retro hook claude --root /r",
+		gjson.GetBytes(installed, "permissions.allow|@ugly").Raw:             `["mcp__retro","Read(//r/lists/**)","Read(//c/lists/**)"]`,
+		gjson.GetBytes(state, "mcpServers.retro.args|@ugly").Raw:             `["mcp","--root","/r"]`,
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
-	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/pattern"
 )
@@ -53,15 +53,20 @@ var events = []struct {
 	{"Interrupt", version{2, 1, 335}},
 	{"SubagentStart", version{2, 0, 44}},
 	{"SubagentStop", version{1, 0, 41}},
-	{"SessionEnd", version{1, 0, 85}},
+	{"SessionEnd", firstWithSessions},
 }
 
 var (
 	firstWithHooks    = version{1, 0, 38}
+	firstWithSessions = version{1, 0, 85}
 	firstWithFailures = version{2, 0, 56}
 	// firstTolerant skips an event that it does not know. Earlier ones then ignore the whole file, deny rules and all.
 	firstTolerant = version{2, 1, 101}
 	firstWithArgs = version{2, 1, 139}
+	// firstWithSkillPlugins loads a plugin that lies in the folder of skills.
+	firstWithSkillPlugins = version{2, 1, 157}
+	// lastInSettings bounds the events in settings.json whatever is found here, because a release can be run from anywhere.
+	lastInSettings = firstWithFailures
 )
 
 // events divides retro's events by whether the release knows them.
@@ -79,14 +84,28 @@ func (v version) events() (known, unknown []string) {
 // programDirs are where Claude Code's installers and editors' extensions put it.
 var programDirs = []string{".local/bin", ".claude/local", ".*/extensions/anthropic.claude-code-*/resources/native-binary"}
 
-// versionOfProgram asks the program on PATH, or else where its own installers put it.
-func versionOfProgram() version {
-	for _, program := range []string{name, home.Expand("~/.local/bin/claude"), filepath.Join(dir(), "local", "claude")} {
-		if path, err := exec.LookPath(program); err == nil {
-			return askVersion(path)
-		}
+// releases are those in use, the oldest first.
+type releases []version
+
+// oldestSince returns the oldest that is at least first, or else first.
+func (r releases) oldestSince(first version) version {
+	if at := slices.IndexFunc(r, func(v version) bool { return v.atLeast(first) }); at >= 0 {
+		return r[at]
 	}
-	return version{}
+	return first
+}
+
+// releasesInUse asks every program that can be found, and the sessions of all the homes, which may share their files.
+func releasesInUse(homes []setup.Home) (all releases) {
+	for _, program := range host.FindPrograms(name, programDirs) {
+		all = append(all, askVersion(program))
+	}
+	for _, h := range homes {
+		all = append(all, versionsOfSessions(h)...)
+	}
+	all = slices.DeleteFunc(all, func(v version) bool { return !v.isKnown() })
+	slices.SortFunc(all, func(a, b version) int { return slices.Compare(a[:], b[:]) })
+	return slices.Compact(all)
 }
 
 func askVersion(program string) version {
@@ -98,8 +117,11 @@ func askVersion(program string) version {
 	return parseVersion(string(said))
 }
 
-// versionOfTranscripts returns the release that last wrote to one of a home's sessions.
-func versionOfTranscripts(h setup.Home) version {
+// recently is how long a release counts as in use after a session.
+const recently = 30 * 24 * time.Hour
+
+// versionsOfSessions returns the releases that last wrote to a home's recent sessions, or else to its newest.
+func versionsOfSessions(h setup.Home) (found []version) {
 	projects := os.DirFS(h.Path("projects"))
 	sessions, _ := fs.Glob(projects, "*/*.jsonl")
 	changed := map[string]time.Time{}
@@ -110,7 +132,19 @@ func versionOfTranscripts(h setup.Home) version {
 	}
 	slices.SortFunc(sessions, func(a, b string) int { return changed[b].Compare(changed[a]) })
 	for _, session := range sessions {
-		lines, _ := jsonl.Tail(filepath.Join(h.Path("projects"), session), 0, jsonl.MaxSweep)
+		if len(found) > 0 && time.Since(changed[session]) > recently {
+			break
+		}
+		if v := lastVersionIn(filepath.Join(h.Path("projects"), session)); v.isKnown() {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+func lastVersionIn(transcript string) version {
+	for _, limit := range []int64{32 << 10, jsonl.MaxSweep} { // the last lines nearly always tell
+		lines, _ := jsonl.Tail(transcript, 0, limit)
 		for _, line := range slices.Backward(strings.Split(lines, "\n")) {
 			if v := parseVersion(gjson.Get(line, "version").Str); v.isKnown() && gjson.Valid(line) {
 				return v

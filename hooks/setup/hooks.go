@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -17,8 +18,6 @@ type Hooks struct {
 	Host     string
 	Launcher Launcher
 	Events   []string
-	// Tolerated are events that get no entry, and keep one that they have. Any other event loses it.
-	Tolerated []string
 	// MaxTimeouts are the host's limits for some events, in seconds.
 	MaxTimeouts map[string]int
 }
@@ -44,7 +43,7 @@ func (e Entry) isNarrowed() bool { return !slices.Contains([]string{"", "*", ".*
 func (d *Document) Hooks(p *Plan, h Hooks) (entries []Entry) {
 	d.dropShadowedHooks(h.Host)
 	for _, event := range d.names([]string{"hooks"}) {
-		if isWanted := slices.Contains(h.Events, event) || slices.Contains(h.Tolerated, event); p.Remove || !isWanted {
+		if p.Remove || !slices.Contains(h.Events, event) {
 			d.dropHooks(event, h.Host)
 		}
 	}
@@ -57,29 +56,38 @@ func (d *Document) Hooks(p *Plan, h Hooks) (entries []Entry) {
 			entries = append(entries, entry)
 		}
 	}
-	for _, event := range d.HookedEvents(h.Host) {
-		if slices.Contains(h.Tolerated, event) {
-			d.ensureHook(p, h, event)
-		}
-	}
 	return entries
 }
 
+type hook struct {
+	Type string `json:"type"`
+	Command
+	Timeout int `json:"timeout"`
+}
+
+type group struct {
+	Hooks []hook `json:"hooks"`
+}
+
+func (h Hooks) hookFor(p *Plan, event string) hook {
+	return hook{"command", h.Launcher.Command(append([]string{p.Program}, p.Args("hook", h.Host)...)), cmp.Or(h.MaxTimeouts[event], hookTimeout)}
+}
+
+// Groups returns the value of "hooks" for a file that is wholly retro's.
+func (h Hooks) Groups(p *Plan) any {
+	groups := map[string][]group{}
+	for _, event := range h.Events {
+		groups[event] = []group{{[]hook{h.hookFor(p, event)}}}
+	}
+	return groups
+}
+
 func (d *Document) ensureHook(p *Plan, h Hooks, event string) {
-	type hook struct {
-		Type string `json:"type"`
-		Command
-		Timeout int `json:"timeout"`
-	}
-	ours := hook{"command", h.Launcher.Command(append([]string{p.Program}, p.Args("hook", h.Host)...)), hookTimeout}
-	limit, isLimited := h.MaxTimeouts[event]
-	if isLimited {
-		ours.Timeout = limit
-	}
+	ours := h.hookFor(p, event)
 	d.widen(event, h.Host)
 	switch entry, found := d.servingEntry(event, h.Host); {
 	case !found:
-		d.addElement([]string{"hooks", event}, map[string][]hook{"hooks": {ours}})
+		d.addElement([]string{"hooks", event}, group{[]hook{ours}})
 	case entry.authorship == writtenByUs:
 		d.replace(child(entry.path(), "command"), ours.Line)
 		if ours.Args != nil {
@@ -87,7 +95,7 @@ func (d *Document) ensureHook(p *Plan, h Hooks, event string) {
 		} else {
 			d.remove(child(entry.path(), "args"))
 		}
-		if isLimited {
+		if limit, isLimited := h.MaxTimeouts[event]; isLimited {
 			d.replace(child(entry.path(), "timeout"), limit)
 		}
 	}
@@ -127,6 +135,15 @@ func (d *Document) HookedEvents(host string) []string {
 		_, found := d.servingEntry(event, host)
 		return !found
 	})
+}
+
+// HookedEvents lists the events that run retro in a file, once the plan is carried out.
+func (p *Plan) HookedEvents(path, host string) []string {
+	content, _ := os.ReadFile(path) // planning it has told of faults
+	if change := p.ChangeTo(path); change != nil {
+		content = change.After
+	}
+	return (&Document{text: string(text.Decode(content))}).HookedEvents(host)
 }
 
 // servingEntry finds retro's own entry, or else one of the user's that does just the same.

@@ -33,8 +33,8 @@ func hasIntactSeal(path string) bool {
 	return bytes.Equal(data, sealed(content))
 }
 
-// isVacant reports whether there is no folder, or the empty one that a killed install leaves.
-func isVacant(folder string) bool {
+// IsVacant reports whether there is no folder, or the empty one that a killed install leaves.
+func IsVacant(folder string) bool {
 	info, err := os.Lstat(folder)
 	if err != nil {
 		return errors.Is(err, fs.ErrNotExist)
@@ -73,7 +73,7 @@ func (p *Plan) AddLearnSkill(skillsDir string) error {
 		return nil
 	}
 	isInStore := files.Exists(filepath.Join(p.Root.Skills(), LearnSkill))
-	if !isOurs && (isInStore || !isVacant(folder)) {
+	if !isOurs && (isInStore || !IsVacant(folder)) {
 		p.Advise(words.Of("setup.skill-own-retro-not", LearnSkill, skillsDir))
 		return nil
 	}
@@ -111,7 +111,7 @@ func (p *Plan) RemoveOwn() (err error) {
 		}
 	}
 	for _, dir := range p.OwnIfEmpty {
-		if isVacant(dir) {
+		if IsVacant(dir) {
 			_ = os.Remove(dir) // an empty folder does no harm
 		}
 	}
