@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/internal/snapshot"
 )
 
@@ -193,6 +194,9 @@ func TestEveryHostIsComplete(t *testing.T) {
 		named := h.Title != "" && h.ShortTitle != "" && !strings.Contains(h.Name, "-") // a state file's name is cut there
 		if found, _ := HostOn(h.Channel, h.Name); found != h || !speaks || !reads || !installs || !named {
 			t.Errorf("%s is not complete", h.Name)
+		}
+		if kept, _ := shell.Parse(h.Name + ` "a private prompt"`).Scrub(); strings.Contains(kept, "private") {
+			t.Errorf("a prompt for %s would be stored", h.Name)
 		}
 	}
 	if got := ListHosts(func(h *host.Host) string { return h.Name }, "or"); !strings.HasPrefix(got, "dsh, claude") || strings.Count(got, " or ") != 1 {

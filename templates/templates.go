@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds the skill templates, the skill retro-learn, the request for a model, example checklists, hosts' plugins, panel and demo sessions.
 //
-//go:embed skills retro-learn distill checklists relay dsh opencode panel demo
+//go:embed */*
 var Files embed.FS

@@ -24,7 +24,7 @@ export const counted = (noun, n) => t(`${noun}.${n === 1 ? 'one' : 'many'}`, { n
 
 /**
  * Words an id that the server sends. One that the catalogue lacks is shown as it is.
- * @param {'kind' | 'origin' | 'layer' | 'host' | 'result' | 'direction' | 'change'} group
+ * @param {'kind' | 'origin' | 'layer' | 'result' | 'direction' | 'change'} group
  * @param {string} id
  */
 export function term(group, id) {
@@ -32,6 +32,12 @@ export function term(group, id) {
   const wordings = catalogue().wordings;
   return wordings[`${group}.${id}`] ?? id;
 }
+
+/** @type {Partial<Record<string, string>>} */
+const hostTitles = JSON.parse(document.getElementById('panel')?.dataset.hosts ?? '{}');
+
+/** @param {string} name a host's, or a command that stands in for one */
+export const hostTitle = (name) => hostTitles[name] ?? name;
 
 /**
  * Translates what the server words in English.

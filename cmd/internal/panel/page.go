@@ -4,12 +4,14 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
+	"html"
 	"io/fs"
 	"net/http"
 	"path"
 	"strings"
 	"sync"
 
+	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/templates"
 )
@@ -47,9 +49,19 @@ func importMap() string {
 	return string(encoded)
 }
 
+// hostTitles is the value of an attribute, with each host's title by its name.
+func hostTitles() string {
+	titles := map[string]string{}
+	for _, h := range hooks.Hosts {
+		titles[h.Name] = h.ShortTitle
+	}
+	encoded, _ := json.Marshal(titles) // plain data
+	return html.EscapeString(string(encoded))
+}
+
 // page is the whole panel as one document, all but its nonce.
 var page = sync.OnceValue(func() string {
-	return strings.NewReplacer("{{style}}", builtIn("panel/style.css"), "{{imports}}", importMap()).Replace(builtIn("panel/index.html"))
+	return strings.NewReplacer("{{style}}", builtIn("panel/style.css"), "{{imports}}", importMap(), "{{hosts}}", hostTitles()).Replace(builtIn("panel/index.html"))
 })
 
 // policy trusts only what bears the response's nonce, and what that imports: neither

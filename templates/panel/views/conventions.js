@@ -6,7 +6,7 @@ import { isHeld } from '../drafts.js';
 import { ago, brief } from '../format.js';
 import { state } from '../state.js';
 import { action, card, emptyState, paged, pill } from '../widgets.js';
-import { t, term } from '../words.js';
+import { hostTitle, t } from '../words.js';
 import { skillView } from './skill.js';
 import { detailPane } from './split.js';
 
@@ -41,7 +41,7 @@ const COLUMNS = /** @type {const} */ (['session', 'result', 'host', 'project', '
 const cellsOf = (row) => ({
   session: el('code', { title: row.session }, row.session.replace(/^session-/, '').slice(0, 8)),
   result: [row.missed ? pill(t('audit.missed'), 'bad') : pill(t('audit.fine'), 'good'), ' ', row.stoodDown && pill(t('audit.stoodDown'), 'warn')],
-  host: term('host', row.host),
+  host: hostTitle(row.host),
   project: brief(row.project),
   last: ago(row.last),
   rings: row.rings,

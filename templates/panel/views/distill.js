@@ -8,7 +8,7 @@ import { refresh } from '../loading.js';
 import { tell } from '../messages.js';
 import { addressOf, redraw, state } from '../state.js';
 import { action, button, card, fold, pill, working } from '../widgets.js';
-import { counted, t, term, translated } from '../words.js';
+import { counted, hostTitle, t, translated } from '../words.js';
 
 /**
  * @typedef {object} Progress
@@ -82,10 +82,10 @@ export function distillCard() {
 /** @param {DistillPlan} plan */
 function planView(plan) {
   const picker = el('select', { id: 'distill-with', value: plan.with, onchange: (event) => prepare(valueOf(event)), 'aria-label': t('distill.program') },
-    [...new Set([plan.with, ...plan.choices])].map((value) => el('option', { value }, term('host', value))));
+    [...new Set([plan.with, ...plan.choices])].map((value) => el('option', { value }, hostTitle(value))));
   const requests = fold('distill-request', t('distill.request'), () => plan.requests.map(({ request }) => el('pre.sample.tall', { tabIndex: 0 }, request)));
   return el('.stack', { id: 'distill-plan' },
-    plan.requests.map((request) => el('p', {}, sizeLine(request, term('host', plan.with)))),
+    plan.requests.map((request) => el('p', {}, sizeLine(request, hostTitle(plan.with)))),
     el('p.muted', {}, t('distill.holds'), ' ', plan.adds ? t('distill.adds', { adds: translated('adds', plan.with, plan.adds) }) : t('distill.addsUnknown')),
     requests,
     el('.row', {}, picker,
@@ -99,7 +99,7 @@ function planView(plan) {
  * @param {string} program
  */
 function sizeLine({ project, characters, sessions, leftOut, withheld }, program) {
-  const hosts = sessions.map(({ name, count }) => `${term('host', name)} (${counted('sessions', count)})`).join(', ');
+  const hosts = sessions.map(({ name, count }) => `${hostTitle(name)} (${counted('sessions', count)})`).join(', ');
   const size = t('distill.size', { project: brief(project), characters: number(characters), hosts, program });
   return [size, withheld > 0 && t('distill.withheld', { withheld }), leftOut > 0 && t('distill.remains')].filter(Boolean).join(' ');
 }

@@ -6,7 +6,7 @@ import { ago, brief, number } from '../format.js';
 import { turnTo } from '../loading.js';
 import { addressOf, state } from '../state.js';
 import { action, card, emptyState, inline, pill, track } from '../widgets.js';
-import { counted, t, term, translated } from '../words.js';
+import { counted, hostTitle, t, translated } from '../words.js';
 import { distillCard } from './distill.js';
 import { syncPill } from './sync.js';
 
@@ -52,7 +52,7 @@ function countCard(n, label, href) {
 
 /** @param {Host} host */
 function hostPill({ name, connected, lastEvent }) {
-  const title = term('host', name);
+  const title = hostTitle(name);
   if (lastEvent) return pill(`${title} · ${ago(lastEvent)}`, 'good');
   return connected ? pill(`${title} · ${t('health.noEvent')}`, 'warn') : pill(`${title} · ${t('health.notConnected')}`);
 }

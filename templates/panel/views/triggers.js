@@ -7,7 +7,7 @@ import { ago } from '../format.js';
 import { CHECKLISTS } from '../lists.js';
 import { lookUp } from '../lookup.js';
 import { action, button, form, pill, working } from '../widgets.js';
-import { counted, t, term } from '../words.js';
+import { counted, hostTitle, t } from '../words.js';
 import { unseenChange } from './changed.js';
 import { editControls, endingElsewhere, openForm, saveEdit } from './forms.js';
 
@@ -108,6 +108,6 @@ function backtestView({ sessions, firedSessions, fired, failed, unknown, notRun,
 
 /** @param {BacktestSample} sample */
 const sampleView = ({ time, host, trigger, text, error, outcome }) => el('pre.sample', { tabIndex: 0 },
-  el('span.muted', {}, [ago(time), term('host', host), t(`backtest.outcome.${outcome}`)].join(' · ')),
+  el('span.muted', {}, [ago(time), hostTitle(host), t(`backtest.outcome.${outcome}`)].join(' · ')),
   el(outcome === 'failed' ? 'span.bad' : 'span', {}, text || trigger),
   error && el('span', {}, error));

@@ -337,10 +337,6 @@ export const wordings = {
   'settings.wasReset': 'Reset {keys}',
   'settings.listHint': 'one on each line',
 
-  'host.dsh': 'DSH',
-  'host.claude': 'Claude Code',
-  'host.codex': 'Codex',
-  'host.opencode': 'OpenCode',
   'kind.skill': 'new skill',
   'kind.edit': 'edit',
   'kind.retirement': 'retirement',

@@ -339,10 +339,6 @@ export const wordings = {
   'settings.wasReset': '已重置 {keys}',
   'settings.listHint': '每行一项',
 
-  'host.dsh': 'DSH',
-  'host.claude': 'Claude Code',
-  'host.codex': 'Codex',
-  'host.opencode': 'OpenCode',
   'kind.skill': '新技能',
   'kind.edit': '修改',
   'kind.retirement': '退役',
