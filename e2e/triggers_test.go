@@ -98,7 +98,7 @@ func TestPauseAndBlock(t *testing.T) {
 		contains(t, "the blocked edit", requests[3], "rule no-lock blocks it")
 		contains(t, "the pause", requests[4], "rule think pauses it once", "TEXT OF think")
 		contains(t, "the project", h.Run("ls"), "paused", "!blocked", "!package-lock.json")
-		wantActivity(t, h, activity{Name: "no-touch", Fired: 2, Denied: 2, Changed: 2})
+		wantActivity(t, h, activity{Name: "no-touch", Fired: 2, Denied: 2, Changed: 1, Repeated: 1})
 		wantActivity(t, h, activity{Name: "think", Fired: 2, Denied: 1, Repeated: 1})
 
 		for name, denied := range map[string]int{"no-touch": 2, "no-lock": 1} {

@@ -15,8 +15,8 @@ type Tally struct {
 	Cut   int `json:"cut,omitempty"` // the lesson did not fit in its event
 
 	Denied   int `json:"denied,omitempty"`
-	Changed  int `json:"changed,omitempty"`  // after a denial, the turn ended without that call
-	Repeated int `json:"repeated,omitempty"` // or the agent made the very same call again
+	Changed  int `json:"changed,omitempty"`  // after a denial, the agent went on without that call
+	Repeated int `json:"repeated,omitempty"` // or it made the denied call or command again
 
 	SentBack int `json:"sentBack,omitempty"`
 	Checked  int `json:"checked,omitempty"` // and the check then passed
@@ -29,10 +29,16 @@ func (t *Tally) Add(other Tally) {
 	t.SentBack, t.Checked = t.SentBack+other.SentBack, t.Checked+other.Checked
 }
 
-// Sequel names the rules that wait to see what an agent does next in its turn.
+// Sequel names the rules that wait to see what an agent does next.
 type Sequel struct {
-	Denials    map[string][]string `json:"denials,omitempty"` // by a hash of the call
-	SentBackBy []string            `json:"sentBackBy,omitempty"`
+	Denials    map[string]Denial `json:"denials,omitempty"` // by a hash of the rule and what it denied
+	SentBackBy []string          `json:"sentBackBy,omitempty"`
+}
+
+// Denial is one whose sequel is not counted yet.
+type Denial struct {
+	Rule     string `json:"rule"`
+	Followed bool   `json:"followed,omitempty"` // by some other call
 }
 
 func (s *session) tally(name string, more Tally) {
@@ -55,39 +61,43 @@ func (s *session) count(f trigger.Firing) {
 	}
 }
 
-// followDenials counts a denied call that comes again, and notes one that is denied now.
-// Any other call says nothing: the agent may have made it before it saw the denial, and not every host shows that.
-func (s *session) followDenials(e host.Event, firings []trigger.Firing) {
-	agent, denials := s.agent(s.place.Agent), withEffect(firings, trigger.Denied)
-	if len(agent.Denials)+len(denials) == 0 {
-		return
+// followDenials counts what was denied and comes again, in whatever line, and notes what is denied now.
+// Another call that the rule matches says nothing: the agent may have made it before it saw the denial.
+func (s *session) followDenials(e host.Event, call *trigger.Call, firings []trigger.Firing) {
+	agent := s.agent(s.place.Agent)
+	for key, denial := range agent.Denials {
+		agent.Denials[key] = Denial{Rule: denial.Rule, Followed: true}
 	}
-	// A command's other arguments only describe it.
-	call := text.Hash(12, e.Starting.Cwd, cmp.Or(e.Starting.Command, e.Arguments))
-	for _, name := range agent.Denials[call] {
-		s.tally(name, Tally{Repeated: 1})
-	}
-	delete(agent.Denials, call)
-	for _, f := range denials {
-		if agent.Denials == nil {
-			agent.Denials = map[string][]string{}
+	for _, f := range firings {
+		if !f.Then.Denies() {
+			continue
 		}
-		agent.Denials[call] = append(agent.Denials[call], f.Name)
+		key := text.Hash(12, f.Name, cmp.Or(call.Culprit(f.Rule), e.Starting.Command, e.Arguments))
+		if _, wasDenied := agent.Denials[key]; wasDenied {
+			s.tally(f.Name, Tally{Repeated: 1})
+			delete(agent.Denials, key)
+		}
+		if f.Effect != trigger.Denied {
+			continue
+		} else if agent.Denials == nil {
+			agent.Denials = map[string]Denial{}
+		}
+		agent.Denials[key] = Denial{Rule: f.Name}
 	}
 }
 
-// settleDenials counts the denied calls that did not come again in the turn.
+// settleDenials counts those after which the turn went on another way. If the agent stopped at one, its next turn tells.
 func (s *session) settleDenials() {
 	agent := s.Agents[s.place.Agent]
 	if agent == nil {
 		return
 	}
-	for _, names := range agent.Denials {
-		for _, name := range names {
-			s.tally(name, Tally{Changed: 1})
+	for key, denial := range agent.Denials {
+		if denial.Followed {
+			s.tally(denial.Rule, Tally{Changed: 1})
+			delete(agent.Denials, key)
 		}
 	}
-	agent.Denials = nil
 }
 
 // noteObeyed remembers the finish rules that had no need to fire, which are therefore not idle.

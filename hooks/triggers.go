@@ -111,7 +111,7 @@ func (s *session) triggerBeforeCall(e host.Event, reply *host.Reply) error {
 	e.Starting.Agent = s.place.Agent
 	call := s.Trails.Placed(e.Starting).ForTriggers(s.projects())
 	firings := agent.BeforeCall(rules, call)
-	s.followDenials(e, firings)
+	s.followDenials(e, call, firings)
 	return s.deliver(firings, reply)
 }
 
@@ -158,7 +158,7 @@ func (s *session) forgetTurn() {
 	s.settleDenials()
 	if agent := s.Agents[s.place.Agent]; agent != nil {
 		agent.BeginTurn()
-		agent.Sequel = Sequel{}
+		agent.SentBackBy = nil
 	}
 }
 

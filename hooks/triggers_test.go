@@ -389,9 +389,30 @@ func TestCallsMadeAtOnceAreNoReactionToADenial(t *testing.T) {
 	m.hook("claude", "Stop", nil)
 	m.hook("claude", "UserPromptSubmit", nil)
 	m.aboutToRun("claude", "npm ci") // in another turn, which has not ended
-	for name, want := range map[string]Tally{"gen": {Fired: 4, Denied: 4, Changed: 3, Repeated: 1}, "npm": {Fired: 3, Denied: 3, Changed: 1, Repeated: 1}} {
+	for name, want := range map[string]Tally{"gen": {Fired: 4, Denied: 4, Changed: 3, Repeated: 1}, "npm": {Fired: 3, Denied: 3, Repeated: 2}} {
 		if got := States(m.root)[0].Tallies[snapshot.RuleName(name)]; got != want {
 			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestADeniedCommandIsRepeatedInAnyLine(t *testing.T) {
+	for next, want := range map[string]Tally{
+		"":                         {Fired: 1, Denied: 1},
+		"make seed 2>&1 | tail":    {Fired: 2, Denied: 1, Repeated: 1},
+		"make build; make seed":    {Fired: 2, Denied: 1, Repeated: 1},
+		"make seed DATABASE=spare": {Fired: 2, Denied: 1, Changed: 1},
+		"make fixtures":            {Fired: 1, Denied: 1, Changed: 1},
+	} {
+		m := newMachine(t)
+		m.knowRules(rule{name: "seed", when: "run make seed", then: "pause"})
+		m.aboutToRun("claude", "npm ci && make seed")
+		if next != "" {
+			m.aboutToRun("claude", next)
+		}
+		m.hook("claude", "Stop", nil)
+		if got := States(m.root)[0].Tallies[snapshot.RuleName("seed")]; got != want {
+			t.Errorf("%q: got %+v", next, got)
 		}
 	}
 }

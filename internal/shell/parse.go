@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ type Command struct {
 
 	spans   []span   // of Words in the line
 	streams *streams // only in a line that was read for Runs
+	loop    *loop    // likewise
 	Nesting
 }
 
@@ -153,10 +155,11 @@ func (l *Line) statement(stmt *syntax.Stmt, context Command) {
 		}
 	default:
 		l.Opaque = true
+		around := cmp.Or(l.loopOf(cmd), context.loop)
 		syntax.Walk(cmd, func(n syntax.Node) bool {
 			inner, ok := n.(*syntax.Stmt)
 			if ok {
-				l.statement(inner, Command{Dynamic: true})
+				l.statement(inner, Command{Dynamic: true, loop: around})
 			}
 			return !ok
 		})

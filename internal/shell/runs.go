@@ -34,6 +34,7 @@ type Run struct {
 
 	Inputs, Outputs []string // the files that it is redirected from and to
 	heredoc         string
+	loop            *loop
 	Nesting
 }
 
@@ -114,9 +115,9 @@ func simpleRuns(source string, dialect Dialect) (runs []Run) {
 	}
 	values := plainValues(line.Assignments())
 	for _, c := range line.Commands {
-		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked, Piped: c.Piped, Nesting: c.Nesting}
+		r := Run{Args: c.Args, Words: c.Words, Checked: c.Checked, Piped: c.Piped, loop: c.loop, Nesting: c.Nesting}
 		if c.streams != nil {
-			r.Inputs, r.Outputs, r.heredoc = c.streams.inputs, c.streams.outputs, c.streams.heredoc
+			r.Inputs, r.Outputs, r.heredoc = values.fillEach(c.streams.inputs), values.fillEach(c.streams.outputs), c.streams.heredoc
 		}
 		if c.Dynamic {
 			r = r.expanded(values)
@@ -128,9 +129,24 @@ func simpleRuns(source string, dialect Dialect) (runs []Run) {
 	return runs
 }
 
+// variables holds values by name.
+type variables map[string]string
+
+// fill leaves the variables that it does not know.
+func (v variables) fill(word string) string {
+	return os.Expand(word, func(name string) string { return cmp.Or(v[name], "$"+name) })
+}
+
+func (v variables) fillEach(words []string) (filled []string) {
+	for _, word := range words {
+		filled = append(filled, v.fill(word))
+	}
+	return filled
+}
+
 // plainValues returns the variables that are set to short, fixed text.
-func plainValues(assignments []string) map[string]string {
-	values := map[string]string{}
+func plainValues(assignments []string) variables {
+	values := variables{}
 	for _, assignment := range assignments {
 		if name, value, _ := strings.Cut(assignment, "="); len(value) <= longWord && !strings.ContainsAny(value, "$`") {
 			values[name] = strings.Trim(value, `"'`)
@@ -140,12 +156,11 @@ func plainValues(assignments []string) map[string]string {
 }
 
 // expanded fills in the variables that the line itself sets.
-func (r Run) expanded(values map[string]string) Run {
-	valueOf := func(name string) string { return cmp.Or(values[name], "$"+name) }
+func (r Run) expanded(values variables) Run {
 	var args, words []string
 	for i, arg := range r.Args {
 		if !strings.HasPrefix(r.Words[i], "'") {
-			arg = os.Expand(arg, valueOf)
+			arg = values.fill(arg)
 		}
 		if splits := arg != r.Args[i] && !r.IsQuoted(i); splits {
 			args, words = append(args, strings.Fields(arg)...), append(words, strings.Fields(arg)...)

@@ -3,6 +3,7 @@ package trigger
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/shell"
@@ -52,6 +53,9 @@ func (c *Call) prepare() {
 		if patched, applies := cmd.patchedFiles(); applies {
 			cmd.edits, cmd.editsUnseen = append(cmd.edits, c.projectFiles(cmd.worksIn, patched)...), len(patched) == 0
 		}
+		if editsUnnamed(r) {
+			cmd.edits, cmd.editsUnseen = append(cmd.edits, c.projectFiles(r.Dir, filesListedBefore(c.commands))...), true
+		}
 		c.commands = append(c.commands, cmd)
 	}
 }
@@ -62,15 +66,34 @@ func (c *Call) Matches(rule Rule) bool {
 		return false
 	}
 	c.prepare()
-	covers := func(files []projectFile) bool { return matchesFile(rule, rule.Text, files) }
-	switch rule.Kind {
-	case Read:
-		return covers(c.reads) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return covers(cmd.reads) })
-	case Edit:
-		return covers(c.edits) || slices.ContainsFunc(c.commands, func(cmd *command) bool { return covers(cmd.edits) })
+	isOwnFile := rule.Kind == Read && matchesFile(rule, rule.Text, c.reads) || rule.Kind == Edit && matchesFile(rule, rule.Text, c.edits)
+	return isOwnFile || c.commandFor(rule) != nil
+}
+
+// Culprit returns the command of the line that a matching rule is about, as its words, or "" if the call is no command.
+func (c *Call) Culprit(rule Rule) string {
+	switch cmd := c.commandFor(rule); {
+	case cmd == nil:
+		return ""
+	case rule.Kind == Run:
+		return strings.Join(cmd.Args, " ")
 	default:
-		return slices.ContainsFunc(c.commands, func(cmd *command) bool { return cmd.matches(rule.Text) && c.holdsAt(rule, cmd.worksIn) })
+		return strings.Join(slices.Concat(cmd.Args, cmd.Outputs), " ")
 	}
+}
+
+func (c *Call) commandFor(rule Rule) *command {
+	for _, cmd := range c.commands {
+		switch {
+		case rule.Kind == Read && matchesFile(rule, rule.Text, cmd.reads):
+		case rule.Kind == Edit && matchesFile(rule, rule.Text, cmd.edits):
+		case rule.Kind == Run && cmd.matches(rule.Text) && c.holdsAt(rule, cmd.worksIn):
+		default:
+			continue
+		}
+		return cmd
+	}
+	return nil
 }
 
 // Result is what became of a call.

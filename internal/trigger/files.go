@@ -28,7 +28,7 @@ func filesRead(r shell.Run) []string {
 	case pattern.OneOf(program, searchers) && !editsInPlace(r):
 		named = afterScript(r)
 	}
-	return slices.Concat(r.Inputs, named)
+	return r.InEachRound(slices.Concat(r.Inputs, named))
 }
 
 // filesWritten returns the files to which a run gives new content.
@@ -50,7 +50,7 @@ func filesWritten(r shell.Run) []string {
 	case program == "git" && len(r.Args) > 1 && r.Args[1] == "mv":
 		named = destinations(r, operands(r, "")[1:])
 	}
-	return slices.DeleteFunc(slices.Concat(r.Outputs, named), func(name string) bool { return pattern.OneOf(pattern.Lower(name), discards) })
+	return slices.DeleteFunc(r.InEachRound(slices.Concat(r.Outputs, named)), func(name string) bool { return pattern.OneOf(pattern.Lower(name), discards) })
 }
 
 // newFiles returns the paths that a New-Item is given, unless they are to be folders or links.
@@ -121,6 +121,45 @@ func editsInPlace(r shell.Run) bool {
 	return pattern.OneOf(r.Program(), "sed gsed perl yq") && slices.ContainsFunc(r.Args[1:], func(arg string) bool {
 		return pattern.Get(`^-[Enprsz0]*i|^--in-?place`).MatchString(arg)
 	})
+}
+
+// editsUnnamed reports whether a run edits files in place that it is handed, as by xargs, find or a variable.
+func editsUnnamed(r shell.Run) bool {
+	if !editsInPlace(r) {
+		return false
+	}
+	named := r.InEachRound(afterScript(r))
+	return len(named) == 0 || slices.ContainsFunc(named, func(name string) bool { return name == "{}" || strings.ContainsAny(name, "$`") })
+}
+
+// filesListedBefore returns patterns for what the search that feeds the next command may list. earlier are the line's commands so far.
+func filesListedBefore(earlier []*command) (listed []string) {
+	at := len(earlier) - 1
+	if at < 0 || !earlier[at].Wraps {
+		return nil
+	} else if earlier[at].program == "xargs" && earlier[at].Piped && at > 0 {
+		at--
+	}
+	var folders []string
+	search, name := earlier[at], "*"
+	switch {
+	case search.program == "find":
+		for _, arg := range search.Args[1:] {
+			if isFlag(arg) || pattern.OneOf(arg, `( \( !`) {
+				break
+			}
+			folders = append(folders, arg)
+		}
+		if flag := slices.Index(search.Args, "-name"); flag == len(folders)+1 && flag+1 < len(search.Args) { // a later one may be negated
+			name = search.Args[flag+1]
+		}
+	case pattern.OneOf(search.program, "grep egrep rg ag"):
+		folders = afterScript(search.Run)
+	}
+	for _, folder := range folders {
+		listed = append(listed, folder, path.Join(folder, name))
+	}
+	return listed
 }
 
 // operands returns a run's arguments, without its flags and the values of valueFlags.

@@ -164,8 +164,8 @@ func (c *command) isGlue() bool {
 	return c.Moves || pattern.OneOf(c.program, "echo printf pwd set exit source . : true")
 }
 
-// idleFlags have a check describe its work, and not do it.
-const idleFlags = "--help --version --dry-run --dryrun --collect-only --collectonly --co --list -list --list-tests --listtests --no-run --fixtures --print-config --showconfig"
+// idleFlags have a check describe its work and not do it, or never fail.
+const idleFlags = "--help --version --dry-run --dryrun --collect-only --collectonly --co --list -list --list-tests --listtests --no-run --fixtures --print-config --showconfig --exit-zero"
 
 // onlyPretends reports whether the command has such a flag, and the rule did not ask for it.
 func (c *command) onlyPretends(wanted string) bool {

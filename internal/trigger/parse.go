@@ -160,7 +160,7 @@ func checkCommand(command string) error {
 		return words.Error("syntax.not-one-plain-command-give")
 	case slices.ContainsFunc(args, func(word string) bool { return strings.HasSuffix(word, ",") }):
 		return words.Error("syntax.holds-several-commands-give")
-	case strings.HasPrefix(command, "^"):
+	case strings.HasPrefix(strings.TrimPrefix(command, "/"), "^"):
 		return words.Error("syntax.regular-expression-where-only")
 	case strings.HasPrefix(command, "`"):
 		return words.Error("syntax.backticks-around-command")
