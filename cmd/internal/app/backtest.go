@@ -83,7 +83,12 @@ func testOf(v *review.View, p *store.Proposal) (test backtest.Test) {
 
 // pastOf takes what a test needs of the store, so that none is open while it runs.
 func (a App) pastOf(v *review.View) *backtest.History {
-	return &backtest.History{Options: history.Options{Settings: v.Settings, Aliases: maps.Clone(v.Team().Aliases)}, CacheFile: a.Root.State("backtests")}
+	return &backtest.History{Options: optionsToRead(v), CacheFile: a.Root.State("backtests")}
+}
+
+// optionsToRead places past sessions in the projects that the store knows.
+func optionsToRead(v *review.View) history.Options {
+	return history.Options{Settings: v.Settings, Aliases: maps.Clone(v.Team().Aliases), Checkouts: v.Knowledge().Checkouts()}
 }
 
 func (a App) runTests(past *backtest.History, paths []string, tests ...backtest.Test) ([]backtest.Result, error) {

@@ -73,7 +73,8 @@ func (plan *DistillPlan) CanBeSent() error {
 // PlanDistill reads the transcripts and writes the requests. It sends nothing, and stores nothing.
 func (a App) PlanDistill(d Distilling) (*DistillPlan, error) {
 	options, err := read(a, func(v *review.View) (history.Options, error) {
-		o := history.Options{Settings: v.Settings, Aliases: maps.Clone(v.Team().Aliases), Progress: d.Progress}
+		o := optionsToRead(v)
+		o.Progress = d.Progress
 		if isOneProject := d.Project != "" || !d.All && len(d.Paths) == 0; isOneProject {
 			d.Project = a.project(v, d.Project)
 			o.Wants = func(id string) bool { return id == d.Project }

@@ -13,7 +13,6 @@ import (
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/trigger"
-	"github.com/retro/retro/skillgen"
 )
 
 // Test is the triggers of one skill, and where they apply.
@@ -24,7 +23,7 @@ type Test struct {
 
 // key is equal for two tests that fire alike.
 func (t Test) key() string {
-	parts := []string{t.Scope, skillgen.Rules()} // which say whether a call failed
+	parts := []string{t.Scope}
 	for _, spec := range t.Specs {
 		parts = append(append(parts, spec.Lines()...), string(spec.Then))
 	}

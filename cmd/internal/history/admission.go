@@ -6,6 +6,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/ignore"
+	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/skillgen"
@@ -81,7 +82,15 @@ func (a *admission) projectOf(c host.Call) project.Project {
 	key := [2]string{c.Start, c.Origin}
 	found, known := a.projects.Load(key)
 	if !known {
-		found, _ = a.projects.LoadOrStore(key, project.Of(c.Start, c.Origin))
+		found, _ = a.projects.LoadOrStore(key, a.findProject(c))
 	}
 	return found.(project.Project)
+}
+
+func (a *admission) findProject(c host.Call) project.Project {
+	p := project.Of(c.Start, c.Origin)
+	if isNameless := project.IsPath(p.ID) && !files.Exists(c.Start); isNameless {
+		return project.Of(c.Start, a.Checkouts.OriginOf(p.ID))
+	}
+	return p
 }

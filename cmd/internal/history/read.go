@@ -25,6 +25,8 @@ type Options struct {
 	Since    time.Time
 	// Aliases maps a project to the one that it counts as.
 	Aliases map[string]string
+	// Checkouts gives the origin of a folder that is gone, where a transcript does not.
+	Checkouts skillgen.Checkouts
 	// Wants, if set, chooses the projects to read.
 	Wants    func(projectID string) bool
 	Progress func(doneBytes, totalBytes int64)
