@@ -32,6 +32,8 @@ const (
 type Observer struct {
 	Project       project.Project
 	MaxErrorChars int
+	// DropsOutput saves redacting a failure's output, for a caller that wants only the verdict.
+	DropsOutput bool
 
 	storedDir string
 	files     map[[2]string]string // by folder and target, since a session reads each file many times
@@ -145,6 +147,9 @@ func (o *Observer) failure(v classify.Verdict, in classify.Input, removed *remov
 		f.Hidden = event.ByLine
 	case event.Untold:
 		f.Hidden = event.ByHost
+	}
+	if o.DropsOutput {
+		return f
 	}
 	causeLimit := min(o.MaxErrorChars, maxCause)
 	if !mayQuoteUserOrFile(v, in) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -87,6 +88,7 @@ func ReadRules(root home.Root, kinds ...trigger.Kind) (rules []trigger.Rule, err
 		} else if err != nil {
 			return nil, err
 		}
+		rules = slices.Grow(rules, bytes.Count(data, []byte("\n")))
 		for line := range strings.Lines(string(data)) {
 			scope, line, _ := strings.Cut(line, "\t")
 			except, line, _ := strings.Cut(line, "\t")

@@ -48,11 +48,13 @@ type running struct {
 	*trial
 	key, scope string
 	beganThere bool // the session began in its scope
+	// These are asked at every call.
+	seesCalls, readsResult bool
 }
 
-func (r running) countSession(at event.Place) (isNew bool) {
-	if isNew = !slices.Contains(r.Sessions, sessionOf(at)); isNew {
-		r.Sessions = append(r.Sessions, sessionOf(at))
+func (r running) countSession(session id) (isNew bool) {
+	if isNew = !slices.Contains(r.Sessions, session); isNew {
+		r.Sessions = append(r.Sessions, session)
 	}
 	return isNew
 }
@@ -82,11 +84,13 @@ func (s *scanner) visitor(done func()) history.Visitor {
 
 func (s *scanner) begin(session history.Session) (readOn bool) {
 	s.session, s.projects.Own, s.found.Place = session, session.Observer.Project, placeOf(session)
+	session.Observer.DropsOutput = s.onHit == nil // only a sample shows any
 	for _, t := range s.tests {
 		r := running{Test: t, trial: &trial{}, key: t.key(), beganThere: s.found.Place.isIn(t.Scope)}
 		if isTwin := s.found.Trials[r.key] != nil; isTwin || !s.found.Place.concerns(t) {
 			continue
 		}
+		r.seesCalls, r.readsResult = t.followsCalls(), t.has(trigger.Error) || t.has(trigger.Finish)
 		if t.Scope != snapshot.Global {
 			r.scope = snapshot.ScopeKey(t.Scope)
 		}
@@ -121,19 +125,20 @@ func (s *scanner) agentAt(at event.Place) *agent {
 
 // enter counts a call for the tests in whose scope it acts, or its session began. A session counts from its first call, as in an import.
 func (s *scanner) enter(at event.Place, call *trigger.Call) (readsResult bool) {
+	session := sessionOf(at)
 	for _, r := range s.running {
 		if !r.beganThere && !call.ActsWhere(trigger.Rule{Scope: r.scope}) {
 			continue
 		}
 		r.Calls++
 		switch {
-		case r.followsCalls():
-			r.countSession(at)
-			readsResult = readsResult || r.has(trigger.Error) || r.has(trigger.Finish)
+		case r.seesCalls:
+			r.countSession(session)
+			readsResult = readsResult || r.readsResult
 		case r.has(trigger.Prompt): // a transcript with no prompts says nothing of it
-		case r.countSession(at):
+		case r.countSession(session):
 			start := trigger.Rule{Name: r.key, Trigger: trigger.Trigger{Kind: trigger.Start}}
-			s.record([]trigger.Firing{{Rule: start}}, at, sessionOf(at), Started, nil)
+			s.record([]trigger.Firing{{Rule: start}}, at, session, Started, nil)
 		}
 	}
 	return readsResult
@@ -143,7 +148,7 @@ func (s *scanner) prompt(p host.Prompt) {
 	a := s.agentAt(p.Place)
 	for _, r := range s.running {
 		if r.Prompted = r.beganThere; r.Prompted && r.has(trigger.Prompt) {
-			r.countSession(p.Place)
+			r.countSession(sessionOf(p.Place))
 		}
 	}
 	if p.Kind == host.WithRefusal { // no hook sees it as a prompt
