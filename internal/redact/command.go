@@ -3,7 +3,6 @@ package redact
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
@@ -73,7 +72,7 @@ type reader struct {
 
 func (r *reader) read(args []string) {
 	program := pattern.Lower(shell.Program(args[0]))
-	r.everyday, r.manages = isEveryday()[program], pattern.OneOf(program, managers)
+	r.everyday, r.manages = isEveryday(program), pattern.OneOf(program, managers)
 	r.credentials = !r.everyday && speaksOfCredentials(program)
 	for i := 1; i < len(args); i++ {
 		arg, before := args[i], args[i-1]
@@ -100,7 +99,7 @@ func (r *reader) read(args []string) {
 		case handsOver(program, args[:i+1]):
 			r.everyday = false
 		case !r.everyday && !r.credentials:
-			r.everyday = isEveryday()[arg]
+			r.everyday = isEveryday(arg)
 		}
 	}
 }
@@ -139,13 +138,7 @@ func followsServer(args []string, i int) bool {
 	return (afterShare || afterUser) && isWord(args[i])
 }
 
-var isEveryday = sync.OnceValue(func() map[string]bool {
-	programs := make(map[string]bool, 128)
-	for program := range strings.FieldsSeq(everydayPrograms) {
-		programs[program] = true
-	}
-	return programs
-})
+var isEveryday = pattern.Set(everydayPrograms)
 
 // maxValue is the length past which an argument is dropped as content.
 const maxValue = 400

@@ -15,7 +15,7 @@ func (s *Secrets) readEchoed(text string) {
 		item     = `\\?(?:'[^'\n]*'|"[^"\n]*")`
 		list     = item + `(?:(?:,\s*| )` + item + `)+`
 		announce = `(?i:\b(?:command|cmd|argv|args|running|executing|exec)(?: failed| line| was)?(?: with exit code \d+)?)`
-		line     = `(?m)(?:` + announce + `[:= ]+[\[("'` + "`" + `]?|^\++ |^\$ |^> )(\w[^\n]* -[^\n]*)`
+		echoed   = `(?:` + announce + `[:= ]+[\[("'` + "`" + `]?|^\++ |^\$ |^> )(\w[^\n]* -[^\n]*)`
 	)
 	if pattern.ContainsAny(text, `',|",|' '|" "`) {
 		for _, at := range pattern.Get(list).FindAllStringIndex(text, maxSecrets) {
@@ -28,8 +28,13 @@ func (s *Secrets) readEchoed(text string) {
 			}
 		}
 	}
-	if strings.Contains(text, " -") {
-		for _, m := range pattern.Get(line).FindAllStringSubmatch(text, maxSecrets) {
+	commands := 0
+	for line := range strings.Lines(text) { // the expression is slow, and most lines lack a flag or its words
+		if commands == maxSecrets || !strings.Contains(line, " -") {
+			continue
+		}
+		if m := pattern.Get(echoed).FindStringSubmatch(line); m != nil {
+			commands++
 			command := pattern.Get(`[\])'"`+"`"+`](?: (?:returned|failed|exited|timed|died)\b.*|[:.,].*)?$`).ReplaceAllString(strings.ReplaceAll(m[1], Mark, shell.Gap), "")
 			s.readArgs(strings.Fields(command))
 		}
