@@ -12,11 +12,13 @@ import (
 )
 
 // Regexp gives the answers of the expression that it wraps. Go's matcher is slow to fail,
-// so one that is used often first rules out the texts that lack its literal words.
+// so one that is used often first rules out the texts that lack its literal words, and then tries only where a match can start.
 type Regexp struct {
 	*regexp.Regexp
-	uses  atomic.Int32
-	needs func() need
+	uses     atomic.Int32
+	searched atomic.Int64 // bytes
+	needs    func() need
+	starts   func() *starts
 }
 
 var compiled sync.Map
@@ -32,18 +34,28 @@ func Get(source string) *Regexp {
 }
 
 func compile(source string) *Regexp {
-	return &Regexp{Regexp: regexp.MustCompile(source), needs: sync.OnceValue(func() need {
-		parsed, _ := syntax.Parse(source, syntax.Perl) // it compiled
-		return needOf(parsed)
-	})}
+	parsed := func() *syntax.Regexp {
+		re, _ := syntax.Parse(source, syntax.Perl) // it compiled
+		return re
+	}
+	return &Regexp{
+		Regexp: regexp.MustCompile(source),
+		needs:  sync.OnceValue(func() need { return needOf(parsed()) }),
+		starts: sync.OnceValue(func() *starts { return startsOf(source, parsed()) }),
+	}
 }
 
 // MatchString is regexp's.
-func (re *Regexp) MatchString(s string) bool { return re.mayMatch(s) && re.Regexp.MatchString(s) }
+func (re *Regexp) MatchString(s string) bool {
+	if matches, isKnown := re.shortcut(s, 1); isKnown {
+		return matches != nil
+	}
+	return re.Regexp.MatchString(s)
+}
 
 // FindStringSubmatch is regexp's.
 func (re *Regexp) FindStringSubmatch(s string) []string {
-	if !re.mayMatch(s) {
+	if matches, isKnown := re.shortcut(s, 1); isKnown && matches == nil {
 		return nil
 	}
 	return re.Regexp.FindStringSubmatch(s)
@@ -51,19 +63,50 @@ func (re *Regexp) FindStringSubmatch(s string) []string {
 
 // FindStringIndex is regexp's.
 func (re *Regexp) FindStringIndex(s string) []int {
-	if !re.mayMatch(s) {
-		return nil
+	if matches := re.FindAllStringIndex(s, 1); matches != nil {
+		return matches[0]
 	}
-	return re.Regexp.FindStringIndex(s)
+	return nil
+}
+
+// FindAllStringIndex is regexp's.
+func (re *Regexp) FindAllStringIndex(s string, n int) [][]int {
+	matches, isKnown := re.shortcut(s, n)
+	if !isKnown {
+		return re.Regexp.FindAllStringIndex(s, n)
+	}
+	for i, m := range matches {
+		matches[i] = m[:2]
+	}
+	return matches
 }
 
 // FindAllStringSubmatchIndex is regexp's.
 func (re *Regexp) FindAllStringSubmatchIndex(s string, n int) [][]int {
-	if !re.mayMatch(s) {
-		return nil
+	if matches, isKnown := re.shortcut(s, n); isKnown {
+		return matches
 	}
 	return re.Regexp.FindAllStringSubmatchIndex(s, n)
 }
+
+// shortcut gives up to n matches with their groups, if it can without the plain search.
+func (re *Regexp) shortcut(s string, n int) (matches [][]int, isKnown bool) {
+	if !re.mayMatch(s) {
+		return nil, true
+	}
+	if re.searched.Load() < plainBytes {
+		re.searched.Add(int64(len(s)))
+		return nil, false
+	}
+	places, isSure := re.starts().placesIn(s)
+	if !isSure {
+		return nil, false
+	}
+	return re.starts().matchesAt(places, s, n), true
+}
+
+// plainBytes is about as much as the plain search reads in the time that preparing the starts takes.
+const plainBytes = 16 << 10
 
 // plainUses spares a hook, which runs an expression once or twice, the cost of finding its words.
 const plainUses = 4
