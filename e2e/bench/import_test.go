@@ -3,6 +3,7 @@ package bench
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -101,12 +102,17 @@ type workload struct{ turns, turnsInSession, callsInTurn int }
 // diskAfter sends calls through DSH's child, and learns after each turn.
 func diskAfter(b *testing.B, w workload) {
 	h := harness.NewHome(b, "ann")
-	child := h.Command("retro", "serve")
-	in, _ := child.StdinPipe()
-	out, _ := child.StdoutPipe()
-	h.Start(child)
-	replies := bufio.NewScanner(out)
+	const turnsInChild = 500 // the harness ends any program that runs for minutes
+	var in io.WriteCloser
+	var replies *bufio.Scanner
 	for turn := range w.turns {
+		if turn%turnsInChild == 0 {
+			child := h.Command("retro", "serve")
+			in, _ = child.StdinPipe()
+			out, _ := child.StdoutPipe()
+			h.Start(child)
+			replies = bufio.NewScanner(out)
+		}
 		session := fmt.Sprintf(`"session":{"id":"s%d","turn":%d,"cwd":%q}`, turn/w.turnsInSession, turn, h.Project)
 		for call := range w.callsInTurn {
 			command, output := fmt.Sprintf("go test ./pkg%d", call), "ok"
@@ -118,6 +124,9 @@ func diskAfter(b *testing.B, w workload) {
 		fmt.Fprintf(in, `{"op":"event","type":"turn/end",%s}`+"\n"+`{"id":1,"op":"command","line":"learn"}`+"\n", session)
 		for replies.Scan() && !strings.Contains(replies.Text(), `"id"`) {
 			continue
+		}
+		if (turn+1)%turnsInChild == 0 {
+			_ = in.Close()
 		}
 	}
 	if got := harness.JSON[struct{ Calls int }](h, "show"); got.Calls != w.turns*w.callsInTurn {

@@ -31,10 +31,6 @@ func stored[T any](v *View, file string) *T {
 	return decoded[T](v, file, v.repo.Lookup(v.drafts.tree, file))
 }
 
-func (a archive) Session(key string) *skillgen.Session {
-	return stored[skillgen.Session](a.View, fanned(sessionsDir, key))
-}
-
 func (a archive) Record(project, signature string) *evidence.Record {
 	return stored[evidence.Record](a.View, pitfallPath(project, signature))
 }

@@ -176,7 +176,7 @@ func (tx *Tx) stageEvidence(changed skillgen.Changes) {
 	tx.touch()
 	var batch jsonBatch
 	for key, session := range changed.Sessions {
-		batch.add(fanned(sessionsDir, key), session)
+		tx.stageSession(&batch, key, *session)
 	}
 	for p := range changed.Projects {
 		batch.add(projectPath(p.ID), p)
