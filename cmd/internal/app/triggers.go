@@ -85,7 +85,11 @@ func (t Triggers) Summary() words.Text {
 	if len(t.When) == 0 {
 		return words.Text{}
 	}
-	return words.Of("app.when-then", strings.Join(t.When, " | "), t.Then)
+	when := strings.Join(t.When, " | ")
+	if t.spec.Has(trigger.Run) || t.spec.Has(trigger.Edit) { // the action is about no other kind
+		return words.Of("app.when-then", when, t.Then)
+	}
+	return words.Of("app.when", when)
 }
 
 // Explained says what each trigger does.
@@ -166,8 +170,8 @@ type Fired struct {
 	Activity
 }
 
-// FiredIn sums an audit up for each skill, in the order of their names.
-func FiredIn(rows []AuditRow) (fired []Fired) {
+// FiredIn sums an audit up for each skill, in the order of their names, and then lists the idle ones.
+func (a App) FiredIn(rows []AuditRow) (fired []Fired, err error) {
 	sums := map[string]hooks.Tally{}
 	for _, row := range rows {
 		for name, tally := range row.Skills {
@@ -178,7 +182,13 @@ func FiredIn(rows []AuditRow) (fired []Fired) {
 	for _, name := range slices.Sorted(maps.Keys(sums)) {
 		fired = append(fired, Fired{name, Activity{Tally: sums[name]}})
 	}
-	return fired
+	skills, _, err := a.Skills("")
+	for _, sk := range skills {
+		if _, hasFired := sums[sk.Name]; sk.Idle && !hasFired {
+			fired = append(fired, Fired{sk.Name, Activity{Idle: true}})
+		}
+	}
+	return fired, err
 }
 
 // sessions is the live sessions that retro remembers. They are read only if a skill has triggers.
@@ -264,7 +274,7 @@ func checklistsRow(v *review.View) (rows []Skill) {
 		names = append(names, path.Base(t.Name))
 	}
 	row := skillOf(v, &sk)
-	row.Description, row.Triggers = "with triggers: "+strings.Join(names, ", "), triggersOf(trigger.Spec{})
+	row.Description, row.Triggers = words.Say(v.Settings.Lang(), "app.with-triggers", strings.Join(names, ", ")), triggersOf(trigger.Spec{})
 	row.Tally = recentSessions(v).activityOf(&sk).Tally
 	return []Skill{row}
 }

@@ -258,7 +258,7 @@ func (c *cli) skills([]string) error {
 	err = list(c, skills, "skill", c.words.Say("cli.no-skills-live-yet"), columns(c.words.Say("cli.column.name")+"!", c.words.Say("cli.column.state"), c.words.Say("cli.column.scope"), c.words.Say("cli.column.uses"), c.words.Say("cli.column.source"), c.words.Say("cli.column.effect-description")),
 		func(sk app.Skill) []string {
 			state := cmp.Or(mark(!sk.Fault.IsZero(), "invalid"), mark(!sk.Withheld.IsZero(), "withheld"), mark(!sk.Reviewed, "unreviewed"), mark(sk.Shared, "shared"), "reviewed")
-			return columns(sk.Name, c.words.Name("term.state", state), brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(sk.Source, "-"), cmp.Or(strings.Join(sk.UntilApproved("en"), "; "), app.EffectText(sk.Effect, text.Lang(c.words)), c.words.Tell(sk.Activity.Summary()), c.words.Tell(sk.Triggers.Summary()), sk.Description))
+			return columns(sk.Name, c.words.Name("term.state", state), brief(sk.Scope), strconv.Itoa(sk.Uses), cmp.Or(sk.Source, "-"), cmp.Or(strings.Join(sk.UntilApproved(c.words), c.words.Say("common.semicolon")), app.EffectText(sk.Effect, text.Lang(c.words)), c.words.Tell(sk.Activity.Summary()), c.words.Tell(sk.Triggers.Summary()), sk.Description))
 		})
 	if c.json || len(routines) == 0 {
 		return err

@@ -215,7 +215,7 @@ func (c *cli) audit(options auditOptions) error {
 			return []string{r.Session, r.Host, c.words.Tell(app.Ago(&r.Last)), strconv.Itoa(r.Rings), strconv.Itoa(r.Reads), strconv.Itoa(r.Denials), result}
 		})
 	if err == nil && !c.json {
-		err = c.listFired(app.FiredIn(rows))
+		err = c.listFired(rows)
 	}
 	if options.check && missed > 0 {
 		c.say("%s", c.headline)
@@ -224,9 +224,10 @@ func (c *cli) audit(options auditOptions) error {
 	return err
 }
 
-func (c *cli) listFired(fired []app.Fired) error {
-	if len(fired) == 0 {
-		return nil
+func (c *cli) listFired(rows []app.AuditRow) error {
+	fired, err := c.FiredIn(rows)
+	if err != nil || len(fired) == 0 {
+		return err
 	}
 	c.printf("\n")
 	return list(c, fired, "skill", "", []string{c.words.Say("cli.column.skill") + "!", c.words.Say("cli.column.triggers")}, func(f app.Fired) []string { return []string{f.Name, c.words.Tell(f.Summary())} })
