@@ -25,6 +25,21 @@ import (
 	"github.com/retro/retro/internal/home"
 )
 
+func TestANewClaudeCodeBesideAnOldOneHearsItsEventsFromThePlugin(t *testing.T) {
+	t.Parallel()
+	h := harness.NewHome(t, "ann")
+	claude := h.Claude().OnPath()
+	h.Write(filepath.Join(h.Dir, ".claude", "projects", "app", "old.jsonl"), `{"version":"2.0.32"}`+"\n")
+	h.Retro("install", "claude")
+	settings, _ := os.ReadFile(filepath.Join(h.Dir, ".claude", "settings.json"))
+	contains(t, "settings.json", string(settings), "SessionStart", "!SubagentStart", "!PostToolUseFailure")
+
+	claude.Play(2, failAndMend)
+	_, requests := claude.Turn("", "Delegate it", harness.Step{Tool: "Agent", Args: object{"description": "Test", "prompt": "SUBTASK", "subagent_type": "general-purpose", "run_in_background": false}})
+	contains(t, "the subagent's request", requests[1], "SUBTASK", "run `make check` instead", "!retro-hooks")
+	contains(t, "doctor", h.Retro("doctor"), "claude     connected")
+}
+
 func TestAnOldClaudeCodeKeepsItsSettingsAndLosesNoFailure(t *testing.T) {
 	t.Parallel()
 	h := harness.NewHome(t, "ann")
