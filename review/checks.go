@@ -49,7 +49,9 @@ func (v *View) findings(p *store.Proposal, folder skill.Folder) []check.Finding 
 	findings := slices.DeleteFunc(check.Inspect(p.Name, folder), func(f check.Finding) bool { return v.IsAccepted(p.Name, f) })
 	if p.Kind == store.Conflict {
 		for _, f := range check.LeftoverMarkers(folder, v.FolderIfStored(p.Ours), v.FolderIfStored(p.Theirs)) {
-			if !slices.Contains(findings, f) {
+			if !p.Edited { // retro's own markers show the sides, and go when one is chosen
+				findings = slices.DeleteFunc(findings, func(other check.Finding) bool { return other == f })
+			} else if !slices.Contains(findings, f) {
 				findings = append(findings, f)
 			}
 		}

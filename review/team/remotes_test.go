@@ -107,7 +107,8 @@ func TestSettlingAClashSendsNothingAcross(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			ours, company, ann := twoRemotes(t, deployFile, rt.Text("deploy", "COMPANY"))
 			contains(t, "the sync", ann.Sync(), "conflict deploy a skill from team has the same name")
-			contains(t, "the next", ann.Sync(), "conflict deploy")
+			contains(t, "the next", ann.Sync(), "conflict deploy", "--theirs takes the one from company")
+			contains(t, "its checks", rt.Get(ann, func(v *review.View) any { return v.Checks(v.Waiting("deploy")) }), "!unsettled")
 			c.settle(ann)
 			if rest, source := ann.Sync(), strings.Join(ann.Skill("deploy").JoinedTo(), " "); rest != "" || source != c.source {
 				t.Errorf("it is shared with %q, and a sync does %q", source, rest)
