@@ -146,3 +146,21 @@ func adoptUnderKills(h *harness.Home, random *rand.Rand, round string) {
 		h.T.Fatal(err)
 	}
 }
+
+func TestCodexListsASkillWithinAnotherOnce(t *testing.T) {
+	h := harness.NewHome(t, "ann")
+	codex := h.Codex(false)
+	for _, folder := range strings.Fields(".claude/skills/suite .claude/skills/suite/zq-browse .claude/skills/zq-browse .claude/skills/kit .claude/skills/kit/zq-lint .codex/skills/zq-lint") {
+		h.Write(filepath.Join(h.Dir, folder, "SKILL.md"), harness.Skill(filepath.Base(folder), "Do it."))
+	}
+	h.Retro("install", "claude", "codex")
+	h.Retro("adopt")
+	_, requests := codex.Turn("", "Hello")
+	for _, name := range []string{"suite", "zq-browse", "zq-lint"} {
+		if times := strings.Count(requests[0], "- "+name+": "); times != 1 {
+			t.Errorf("%s is listed %d times", name, times)
+		}
+	}
+	said, _, _ := h.Try("", "retro", "doctor")
+	contains(t, "doctor", strings.Join(strings.Fields(said), " "), "kit: not linked", "zq-lint within it", "within suite")
+}

@@ -25,6 +25,10 @@ func Explain(dir string, omitted []Omission) (lines []words.Text) {
 			lines = append(lines, words.Of("hostskills.name-taken", r.cause, names, without))
 		case WouldOffer:
 			lines = append(lines, words.Of("hostskills.would-offer", dir, r.cause, names))
+		case HoldsDouble:
+			lines = append(lines, words.Of("hostskills.holds-double", names, dir, without, r.cause))
+		case InBundle:
+			lines = append(lines, words.Of("hostskills.in-bundle", names, dir, without, r.cause))
 		case WouldDouble:
 			lines = append(lines, words.Of("hostskills.would-double", dir, without, r.cause, names))
 		}

@@ -27,6 +27,8 @@ const (
 	NameTaken            // by something of the person's
 	WouldOffer           // it is manual, and an agent would offer it to its model
 	WouldDouble          // an agent would list the name twice
+	HoldsDouble          // the same, for the name of a skill within it
+	InBundle             // the agent has it within another of the store's skills
 )
 
 // Omission is a skill that a connected agent does not get.
@@ -34,7 +36,7 @@ type Omission struct {
 	Skill    string
 	Agent    string // the one that goes without
 	Obstacle Obstacle
-	Cause    string // the path that has the name, or the agent that would offer or double it
+	Cause    string // the path that has the name, the agent that would offer or double it, or the skill within or around it
 }
 
 // Layout is what belongs in each folder that retro manages, and what is left out of it.
@@ -72,12 +74,13 @@ func (m *Machine) Lay(skills []Skill, left ...string) Layout {
 	if len(layout.Wanted) == 0 || len(skills) == 0 {
 		return layout
 	}
-	standing := m.survey(agents, layout, skills)
-	for _, sk := range skills {
-		p := placement{Skill: sk, source: filepath.Join(m.root.Skills(), sk.Name), agents: agents, standing: standing[sk.Name]}
+	for _, p := range m.placements(agents, layout, skills) {
 		p.choose()
 		for _, f := range p.links {
-			layout.Wanted[f] = with(layout.Wanted[f], sk.Name)
+			layout.Wanted[f] = with(layout.Wanted[f], p.Name)
+			for _, n := range p.nested {
+				p.all.of(n.name).addWithin(p.Name, filepath.Join(f.Path, p.Name, n.path))
+			}
 		}
 		for _, a := range agents {
 			if omission, isOmitted := p.omissionFor(a); isOmitted {
@@ -86,6 +89,20 @@ func (m *Machine) Lay(skills []Skill, left ...string) Layout {
 		}
 	}
 	return layout
+}
+
+// placements puts the outermost skills first, since what they bring into sight bears on the rest.
+func (m *Machine) placements(agents []*agent, layout Layout, skills []Skill) (placements []*placement) {
+	all, nestingMatters := m.survey(agents, layout, skills), slices.ContainsFunc(agents, (*agent).canDoubleNested)
+	for _, sk := range skills {
+		p := &placement{Skill: sk, source: filepath.Join(m.root.Skills(), sk.Name), agents: agents, standing: all.of(sk.Name), all: all}
+		if nestingMatters {
+			p.nested = nestedIn(p.source)
+		}
+		placements = append(placements, p)
+	}
+	slices.SortStableFunc(placements, func(a, b *placement) int { return len(b.nested) - len(a.nested) })
+	return placements
 }
 
 // adoptedIn names the skills that were adopted from a folder under their own names. Their links stay, whoever reads it.
@@ -100,18 +117,45 @@ func (m *Machine) adoptedIn(f *Folder) (names []string) {
 
 // standing is what has a name already, and stays whatever is decided.
 type standing struct {
-	skills   []string // the paths of the skills that agents know by it
-	occupied []string // the paths where a link by that name would go, and something else lies
+	skills    []string          // the paths of the skills that agents know by it
+	occupied  []string          // the paths where a link by that name would go, and something else lies
+	within    map[string]string // for those of skills that lie in one of the store's, its name
+	isInStore bool
 }
 
-func (m *Machine) survey(agents []*agent, layout Layout, skills []Skill) map[string]*standing {
-	byName, names := map[string]*standing{}, []string{}
+func (s *standing) addWithin(outer, path string) {
+	s.skills, s.within[path] = with(s.skills, path), outer
+}
+
+// standings holds one for each name.
+type standings map[string]*standing
+
+func (all standings) of(name string) *standing {
+	if all[name] == nil {
+		all[name] = &standing{within: map[string]string{}}
+	}
+	return all[name]
+}
+
+func (m *Machine) survey(agents []*agent, layout Layout, skills []Skill) standings {
+	byName, names := standings{}, []string{}
 	for _, sk := range skills {
-		byName[sk.Name], names = &standing{}, append(names, sk.Name)
+		byName.of(sk.Name).isInStore, names = true, append(names, sk.Name)
 	}
 	note := func(name, path string) {
-		if s := byName[name]; s != nil && files.Exists(filepath.Join(path, skill.MainFile)) {
-			s.skills = with(s.skills, path)
+		if !files.Exists(filepath.Join(path, skill.MainFile)) {
+			return
+		}
+		byName.of(name).skills = with(byName.of(name).skills, path)
+		if !slices.ContainsFunc(agents, func(a *agent) bool { return a.canDoubleNested() && a.lists(path) }) {
+			return
+		}
+		for _, n := range nestedIn(path) {
+			if s, inner := byName.of(n.name), filepath.Join(path, n.path); files.Same(path, filepath.Join(m.root.Skills(), name)) {
+				s.addWithin(name, inner)
+			} else {
+				s.skills = with(s.skills, inner)
+			}
 		}
 	}
 	for _, p := range m.Ledger.Places {
@@ -152,7 +196,9 @@ type placement struct {
 	source string
 	agents []*agent
 	*standing
-	links []*Folder
+	all    standings
+	nested []nested
+	links  []*Folder
 }
 
 // choose links the skill for each connected agent that lists no such name, unless that harms any agent.
@@ -204,6 +250,10 @@ func (p *placement) obstacleIn(f *Folder) (obstacle Obstacle, cause string) {
 			return WouldOffer, a.title
 		case !a.ListsOnce && p.timesListed(a, links) > 1:
 			return WouldDouble, a.title
+		default:
+			if name := p.doubledBy(a); name != "" {
+				return HoldsDouble, name
+			}
 		}
 	}
 	return noObstacle, ""
@@ -216,10 +266,13 @@ func (p *placement) omissionFor(a *agent) (o Omission, isOmitted bool) {
 	if a.linksIn == nil || slices.ContainsFunc(p.links, a.readsFolder) || slices.ContainsFunc(standing, isTheStores) {
 		return o, false
 	}
-	if o = (Omission{Skill: p.Name, Agent: a.title}); len(standing) > 0 {
-		o.Obstacle, o.Cause = NameTaken, standing[0]
-	} else {
+	switch o = (Omission{Skill: p.Name, Agent: a.title}); {
+	case len(standing) == 0:
 		o.Obstacle, o.Cause = p.obstacleIn(a.linksIn)
+	case p.within[standing[0]] != "":
+		o.Obstacle, o.Cause = InBundle, p.within[standing[0]]
+	default:
+		o.Obstacle, o.Cause = NameTaken, standing[0]
 	}
 	return o, true
 }
