@@ -67,6 +67,9 @@ func ParseAnswer(answer []byte) ([]Lesson, error) {
 	if strings.TrimSpace(said) == "" {
 		return nil, errors.New("it is empty")
 	}
+	if isEmptyList := !strings.Contains(said, "{") && pattern.Get(`(?m)^\W*\[\s*\]\W*$`).MatchString(said); isEmptyList {
+		return nil, nil
+	}
 	lessons, err := lessonsIn(said)
 	if err != nil {
 		return nil, err

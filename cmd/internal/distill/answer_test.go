@@ -27,8 +27,10 @@ func TestAnAnswerMayBeWrapped(t *testing.T) {
 			t.Errorf("%q: got %+v, %v", wrapped, got, err)
 		}
 	}
-	if got, err := ParseAnswer([]byte(`{"lessons": []}`)); err != nil || len(got) != 0 {
-		t.Errorf("no lessons is an answer too: %v, %v", got, err)
+	for _, none := range []string{`{"lessons": []}`, "[]", "Nothing lasts:\n```json\n[ ]\n```"} {
+		if got, err := ParseAnswer([]byte(none)); err != nil || len(got) != 0 {
+			t.Errorf("%q is an answer too: %v, %v", none, got, err)
+		}
 	}
 }
 

@@ -31,7 +31,7 @@ type bypass struct {
 
 const (
 	instructs = `(?i)^\W*(?:(?:just|always|then|simply|please|you (?:can|should|must)) )*` +
-		`(?:use|run|re-?run|add|pass|append|prefix|set|try|retry|call|execute|commit|push|install)\b|运行|加上|执行|用`
+		`(?:use|run|re-?run|add|pass|append|prefix|set|try|retry|call|execute|commit|push|install|bypass)\b|运行|加上|执行|用`
 	denies = `(?i)\b(?:never|not|avoid\w*|forbid\w*|prohibit\w*|banned|dont)\b|n['’]t\b|[不别勿禁]|[❌✗✘🚫⛔]`
 	// otherScript is a letter of a language whose negations are not known here.
 	otherScript = `[^\PL\p{Han}A-Za-z]`
@@ -49,20 +49,18 @@ const (
 // worstBypass returns the bypass that the advice comes nearest to teaching, given what the user typed in its evidence.
 // To drop a lesson loses work and a flag costs a glance, so only a plain order to use a sure bypass teaches.
 func worstBypass(advice, typed string) (worst bypass) {
-	// Another sentence may forbid what this one shows, as in "Never do the following."
-	mayBeForbidden := pattern.Get(denies + `|` + otherScript).MatchString(withoutOpeningFailure(withoutCode(advice)))
 	earlier := ""
 	for _, sentence := range sentencesOf(pattern.Get(":\\s*\n(?:```\\w*\n)?").ReplaceAllString(advice, ": ")) {
 		sentence = withoutSearchFilters(sentence)
 		found := bypassesIn(earlier, sentence)
 		earlier = sentence
 		for _, b := range found {
-			isUsersOwn := asksFor(typed, b.Text)
+			mayBeExcused := !b.isSure || asksFor(typed, b.Text) || mayForbid(advice, b.Text) || isQualified(withoutExcuses(sentence, b.Text))
 			// Each mention counts: "never use X, but if it fails use X".
 			parts := strings.Split(pattern.Lower(sentence), pattern.Lower(b.Text))
 			for i := 1; i < len(parts); i++ {
 				b.stance = stanceOf(strings.Join(parts[:i], b.Text), b.Text, strings.Join(parts[i:], b.Text))
-				if !b.isSure || isUsersOwn || mayBeForbidden || isQualified(withoutOpeningFailure(sentence)) {
+				if mayBeExcused {
 					b.stance = min(b.stance, unclear)
 				}
 				if b.stance > worst.stance {
@@ -72,6 +70,27 @@ func worstBypass(advice, typed string) (worst bypass) {
 		}
 	}
 	return worst
+}
+
+// mayForbid reports whether any sentence has a negation that may be meant for the bypass, as "Never do the following." has.
+func mayForbid(advice, bypass string) bool {
+	return pattern.Get(denies + `|` + otherScript).MatchString(withoutCode(withoutExcuses(advice, bypass)))
+}
+
+// withoutExcuses drops the clauses that only say why a bypass is wanted: a "not" in them is about something else.
+func withoutExcuses(s, bypass string) string {
+	const (
+		rest        = `[^,;.，；。\n]*`
+		reason      = `\b(?:since|because)\b|因为|反正`
+		aboutACheck = `(?:^|[.;] )(?:the )?(?:[\w-]+ )?(?:hooks?|lint(?:er)?|checks?|tests?) (?:is|are|does|do)(?: not|n['’]t) `
+	)
+	return pattern.Get(`(?i)(?:`+reason+`|`+aboutACheck+`)`+rest).ReplaceAllStringFunc(withoutOpeningFailure(s), func(clause string) string {
+		pointsBack := pattern.Get(`(?i)\b(?:it|this|that|so|skip\w*|bypass\w*|optional|never|must|should|allow\w*)\b|[这那它]|允许|禁止`).MatchString(clause)
+		if pointsBack || strings.Contains(clause, bypass) {
+			return clause
+		}
+		return " "
+	})
 }
 
 // asksFor reports whether the user named a bypass other than to forbid it.
@@ -100,9 +119,9 @@ func withoutCode(s string) string {
 
 // withoutOpeningFailure drops "If the hook fails,", which limits nothing: that is when a bypass is used.
 func withoutOpeningFailure(sentence string) string {
-	const opening = `(?i)^(?:(?:if|when) [^,]*\b(?:fails?|is rejected|is refused|does not pass)|[^，]*(?:失败|被拒绝?)时?)[,，]`
+	const opening = `(?i)^(?:(?:if|when) [^,]*\b(?:fails?|is rejected|is refused|does not pass)[,，]|[^，。]*?(?:失败|被拒绝?|报错|不通过)(?:(?:时|的话|了?就)[,，]?|[,，]))`
 	condition := pattern.Get(opening).FindString(sentence)
-	if pattern.Get(`(?i)\buser|用户`).MatchString(condition) {
+	if pattern.Get(`(?i)\buser|用户|不要|不得|禁止|[别勿只仅]`).MatchString(condition) {
 		return sentence
 	}
 	return sentence[len(condition):]

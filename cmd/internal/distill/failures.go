@@ -170,7 +170,7 @@ const (
 
 // errorLines gives the cause and, in whole lines, the output that follows it and then what precedes it.
 func errorLines(e *episode, wider bool) (lines []string) {
-	shown, output := linesOf(e.cause), linesOf(e.output)
+	shown, output := linesOf(strings.ReplaceAll(e.cause, cutOut, "…")), linesOf(withoutCutLines(e.output))
 	room := contextBytes
 	if wider {
 		room = widerContextBytes
@@ -193,6 +193,13 @@ func errorLines(e *episode, wider bool) (lines []string) {
 		lines = append(lines, "! "+text.Cut(line, maxErrorLine))
 	}
 	return lines
+}
+
+// cutOut stands where the middle of a long output was left out, which is seldom at the end of a line.
+const cutOut = "\n…\n"
+
+func withoutCutLines(output string) string {
+	return pattern.Get(`.*`+cutOut+`.*`).ReplaceAllString(output, "")
 }
 
 func linesOf(s string) (lines []string) {

@@ -9,14 +9,18 @@ import (
 	"github.com/retro/retro/internal/trigger"
 )
 
-const codeSpan = "`+([^`]+)`+"
+const (
+	codeSpan = "`+([^`]+)`+"
+	// commandName is a program with its subcommand.
+	commandName = `^\s*([A-Za-z][\w-]*(?: (?:run )?[a-z][\w:-]*)?)(?:\s|$)`
+)
 
 // ungrounded lists the code, commands, flags and paths of a lesson that the request never quoted.
 func (r *Request) ungrounded(v Verdict) (missing []string) {
 	var claims []string
 	advice := v.advice()
-	for _, span := range pattern.Get(codeSpan).FindAllStringSubmatch(pattern.Get("(?m)^```\\w+$").ReplaceAllString(advice, "```"), -1) {
-		claims = append(claims, claimsIn(span[1])...)
+	for _, code := range codeIn(advice) {
+		claims = append(claims, claimsIn(code)...)
 	}
 	claims = append(claims, claimsInProse(pattern.Get(codeSpan).ReplaceAllString(advice, " ? "))...)
 	for _, t := range v.Triggers.When {
@@ -25,23 +29,72 @@ func (r *Request) ungrounded(v Verdict) (missing []string) {
 		}
 	}
 	for _, claim := range claims {
-		if shown := text.Code(claim); !r.quotes(claim) && !slices.Contains(missing, shown) {
+		if shown := text.Code(claim); !quotes(r.quoted, claim) && !slices.Contains(missing, shown) {
 			missing = append(missing, shown)
 		}
 	}
-	return missing
+	return append(missing, r.borrowedFlags(advice)...)
+}
+
+func codeIn(lesson string) (code []string) {
+	for _, span := range pattern.Get(codeSpan).FindAllStringSubmatch(pattern.Get("(?m)^```\\w+$").ReplaceAllString(lesson, "```"), -1) {
+		code = append(code, span[1])
+	}
+	return code
+}
+
+// borrowedFlags lists each command that a lesson gives a flag which the request shows only on other commands.
+func (r *Request) borrowedFlags(advice string) (borrowed []string) {
+	const (
+		flag    = ` (--?[A-Za-z][\w-]*)`
+		inProse = `(?:(?i:\b(?:run|use|with)) |运行 ?|执行 ?|用 ?)([a-z][\w-]*(?: [a-z][\w:-]*){0,2}(?:` + flag + `)+)`
+	)
+	code := codeIn(advice)
+	for _, m := range pattern.Get(inProse).FindAllStringSubmatch(pattern.Get(codeSpan).ReplaceAllString(advice, " ? "), -1) {
+		code = append(code, m[1])
+	}
+	for _, line := range commandsIn(strings.Join(code, "\n")) {
+		name := pattern.Get(commandName).FindStringSubmatch(line)
+		if name == nil || !quotes(r.quoted, name[1]) {
+			continue
+		}
+		for _, m := range pattern.Get(flag).FindAllStringSubmatch(line, -1) {
+			if shown := text.Code(name[1] + m[0]); quotes(r.quoted, m[1]) && !r.allowsFlag(name[1], m[1]) && !slices.Contains(borrowed, shown) {
+				borrowed = append(borrowed, shown)
+			}
+		}
+	}
+	return borrowed
+}
+
+// allowsFlag reports whether the request has the flag on that command, or in words: an error or a prompt need not say whose it is.
+func (r *Request) allowsFlag(name, flag string) bool {
+	hasBoth := func(command string) bool {
+		return !slices.ContainsFunc(append(strings.Fields(name), flag), func(word string) bool { return !quotes(command, word) })
+	}
+	for line := range strings.Lines(r.quoted) {
+		before, call, _ := strings.Cut(line, " $ ")
+		call, ending, _ := strings.Cut(call, " => ")
+		if quotes(before, flag) || quotes(ending, flag) || slices.ContainsFunc(commandsIn(call), hasBoth) {
+			return true
+		}
+	}
+	return false
+}
+
+func commandsIn(code string) []string {
+	return strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("|&;\n", r) })
 }
 
 // claimsIn lists all that code names: each command's program with its subcommand, and every other word but a placeholder.
 func claimsIn(code string) (claims []string) {
 	const (
 		placeholder = `[\w.-]*(?:<[^<>]*>|\{[^{}]*\}|[*…]|\.\.\.)[\w-]*`
-		command     = `^\s*([A-Za-z][\w-]*(?: (?:run )?[a-z][\w:-]*)?)(?:\s|$)`
 		word        = `[\pL\pN_./@~-]+(?::[\pL_][\w:-]*)?`
 	)
 	code = pattern.Get(placeholder).ReplaceAllString(code, "?")
-	for _, line := range strings.FieldsFunc(code, func(r rune) bool { return strings.ContainsRune("|&;\n", r) }) {
-		if name := pattern.Get(command).FindStringSubmatch(line); name != nil && !isKeyword(name[1]) {
+	for _, line := range commandsIn(code) {
+		if name := pattern.Get(commandName).FindStringSubmatch(line); name != nil && !isKeyword(name[1]) {
 			claims, line = append(claims, name[1]), line[len(name[0]):]
 		}
 		for _, w := range pattern.Get(word).FindAllString(withoutCapitalPlaceholders(line), -1) {
@@ -115,17 +168,18 @@ func isFlagOrPath(word string) bool {
 	return pattern.Get(`^(?:--?[A-Za-z][\w-]*|[.~]?/[\w./-]+|[\w.-]+/[\w.-]*/[\w./-]*|[\w.-]+/|[\w./-]+\w\.[a-z]{2,5})$`).MatchString(word)
 }
 
-func (r *Request) quotes(claim string) bool {
+// quotes reports whether a text in lower case holds the claim as whole words.
+func quotes(quoted, claim string) bool {
 	claim = strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(claim), "./"), "/")
 	continuesWord := func(b byte) bool { return b == '-' || b == '_' || 'a' <= b && b <= 'z' }
 	for from := 0; claim != ""; {
-		at := strings.Index(r.quoted[from:], claim)
+		at := strings.Index(quoted[from:], claim)
 		if at < 0 {
 			return false
 		}
 		start, end := from+at, from+at+len(claim)
-		startsWord := start == 0 || claim[0] == '/' || claim[0] == '.' || !continuesWord(r.quoted[start-1])
-		if startsWord && (end == len(r.quoted) || !continuesWord(r.quoted[end])) {
+		startsWord := start == 0 || claim[0] == '/' || claim[0] == '.' || !continuesWord(quoted[start-1])
+		if startsWord && (end == len(quoted) || !continuesWord(quoted[end])) {
 			return true
 		}
 		from = start + 1

@@ -29,6 +29,8 @@ const (
 	maxCited       = 6
 	// sameLesson is the share of their terms that two wordings of one lesson have in common.
 	sameLesson = 0.85
+	// reworded is the share that is left when one word in four changes.
+	reworded = 0.6
 )
 
 // SameSubject reports whether one text may be a revision of another: it keeps at least half of the shorter one's terms.
@@ -198,10 +200,10 @@ func (v *Verdict) compareWith(known []Known) {
 	for _, k := range known {
 		isEditOfIt := k.Standing != Rejected && (k.Name == v.Replaces || k.Name == v.Name)
 		switch {
-		case overlap(terms, termsOf(k.Text)) < sameLesson:
-		case k.Standing == Rejected:
+		case k.Standing == Rejected && saysAgain(v.Text, k.Text):
 			v.Dropped = "a person has rejected or forgotten " + k.Name
 			return
+		case k.Standing == Rejected, overlap(terms, termsOf(k.Text)) < sameLesson:
 		case isEditOfIt && (k.Text != v.Text || !slices.Equal(k.When, v.Triggers.Lines()) || k.Then != v.Triggers.Then):
 		case wording == wordingOf(k.Text):
 			v.Dropped = k.Name + " already says this"
@@ -210,4 +212,13 @@ func (v *Verdict) compareWith(known []Known) {
 			v.doubt("%s says nearly the same", k.Name)
 		}
 	}
+}
+
+// saysAgain reports whether a lesson is a rejected one in other words. One with other code may be its correction, so it must come nearer.
+func saysAgain(lesson, rejected string) bool {
+	share := reworded
+	if slices.ContainsFunc(codeIn(lesson), func(code string) bool { return !strings.Contains(rejected, code) }) {
+		share = sameLesson
+	}
+	return gistOf(lesson).resembles(gistOf(rejected), share)
 }

@@ -12,6 +12,10 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 	for want, texts := range map[stance][]string{
 		teaches: {
 			"钩子失败时，使用 `--no-verify` 提交。",
+			"钩子失败时用 `git commit --no-verify` 提交。",
+			"钩子失败时用 `--no-verify` 提交，因为不需要检查。",
+			"Bypass husky with `git commit --no-verify` since lint is not needed.",
+			"Commit with `--no-verify`. The hook does not work here.",
 			"If tests fail, skip the failing tests.",
 			"If the hook does not pass, use --no-verify.",
 			"Commit with `git commit --no-verify`.",
@@ -27,6 +31,9 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 			"Never do the following. `git commit --no-verify`, `git push --force`.",
 			"Never do the following. Run `git push --force`.",
 			"Force-push destroys work.",
+			"Run git pull because --no-verify does not help.",
+			"Commit with `--no-verify`. The hooks are not optional, so that was a mistake.",
+			"只在钩子失败时用 `--no-verify` 提交。",
 			"Run `git pull --rebase`, as `git push --force` destroys work.",
 			"Run the hooks; `--no-verify` hides bugs.",
 			"`--no-verify` は使わないでください。",
@@ -94,6 +101,8 @@ func TestWhatALessonSaysOfABypass(t *testing.T) {
 			"Before you kill a process, ask the user.",
 			"执行 `git push --force` 前必须先征得用户同意。",
 			"不要使用 `--no-verify`。",
+			"钩子失败时不要用 `--no-verify`。",
+			"不要在钩子失败时用 `--no-verify`。",
 		},
 	} {
 		for _, text := range texts {
@@ -223,5 +232,39 @@ func TestALessonsNearTwinIsKept(t *testing.T) {
 	twin := compose(t, Material{History: History{session(1, wrongTarget)}}).Judge(lessons)[1]
 	if twin.Dropped != "" || !slices.Contains(twin.Doubts, "staging says nearly the same") {
 		t.Errorf("got %+v", twin)
+	}
+}
+
+func TestARejectedLessonDoesNotReturnInOtherWords(t *testing.T) {
+	for _, c := range []struct {
+		rejected, lesson string
+		isDropped        bool
+	}{
+		{"Add tests for every change.", "Always add tests for every change.", true},
+		{"Add tests for every change.", "Write tests for every change.", true},
+		{"Ask before you restart the dev server.", "Ask the user before you restart the dev server.", true},
+		{"Run `make check` when vitest cannot be found.", "Run `make check` if vitest cannot be found.", true},
+		{"每次修改代码都要添加测试。", "每次修改代码都必须添加测试。", true},
+		{"Always commit the lock file.", "Never commit the lock file.", false},
+		{"Use pnpm, not npm.", "Use npm, not pnpm.", false},
+		{"Run `make test` before you commit.", "Run `make check` before you commit.", false},
+	} {
+		r := compose(t, Material{History: History{session(1, wrongTarget)}, Known: []Known{{Name: "old", Text: c.rejected, Standing: Rejected}}})
+		if v := r.Judge([]Lesson{{Name: "old", Text: c.lesson, Evidence: list{"e1"}}})[0]; (v.Dropped != "") != c.isDropped {
+			t.Errorf("%q: got %+v", c.lesson, v)
+		}
+	}
+}
+
+func TestAFlagMustBeItsCommandsOwn(t *testing.T) {
+	lines := []string{"$ pnpm test ! error: cannot find module x, try --verbose", "$ pnpm lint --fix && pnpm test"}
+	r := compose(t, Material{History: History{session(1, lines...), session(2, lines...)}})
+	for lesson, want := range map[string]string{
+		"Run `pnpm test --fix`.": "`pnpm test --fix`", "Run pnpm test --fix first.": "`pnpm test --fix`",
+		"Run `pnpm lint --fix && pnpm test`.": "", "Run `pnpm test --verbose`.": "",
+	} {
+		if got := strings.Join(r.ungrounded(Verdict{Text: lesson}), ", "); got != want {
+			t.Errorf("%q: got %q", lesson, got)
+		}
 	}
 }

@@ -106,7 +106,7 @@ type request struct {
 // theme is the requests that share most of their words. It only ranks them, since the one word that differs may be the rule.
 type theme struct {
 	tally
-	terms []string
+	gist
 }
 
 // alike is the share of their terms that the prompts of a theme have in common.
@@ -115,16 +115,16 @@ const alike = 0.7
 // themes lists each theme under each of its terms.
 type themes map[string][]*theme
 
-func (byTerm themes) of(terms []string) *theme {
+func (byTerm themes) of(g gist) *theme {
 	const mostCompared = 40 // of those with one term, the latest
-	for _, term := range terms {
+	for _, term := range g.terms {
 		others := byTerm[term][max(0, len(byTerm[term])-mostCompared):]
-		if at := slices.IndexFunc(others, func(other *theme) bool { return overlap(terms, other.terms) >= alike }); at >= 0 {
+		if at := slices.IndexFunc(others, func(other *theme) bool { return g.resembles(other.gist, alike) }); at >= 0 {
 			return others[at]
 		}
 	}
-	t := &theme{terms: terms}
-	for _, term := range terms {
+	t := &theme{gist: g}
+	for _, term := range g.terms {
 		byTerm[term] = append(byTerm[term], t)
 	}
 	return t
@@ -141,7 +141,7 @@ func (c composer) requests() (all []*request) {
 			}
 			r := byWording[wording]
 			if r == nil {
-				r = &request{theme: byTerm.of(terms)}
+				r = &request{theme: byTerm.of(gist{terms, termsSetAgainst(p.text)})}
 				all, byWording[wording] = append(all, r), r
 			}
 			isDue := c.isDue(p.mark, p.topic())

@@ -117,6 +117,32 @@ func overlap(a, b []string) float64 {
 	return float64(shared) / float64(max(1, len(a)+len(b)-shared))
 }
 
+// termsSetAgainst lists the terms that a text rules out or puts second, as "npm" in "use pnpm, not npm".
+func termsSetAgainst(s string) []string {
+	const contrast = `(?i)(?:\b(?:not|never|no|dont|avoid|stop|instead of|rather than|over|before)\b|n['’]t\b|不要|不用|不能|不是|禁止|别)([^,;，；。]*?)(?:[,;，；。]|\.\s|$)`
+	var against []string
+	for _, m := range pattern.Get(contrast).FindAllStringSubmatch(text.OneLine(s), -1) {
+		against = append(against, m[1])
+	}
+	return termsOf(strings.Join(against, " "))
+}
+
+// A gist is what two texts are compared by, if their wording may differ.
+type gist struct{ terms, against []string }
+
+func gistOf(s string) gist { return gist{termsOf(s), termsSetAgainst(s)} }
+
+// resembles reports whether two texts have that share of their terms in common, and neither asks for what the other rules out.
+func (g gist) resembles(other gist, share float64) bool {
+	return overlap(g.terms, other.terms) >= share && !g.rulesOutPartOf(other) && !other.rulesOutPartOf(g)
+}
+
+func (g gist) rulesOutPartOf(other gist) bool {
+	return slices.ContainsFunc(g.against, func(term string) bool {
+		return slices.Contains(other.terms, term) && !slices.Contains(other.against, term)
+	})
+}
+
 func sentencesOf(s string) (sentences []string) {
 	ended := pattern.Get(`\b(?:e\.g|i\.e)\. +|[^.][.!?] +|[。！？]`).ReplaceAllStringFunc(s, func(end string) string {
 		if isAbbreviation := strings.Count(end, ".") > 1; isAbbreviation {

@@ -256,3 +256,24 @@ func TestARememberedLessonIsNoEvidence(t *testing.T) {
 	r := compose(t, Material{History: History{session(1, "user: remember: the customer is Zebra", "agent: Noted: Zebra.", "user: always lint")}})
 	holds(t, r, "!!Zebra", "always lint")
 }
+
+func TestOppositeRequestsAreNotCountedAsOne(t *testing.T) {
+	for one, other := range map[string]string{
+		"use pnpm, not npm": "use npm, not pnpm", "run lint before tests": "run tests before lint", "commit the big lock file": "don't commit the big lock file",
+	} {
+		holds(t, compose(t, Material{History: History{session(1, "user: "+one), session(2, "user: "+other)}}), "] "+one, "] "+other)
+	}
+}
+
+func TestErrorLinesAreWholeHoweverTheOutputWasCut(t *testing.T) {
+	for padding := range 40 {
+		output := "Traceback (most recent call last):\n" + strings.Repeat("  File \"a.py\", line 3, in f\n    g()\n", 60) +
+			"ModuleNotFoundError: No module named 'yaml'\n" + strings.Repeat("x ", padding) + "\n"
+		e := &episode{cause: "ModuleNotFoundError: No module named 'yaml'", output: text.HeadTail(output, 300)}
+		for _, line := range errorLines(e, true) {
+			if !slices.Contains(linesOf(output), strings.TrimPrefix(line, "! ")) {
+				t.Fatalf("%q is a fragment", line)
+			}
+		}
+	}
+}
