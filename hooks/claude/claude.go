@@ -15,6 +15,7 @@ import (
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/jsonl"
+	"github.com/retro/retro/internal/pattern"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 // Host is Claude Code.
 var Host = host.Host{
 	Name: name, Title: title, ShortTitle: title, Dir: dir, ProgramDirs: programDirs,
-	Channel: host.Command, Decode: decode, Encode: host.EncodeHook, ShowsNews: true, StartingEnv: startingEnv,
+	Channel: host.Command, Decode: decode, Encode: host.EncodeReloadingHook, ShowsNews: true, StartingEnv: startingEnv,
 	Marks: []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"}, Unattended: `(?:.*\s)?(?:-p|--print)\b`,
 	Loader: exported.Loader{SkillsDir: exported.LinksDir, Pages: pages},
 	Sessions: host.Sessions{
@@ -61,6 +62,10 @@ func decode(m host.Message) (host.Event, error) {
 	e.Automatic = strings.HasPrefix(e.Prompt, "<task-notification>")
 	e.Logged = fromTranscript(m, e)
 	switch m.HookName() {
+	case "UserPromptSubmit":
+		if command := pattern.Get(`^\s*/(\S+)`).FindStringSubmatch(e.Prompt); command != nil {
+			e.Invoked = command[1:]
+		}
 	case "PreToolUse":
 		switch m["tool_name"].Str {
 		case "Agent", "Task": // a subagent's own events do not hold its task

@@ -12,6 +12,7 @@ import (
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/pattern"
 )
 
 const (
@@ -73,6 +74,9 @@ func decode(m host.Message) (host.Event, error) {
 	e := host.DecodeHook(m, &tools)
 	e.Turn = m["turn_id"].Str
 	log := liveLog{path: cmp.Or(m["agent_transcript_path"].Str, m["transcript_path"].Str), place: e.Place, cwd: e.Cwd}
+	for _, mention := range pattern.Get(`\$([\w-]+)`).FindAllStringSubmatch(e.Prompt, -1) {
+		e.Invoked = append(e.Invoked, mention[1])
+	}
 	switch m.HookName() {
 	case "PreToolUse":
 		e.Starting = tools.Call(toolOf(m), m["tool_input"], e.Cwd)

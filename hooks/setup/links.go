@@ -66,7 +66,7 @@ func IsRetros(root home.Root, path string) bool {
 
 // contents returns the files that a copy of dir has, and those that it leaves out.
 func contents(dir string) (skill.Folder, []skill.Local, error) {
-	listing, err := skill.List(dir, skill.ListOptions{})
+	listing, err := skill.List(dir, skill.ListOptions{IsPublished: func(string) bool { return true }}) // a host needs vendored code too
 	if err != nil {
 		return nil, nil, err
 	}

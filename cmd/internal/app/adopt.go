@@ -135,7 +135,7 @@ func leaveDependents(ledger *adopted.Ledger, all []*adoptee) {
 // read takes the whole folder, where add would leave out a skill within it and refuse a file that git cannot hold.
 func (ad *adoptee) read(v *review.View, ledger *adopted.Ledger, src source) {
 	ad.wasRead = true
-	listing, err := skill.List(ad.Path, skill.ListOptions{InCheckout: true, Excludes: src.excludes})
+	listing, err := skill.List(ad.Path, skill.ListOptions{InCheckout: true, Excludes: src.excludes, IsPublished: repo.TrackedIn(ad.Path)})
 	if err != nil {
 		ad.refuse(err)
 		return

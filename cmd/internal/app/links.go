@@ -104,9 +104,11 @@ func (a App) unlink(m *hostskills.Machine, left []string, result *Installed) (er
 }
 
 // relinkAdopted asks less of a skill than machineWide does. Its host had it before retro
-// did, so it stays while retro is off, and through an edit that would withhold any other.
+// did, so it stays while retro is off, and through an edit that would withhold any other, until a person rejects that.
 func relinkAdopted(v *review.View, m *hostskills.Machine) error {
-	err := m.Relink(func(name string) bool { return v.Skill(name).Live() && v.Skill(name).Scope == skillgen.Global })
+	err := m.Relink(func(name string) bool {
+		return v.Skill(name).Live() && v.Skill(name).Scope == skillgen.Global && !v.Copies.HoldsRefusedText(name)
+	})
 	isGoneForGood := func(p *adopted.Place) bool {
 		return !v.Skill(p.Name).Live() && !v.Skill(p.Name).Restorable() && !p.IsHalfMoved()
 	}
