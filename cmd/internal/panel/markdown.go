@@ -46,7 +46,7 @@ func layOut(markdown string) []piece {
 // and so does a line of equals signs, which may part the sides of a conflict.
 func plainParser() parser.Parser {
 	webLinks := extension.NewLinkifyParser(extension.WithAllowedProtocols([]string{"http:", "https:"}))
-	return parser.New(parser.WithDefaultParsers(false), parser.WithExtensions(extension.TableParser, webLinks),
+	return parser.New(parser.WithDefaultParsers(false), parser.WithExtensions(extension.NewTableParser(), webLinks),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
 			util.Prioritized(parser.NewListParser(), 300), util.Prioritized(parser.NewListItemParser(), 400),
