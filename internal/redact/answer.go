@@ -9,15 +9,10 @@ import (
 
 // This file judges a prompt by the reply that it answers, which may hold its only label.
 
-const askedNoun = `(?i)` + passwordNoun + `|` + keyNoun + `|\b(?:pin|otp|[2m]fa|(?:verification|security|one-time|access) code)\b|验证码`
+const askedNoun = `(?i)` + passwordNoun + `|` + keyNoun + `|\bpin\b|` + oneTimeCode
 
 // SpeaksOfSecret reports whether a reply names a kind of secret.
 func SpeaksOfSecret(reply string) bool { return pattern.Get(askedNoun).MatchString(reply) }
-
-func asksForSecret(reply string) bool {
-	const asks = `(?i)[?？]|[:：]\s*$|\b(?:need\w*|requir\w*|ask\w*|provide|enter|paste|send|share|give|tell|type|please|wrong|incorrect)\b|请|需要|提供|输入|多少|什么`
-	return SpeaksOfSecret(reply) && pattern.Get(asks).MatchString(reply)
-}
 
 // Answer adds what a prompt gives in answer to a reply about a secret, and reports whether the prompt says nothing else.
 func (s *Secrets) Answer(reply, prompt string) (isBare bool) {
@@ -31,7 +26,7 @@ func (s *Secrets) Answer(reply, prompt string) (isBare bool) {
 	for i, word := range words {
 		words[i] = strings.Trim(word, "`*\"'.,;()")
 	}
-	isAsked, last := asksForSecret(reply), words[len(words)-1]
+	isAsked, last := wantsSecret(reply), words[len(words)-1]
 	isUnspacedSentence := len(pattern.Get(`\p{Han}`).FindAllStringIndex(prompt, fewLetters+1)) > fewLetters
 	isBare = !isUnspacedSentence && (len(words) == 1 || isAsked && len(words) <= fewWords && !saysWhereOrHow(last))
 	if isBare && len(words) == 1 {

@@ -13,12 +13,13 @@ import (
 
 // These patterns read text in lower case.
 const (
-	nounHints    = "pass|pw|pin|key|token|secret|cred|cookie|log|sign|identified by|authorization|密|秘|令|凭证|登录|账号"
+	nounHints    = "pass|pw|pin|key|token|secret|cred|cookie|log|sign|identified by|authorization|account|bearer|code|otp|p:|sudo|crypt|protected|open|lock|密|秘|令|码|凭|登|账|帐|解"
 	passwordNoun = `pass(?:word|wd|phrase|code)s?\b|\bpwd?\b|\bpin(?: is\b| code\b|:)|\b(?:the|my|our) pin\b|密码|口令`
-	keyNoun      = `(?:\b|_|api)(?:key|token|secret|cred(?:ential)?|cookie)s?\b|\b(?:log|sign)[ -]?in\b|密钥|秘钥|令牌|凭证|登录|账号`
+	keyNoun      = `(?:\b|_|api)(?:key|token|(?:app)?secret|cred(?:ential)?|cookie|bearer)s?\b|\b(?:log|sign)[ -]?in\b|密钥|秘钥|令牌|凭证|登录|账号`
 
-	surePassword = `(?:pass(?:word|wd|phrase|code)|\bpwd|密码|口令)`
-	sureName     = `(?:pass(?:word|wd|phrase|code)?|pwd|_pw|_pin|secret|token|(?:api|access|secret|private|signing|encryption|master)[_ -]?key|` + chineseNames + `)(?:_(?:base|value|prod|dev|test))?`
+	surePassword = `(?:pass(?:word|wd|phrase|code)|\bpwd|(?:^|[^\w/-])pw|\b(?:wi-?fi|db|sudo|root|admin|ssh|vpn) pass|密码|口令)`
+	sureName     = `(?:pass(?:word|wd|phrase|code)?|pwd|(?:^|[\s_])pw|_pin|secret|token|(?:api|access|secret|private|signing|encryption|master)[_ -]?key|` + chineseNames + `)(?:_(?:base|value|prod|dev|test))?`
+	oneTimeCode  = `\b(?:otp|[2m]fa|(?:verification|security|one-time|access|recovery|backup|sms) code)\b|验证码`
 	forWhat      = `(?: (?:for|of|on|to)(?: [\w@-]+){1,3}?)?`
 	linkingVerb  = `(?:(?: (?:is|was|be)|'s)(?: (?:now|still|just|actually|currently|simply))?(?:: *|\s+)| *[是为][:：]? *)`
 	colon        = `\**[:：](?:\*\* )? *`
@@ -42,7 +43,8 @@ var slots = []slot{
 	{`(?:` + sureName + `|cookie)` + forWhat + linkingVerb, isWordsOrCount},
 	{`(?:` + passwordNoun + `)[^.;?\n]{0,60}?(?:` + linkingVerb + `| to +|[:：] )|\b(?:login|credentials?)\b[^,;\n]*?\w +/ +`, isWordsOrCount},
 	{`(?:` + passwordNoun + `) +|密码|口令`, isNoNumberedWord},
-	{`\bpin +`, isNoPIN},
+	{`\bpin +|(?:` + oneTimeCode + `)(?: code)?(?:` + linkingVerb + `|` + colon + `| *)`, isNoPIN},
+	{`\bu(?:ser)?: *\S+\s+(?:[/|] )?p: *`, describes},
 	{`(?:` + keyNoun + `)(?:` + forWhat + linkingVerb + `| +)`, isNoOpaqueWord},
 }
 
@@ -56,7 +58,7 @@ func givenValues(t *pattern.Text) (spans []span) {
 			}
 			sp := valueAt(s, at[1])
 			value, phrase := s[sp.start:sp.end], withRestOfPassphrase(t.Lower, sp)
-			isKept := value == "" || isHarmless(value) || isSettingBesideSecret(s, sp) || slot.keeps(value, s[sp.end:])
+			isKept := value == "" || isHarmless(value) || isSettingBesideSecret(s, sp) || statesLength(s[sp.start:]) || slot.keeps(value, s[sp.end:])
 			if !isKept || isNoClause(s[sp.end:phrase.end]) {
 				spans, done = append(spans, phrase), phrase.end
 			}
@@ -120,6 +122,12 @@ func withRestOfPassphrase(lower string, sp span) span {
 func isNoClause(text string) bool {
 	words := strings.Fields(text)
 	return len(words) >= 3 && !slices.ContainsFunc(words, saysWhereOrHow)
+}
+
+// statesLength reports whether a text opens with a rule for passwords, such as "min 12 chars".
+func statesLength(s string) bool {
+	const length = `(?i)^(?:(?:min|max)(?:imum)?\.? |exactly |about |over |[<>]=? ?)?\d{1,3}(?:\+|-\d+)? ?(?:(?:char(?:acter)?|digit|letter|byte|bit)s?\b|位)`
+	return pattern.Get(length).MatchString(s[:min(len(s), nameReach)])
 }
 
 func keepsNothing(_, _ string) bool { return false }

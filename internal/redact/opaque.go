@@ -109,7 +109,7 @@ func isOpaque(piece string) bool {
 		return false
 	}
 	switch {
-	case hasExtension(piece) || isTestName(piece):
+	case hasExtension(piece) || isTestName(piece) || isQualifiedClass(piece):
 		return false
 	case isRandom(piece):
 		return true
@@ -123,6 +123,11 @@ func isOpaque(piece string) bool {
 		}
 	}
 	return isDecoratedWord(piece)
+}
+
+// isQualifiedClass is true of "psycopg2.OperationalError".
+func isQualifiedClass(piece string) bool {
+	return strings.Contains(piece, ".") && pattern.Get(`^(?:[a-z_]+\d{0,2}\.)+[A-Z]{0,5}(?:[A-Z][a-z]{2,})+$`).MatchString(piece) && !isRandom(piece)
 }
 
 func isTestName(piece string) bool {

@@ -44,16 +44,6 @@ func hasBothCases(word string) bool {
 	return word != pattern.Lower(word) && word != strings.ToUpper(word)
 }
 
-// secretsByShape finds what even a lesson must lose, which may well need a commit, a bucket or a profile.
-func secretsByShape(s string) []span {
-	scrambled := slices.DeleteFunc(opaqueInProse(s), func(sp span) bool {
-		word := s[sp.start:sp.end]
-		isGenerated := isScrambled(word) || hasBothCases(word) && isRandom(word)
-		return !isGenerated || strings.HasSuffix(s[:sp.start], "/") && isInURL(s, sp)
-	})
-	return slices.Concat(scrambled, pairedWithAccount(s), cardNumbers(s))
-}
-
 // isScrambled reports whether one run of both cases has digits in several places, as a generated password does.
 func isScrambled(word string) bool {
 	const severalNumbers = `\d[!#$%^*&@]*(?:[a-z]|[A-Z][A-Za-z])[A-Za-z!#$%^*&@]*\d` // not as in 2024Q1 and Sheet1!A1
@@ -64,25 +54,6 @@ func isScrambled(word string) bool {
 func isInURL(s string, sp span) bool {
 	before := leadUpTo(s, sp.start)
 	return strings.Contains(before[strings.LastIndexAny(before, " \t\n")+1:], "://")
-}
-
-// pairedWithAccount finds the second half of "admin / swordfish", if the first is an address or is called an account.
-func pairedWithAccount(s string) (spans []span) {
-	const (
-		called  = `(?:\b(?:account|user(?:name)?|login|credentials?)(?: is|\W{0,2}[:：]\**)|账[号户][是为:：]?) *[^\s/]+`
-		address = `\w@[\w-]+\.[\w.-]+` + "`?"
-	)
-	if !strings.Contains(s, " / ") {
-		return nil
-	}
-	for _, m := range pattern.Get(`(?i)(?:`+called+`|`+address+`) +/ +["'*`+"`"+`]*([\w!#$%^*&@+.~-]{3,}[\w!#$%^&])`).FindAllStringSubmatchIndex(s, -1) {
-		value := s[m[2]:m[3]]
-		isAddress := pattern.Get(address).MatchString(value)
-		if !isAddress && !saysWhereOrHow(value) && (hasDigit(value) || endsClause(s[m[3]:])) {
-			spans = append(spans, span{start: m[2], end: m[3]})
-		}
-	}
-	return spans
 }
 
 // cardNumbers finds payment cards, however their digits are grouped.

@@ -7,34 +7,11 @@ import (
 	"github.com/retro/retro/internal/pattern"
 )
 
-// This file judges prose. Text masks whatever stands in a secret's place, which suits a log and mangles a sentence.
-
-// Lesson returns what was written to be kept, without the values of secrets and with "~" for home folders.
-func Lesson(s string) string { return Home(masked(s, secretsInProse(s))) }
-
-// HoldsSecret reports whether Lesson would mask anything.
-func HoldsSecret(s string) bool { return len(secretsInProse(s)) > 0 }
-
-// Outgoing is Lesson for text that leaves the machine, so it also masks all that is opaque, e-mail addresses and account ids.
-func Outgoing(s string) string { return Home(masked(s, unfitToSend(s, personal))) }
-
-// Talk is Outgoing for a prompt or a reply, which nobody chose to keep. It also masks what a pasted log calls a secret.
-// What it finds joins the secrets.
-func (s *Secrets) Talk(text string) string { return s.maskAndKeep(text, unfitToSend(text, captured)) }
-
-func unfitToSend(s string, upTo trust) []span {
-	return slices.Concat(secretsInProse(s), opaqueInProse(s), beyondSecrets(s, upTo))
-}
-
-func beyondSecrets(s string, upTo trust) []span {
-	return slices.DeleteFunc(scan(pattern.NewText(s), upTo, anyLine), func(sp span) bool { return sp.trust < personal })
-}
-
-func secretsInProse(s string) []span { return append(secretsInLines(s), pastGaps(s)...) }
+// This file finds the secrets in prose by their shapes and by the words around them.
 
 func secretsInLines(s string) []span {
 	t := pattern.NewText(s)
-	spans := slices.Concat(placedByRules(t), randomWords(s), secretsByShape(s))
+	spans := slices.Concat(placedByRules(t), randomWords(s), pairedWithAccount(s), cardNumbers(s))
 	if pattern.ContainsAny(t.Lower, nounHints) {
 		spans = slices.Concat(spans, givenValues(t), namedInSentences(t))
 	}
@@ -76,7 +53,7 @@ func namedInSentences(t *pattern.Text) (spans []span) {
 		if speaksOfPassword || pattern.Get(keyNoun).MatchString(sentence) { // a key has no brackets, and code that speaks of one has many
 			spans = append(spans, opaqueWords(s[:end[1]], start, pieceOfWord)...)
 		}
-		start = end[1]
+		spans, start = append(spans, handedOver(s[:end[1]], start)...), end[1]
 	}
 	return spans
 }

@@ -26,7 +26,7 @@ func TestProseLosesASecretHoweverItIsNamed(t *testing.T) {
 		`the ssh key passphrase is "«Blue monkey 42»"`, "the passphrase is «correct horse battery staple», thanks", "gmail app password: «qzrt wkpl mnvb xcds»",
 		"the session cookie is «9f8e7d6c5b4a39281706f5e4d3c2b1a0»", "JWT_SECRET=«changemeplease»", "the PIN, it is «482913»", "unlock it with PIN «4821»", "the API key is '«Blue monkey 42»'", "SECRET_KEY_BASE=«changemeplease»", "type «k9#T(x2!Lq=zB7w» at the gate", "the password is «swordfish» if it asks",
 		"«Win(ter)2026» is the password", "the password is «$uperSecret»", "the password is «Sample2026»", "the password is «.Winter26»", "type «kxltMykDPsqBRcPd» at the gate",
-		"pay with «4111 1111 1111 1111» 12/30", "«3782-822463-10005»",
+		"type «Hello!World» at the gate", "it is **«Meadow1987q»**", "pay with «4111 1111 1111 1111» 12/30", "«3782-822463-10005»",
 	} {
 		before, rest, _ := strings.Cut(marked, "«")
 		secret, after, _ := strings.Cut(rest, "»")
@@ -52,7 +52,7 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 		"## Password\n\nRotate it monthly.", "To get a token:\n```sh\ngh auth token\n```", "password:\n  type: string", "To log in:\n\n1. open the page",
 		"the password is ${DB_PASSWORD}", "DB_PASSWORD=%DB_PASSWORD%", "write password: ${{ secrets.PW }}", "run DB_PASSWORD=$(pass show db) make", "the password is <your password>",
 		"API_TOKEN=your-token-here", "the password is too short", "build Fernet(key) from the key", "the token is stale.", "the password is missing when they sign", "token = getToken()", "the password is /run/secrets/db", "the password must be 12 characters",
-		"the password uses bcrypt2a hashing", "the login calls User#authenticate", "ports 3000 3001 3002 3003", "the user is asked yes / no", "see README.md#Usage-notes",
+		"password: min 12 chars", "catch (psycopg2.OperationalError) there", "run /pw:review", "the password uses bcrypt2a hashing", "the login calls User#authenticate", "ports 3000 3001 3002 3003", "the user is asked yes / no", "see README.md#Usage-notes",
 	} {
 		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || talk != given {
 			t.Errorf("%q: got %q and %q", given, lesson, talk)
@@ -64,7 +64,7 @@ func TestALessonKeepsWhatIsNotSent(t *testing.T) {
 	t.Parallel()
 	for _, given := range []string{
 		"ssh deploy@prod.acme.io to see the logs", "the cache key changed in commit 9f8e7d6c5b4a", "use the profile Meadow1987q",
-		"pin the action to 8f4b7f84864484a7bf31766a", "type Hello!World at the gate", "it is **Meadow1987q**", "read Sheet1!A1", "name it Trial_Offer_2024Q1", "see https://example.com/d/Sk29fjs81Lq",
+		"pin the action to 8f4b7f84864484a7bf31766a", "build on manylinux2014", "read Sheet1!A1", "name it Trial_Offer_2024Q1", "see https://example.com/d/Sk29fjs81Lq",
 	} {
 		if lesson, sent := Lesson(given), Outgoing(given); lesson != given || !strings.Contains(sent, Mark) || new(Secrets).Talk(given) != sent {
 			t.Errorf("%q: got %q and %q", given, lesson, sent)
