@@ -77,7 +77,7 @@ func (s *session) keep(e host.Event, lesson string) (outcome string, err error) 
 		return words.Say(lang, "remember.empty"), nil
 	case len(n.Text) > skill.MaxNote: // masks can be longer than what they hide
 		return words.Say(lang, "remember.too-long", skill.MaxNote>>10), nil
-	case len(redact.Find(n.Text)) > 0 || len(redact.Find(text.OneLine(n.Text))) > 0: // the store would refuse its body or its description
+	case len(redact.Find(n.Text)) > 0 || len(redact.Find(skill.NoteLine(n.Text))) > 0: // the store would refuse its body or its description
 		return words.Say(lang, "remember.secret"), nil
 	}
 	// A hook cannot ask the store for a free name, so it makes one that only this lesson can have.
@@ -128,7 +128,7 @@ func (s *session) withUnlearned(digest snapshot.Digest, overview snapshot.Overvi
 
 // withNote gives a note its place as the learner will. One that is cut names the skill that holds the rest.
 func (s *session) withNote(digest snapshot.Digest, n spool.Note) snapshot.Digest {
-	lang, whole := s.settings.Lang(), text.OneLine(n.Text)
+	lang, whole := s.settings.Lang(), skill.NoteLine(n.Text)
 	entry := text.Cut(whole, snapshot.MaxLine)
 	if entry != whole {
 		entry += words.Say(lang, "publish.see-skill", n.Name)

@@ -43,7 +43,7 @@ func (v *View) Note(lesson string, about Target) (Submission, error) {
 	} else if about.Name == checklist.Name {
 		return Submission{}, words.Error("review.name-kept-checklists")
 	}
-	content := skillgen.Write(about.Name, lesson, "\n"+lesson+"\n", about.Lesson, about.Scope, "")
+	content := skillgen.Write(about.Name, skill.NoteLine(lesson), "\n"+lesson+"\n", about.Lesson, about.Scope, "")
 	return Submission{Target: about, Note: true, Folder: skill.Folder{skill.MainFile: {Data: content}}}, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/text"
 )
@@ -14,6 +15,19 @@ const MaxNote = 16 << 10
 // NoteText returns a lesson in words as it is stored: masked, and with nothing unprintable.
 func NoteText(words string) string {
 	return strings.TrimSpace(text.Printable(redact.Lesson(strings.ReplaceAll(words, "\r\n", "\n"))))
+}
+
+// NoteLine folds a lesson into the one line that describes it. The items of a list lose their marks, and keep apart.
+func NoteLine(words string) string {
+	var line string
+	for part := range strings.Lines(words) {
+		mark := pattern.Get(`^\s*[-*+•] +`).FindString(part)
+		if endsOpen := pattern.Get(`[^.!?:;,。！？：；，]$`).MatchString(line); mark != "" && endsOpen {
+			line += ";"
+		}
+		line = strings.TrimSpace(line + " " + part[len(mark):])
+	}
+	return text.OneLine(line)
 }
 
 // NoteName names a lesson after at most that many of its first words.

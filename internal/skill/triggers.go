@@ -134,7 +134,8 @@ func (d *Doc) Triggered(name, file string) (*Triggered, error) {
 
 // repeatsDescription recognises a note, whose description is the start of its text.
 func repeatsDescription(body, description string) bool {
-	return strings.HasPrefix(text.OneLine(body), strings.TrimSuffix(description, "…"))
+	start := strings.TrimSuffix(description, "…")
+	return strings.HasPrefix(text.OneLine(body), start) || strings.HasPrefix(NoteLine(body), start)
 }
 
 // misspeltTriggerKey finds a key that is one slip from a trigger's, and so would silently do nothing.
