@@ -3,6 +3,7 @@ package redact
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,7 +45,10 @@ func masked(s string, spans []span) string {
 // Home writes anyone's home folder as "~".
 func Home(s string) string {
 	if dir, err := os.UserHomeDir(); err == nil && len(dir) > 1 {
-		s = replaceFolder(s, strings.TrimRight(dir, `/\`))
+		dir = strings.TrimRight(dir, `/\`)
+		if s = replaceFolder(s, dir); filepath.ToSlash(dir) != dir { // Windows takes either separator
+			s = replaceFolder(s, filepath.ToSlash(dir))
+		}
 	}
 	var out strings.Builder
 	done := 0
