@@ -186,7 +186,7 @@ func (g Git) Check() error {
 
 // Untidy reports whether enough loose objects or packs have gathered to be worth packing.
 func (g Git) Untidy() bool {
-	const maxObjects, sampled, maxPackFiles = 2000, 4, 60
+	const maxObjects, sampled, maxPackFiles = 1000, 8, 60 // each loose object takes a whole block of the disk
 	loose := 0
 	for i := range sampled {
 		names, _ := os.ReadDir(filepath.Join(g.Dir, "objects", fmt.Sprintf("%02x", 0x17+i)))
