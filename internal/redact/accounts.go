@@ -93,7 +93,7 @@ func (p pair) isPlace() bool {
 }
 
 func (p pair) isPortOrVersion() bool {
-	onlyCounts := strings.HasPrefix("12345", p.second) && p.account != "localhost"
+	onlyCounts := pattern.OneOf(p.second, "123 1234 12345") && p.account != "localhost"
 	return len(p.second) <= len("65535") && !onlyCounts
 }
 

@@ -111,6 +111,7 @@
  * @property {number} calls
  * @property {number} firedCalls
  * @property {number} blockedWorking
+ * @property {boolean} hasPrompts
  * @property {('never-fires' | 'fires-too-often' | 'blocks-work')[]} warnings
  * @property {BacktestSample[]} samples
  */
@@ -164,7 +165,7 @@
 
 /** @typedef {{program: string, cited: string[]}} Grounds what a model's proposal rests on */
 /** @typedef {{project: string, sessions: Count[], characters: number, leftOut: number, withheld: number, request: string}} DistillRequest */
-/** @typedef {{with: string, choices: string[], adds?: string, agreed: boolean, requests: DistillRequest[], token: string}} DistillPlan */
+/** @typedef {{with: string, choices: string[], adds?: string, agreed: boolean, requests: DistillRequest[], withheld: number, token: string}} DistillPlan */
 /** @typedef {{name: string, result: 'proposed' | 'dropped', reason: string}} Distilled */
 
 /** @typedef {'en' | 'zh'} Lang */

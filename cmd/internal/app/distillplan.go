@@ -39,6 +39,8 @@ type DistillPlan struct {
 	// Adds is what a host sends beside each request. It is not known of a command.
 	Adds     string           `json:"adds,omitempty"`
 	Requests []DistillRequest `json:"requests"`
+	// Withheld counts the prompts that are kept back, also in projects that have nothing else to send.
+	Withheld int `json:"withheld"`
 	// Token changes when anything above does.
 	Token string `json:"token"`
 
@@ -97,7 +99,8 @@ func (a App) PlanDistill(d Distilling) (*DistillPlan, error) {
 			r, err := requestFor(v, id, histories[id], d.Again)
 			if err != nil {
 				return nil, err
-			} else if r.Items > 0 {
+			}
+			if plan.Withheld += r.Withheld; r.Items > 0 {
 				requests = append(requests, r)
 			}
 		}

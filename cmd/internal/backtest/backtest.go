@@ -125,7 +125,7 @@ func (h *History) sum(t Test, key string) Result {
 			sessions[session] = true
 		}
 		r.Calls += trial.Calls
-		r.prompted = r.prompted || trial.Prompted
+		r.HasPrompts = r.HasPrompts || trial.Prompted
 		for _, one := range trial.Hits {
 			switch {
 			case seen[one.Moment]:

@@ -60,12 +60,12 @@ type Result struct {
 	FiredCalls    int       `json:"firedCalls"`     // the firings that were on a call
 	BlockedWork   int       `json:"blockedWorking"` // the calls that worked, and would have been blocked
 	Checked       int       `json:"checked"`        // the turns that a finish trigger let end, because its check had passed
+	HasPrompts    bool      `json:"hasPrompts"`     // the history holds a prompt, whatever the triggers are
 	Warnings      []Warning `json:"warnings"`
 	Samples       []Sample  `json:"samples"`
 
-	test     Test
-	hits     []located
-	prompted bool // the history holds a prompt, whatever the triggers are
+	test Test
+	hits []located
 }
 
 func (r *Result) count(one located) {
@@ -110,7 +110,7 @@ func (r *Result) Summary(words words.Speaker) string {
 	switch {
 	case r.Sessions == 0 && r.Calls > 0:
 		return words.Say("backtest.no-prompts")
-	case r.Sessions == 0 && r.prompted:
+	case r.Sessions == 0 && r.HasPrompts:
 		return words.Say("backtest.no-calls")
 	case r.Sessions == 0:
 		return words.Say("backtest.no-history")

@@ -61,6 +61,7 @@ func (c *cli) distill(o distillOptions) error {
 	case err != nil:
 		return err
 	case len(plan.Requests) == 0:
+		c.sayWhatIsWithheld(plan.Withheld)
 		return c.done(plan.Requests, "cli.found-nothing-new-distill", mark(!o.Again, c.words.Say("cli.again-includes-sessions-distilled")))
 	case o.print:
 		return c.report(plan.Requests, func() { c.printRequests(plan) })
@@ -112,13 +113,13 @@ func (c *cli) printRequests(plan *app.DistillPlan) {
 		if c.printf("%s", r.Text); r.LeftOut > 0 {
 			c.notice(c.words.Say("cli.less-weight-did-not", words.Count(r.LeftOut, "item")))
 		}
-		c.sayWhatIsWithheld(r)
+		c.sayWhatIsWithheld(r.Withheld)
 	}
 }
 
-func (c *cli) sayWhatIsWithheld(r app.DistillRequest) {
-	if r.Withheld > 0 {
-		c.notice(c.words.Say("cli.answers-withheld", words.Count(r.Withheld, "prompt")))
+func (c *cli) sayWhatIsWithheld(prompts int) {
+	if prompts > 0 {
+		c.notice(c.words.Say("cli.answers-withheld", words.Count(prompts, "prompt")))
 	}
 }
 
@@ -126,7 +127,7 @@ func (c *cli) disclose(plan *app.DistillPlan) {
 	for _, r := range plan.Requests {
 		c.notice(c.words.Say("cli.characters-from-go", r.Project, r.Characters, r.Whose(), plan.Program,
 			mark(r.LeftOut > 0, c.words.Say("cli.items-less-weight-wait", r.Items, r.LeftOut))))
-		c.sayWhatIsWithheld(r)
+		c.sayWhatIsWithheld(r.Withheld)
 	}
 	c.notice(c.words.Say("cli.what-typed-commands-errors"))
 	if plan.Adds == "" {

@@ -76,7 +76,8 @@ export function distillCard() {
   return card(t('distill.title'),
     error && el('p.notice.bad', { role: 'alert' }, error),
     results && resultsView(results),
-    el('.row', {}, button(t('distill.start'), () => prepare(''), { id: 'distill' }), el('span.muted', {}, t(plan ? 'distill.nothingNew' : 'distill.about'))));
+    el('.row', {}, button(t('distill.start'), () => prepare(''), { id: 'distill' }), el('span.muted', {}, t(plan ? 'distill.nothingNew' : 'distill.about'))),
+    plan && plan.withheld > 0 && el('p.muted', {}, t('distill.withheld', { withheld: plan.withheld })));
 }
 
 /** @param {DistillPlan} plan */

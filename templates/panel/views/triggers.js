@@ -93,12 +93,13 @@ function activityView({ fired, denied = 0, changed = 0, repeated = 0, sentBack =
 }
 
 /** @param {Backtest} backtest */
-function backtestView({ sessions, firedSessions, fired, failed, unknown, notRun, calls, firedCalls, blockedWorking, warnings, samples }) {
+function backtestView({ sessions, firedSessions, fired, failed, unknown, notRun, calls, firedCalls, blockedWorking, hasPrompts, warnings, samples }) {
   const share = Math.floor((100 * firedCalls) / Math.max(calls, 1));
   const values = { sessions: counted('sessions', sessions), firedSessions, fired: counted('times', fired), failed, blockedWorking, share };
   const summary = t(firedCalls > 0 ? 'backtest.firedOnCalls' : 'backtest.fired', values);
+  const lack = calls > 0 ? 'backtest.noPrompts' : hasPrompts ? 'backtest.noCalls' : 'backtest.noHistory';
   return [
-    el('p', {}, sessions > 0 ? summary : t('backtest.noHistory')),
+    el('p', {}, sessions > 0 ? summary : t(lack)),
     unknown > 0 && el('p.muted', {}, t('backtest.unknown', { unknown })),
     notRun > 0 && el('p.muted', {}, t('backtest.notRun', { notRun })),
     warnings.map((warning) => el('p.notice.warn', {}, t(`backtest.${warning}`, values))),

@@ -199,6 +199,8 @@ export const wordings = {
   'backtest.typeOne': 'Type a trigger to see when it would have fired.',
   'backtest.running': 'Playing past sessions…',
   'backtest.noHistory': 'There is no history to test it on.',
+  'backtest.noCalls': 'The sessions hold prompts, but no call to test it on.',
+  'backtest.noPrompts': 'The sessions hold calls, but no typed prompt to test it on.',
   'backtest.fired': 'Would have fired {fired} in {firedSessions} of {sessions}.',
   'backtest.firedOnCalls': 'Would have fired {fired} in {firedSessions} of {sessions}; {failed} of those calls failed.',
   'backtest.unknown': '{unknown} may have failed, with the exit code hidden.',

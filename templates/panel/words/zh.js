@@ -201,6 +201,8 @@ export const wordings = {
   'backtest.typeOne': '输入一条触发条件，即可看到它本会在何时触发。',
   'backtest.running': '正在回放以往的会话…',
   'backtest.noHistory': '没有可用于回测的历史。',
+  'backtest.noCalls': '会话中只有提示词，没有可用于回测的调用。',
+  'backtest.noPrompts': '会话中只有调用，没有可用于回测的提示词。',
   'backtest.fired': '在 {sessions}中的 {firedSessions} 个里本会触发 {fired}。',
   'backtest.firedOnCalls': '在 {sessions}中的 {firedSessions} 个里本会触发 {fired}；其中 {failed} 次调用失败。',
   'backtest.unknown': '{unknown} 次的退出码被掩盖，可能也失败了。',
