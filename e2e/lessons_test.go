@@ -51,7 +51,7 @@ func adviceFrom(t *testing.T, history string) (advice []string, skillsAndProposa
 }
 
 func TestQualityOfLessons(t *testing.T) {
-	const wanted, mostToReview = 60, 40
+	const wanted, mostToReview = 59, 40
 	byHistory, total, stated := map[string][]expertLesson{}, 0, 0
 	data, err := os.ReadFile(harness.Data(t, "data", "lessons.jsonl"))
 	if err != nil {

@@ -237,6 +237,9 @@ func (r *reconciler) create(l *skillgen.Lesson) bool {
 // It reports whether the lesson now has a skill or a proposal.
 func (r *reconciler) offer(l *skillgen.Lesson, p *store.Proposal, hold safety.Hold) bool {
 	p.Origin, p.Lesson, p.Commands, p.Why = store.Machine, l.ID, l.Commands(), string(hold)
+	if l.Fix != nil && l.Fix.Values != "" { // for the reviewer alone: the skill teaches none of them
+		p.SetReason(words.Of("review.worked-with-values", l.Fix.Values))
+	}
 	old := r.Waiting(p.Name)
 	if someoneElsesWaits := old != nil && !old.Automatic(); r.declined[p.Key()] || someoneElsesWaits {
 		return old != nil

@@ -1,6 +1,7 @@
 package skillgen
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // A count shows only that something failed. This file asks whether the evidence still bears out a bare fact.
 
 func (p *Pitfall) isContradicted() bool {
-	return p.OnlyInSubfolders || p.mayBeATest() || p.mayBeOneOff() || (p.WorkedSince() && !p.Kind().OutlastsAPass())
+	return p.OnlyInSubfolders || p.Misblamed || p.mayBeATest() || p.mayBeOneOff() || (p.WorkedSince() && !p.Kind().OutlastsAPass())
 }
 
 // mayBeOneOff reports whether only one session met a kind of failure that often belongs to its task or its model:
@@ -31,8 +32,7 @@ func (p *Pitfall) mayBeATest() bool {
 	if len(p.Fixes) > 0 {
 		return false
 	}
-	refusedArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand
-	return refusedArgument && action.RunsOwnProgram(p.Head) || classify.WasProvoked(event.Label{Problem: p.Problem, Subject: p.Subject, Head: p.Head}, p.Command)
+	return p.Kind().RefusesArgument() && action.RunsOwnProgram(p.Head) || classify.WasProvoked(event.Label{Problem: p.Problem, Subject: p.Subject, Head: p.Head}, p.Command)
 }
 
 // isOnlySlow reports whether a command that ran out of time is known to get there: it was making progress, has ended as it stands,
@@ -112,4 +112,62 @@ func missedOnlyInSubfolders(p *Pitfall, episodes []evidence.Episode) bool {
 		culprit, blamed := fix.Parse(e.Failed, nil, e.Top).Culprit()
 		return blamed && culprit.Dir == ""
 	})
+}
+
+func (d *dossier) isMisblamed(p *Pitfall, episodes []evidence.Episode) bool {
+	lacksInnerProgram := p.Problem == classify.MissingCommand && !p.lacksOwnProgram()
+	if !lacksInnerProgram && !p.Kind().RefusesArgument() {
+		return false
+	}
+	return slices.ContainsFunc(episodes, func(e evidence.Episode) bool {
+		return slices.ContainsFunc(d.culprits([]evidence.Episode{e}), func(s step.Step) bool {
+			if lacksInnerProgram {
+				return onlyPrintedIt(s, e.Failed)
+			}
+			return classify.RefusedByAnother(s.Command, p.Subject, e.Failed.Cause)
+		})
+	})
+}
+
+// onlyPrintedIt reports whether a script passed on "command not found" from elsewhere: the line does not name it, and it did not end of that.
+func onlyPrintedIt(s step.Step, failed evidence.Call) bool {
+	const notFound = 127
+	script := s.Head[len(s.Head)-1]
+	isScript := path.Ext(script) == ".sh"
+	return isScript && failed.Exit != notFound && !strings.Contains(failed.Cause, path.Base(script))
+}
+
+// maxFlags keeps the smallest hashes, which are the same in any order.
+const maxFlags = 2048
+
+func boundedFlags(flags evidence.IDs) evidence.IDs { return flags[:min(len(flags), maxFlags)] }
+
+// noteFlags records the flags of a step that worked, under the name by which triggerOf would know their refusal.
+func (p *Project) noteFlags(s step.Step) {
+	for i, arg := range s.Args {
+		if arg == "--" {
+			break
+		} else if !step.IsFlag(arg) {
+			continue
+		}
+		name := s.Name
+		if i == 1 && len(s.Head) > 1 {
+			name = s.Args[0]
+		}
+		flag, _, _ := strings.Cut(arg, "=")
+		p.Flags.Add(flagID(name, flag))
+		if mayBeCluster := len(flag) > len("-a") && len(flag) <= len("-abcd") && flag[1] != '-'; mayBeCluster {
+			for _, letter := range flag[1:] {
+				p.Flags.Add(flagID(name, string(letter)))
+			}
+		}
+	}
+	p.Flags = boundedFlags(p.Flags)
+}
+
+func flagID(name, flag string) ID { return evidence.IDOf(name, strings.TrimLeft(flag, "-")) }
+
+// disproves reports whether the command has ever accepted the flag that the pitfall says it lacks.
+func (p *Project) disproves(pitfall *Pitfall) bool {
+	return pitfall.Problem == classify.UnknownFlag && p.Flags.Has(flagID(pitfall.Trigger.Head, pitfall.Subject))
 }

@@ -6,7 +6,6 @@ func TestAFactIsNotToldOnceItsCommandHasWorked(t *testing.T) {
 	for _, c := range []struct{ fails, cure, fact string }{
 		{"$ jq . a.json\n! 127 bash: jq: command not found\n", "$ sudo apt-get install -y jq\n$ jq .name b.json\n", "`jq` is not available"},
 		{"$ npm run typecheck\n! 1 npm error Missing script: \"typecheck\"\n", "@Edit\n$ npm run typecheck\n", "no task `typecheck`"},
-		{"$ ops list --json\n! 2 error: unexpected argument '--json' found\n", "@Edit\n$ ops list --json\n", "no flag `--json`"},
 		{"$ pytest\n! 2 ModuleNotFoundError: No module named 'shop'\n", "@Write\n$ pytest\n", "`shop` cannot be found"},
 	} {
 		w := newWorld(t).play(times(5, c.fails)...) // more than have an episode
@@ -88,4 +87,30 @@ func TestMoreTimeIsAdvisedOnlyForWhatGetsThere(t *testing.T) {
 func TestAReadOnlyMountIsNoSandbox(t *testing.T) {
 	const script = "$ ops export\n! 1 ops: cannot write /mnt/disc/a.csv: Read-only file system\n"
 	has(t, "the digest", newWorld(t).play(script, script).digest(), "`/mnt/disc` is read-only", "!sandbox")
+}
+
+func TestAFlagThatHasEverWorkedIsNotCalledMissing(t *testing.T) {
+	const fails, fact = "$ ops list -j\n! 2 error: unexpected argument '-j' found\n", "no flag `-j`"
+	for works, want := range map[string]string{
+		"$ ops list -j web": "!" + fact, "$ cd api && ops list -aj": "!" + fact,
+		"$ ops show -j": fact, "$ ops list --json": fact,
+	} {
+		has(t, works+" before", newWorld(t).play(works, fails, fails).digest(), want)
+		has(t, works+" after", newWorld(t).play(fails, fails, works).digest(), want)
+	}
+}
+
+func TestAFactBlamesOnlyWhoRefused(t *testing.T) {
+	for script, want := range map[string]string{
+		"$ git -C sub status\n! 2 error: unexpected argument '-C' found\n\nUsage: rtk git [OPTIONS] <COMMAND>": "",
+		"$ docker compose up -d\n! 125 unknown shorthand flag: 'd' in -d\n\nUsage:  docker [OPTIONS] COMMAND":  "",
+		"$ ops list -P\n! 2 grep: invalid option -- P":                                                         "",
+		"$ ./ci-logs.sh\n! 1 /home/runner/work/_temp/a.sh: line 1: helm: command not found":                    "",
+		"$ git status -C sub\n! 129 error: unknown switch `C'\nusage: git status [<options>]":                  "`git status` has no flag `-C` here.",
+		"$ ops list --json\n! 2 usage: ops [-h] {list,sync} ...\nops: error: unrecognized arguments: --json":   "`ops list` has no flag `--json` here.",
+	} {
+		same(t, script, newWorld(t).play(script, script).digest(), want)
+	}
+	const own = "$ ./ci.sh\n! 1 ./ci.sh: line 4: helm: command not found"
+	has(t, own, newWorld(t).play(own, own).digest(), "`helm`")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/skillgen/classify"
+	"github.com/retro/retro/skillgen/safety"
 )
 
 // Taught is a live skill that a person approved or wrote. In the digest its words replace the machine's.
@@ -166,7 +167,7 @@ func (a *adviser) lesson(l *Lesson) {
 	}
 	healedHere := here != nil && here.Healed()
 	settledHere := healedHere || a.policy.Refused(l.ID, a.project.ID)
-	exceptedHere := l.Scope == Global && (settledHere || a.project.forbids(l, a.policy))
+	exceptedHere := l.Scope == Global && (settledHere || a.project.objection(l, a.policy) != safety.None)
 	if a.otherSystem(l.OS()) || exceptedHere {
 		a.told[l.ID], a.Hints[l.ID] = true, ""
 		return
@@ -224,7 +225,7 @@ func (p *Project) isLongPast(last int64) bool {
 func (a *adviser) warnings() {
 	var facts, lints, slips []*Pitfall
 	for _, p := range a.project.Pitfalls {
-		if !a.stillBites(p) || !p.CanBeTold() || a.project.documentsFact(p, a.policy) {
+		if !a.stillBites(p) || !p.CanBeTold() || a.project.disproves(p) || a.project.documentsFact(p, a.policy) {
 			continue
 		}
 		switch class := p.Kind().Class; {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/fix"
+	"github.com/retro/retro/skillgen/safety"
 )
 
 // documents reports whether the project's own instructions already give a lesson's fix.
@@ -23,9 +24,35 @@ func (p *Project) documents(l *Lesson, policy Policy) bool {
 	return policy.Documented(p, []string{l.Fix.Right}) || l.Fix.Example != "" && policy.Documented(p, []string{l.Fix.Example})
 }
 
-// forbids reports whether the project's own instructions speak against a fix that nothing else holds.
-func (p *Project) forbids(l *Lesson, policy Policy) bool {
-	return !l.Held() && policy.Forbidden(p, cmp.Or(l.Fix.Example, l.Fix.Right))
+// objection returns what the project's own instructions or files have against a fix that nothing else holds.
+func (p *Project) objection(l *Lesson, policy Policy) safety.Hold {
+	switch {
+	case l.Held():
+		return safety.None
+	case policy.Forbidden(p, cmp.Or(l.Fix.Example, l.Fix.Right)):
+		return safety.Forbidden
+	case l.Fix.Kind == fix.Folder:
+		return safety.JudgeInCheckout(l.Fix.Wrong, l.Fix.Right, policy.Checkout(p))
+	}
+	return safety.JudgeInCheckout(l.Fix.Right, l.Fix.Dir, policy.Checkout(p))
+}
+
+// judgeSteps returns what the project's files have against the steps of a routine.
+func (p *Project) judgeSteps(steps []Step, policy Policy) (hold safety.Hold) {
+	for _, s := range steps {
+		hold = cmp.Or(hold, safety.JudgeInCheckout(s.inItsFolder(), s.Dir, policy.Checkout(p)))
+	}
+	return hold
+}
+
+// Objectors lists the projects whose instructions or files speak against a machine-wide lesson.
+func (k *Knowledge) Objectors(l *Lesson, policy Policy) (projects []string) {
+	for id, p := range k.Projects {
+		if p.objection(l, policy) != safety.None {
+			projects = append(projects, id)
+		}
+	}
+	return projects
 }
 
 // documentsFact reports whether the project's own instructions already say that what a pitfall lacks is not to be used.

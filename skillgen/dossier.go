@@ -103,6 +103,7 @@ func (d *dossier) derive(p *Pitfall) {
 	p.Subject = classify.SafeSubject(p.Subject, first.Command+" "+first.Site+" "+string(first.Shape)) // an earlier release may have let more through
 	p.Command, p.Fixes = text.Cut(first.Command, maxShownCommand), nil
 	p.Failing = d.failingOf(p, episodes)
+	p.Misblamed = d.isMisblamed(p, episodes)
 	p.OnlyInSubfolders, p.Progressed = missedOnlyInSubfolders(p, episodes), madeProgress(p, episodes)
 
 	holds, keys := map[string][]safety.Hold{}, map[string]int{} // by kin
@@ -122,6 +123,7 @@ func (d *dossier) derive(p *Pitfall) {
 		seen := append([]safety.Hold{f.Hold}, holds[f.Kin]...)
 		p.Fixes[i].Hold = safety.Weigh(safety.Evidence{Seen: seen, Varies: keys[f.Kin] > 1, Dropped: d.kept.Dropped})
 	}
+	p.Fixes = append(p.Fixes, fix.Pooled(p.Fixes)...)
 }
 
 // provenFirst lets an unproven fix only add its turns to the same fix where that was seen to pass. It stands alone only if none was.

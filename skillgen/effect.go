@@ -85,6 +85,7 @@ func (t *turn) successes() {
 			if !s.Worked {
 				continue
 			}
+			t.project.noteFlags(s)
 			for _, p := range t.project.watching(s.Program()) {
 				if !t.failed[p.Signature] {
 					fixed[p] = t.success(p, c, s, fixed) || fixed[p]

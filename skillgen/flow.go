@@ -53,7 +53,7 @@ type Step struct {
 	Dir     string `json:"dir,omitempty"`
 	Job     string `json:"job"` // equal for steps that stand in for each other
 	Formats bool   `json:"formats,omitempty"`
-	// SetUp is what prepared the shell for it, each command with "&&" behind it. Waits is true if that is not known to be harmless.
+	// SetUp is what prepared the shell for it, each command with "&&" behind it. Waits is true if that, or its container, is not known to be harmless.
 	SetUp string `json:"setUp,omitempty"`
 	Waits bool   `json:"waits,omitempty"`
 }
@@ -215,23 +215,30 @@ func (t *turn) observedFlow() *Flow {
 	f := &Flow{Count: 1, Last: t.calls[len(t.calls)-1].event.Time, Stored: t.now}
 	tools, edited := map[string]bool{}, false
 	var met []string
-	var prepared shellSetUp
+	var prepared step.SetUp
 	for _, c := range t.calls {
 		tools[c.Tool] = true
 		edited = edited || c.Edits()
 		if c.Failed() && classify.ProblemByID(c.Filed.Problem).Is(classify.Answerable) {
 			met = append(met, c.Filed.Signature)
 		}
-		for _, s := range c.Steps {
+		for _, s := range slices.Concat(step.Exported(c.Line, c.Dir), c.Steps) {
 			edited = edited || s.Purpose == action.Modify
 			if s.SetsUpShell() {
-				prepared.add(s, c.Failed())
+				if c.tookEffect(s) {
+					prepared = prepared.With(s)
+				}
 				continue
 			}
-			if !s.Worked || !s.Purpose.Routine() || !t.isHarmless(s) {
+			if !s.Worked {
 				continue
 			}
-			routine, canBeTold := prepared.before(routineStep(s))
+			inContainer := safety.RunsInContainer(s)
+			if !inContainer && (!s.Purpose.Routine() || !t.isHarmless(s)) {
+				continue
+			}
+			routine, canBeTold := withSetUp(prepared.For(s), routineStep(s))
+			routine.Waits = routine.Waits || inContainer
 			if !canBeTold {
 				continue
 			}

@@ -11,6 +11,7 @@ func (k *Knowledge) Join(from *Project, to string, archive Archive) Changes {
 	into.Starts = into.Starts.With(from.Starts...)
 	into.Formerly = slices.Compact(slices.Sorted(slices.Values(slices.Concat(into.Formerly, from.Formerly, []string{from.ID}))))
 	into.Folders, into.Landmarks = into.folders().Union(from.folders()), into.Landmarks.with(from.Landmarks).sampled()
+	into.Flags = boundedFlags(into.Flags.Union(from.Flags))
 	into.seenIn(from.Dir, from.DirSeen)
 	for day, failures := range from.Days {
 		into.countDay(day, failures)

@@ -41,6 +41,8 @@ type Project struct {
 	Formerly  []string     `json:"formerly,omitempty"` // the projects that were joined into it
 	Folders   evidence.IDs `json:"folders,omitempty"`  // hashes of the checkouts in which its origin was known
 	Landmarks Landmarks    `json:"landmarks,omitzero"`
+	// Flags holds a hash of each command's name with each flag that it has accepted.
+	Flags evidence.IDs `json:"flagsThatWorked,omitempty"`
 
 	Pitfalls map[string]*Pitfall `json:"-"` // by signature
 	Flows    map[string]*Flow    `json:"-"` // by key
@@ -62,6 +64,8 @@ type Pitfall struct {
 	Failing Failing
 	// OnlyInSubfolders is set for a relative path that may well be there from the project's top.
 	OnlyInSubfolders bool
+	// Misblamed is set if an error shows that it came from something other than the command.
+	Misblamed bool
 	// Progressed is set for a command that was seen at work when its time ran out.
 	Progressed bool
 

@@ -31,7 +31,7 @@ func TestAFixsIdentityIncludesItsValues(t *testing.T) {
 	to := func(env string) string {
 		return "$ ./ops reindex\n! 2 ops: error: the following arguments are required: --env\n$ ./ops reindex --env " + env
 	}
-	if f := newWorld(t).play(to("prod"), to("dev"), to("dev"), to("dev"), to("dev")).only().Fix(); f.Right != "./ops reindex --env dev" || f.Count != 4 || !f.Held() {
+	if f := newWorld(t).play(to("prod"), to("dev"), to("dev"), to("dev"), to("dev")).only().Fix(); f.Right != "./ops reindex --env <value>" || f.Values != "dev, prod" || f.Count != 5 || !f.Held() {
 		t.Errorf("%+v", f)
 	}
 	within := func(dir string) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/project"
+	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/snapshot"
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/skillgen/classify"
@@ -34,6 +35,8 @@ type Policy struct {
 	Mentioned, Disowned func(p *Project, command string) bool
 	// Forbidden reports whether they say so of any command of a line, or of its start.
 	Forbidden func(p *Project, line string) bool
+	// Checkout answers for the project's files as they are now.
+	Checkout func(p *Project) safety.Checkout
 	// CloneOf maps each project that waits to be joined to another to that one.
 	CloneOf map[string]string
 }
@@ -49,6 +52,8 @@ type Lesson struct {
 	Documented bool
 	// Mentioned is set when they speak of one of the routine's steps.
 	Mentioned bool
+	// heldHere is why the project's files do not bear out one of the routine's steps.
+	heldHere safety.Hold
 
 	Pitfall  *Pitfall
 	Fix      *Fix
@@ -66,11 +71,11 @@ func (l *Lesson) Hold() safety.Hold {
 	if l.Routine.Kind == LintRules {
 		return safety.ChosenName
 	}
-	return safety.JudgeRoutine(safety.Routine{
+	return cmp.Or(safety.JudgeRoutine(safety.Routine{
 		ChecksEdits: l.Routine.Kind == Checking,
 		HasHeldStep: slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }),
 		IsMentioned: l.Mentioned,
-	})
+	}), l.heldHere)
 }
 
 // Held reports whether the lesson must wait for review.
@@ -156,7 +161,7 @@ func (k *Knowledge) Lessons(policy Policy) Lessons {
 // mayWiden reports whether the lesson counts towards a machine-wide one.
 // One project's layout says little about another's, so it takes more to carry that over.
 func (l *Lesson) mayWiden(policy Policy) bool {
-	if l.Fix == nil {
+	if l.Fix == nil || safety.NeedsOwnCopy(l.Fix.Right) {
 		return false
 	}
 	aboutProgram := l.Pitfall.Kind().Is(classify.Portable) && l.Fix.Kind != fix.First
@@ -180,10 +185,10 @@ func widened(group []*Lesson) *Lesson {
 	return wide
 }
 
-// LessonOf returns what the pitfall teaches, or nil if it has no fix.
+// LessonOf returns what the pitfall teaches, or nil if it has no fix that can be told.
 func (p *Project) LessonOf(pitfall *Pitfall) *Lesson {
 	best := pitfall.Fix()
-	if best == nil {
+	if best == nil || strings.Contains(best.Right, redact.Mark) {
 		return nil
 	}
 	return &Lesson{ID: pitfall.Signature, Scope: p.ID, Count: pitfall.Count, LastHit: pitfall.LastHit, Stale: p.Stale(pitfall.LastHit), Pitfall: pitfall, Fix: best}
@@ -194,9 +199,9 @@ func (p *Project) lessons(policy Policy) []*Lesson {
 	for _, pitfall := range p.Pitfalls {
 		if l := p.LessonOf(pitfall); l != nil && !pitfall.Healed() && !policy.Refused(l.ID, p.ID) {
 			l.Documented = p.documents(l, policy)
-			if p.forbids(l, policy) {
+			if hold := p.objection(l, policy); hold != safety.None {
 				held := *l.Fix
-				held.Hold, l.Fix = safety.Forbidden, &held
+				held.Hold, l.Fix = hold, &held
 			}
 			lessons = append(lessons, l)
 		}
@@ -222,6 +227,9 @@ func (p *Project) lessons(policy Policy) []*Lesson {
 		}
 		l := &Lesson{ID: r.Lesson, Scope: p.ID, Count: r.Count, LastHit: r.Last, Stale: p.Stale(r.Last), Routine: &r}
 		l.Mentioned = r.Kind == Checking && slices.ContainsFunc(r.Steps, func(s Step) bool { return policy.Mentioned(p, cmp.Or(s.Head, s.General)) })
+		if r.Kind == Checking {
+			l.heldHere = p.judgeSteps(r.Steps, policy)
+		}
 		for _, signature := range r.Met {
 			if at, found := slices.BinarySearchFunc(fixes, signature, byID); found && fixes[at].onWayOf(r, policy) {
 				l.Met = append(l.Met, fixes[at])

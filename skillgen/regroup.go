@@ -161,7 +161,10 @@ func (p *Project) regroupFlows(heirs Heirs, changed Changes) {
 
 // held judges a stored step again.
 func (s Step) held() bool {
-	return slices.ContainsFunc(s.parsed(), func(parsed step.Step) bool { return safety.JudgeStep(parsed) != safety.None })
+	return slices.ContainsFunc(s.parsed(), func(parsed step.Step) bool {
+		waitsAnyway := s.Waits && safety.RunsInContainer(parsed)
+		return !waitsAnyway && safety.JudgeStep(parsed) != safety.None
+	})
 }
 
 // parsed reads a stored step, with a plain name for each part that varied.

@@ -160,7 +160,8 @@ func (r Routine) withUsualLastJob(flows []*Flow, threshold int) Routine {
 func (p *Project) Formatter(policy Policy) (command string) {
 	turns, barred := map[string]int{}, p.barredFixes(policy)
 	mayTell := func(s Step) bool {
-		return !s.Waits && !slices.ContainsFunc(barred, s.does) && !policy.Mentioned(p, cmp.Or(s.Head, s.General))
+		waits := s.Waits || p.judgeSteps([]Step{s}, policy) != safety.None
+		return !waits && !slices.ContainsFunc(barred, s.does) && !policy.Mentioned(p, cmp.Or(s.Head, s.General))
 	}
 	for _, f := range p.FlowsOf(Checking) {
 		if policy.Refused(RoutineOf(slices.Clone(f.Steps)).Lesson, p.ID) {
@@ -228,7 +229,11 @@ func (p *Project) barredFixes(policy Policy) (barred []*Fix) {
 		// A step of a routine has been seen to pass, which is all that an unproven fix lacks.
 		waits := f.Held() && f.Hold != safety.Unproven && !policy.Approved(pitfall.Signature, p.ID)
 		if waits || policy.Refused(pitfall.Signature, p.ID) {
-			barred = append(barred, f)
+			for i, kin := range pitfall.Fixes {
+				if kin.Key == f.Key || f.Values != "" && kin.Kin == f.Kin {
+					barred = append(barred, &pitfall.Fixes[i])
+				}
+			}
 		}
 	}
 	return barred

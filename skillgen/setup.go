@@ -3,29 +3,21 @@ package skillgen
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/safety"
 	"github.com/retro/retro/skillgen/step"
 )
 
-// shellSetUp is the commands with which a turn has prepared its shell, such as to activate an environment.
-// A step was seen to work only after them, and not every host's shell lasts, so each step is told with them in front.
-type shellSetUp []step.Step
-
-func (u *shellSetUp) add(s step.Step, callFailed bool) {
-	if callFailed { // if it was needed, it is run again
-		return
-	}
-	isRepeat := func(old step.Step) bool { return old.Name == s.Name }
-	if at := slices.IndexFunc(*u, isRepeat); at >= 0 {
-		(*u)[at] = s
-		return
-	}
-	*u = append(*u, s)
+// tookEffect reports whether a step that sets up the shell did so. If one that can fail was needed, it is run again.
+func (c call) tookEffect(s step.Step) bool {
+	return !c.Failed() || s.SetsState() || classify.ProblemByID(c.Filed.Problem).Class == classify.Own
 }
 
-// before returns the step with its set-up, and whether that can be repeated as it stands.
-func (u shellSetUp) before(routine Step) (prepared Step, canBeTold bool) {
+// withSetUp returns the step with what changed its shell, and whether that can be repeated as it stands.
+// It was seen to work only after that, and not every host's shell lasts.
+func withSetUp(u step.SetUp, routine Step) (prepared Step, canBeTold bool) {
 	for _, s := range u {
 		if s.Dynamic || !step.Plain(s.Words...) || !safety.PlainPaths(s) || !safety.PlainFolder(s.Dir) {
 			return routine, false
@@ -39,6 +31,7 @@ func (u shellSetUp) before(routine Step) (prepared Step, canBeTold bool) {
 			}
 			s.Words = slices.Concat(s.Words[:1], []string{filepath.ToSlash(file)}, s.Words[2:])
 		}
+		s.Env = slices.DeleteFunc(slices.Clone(s.Env), func(assignment string) bool { return strings.Contains(routine.SetUp, assignment) })
 		routine.SetUp += s.Typed() + " && "
 	}
 	return routine, true

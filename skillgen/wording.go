@@ -34,9 +34,8 @@ func (p *Pitfall) Symptom(lang text.Lang) string {
 
 // CanBeTold reports whether the pitfall's Warning names a cause or a remedy, is still true, and is safe to tell.
 func (p *Pitfall) CanBeTold() bool {
-	isAboutArgument := p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand
 	switch {
-	case isAboutArgument && p.Trigger.Arg == "": // a task passed on the complaint of a program that it runs
+	case p.Kind().RefusesArgument() && p.Trigger.Arg == "": // a task passed on the complaint of a program that it runs
 		return false
 	case action.RunsElsewhere(p.Head) || p.Failing.Untold:
 		return false
@@ -52,7 +51,7 @@ func (p *Pitfall) Warning(lang text.Lang) string {
 	switch {
 	case p.Kind().Class == classify.Slip:
 		return p.Symptom(lang)
-	case p.Problem == classify.UnknownFlag || p.Problem == classify.UnknownSubcommand || p.Kind().Is(classify.OfParameters):
+	case p.Kind().RefusesArgument() || p.Kind().Is(classify.OfParameters):
 		return words.Say(lang, "lesson.lacks."+string(p.Problem), what, text.Code(p.Subject))
 	case p.isAboutShell():
 		return words.Say(lang, "lesson.fact", text.Capital(p.Symptom(lang)))
@@ -113,7 +112,7 @@ func (l *Lesson) Description(lang text.Lang) string {
 func (l *Lesson) cause(lang text.Lang) string {
 	p := l.Pitfall
 	runsWhatIsMissing := p.Problem == classify.MissingCommand && strings.HasPrefix(l.Fix.Right+" ", p.Subject+" ") && l.Fix.Kind == fix.Instead
-	if !p.Kind().NamesCause(p.Subject) || runsWhatIsMissing {
+	if !p.Kind().NamesCause(p.Subject) || runsWhatIsMissing || p.Misblamed && p.Kind().RefusesArgument() {
 		return ""
 	}
 	symptom := p.Symptom(lang)

@@ -14,6 +14,7 @@ import (
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/skillgen/evidence"
+	"github.com/retro/retro/skillgen/safety"
 )
 
 const app = "/work/app"
@@ -156,7 +157,15 @@ var defaults = Policy{
 	Approved: func(string, string) bool { return false }, Documented: func(*Project, []string) bool { return false },
 	Mentioned: func(*Project, string) bool { return false }, Disowned: func(*Project, string) bool { return false },
 	Forbidden: func(*Project, string) bool { return false },
+	Checkout:  checkout{}.of,
 }
+
+// checkout is a project's files, and each package that one declares as "package.json:NAME".
+type checkout []string
+
+func (c checkout) Has(file string) bool                { return slices.Contains(c, file) }
+func (c checkout) Declares(manifest, name string) bool { return c.Has(manifest + ":" + name) }
+func (c checkout) of(*Project) safety.Checkout         { return c }
 
 func (w *world) advice() Advice { return w.Advise(app, w.Lessons(defaults), nil, defaults) }
 

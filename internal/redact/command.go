@@ -66,6 +66,7 @@ type reader struct {
 	depth       int
 	everyday    bool     // the words are those of an everyday program
 	manages     bool     // it is one of the managers
+	runsLines   bool     // a shell is among the words, so a phrase may be a command line
 	labels      []string // what the command's keys name, where those are no secrets
 	credentials bool     // an earlier word spoke of a user, a login or a secret
 }
@@ -76,6 +77,7 @@ func (r *reader) read(args []string) {
 	r.credentials = !r.everyday && speaksOfCredentials(program)
 	for i := 1; i < len(args); i++ {
 		arg, before := args[i], args[i-1]
+		r.runsLines = r.runsLines || shell.IsShell(before) || before == "ssh"
 		switch {
 		case len(arg) > maxValue:
 		case isFlag(arg):
@@ -184,6 +186,8 @@ func (r *reader) flagged(flag, value string) {
 	switch {
 	case namesUser(flag):
 		r.user(value)
+	case isPhrase && !r.runsLines && isFreeText(flag, value):
+		r.add(value)
 	case mayMeanPassword || isVague:
 		if isLetter || r.credentials {
 			r.guess(assignedIn(value))
@@ -200,6 +204,14 @@ func (r *reader) flagged(flag, value string) {
 	namesOwner := len(value) < minGuessed || IsPath(value)
 	secretIsToCome := namesOwner && isPasswordWord(strings.TrimPrefix(name, "-"))
 	r.credentials = r.credentials || namesSecret(value) || secretIsToCome
+}
+
+// isFreeText reports whether a flag's value is words that teach nothing and may be a passphrase: no path, pattern, header, command or choice of tests.
+func isFreeText(flag, value string) bool {
+	words := strings.Fields(value)
+	choosesTests := pattern.ContainsAny(pattern.Lower(flag), "grep|filter|test")
+	hasSyntax := strings.ContainsAny(value, `/\$%{}[]=|<>:`) || hasExtension(value) || slices.ContainsFunc(words, isFlag)
+	return len(words) > 1 && len(value) >= minGuessed && !choosesTests && !hasSyntax && !isEveryday(words[0])
 }
 
 // assignedIn returns the value of "name=value", or else the whole word. Base64 ends in "=".
@@ -320,7 +332,7 @@ func (r *reader) guess(value string) {
 	isFile := (IsPath(value) || hasExtension(value) || strings.Contains(value, "/")) && !isGenerated
 	isPortOrVersion := strings.Trim(value, "0123456789.:") == "" && !consistsOf(value, digit)
 	isRound := consistsOf(value, digit) && strings.HasSuffix(value, "000")
-	if !isFile && !isPortOrVersion && !isRound && !isExpanded(value) && !pattern.OneOf(pattern.Lower(value), commonWords) {
+	if !isFile && !isPortOrVersion && !isRound && !isExpanded(value) && !pattern.OneOf(pattern.Lower(value), commonWords+" "+numberedTerms) {
 		r.add(value)
 	}
 }

@@ -131,3 +131,16 @@ func FuzzCommand(f *testing.F) {
 		}
 	})
 }
+
+func TestFreeTextAfterAFlagIsMasked(t *testing.T) {
+	mustMask(t, stored, []string{`ssh-keygen -N "§" -f key`, `tool --phrase '§'`, `tool --words="§"`, `docker run app tool -z "§"`}, []string{"correct horse battery staple", "purple monkey"})
+	mustMask(t, stored, []string{"yes § | passwd bob"}, plainValues)
+	for _, kept := range []string{
+		`pytest -k "cart and not slow"`, `mocha --grep "adds an item"`, `cmake -G "Unix Makefiles"`, `tool -o "My Files/a"`,
+		`bash -c "ops list"`, "ssh-keygen -t ed25519", "yes n | tool",
+	} {
+		if got := stored(kept); got != kept {
+			t.Errorf("%q became %q", kept, got)
+		}
+	}
+}

@@ -254,6 +254,9 @@ func (l *Line) String() string { return l.source }
 // Assignments returns the NAME=value words that belong to no one command.
 func (l *Line) Assignments() []string { return slices.Concat(l.exports, l.locals) }
 
+// Exports reports whether the line passes one of its Assignments on to programs.
+func (l *Line) Exports(assignment string) bool { return slices.Contains(l.exports, assignment) }
+
 // Program is the command's name without folder or Windows extension.
 func (c Command) Program() string { return Program(c.Args[0]) }
 

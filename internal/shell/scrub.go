@@ -116,6 +116,8 @@ func (c Command) carriesText(program string, i int) bool {
 		return true
 	case "echo", "printf", "write-output":
 		return c.Writes
+	case "yes":
+		return c.Writes && len(word) > len("yes")
 	case "sed", "perl", "sd", "set-content", "add-content", "claude", "codex", "gemini", "dsh", "opencode", "retro":
 		inPlace := program != "sed" || slices.ContainsFunc(c.Args, func(a string) bool { return strings.HasPrefix(a, "-i") || a == "--in-place" })
 		isQuoted := word != c.Args[i] && c.Args[i] != ""

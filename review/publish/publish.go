@@ -38,9 +38,10 @@ func Inputs(v *store.View) string {
 // Write replaces the overview, the catalog, the triggers, and the digest and hints of each scope that changed.
 func Write(v *store.View, lessons skillgen.Lessons, changed store.Changes) error {
 	dir, adviser := snapshot.Dir(v.Root), NewAdviser(v, lessons)
-	wanted := map[string][]byte{snapshot.OverviewFile: encode(overview(v)), snapshot.CatalogFile: encode(Catalog(v))}
+	except := adviser.exceptions()
+	wanted := map[string][]byte{snapshot.OverviewFile: encode(overview(v)), snapshot.CatalogFile: encode(catalogOf(v, except))}
 	inUse := map[string]bool{snapshot.OverviewFile: true, snapshot.CatalogFile: true}
-	for name, data := range triggerFiles(v) {
+	for name, data := range triggerFiles(v, except) {
 		wanted[name], inUse[name] = data, true
 	}
 	for _, scope := range adviser.scopes() {
@@ -94,13 +95,37 @@ func encode(v any) []byte {
 
 // Catalog lists the live skills that hosts can use.
 func Catalog(v *store.View) []snapshot.Skill {
-	catalog, refusals := []snapshot.Skill{}, v.Refusals()
+	refusals := v.Refusals()
+	return catalogOf(v, func(sk *store.Skill) []string { return refusedIn(refusals[sk.Lesson]) })
+}
+
+// exceptions returns the projects in which a skill is not to be told.
+type exceptions func(sk *store.Skill) []string
+
+// exceptions adds, to the projects that refused a lesson, those that object to a machine-wide one that nobody reviewed.
+func (a *Adviser) exceptions() exceptions {
+	refusals, objectors := a.view.Refusals(), map[string][]string{}
+	for _, l := range a.lessons.Global {
+		objectors[l.ID] = a.view.Knowledge().Objectors(l, a.policy)
+	}
+	return func(sk *store.Skill) []string {
+		projects := refusedIn(refusals[sk.Lesson])
+		if sk.Scope == skillgen.Global && sk.Automatic() {
+			projects = append(projects, objectors[sk.Lesson]...)
+			slices.Sort(projects)
+		}
+		return projects
+	}
+}
+
+func catalogOf(v *store.View, except exceptions) []snapshot.Skill {
+	catalog := []snapshot.Skill{}
 	for _, sk := range v.LiveSkills() {
 		if !sk.Usable() {
 			continue
 		}
 		entry := snapshot.Skill{Name: sk.Name, Description: sk.Description, Scope: v.Resolve(sk.Scope), OS: sk.OS, Manual: sk.Manual, Tree: sk.Tree.Short()}
-		entry.Except = refusedIn(refusals[sk.Lesson])
+		entry.Except = except(sk)
 		catalog = append(catalog, entry)
 	}
 	return catalog

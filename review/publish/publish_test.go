@@ -2,9 +2,12 @@ package publish_test
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
+	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/snapshot"
+	"github.com/retro/retro/internal/trigger"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/publish"
 	rt "github.com/retro/retro/review/reviewtest"
@@ -82,4 +85,40 @@ func TestOnlyTheScopesThatChangedAreWorkedOut(t *testing.T) {
 
 	s.Check(os.RemoveAll(snapshot.Dir(s.Root)))
 	rt.Contains(t, "a deleted snapshot", s.Digest("blog"), "python3")
+}
+
+func TestAMachineWideSkillIsSilentWhereItIsForbidden(t *testing.T) {
+	t.Parallel()
+	s, dir := rt.New(t), t.TempDir()
+	s.Check(os.WriteFile(filepath.Join(dir, "AGENTS.md"), []byte("Never run `python3`.\n"), 0o600))
+	s.Play(2, "shop", rt.WrongPython)
+	s.Play(2, "blog", rt.WrongPython)
+	s.PlayIn(1, project.Project{ID: "strict", Dir: dir}, rt.Turn{"ls", ""})
+	s.Skill("")
+	rules, err := snapshot.ReadRules(s.Root, trigger.Run)
+	if s.Check(err); len(rules) != 1 || rules[0].Scope != "" || rules[0].Except != snapshot.ScopeKey("strict") {
+		t.Errorf("%+v", rules)
+	}
+}
+
+func TestALauncherGoesLiveOnceTheProjectHasTheTool(t *testing.T) {
+	t.Parallel()
+	s, shop := rt.New(t), project.Project{ID: "shop", Dir: t.TempDir()}
+	turn := rt.Turn{"eslint .", "bash: eslint: command not found", "npx eslint .", ""}
+	s.PlayIn(2, shop, turn)
+	rt.Contains(t, "undeclared", s.Digest("shop"), "!npx")
+	s.Check(os.WriteFile(filepath.Join(shop.Dir, "package.json"), []byte(`{"devDependencies": {"eslint": "^9"}}`), 0o600))
+	s.PlayIn(1, shop, turn)
+	rt.Contains(t, "declared", s.Digest("shop"), "npx eslint")
+}
+
+func TestOnlyTheReviewerSeesTheValuesOfAFix(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	for _, env := range []string{"prod", "dev", "dev"} {
+		s.Play(1, "shop", rt.Turn{"ops sync", "error: required flag --env not set", "ops sync --env " + env, ""})
+	}
+	const name = "run-ops-sync-env-value-not-ops-sync"
+	rt.Contains(t, "why it waits", s.Waiting(name).Why, "dev, prod")
+	rt.Contains(t, "the skill", s.Proposed(name), "--env <value>", "!prod", "!dev")
 }

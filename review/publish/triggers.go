@@ -16,12 +16,12 @@ import (
 
 // triggerFiles holds the rules of every live skill and checklist. Those that bind are the reviewed version's,
 // so an edit that nobody has reviewed can neither add one nor take one away.
-func triggerFiles(v *store.View) snapshot.TriggerFiles {
-	files, refusals := snapshot.TriggerFiles{}, v.Refusals()
+func triggerFiles(v *store.View, except exceptions) snapshot.TriggerFiles {
+	files := snapshot.TriggerFiles{}
 	for _, sk := range append(slices.Clip(v.LiveSkills()), v.Skill(checklist.Name)) {
 		add := func(t *skill.Triggered, rules []trigger.Rule) {
 			if skill.HoldsOn(t.OS, runtime.GOOS) {
-				files.Add(lessonOf(sk, t), rules, v.Resolve(store.ScopeOf(t.Scope)), refusedIn(refusals[sk.Lesson]))
+				files.Add(lessonOf(sk, t), rules, v.Resolve(store.ScopeOf(t.Scope)), except(sk))
 			}
 		}
 		var binding []trigger.Rule

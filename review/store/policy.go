@@ -7,6 +7,7 @@ import (
 
 	"github.com/retro/retro/review/guide"
 	"github.com/retro/retro/skillgen"
+	"github.com/retro/retro/skillgen/safety"
 )
 
 // LessonKey is equal for lessons that may be one. Routines share a key, since they match by likeness.
@@ -74,6 +75,7 @@ func (v *View) Policy() skillgen.Policy {
 		Mentioned:  func(p *skillgen.Project, command string) bool { return v.guideOf(p).Mentions(command) },
 		Disowned:   func(p *skillgen.Project, command string) bool { return v.guideOf(p).Disowns(command) },
 		Forbidden:  func(p *skillgen.Project, line string) bool { return v.guideOf(p).ForbidsAny(line) },
+		Checkout:   checkoutOf,
 		Approved: func(lesson, scope string) bool {
 			return approved[Scoped{lesson, scope}] || approved[Scoped{lesson, skillgen.Global}]
 		},
@@ -102,4 +104,11 @@ func (v *View) guideOf(p *skillgen.Project) *guide.Guide {
 		v.guides[p.Dir] = guide.Read(guide.Checkout(p.Dir))
 	}
 	return v.guides[p.Dir]
+}
+
+func checkoutOf(p *skillgen.Project) safety.Checkout {
+	if p.Dir == "" {
+		return guide.Files{}
+	}
+	return guide.Files{Dir: guide.Checkout(p.Dir)}
 }

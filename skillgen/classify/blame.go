@@ -89,7 +89,7 @@ func (in Input) refine(v Verdict, c shell.Command, head []string) Verdict {
 		v.Problem = ProblemByID(MissingScript)
 	case (id == PathMissing || id == CannotOpen) && tookScriptForFile(v.Line, c):
 		v.Problem, v.Subject = ProblemByID(GNUSed), ""
-	case id == PathMissing && missesOwnFile(v.Line, c):
+	case id == PathMissing && missesOwnFile(v.Line, c), (id == PathMissing || id == CannotOpen) && in.missesFolderForOutput(v.Line):
 		v.Problem = ProblemByID(Unknown)
 	case id == BadExpression && tookFileForScript(v.Line, c):
 		v.Problem = ProblemByID(BSDSed)
@@ -119,6 +119,13 @@ func missesOwnFile(line string, c shell.Command) bool {
 		return strings.ContainsAny(arg, `/\.$*`) || !strings.HasPrefix(arg, "-") && strings.Contains(line, "/"+name)
 	}
 	return namesPath && action.PurposeOf(shell.Command{Args: c.Args[:1]}).Acts() && !slices.ContainsFunc(c.Args[len(action.Head(c)):], wasTyped)
+}
+
+// missesFolderForOutput reports whether the shell could not create the file that output was sent to. Nobody guessed that path.
+func (in Input) missesFolderForOutput(line string) bool {
+	return slices.ContainsFunc(pattern.Get(`> *([\w.-]+/[\w./-]+)`).FindAllStringSubmatch(in.typed(), -1), func(m []string) bool {
+		return in.spokenByShell(line) && strings.Contains(line, m[1])
+	})
 }
 
 func isRoute(arg string) bool { return strings.Contains(arg, "/") }

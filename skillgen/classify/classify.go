@@ -80,6 +80,9 @@ func (in Input) diagnose() (Verdict, bool) {
 		return byCode, true
 	}
 	mayBeUsersWords := in.Outcome == event.Unexplained
+	if found && v.Problem.RefusesArgument() {
+		v = v.withHelp(in.Output.only(isUsageLine).firstLine()) // it says who refused
+	}
 	if found || in.Line == nil || mayBeUsersWords {
 		return v, found
 	}

@@ -120,5 +120,6 @@ func (a *search) isOtherTask(d difference, blamed string) bool {
 // describe completes a change with what every one has.
 func (a *search) describe(c safety.Change, worked step.Step) safety.Change {
 	c.Problem, c.Error, c.Failed, c.Worked = a.problem, a.call.Cause, a.failed, worked
+	c.SetUp = a.setUp.For(worked)
 	return c
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/safety"
@@ -230,7 +231,9 @@ func (d difference) general(s step.Step, i int) string {
 	flag, value := "", s.Words[i]
 	if step.IsFlag(s.Args[i]) {
 		name, attached, found := strings.Cut(strings.Trim(value, `"'`), "=")
-		if !found {
+		if start, _, masked := strings.Cut(name, redact.Mark); masked { // a value that is joined to its flag
+			return start + "<value>"
+		} else if !found {
 			return value
 		}
 		flag, value = name+"=", attached

@@ -36,6 +36,7 @@ type Fix struct {
 	SetUp        bool        // a step that every fresh checkout needs again
 	Key          string      // its identity, with its values
 	Kin          string      // equal for fixes that differ only in their values
+	Values       string      // some of those that its placeholders stand for, if it pools its kin
 	Use          evidence.Trigger
 }
 

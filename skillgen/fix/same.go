@@ -20,6 +20,7 @@ func (a *search) sameCommand(s step.Step, worked Call) *candidate {
 	dropsAnd := strings.Contains(a.call.Command, "&&") && !strings.Contains(worked.Command, "&&")
 	codeChanged := a.edited || slices.ContainsFunc(a.between, step.Step.Edits)
 	lacksTimeout := a.problem.ID == classify.MissingCommand && a.subject == "timeout" && strings.Contains(a.call.Command, "timeout ")
+	before := slices.Concat(slices.DeleteFunc(a.setUp.For(s), step.Step.Acts), a.between)
 	switch {
 	case requoted && a.problem.Category == classify.CategoryUsage:
 		return a.requoted(s)
@@ -27,8 +28,8 @@ func (a *search) sameCommand(s step.Step, worked Call) *candidate {
 		return inOwnWords("a && b", "a; if ($?) { b }", "and")
 	case codeChanged || a.problem.Is(classify.Standing) || !step.Plain(s.Words...):
 		return nil
-	case len(a.between) > 0:
-		return a.missingStep(wrong)
+	case len(before) > 0:
+		return a.missingStep(wrong, before)
 	case len(env) > 0:
 		return a.newVariables(s, env, wrong)
 	case lacksTimeout:
@@ -95,9 +96,10 @@ const (
 	systemInstallers = "brew apt apt-get dnf yum pacman apk winget choco scoop"
 )
 
-func (a *search) missingStep(wrong string) *candidate {
-	steps := slices.DeleteFunc(slices.Clone(a.between), func(s step.Step) bool {
-		return s.Purpose.Checks() || s.Name == a.failed.Name // another check says nothing about this one
+func (a *search) missingStep(wrong string, before []step.Step) *candidate {
+	steps := slices.DeleteFunc(before, func(s step.Step) bool {
+		didSameJob := s.Name == a.failed.Name || action.Equivalent(s.Args[0], a.failed.Args[0]) && slices.Equal(s.Args[1:], a.failed.Args[1:])
+		return s.Purpose.Checks() || didSameJob // another check says nothing about this one
 	})
 	if len(steps) == 0 || len(steps) > maxFirstSteps {
 		return nil

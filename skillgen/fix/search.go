@@ -99,7 +99,10 @@ type search struct {
 	subject string
 	failed  step.Step
 	between []step.Step // what has been run since, apart from looking
-	edited  bool
+	setUp   step.SetUp  // what has changed the shell since
+	// worksLater is true if the very command goes on to work, so that nothing was needed in its place.
+	worksLater bool
+	edited     bool
 	// lookedAround is true once another command has run, which leaves time for someone else to mend things.
 	lookedAround bool
 	movedTo      string // where a cd of its own has led
@@ -119,6 +122,7 @@ func Find(failed Call, later []Call, top string) Result {
 		return Result{}
 	}
 	a := search{call: failed, problem: problem, subject: failed.Filed.Subject, failed: culprit, movedTo: culprit.Dir}
+	a.worksLater = worksAsItIs(culprit, later)
 	attempts, looks := 0, 0
 	for i, c := range later {
 		if a.gotFurther.Fix != nil && c.ChangesCode() {
@@ -126,6 +130,9 @@ func Find(failed Call, later []Call, top string) Result {
 			return a.gotFurther
 		}
 		a.edited = a.edited || c.Edits()
+		for _, s := range step.Exported(c.Line, culprit.Dir) {
+			a.noteSetUp(s)
+		}
 		if len(c.Steps) == 0 {
 			a.followCd(c, top)
 			continue
@@ -148,6 +155,24 @@ func Find(failed Call, later []Call, top string) Result {
 		a.lookedAround = a.lookedAround || slices.ContainsFunc(c.Steps, func(s step.Step) bool { return s.Purpose != action.Glue })
 	}
 	return Result{Read: len(later), Open: true}
+}
+
+// worksAsItIs reports whether the next run of the failed command is no different, and works.
+func worksAsItIs(failed step.Step, later []Call) bool {
+	for _, c := range later {
+		if at := slices.IndexFunc(c.Steps, failed.SameArgs); at >= 0 {
+			return c.Steps[at].Worked && c.Steps[at].Identity() == failed.Identity()
+		}
+	}
+	return false
+}
+
+// noteSetUp leaves out what the failed line did too, which is no part of the difference.
+func (a *search) noteSetUp(s step.Step) {
+	wasExported := s.Exports() && slices.Contains(a.call.Line.Assignments(), s.Words[1])
+	if s.SetsUpShell() && !wasExported && !a.call.Runs(s) {
+		a.setUp = a.setUp.With(s)
+	}
 }
 
 func (a *search) followCd(c Call, top string) {
@@ -188,6 +213,11 @@ func (a *search) pastError(c Call) *Fix {
 // try looks at each step of a later call. settled is true once the job has been done, with or without a fix.
 func (a *search) try(c Call) (f *Fix, settled bool) {
 	if c.Failed() {
+		for _, s := range c.Steps {
+			if s.SetsState() {
+				a.noteSetUp(s)
+			}
+		}
 		return nil, false
 	}
 	for _, s := range c.Steps {
@@ -199,12 +229,12 @@ func (a *search) try(c Call) (f *Fix, settled bool) {
 			return nil, false
 		case s.SameArgs(a.failed):
 			return a.judge(a.sameCommand(s, c), s, c), true
-		case s.Worked:
+		case s.Worked && !a.worksLater:
 			if found := a.changedCommand(s); found != nil {
 				return a.judge(found, s, c), true
 			}
 		}
-		if s.Acts() && !s.Piped && !a.call.Runs(s) {
+		if a.noteSetUp(s); s.Acts() && !s.Piped && !a.call.Runs(s) {
 			a.between = append(a.between, s)
 		}
 	}
@@ -252,7 +282,7 @@ func (a *search) dependsOnFolder(f *candidate, worked step.Step) bool {
 	return !a.problem.Is(classify.Portable) || action.IsTask(a.failed.Command) || action.IsTask(worked.Command)
 }
 
-// makeWhole adds the variables and the folder that the command also needed.
+// makeWhole adds the variables, the set-up and the folder that the command also needed.
 func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 	if f.Kind != Instead {
 		return
@@ -269,10 +299,26 @@ func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 		}
 		f.Right, f.values = prefix+f.Right, f.values+spaced(env)
 	}
+	for _, s := range slices.Backward(a.setUp.For(worked)) {
+		if f.values += s.String(); !f.change.InOwnWords {
+			f.Right = toldSetUp(s) + " && " + f.Right
+		}
+	}
 	if worked.Dir != a.failed.Dir && worked.Dir != "" && worked.Acts() && step.InProject(worked.Dir) {
 		f.Right, f.values = "cd "+shell.Quote(worked.Dir)+" && "+f.Right, f.values+worked.Dir
 	}
 	if f.Right != plain {
 		f.LeftOut = ""
 	}
+}
+
+// toldSetUp is a change to the shell, without what belongs to one turn or could hold a sentence.
+func toldSetUp(s step.Step) string {
+	switch {
+	case !s.Exports():
+		return differ(s, s).whole(s)
+	case step.Plain(s.Words...) && safety.PlainPaths(s):
+		return s.String()
+	}
+	return s.Name + "=<value>"
 }

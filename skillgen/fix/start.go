@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
@@ -41,7 +42,7 @@ func (a *search) otherStart(s step.Step) *candidate {
 		ownCopy      = len(w.from)+len(w.to) == 0 // "./tool" for "tool"
 		dropsWrapper = len(w.to) == 0 && len(w.from) <= max(oldRunner, 1)
 		gainsRunner  = len(w.from) <= 1 && len(w.to) == newRunner && w.shared > 0
-		gainsWrapper = len(w.from) == 0 && len(w.to) <= maxStartWords && s.Acts()
+		gainsWrapper = len(w.from) == 0 && len(w.to) <= maxStartWords && s.Acts() && !installsIt(w.to)
 		equivalent   = action.Equivalent(old[oldRunner], now[newRunner])
 		onlyStart    = onlyStarts(w.from, oldRunner) && onlyStarts(w.to, newRunner)
 		missing      = a.problem.ID == classify.MissingCommand && classify.Names(a.failed.Command, a.subject)
@@ -61,6 +62,11 @@ func (a *search) otherStart(s step.Step) *candidate {
 		return a.otherMeans(s)
 	}
 	return nil
+}
+
+// installsIt reports whether the words before a program's name fetch that program, and do not run it.
+func installsIt(start []string) bool {
+	return slices.ContainsFunc(start, func(word string) bool { return pattern.OneOf(word, "install i add get require -S") })
 }
 
 // errorNames reports whether the error speaks of a program, as one does that says which to use.

@@ -6,6 +6,7 @@
 //  2. Judge: the command must be known to be harmless, and do the same job on the same target.
 //  3. Weigh: that exact command must be what worked, every time.
 //
+// Both a fix and a routine must also pass JudgeInCheckout, which asks what the project has today.
 // A routine must pass JudgeRoutine, and each of its steps JudgeStep. "Known" means listed in table.go, and anything else waits.
 // Of a failure with no fix to tell, an agent hears only what the error was, and while a fix waits
 // only if MayWarnWhileFixWaits allows it.
@@ -56,6 +57,11 @@ const (
 	OwnTool Hold = "it changes how the agent calls one of its own tools"
 	// Forbidden is a fix that would go live, were it not for the project's own word.
 	Forbidden Hold = "the project's instructions say not to run it"
+	// MayDownload and OtherManager depend on the project's files.
+	MayDownload  Hold = "the project shows no copy of that tool, so the launcher may download whatever has its name"
+	OtherManager Hold = "the project's lock file is another package manager's"
+	// OtherShell is a command that worked only after something had changed its shell.
+	OtherShell Hold = "it worked in a shell that had been changed first"
 	// ChosenName is a lint rule's that is not known to be harmless.
 	ChosenName Hold = "a repository can choose these names, so read them as an agent would"
 	// Habit is every procedure's, wrong path's and list of key files', and a routine's if the project's instructions mention a step.
@@ -82,6 +88,7 @@ type Change struct {
 	Error          string // the lines that said what went wrong
 	Failed, Worked step.Step
 	First          []step.Step // what was run before the same command worked
+	SetUp          []step.Step // what changed the shell between the two
 	// Wrong and Right are what the agent would be told.
 	Wrong, Right string
 	// InOwnWords is true if those are retro's own words about the shell, and name no command.
@@ -124,6 +131,7 @@ func Judge(c Change) Hold {
 	isWhole := step.Plain(strings.TrimSuffix(c.Right, " "+shell.Gap))
 	return cmp.Or(
 		c.byTable(),
+		when(slices.ContainsFunc(c.SetUp, func(s step.Step) bool { return JudgeSetUp(s) != None }), OtherShell),
 		when(!PlainFolder(c.Dir), OddFolder),
 		when(c.movesPackages(), OtherPackages),
 		when(c.leavesProject(), OtherJob),
@@ -178,9 +186,13 @@ func (c Change) AfterLaunchers() (rest []string, swapped bool) {
 // JudgeSetUp is JudgeStep for a command that prepares the shell for a routine's steps.
 func JudgeSetUp(s step.Step) Hold { return onlyInstalls([]step.Step{s}) }
 
-// onlyInstalls passes the steps that install what the project declares, inside the project.
+// onlyInstalls passes the steps that install what the project declares, inside the project, or that set a listed variable.
 func onlyInstalls(steps []step.Step) (hold Hold) {
 	for _, s := range steps {
+		if s.Exports() {
+			hold = cmp.Or(hold, knownVariables(s.Words[1:]))
+			continue
+		}
 		c := read(s)
 		hold = cmp.Or(hold, when(c.job != installs, NotAnInstall), plainPlace(c.dir), knownVariables(s.Env))
 	}

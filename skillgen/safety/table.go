@@ -106,6 +106,9 @@ const (
 	// lockedRunners start it with the versions that the project has chosen.
 	lockedRunners = pythonRunners + "|bundle exec|composer exec|pnpm exec|npm exec|yarn exec|mise exec|mise x|npx|bunx|go tool"
 
+	// fetchingRunners download a tool that the project lacks. Those that always download, such as "pnpm dlx", are in no list.
+	fetchingRunners = "npx|bunx|npm exec"
+
 	// runners start the command that follows, and change nothing but where it finds its libraries.
 	// shell.Runner knows more, but to see through one for a trigger must not widen what goes live.
 	runners      = lockedRunners + "|python -m|python3 -m|py -m|xcrun|rtk|time|winpty|xvfb-run"
@@ -118,9 +121,15 @@ const (
 var launchers = []string{
 	"python|python3|py|py -3|uv run|uv run python|uv run python3|poetry run python|.venv/bin/python|.venv/bin/python3|venv/bin/python|.venv/scripts/python",
 	"pip|pip3|python -m pip|python3 -m pip|py -m pip",
-	"node|nodejs", "npm", "pnpm", "yarn", "npx|bunx|pnpx", "pwsh|powershell",
+	"node|nodejs", "npm", "pnpm", "yarn", "npx|bunx", "pwsh|powershell",
 	"gradle|gradlew|sh gradlew|bash gradlew", "mvn|mvnw|sh mvnw|bash mvnw",
 	"make|gmake|mingw32-make", "docker-compose|docker compose",
+}
+
+// lockFiles lists the managers that are rivals, each with the files in which it locks versions.
+var lockFiles = []map[string][]string{
+	{"npm": {"package-lock.json", "npm-shrinkwrap.json"}, "pnpm": {"pnpm-lock.yaml"}, "yarn": {"yarn.lock"}, "bun": {"bun.lock", "bun.lockb"}},
+	{"uv": {"uv.lock"}, "poetry": {"poetry.lock"}, "pdm": {"pdm.lock"}, "pipenv": {"Pipfile.lock"}},
 }
 
 // leeway says what a fix may do with a flag.

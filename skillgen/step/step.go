@@ -33,8 +33,7 @@ func Split(line *shell.Line, top, dir string, proof event.Proof) []Step {
 		if moves {
 			continue
 		}
-		s := Step{Command: c, Head: action.Head(c), Purpose: action.PurposeOf(c), Dir: dir}
-		s.Name = strings.Join(s.Head, " ")
+		s := Of(c, dir)
 		exitedZero := proof == event.ExitCode && c.Checked
 		proved := exitedZero || proof == event.Shown
 		s.Worked = proved && !c.Rescue
@@ -46,6 +45,12 @@ func Split(line *shell.Line, top, dir string, proof event.Proof) []Step {
 		steps = append(steps, s)
 	}
 	return steps
+}
+
+// Of returns a command as a step in dir, with no result.
+func Of(c shell.Command, dir string) Step {
+	head := action.Head(c)
+	return Step{Command: c, Head: head, Name: strings.Join(head, " "), Purpose: action.PurposeOf(c), Dir: dir}
 }
 
 // ChangeDir follows a cd. Folders inside the project are named from its top.
@@ -133,16 +138,6 @@ func (s Step) Selectors() (selectors []string) {
 		}
 	}
 	return Without(selectors, s.Head)
-}
-
-// SetsUpShell reports whether the step changes the shell for the commands that follow it.
-func (s Step) SetsUpShell() bool {
-	if len(s.Args) < 2 {
-		return false
-	}
-	switchesVersion := pattern.OneOf(s.Args[1], "use activate shell") && pattern.OneOf(s.Args[0], "nvm fnm rvm sdk asdf pyenv rbenv conda mamba micromamba")
-	exportsAll := s.Args[0] == "set" && s.Args[1] == "-a"
-	return pattern.OneOf(s.Args[0], "source . eval") || switchesVersion || exportsAll
 }
 
 // Typed is the command with its variables.

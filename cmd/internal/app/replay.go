@@ -12,8 +12,10 @@ import (
 	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/words"
+	"github.com/retro/retro/review/guide"
 	"github.com/retro/retro/skillgen"
 	"github.com/retro/retro/skillgen/classify"
+	"github.com/retro/retro/skillgen/safety"
 )
 
 // Replayed is what retro would have warned of. It counts failed calls.
@@ -42,6 +44,7 @@ func (a App) Replay(paths []string, progress func(done, total int64)) (Replayed,
 		Documented: func(*skillgen.Project, []string) bool { return false },
 		Mentioned:  func(*skillgen.Project, string) bool { return false },
 		Forbidden:  func(*skillgen.Project, string) bool { return false },
+		Checkout:   func(*skillgen.Project) safety.Checkout { return guide.Files{} },
 		Disowned:   func(*skillgen.Project, string) bool { return false },
 	}
 	type told struct {

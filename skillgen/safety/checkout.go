@@ -1,0 +1,104 @@
+package safety
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/shell"
+	"github.com/retro/retro/skillgen/step"
+)
+
+// Checkout answers for a project's files, which are named from its top. One that cannot be read has nothing.
+type Checkout interface {
+	Has(file string) bool
+	// Declares reports whether a package.json lists a package of that very name.
+	Declares(manifest, name string) bool
+}
+
+// JudgeInCheckout holds a line that starts in dir, if it is harmless only in a checkout that is not like this one.
+func JudgeInCheckout(line, dir string, checkout Checkout) (hold Hold) {
+	for _, s := range stepsOf(line, dir) {
+		hold = cmp.Or(hold, when(mayDownload(s, checkout), MayDownload), when(usesOtherManager(s, checkout), OtherManager))
+	}
+	return hold
+}
+
+// NeedsOwnCopy reports whether a line downloads a tool in any project that lacks it.
+func NeedsOwnCopy(line string) bool {
+	return slices.ContainsFunc(stepsOf(line, ""), func(s step.Step) bool { return fetchedTool(s) != "" })
+}
+
+func stepsOf(line, dir string) []step.Step {
+	return step.Split(shell.Parse(line), "", dir, event.NoProof)
+}
+
+// fetchedTool returns the name that a launcher looks up in a registry unless it finds it installed, or "".
+func fetchedTool(s step.Step) string {
+	for at := range len(s.Args) - len(withoutRunners(s.Args)) {
+		rest, fetches := cutPhrase(s.Args[at:], fetchingRunners)
+		name := slices.IndexFunc(rest, step.IsOperand)
+		if fetches && name >= 0 && rest[name] != shell.Gap && !slices.Contains(rest[:name], "--no-install") {
+			return rest[name]
+		}
+	}
+	return ""
+}
+
+// mayDownload is not content with a package that provides the tool under another name:
+// until typescript is installed, "npx tsc" runs a stranger's package called tsc.
+func mayDownload(s step.Step, checkout Checkout) bool {
+	tool := fetchedTool(s)
+	return tool != "" && !inOrAbove(s.Dir, func(dir string) bool {
+		installed := path.Join(dir, "node_modules/.bin", tool)
+		return checkout.Has(installed) || checkout.Has(installed+".exe") || checkout.Declares(path.Join(dir, "package.json"), tool)
+	})
+}
+
+// usesOtherManager reports whether an install passes over the versions that the project has locked with another manager.
+func usesOtherManager(s step.Step, checkout Checkout) bool {
+	c := read(s)
+	if c.job != installs {
+		return false
+	}
+	isLocked := func(files []string) bool {
+		return slices.ContainsFunc(files, func(file string) bool {
+			return inOrAbove(c.dir, func(dir string) bool { return checkout.Has(path.Join(dir, file)) })
+		})
+	}
+	for _, rivals := range lockFiles {
+		own, isRival := rivals[c.tool]
+		for _, other := range rivals {
+			if isRival && isLocked(other) && !isLocked(own) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func inOrAbove(dir string, holds func(dir string) bool) bool {
+	for ; dir != "" && dir != "." && step.InProject(dir); dir = path.Dir(dir) {
+		if holds(dir) {
+			return true
+		}
+	}
+	return holds(".")
+}
+
+// RunsInContainer reports whether a step has Compose run a command that would be harmless on this machine.
+func RunsInContainer(s step.Step) bool {
+	rest, found := cutPhrase(s.Args, "docker compose exec|docker compose run|docker-compose exec|docker-compose run")
+	for len(rest) > 0 && pattern.OneOf(rest[0], "-T --rm") {
+		rest = rest[1:]
+	}
+	if !found || len(rest) < 2 || step.IsFlag(rest[0]) || !PlainName(rest[0]) {
+		return false
+	}
+	inner, start := s.Command, len(s.Args)-len(rest)+1
+	inner.Args, inner.Words = s.Args[start:], s.Words[start:]
+	there := step.Of(inner, s.Dir)
+	return there.Purpose.Routine() && JudgeStep(there) == None
+}
