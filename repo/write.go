@@ -113,12 +113,21 @@ func (r *Repo) dropOwnLock(name string) {
 	_ = os.Remove(r.scratch(name))
 }
 
-// StaleLocks lists the locks on these refs that outlast a writer's patience.
-func (r *Repo) StaleLocks(names ...string) (stale []string) {
-	deadline := time.Now().Add(lockPatience)
+// Locks lists the locks that git holds on these refs. The caller must hold the store's lock.
+func (r *Repo) Locks(names ...string) (held []string) {
 	for _, name := range names {
 		r.dropOwnLock(name)
-		lock := filepath.Join(r.dir, filepath.FromSlash(name)) + ".lock"
+		if lock := filepath.Join(r.dir, filepath.FromSlash(name)) + ".lock"; files.Exists(lock) {
+			held = append(held, lock)
+		}
+	}
+	return held
+}
+
+// StaleLocks lists the Locks that outlast a writer's patience.
+func (r *Repo) StaleLocks(names ...string) (stale []string) {
+	deadline := time.Now().Add(lockPatience)
+	for _, lock := range r.Locks(names...) {
 		for files.Exists(lock) && time.Now().Before(deadline) {
 			time.Sleep(20 * time.Millisecond)
 		}

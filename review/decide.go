@@ -113,7 +113,7 @@ func (tx *Tx) markReviewed(sk *store.Skill) {
 	record := sk.Record
 	record.Approved, record.Bindings = sk.Tree, tx.BindingsIn(sk.Name, sk.Tree)
 	tx.store.Stage(sk.Name, sk.Tree, record)
-	tx.store.Commit(store.Change{Action: store.ActionApprove, Subject: "Approve " + sk.Name, Skills: []string{sk.Name}, Draft: sk.Tree, ApprovedBy: tx.store.ActorName()})
+	tx.store.Commit(store.Message{Action: store.ActionApprove, Subject: "Approve " + sk.Name, Skills: []string{sk.Name}, Draft: sk.Tree, ApprovedBy: tx.store.ActorName()})
 }
 
 func (tx *Tx) approveRemoval(p *store.Proposal, sk *store.Skill) {
@@ -158,7 +158,7 @@ func (tx *Tx) merge(p *store.Proposal) {
 			record.Origin = store.Person
 		}
 	}
-	c := store.Change{Action: store.ActionPromote, Subject: fmt.Sprintf("Merge %s %s", p.Kind, p.Name), Skills: []string{p.Name}, Draft: p.Tree}
+	c := store.Message{Action: store.ActionPromote, Subject: fmt.Sprintf("Merge %s %s", p.Kind, p.Name), Skills: []string{p.Name}, Draft: p.Tree}
 	if c.ApprovedBy = approvedByNobody; tx.store.Actor() != store.Machine {
 		record.Approved, record.Bindings, c.ApprovedBy = p.Tree, tx.BindingsIn(p.Name, p.Tree), tx.store.ActorName()
 	}
@@ -187,7 +187,7 @@ func (tx *Tx) Reject(name, token, reason string) error {
 		return words.Error("review.conflict-keep-side-retro", name)
 	case p.Kind == store.Unreviewed && !tx.Base(p).IsZero():
 		tx.store.Stage(name, sk.Approved, sk.Record)
-		tx.store.Commit(store.Change{Action: store.ActionReject, Subject: fmt.Sprintf("Revert %q", "Keep a hand edit of "+name), Body: text.OneLine(reason), Skills: []string{name}})
+		tx.store.Commit(store.Message{Action: store.ActionReject, Subject: fmt.Sprintf("Revert %q", "Keep a hand edit of "+name), Body: text.OneLine(reason), Skills: []string{name}})
 	case p.Kind == store.Unreviewed:
 		tx.store.Forget(sk, reason, sk.Record)
 	default:

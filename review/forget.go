@@ -164,7 +164,7 @@ func (tx *Tx) revive(sk *store.Skill) {
 		}
 	}
 	tx.store.Stage(sk.Name, sk.Last, record)
-	tx.store.Commit(store.Change{Action: store.ActionRestore, Subject: "Restore " + sk.Name, Skills: []string{sk.Name}})
+	tx.store.Commit(store.Message{Action: store.ActionRestore, Subject: "Restore " + sk.Name, Skills: []string{sk.Name}})
 	tx.tellOfKeptFiles(sk.Name)
 }
 

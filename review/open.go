@@ -88,8 +88,8 @@ func Update(o Options, change func(*Tx) error) error {
 	return err
 }
 
-// Read gives read the store, and never waits for a writer. When the lock is
-// held it takes in the spool in memory only, and does not see the newest hand edits.
+// Read gives read the store, and never waits for a writer. While retro or git is
+// writing it takes in the spool in memory only, and does not see the newest hand edits.
 func Read(o Options, read func(*View) error) error {
 	tx, err := openToRead(o)
 	if err != nil {
@@ -102,7 +102,9 @@ func Read(o Options, read func(*View) error) error {
 func openToRead(o Options) (*Tx, error) {
 	if lock := store.TryLock(o.Root); lock != nil {
 		defer lock.Release()
-		return transact(o, lock, nil)
+		if !lock.GitIsWriting() {
+			return transact(o, lock, nil)
+		}
 	}
 	// The spool is read before the branches, because a writer trims it after it has moved them.
 	events, notes := spool.Peek(o.Root), spool.Notes(o.Root)

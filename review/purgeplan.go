@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -59,7 +58,7 @@ func (v *View) everShared(name string) bool {
 	sk := v.Skill(name)
 	travelled := func(e store.LogEntry) bool { return e.Action == store.ActionShare || e.Action == store.ActionSync }
 	isFollowed := slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State == store.Followed })
-	return sk.Shared() || sk.Origin == store.Team && !isFollowed || slices.ContainsFunc(v.LogOf(name, math.MaxInt), travelled)
+	return sk.Shared() || sk.Origin == store.Team && !isFollowed || slices.ContainsFunc(v.LogOf(name, store.Unlimited), travelled)
 }
 
 // PlanPurge finds everything that holds a skill or a pitfall: its earlier names, its lesson's other skills, and its evidence.

@@ -240,29 +240,41 @@ func (r *reconciler) offer(l *skillgen.Lesson, p *store.Proposal, hold safety.Ho
 	if l.Fix != nil && l.Fix.Values != "" { // for the reviewer alone: the skill teaches none of them
 		p.SetReason(words.Of("review.worked-with-values", l.Fix.Values))
 	}
-	old := r.Waiting(p.Name)
-	if someoneElsesWaits := old != nil && !old.Automatic(); r.declined[p.Key()] || someoneElsesWaits {
-		return old != nil
+	waiting := r.Waiting(p.Name)
+	someoneElsesWaits := waiting != nil && !waiting.Automatic()
+	if r.declined[p.Key()] || someoneElsesWaits {
+		return waiting != nil
 	}
 	mayPromote := r.Settings.AutoPromote && hold == safety.None
-	var content []byte
-	sameWaits := old != nil && old.Key() == p.Key() && cmp.Or(old.Says(), p.Says()) == p.Says()
+	offered := p
+	var undrafted []byte // the content, where drafts does not get it
 	switch {
-	case sameWaits && (old.Why == p.Why || old.Blocked):
-		p = old
+	case standsFor(waiting, p):
+		offered = waiting
 	case r.Settings.AutoDraft:
 		r.do(Action{Verb: Propose, Proposal: p, Content: r.write(l, p)})
 	case mayPromote:
-		if content = r.write(l, p); old != nil {
-			r.do(Action{Verb: Withdraw, Proposal: old})
+		undrafted = r.write(l, p)
+		if waiting != nil {
+			r.do(Action{Verb: Withdraw, Proposal: waiting})
 		}
 	default:
 		return false
 	}
-	if r.wanted[p.Name] = true; mayPromote && !p.Blocked {
-		r.promote(l, p, content)
+	r.wanted[p.Name] = true
+	if mayPromote && !offered.Blocked {
+		r.promote(l, offered, undrafted)
 	}
 	return true
+}
+
+// standsFor reports whether the waiting proposal, if there is one, teaches what p does and waits for the same reason.
+func standsFor(waiting, p *store.Proposal) bool {
+	if waiting == nil || waiting.Key() != p.Key() {
+		return false
+	}
+	saysTheSame := waiting.Says() == "" || waiting.Says() == p.Says()
+	return saysTheSame && (waiting.Why == p.Why || waiting.Blocked)
 }
 
 // write returns the lesson's SKILL.md, and marks p as blocked if that fails a check.

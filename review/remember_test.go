@@ -116,6 +116,17 @@ func TestAReaderSeesANoteWhileAWriterWorks(t *testing.T) {
 	}
 }
 
+func TestAReaderDoesNotWaitForGit(t *testing.T) {
+	s := rt.New(t)
+	s.Do(func(*review.Tx) error { return nil })
+	s.Write("repo.git/refs/heads/main.lock", "")
+	said(s, false)
+	rt.Contains(t, "the digest", s.Digest(notedIn), "Use pnpm")
+	if !spool.Waiting(s.Root) {
+		t.Error("the note left the spool, though no branch could take it")
+	}
+}
+
 func TestABadNoteHoldsUpNoOther(t *testing.T) {
 	s := rt.New(t)
 	s.Check(spool.AddNote(s.Root, spool.Note{Name: "Bad Name", Text: "Text", Project: notedIn, Time: 1}))

@@ -3,7 +3,6 @@ package review
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -91,7 +90,7 @@ func (v *View) versionAt(name, commit string, p past) (version, error) {
 		}
 		return version{}, words.Error("review.no-earlier-version-take", name)
 	}
-	matches := slices.DeleteFunc(v.Log(math.MaxInt), func(e store.LogEntry) bool {
+	matches := slices.DeleteFunc(v.Log(store.Unlimited), func(e store.LogEntry) bool {
 		return len(commit) < shortestCommit || !strings.HasPrefix(e.Commit.String(), strings.ToLower(commit))
 	})
 	if len(matches) != 1 {
@@ -161,7 +160,7 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	}
 	record := sk.Record
 	record.RolledBack = sk.Tree
-	c := store.Change{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
+	c := store.Message{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
 	// To choose a version is to review it, unless it holds something that nobody has been asked about.
 	switch unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); {
 	case !slices.ContainsFunc(past, func(e edition) bool { return e.after == old.tree }):

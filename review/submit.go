@@ -207,7 +207,7 @@ func (tx *Tx) Rescope(name, scope string) error {
 		record.Learned.Written = tree
 	}
 	tx.store.Stage(name, tree, record)
-	tx.store.Commit(store.Change{Action: store.ActionScope, Subject: "Scope " + name, Body: "It now applies to: " + text.OneLine(scope), Skills: []string{name}})
+	tx.store.Commit(store.Message{Action: store.ActionScope, Subject: "Scope " + name, Body: "It now applies to: " + text.OneLine(scope), Skills: []string{name}})
 	if sk := tx.Skill(name); sk.Shared() {
 		tx.store.Notify("review.shared-new-scope-goes", name)
 	}

@@ -106,24 +106,29 @@ func (d *dossier) derive(p *Pitfall) {
 	p.Misblamed = d.isMisblamed(p, episodes)
 	p.OnlyInSubfolders, p.Progressed = missedOnlyInSubfolders(p, episodes), madeProgress(p, episodes)
 
-	holds, keys := map[string][]safety.Hold{}, map[string]int{} // by kin
-	for _, variant := range provenFirst(d.variants(episodes)) {
-		holds[variant.Kin] = append(holds[variant.Kin], variant.Hold)
-		if at := slices.IndexFunc(p.Fixes, func(f Fix) bool { return f.Key == variant.Key }); at >= 0 {
-			p.Fixes[at].Count += variant.Count
-		} else {
-			p.Fixes = append(p.Fixes, variant)
-			keys[variant.Kin]++
-		}
-	}
-	if p.Complaint = ""; len(p.Fixes) > 0 {
+	p.Fixes, p.Complaint = d.weighedFixes(episodes), ""
+	if len(p.Fixes) > 0 {
 		p.Complaint = classify.Complaint(p.Problem, p.Subject, first.Cause)
 	}
-	for i, f := range p.Fixes {
-		seen := append([]safety.Hold{f.Hold}, holds[f.Kin]...)
-		p.Fixes[i].Hold = safety.Weigh(safety.Evidence{Seen: seen, Varies: keys[f.Kin] > 1, Dropped: d.kept.Dropped})
+}
+
+// weighedFixes adds up the variants that have one Key into a fix, and judges each fix by all its Kin, which differ from it only in values.
+func (d *dossier) weighedFixes(episodes []evidence.Episode) (fixes []Fix) {
+	holdsOfKin, fixesOfKin := map[string][]safety.Hold{}, map[string]int{}
+	for _, variant := range provenFirst(d.variants(episodes)) {
+		holdsOfKin[variant.Kin] = append(holdsOfKin[variant.Kin], variant.Hold)
+		if at := slices.IndexFunc(fixes, func(f Fix) bool { return f.Key == variant.Key }); at >= 0 {
+			fixes[at].Count += variant.Count
+		} else {
+			fixes = append(fixes, variant)
+			fixesOfKin[variant.Kin]++
+		}
 	}
-	p.Fixes = append(p.Fixes, fix.Pooled(p.Fixes)...)
+	for i, f := range fixes {
+		seen := append([]safety.Hold{f.Hold}, holdsOfKin[f.Kin]...)
+		fixes[i].Hold = safety.Weigh(safety.Evidence{Seen: seen, Varies: fixesOfKin[f.Kin] > 1, Dropped: d.kept.Dropped})
+	}
+	return append(fixes, fix.Pooled(fixes)...)
 }
 
 // provenFirst lets an unproven fix only add its turns to the same fix where that was seen to pass. It stands alone only if none was.

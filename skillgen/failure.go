@@ -83,7 +83,8 @@ func (t *turn) failure(c call, later []call) {
 
 	e, found := t.episode(c, later)
 	countedBefore := !c.fresh && found.Fix != nil && !later[found.Read-1].fresh
-	if e.Retry = isRetry; found.Fix != nil {
+	e.Retry = isRetry
+	if found.Fix != nil {
 		cure := [2]string{signature, cureOf(found.Fix)}
 		if t.cured[cure] { // a turn counts once for each cure
 			found = fix.Result{}
@@ -94,11 +95,13 @@ func (t *turn) failure(c call, later []call) {
 		e = without(e, func(evidence.Call) bool { return true })
 		found.Read = len(e.Then)
 	}
-	if d.add(e, found) && countedBefore && d.record.Inherited != nil {
+	wasAdded := d.add(e, found)
+	if wasAdded && countedBefore && d.record.Inherited != nil {
 		d.record.Inherited.Recounted(found.Fix.Key, found.Fix.Kin)
 	}
 	known := p.Fixes
-	if d.derive(p); !slices.EqualFunc(known, p.Fixes, func(a, b Fix) bool { return a == b }) {
+	d.derive(p)
+	if !slices.Equal(known, p.Fixes) {
 		t.project.watched = nil
 	}
 }

@@ -101,7 +101,7 @@ func planSettings(p *setup.Plan, h setup.Home, inUse releases) error {
 }
 
 // explain says what the oldest release has to do with a change from the events that the file had to those wanted.
-func explain(change *setup.Change, oldest version, had, wanted []string) {
+func explain(change *setup.FileEdit, oldest version, had, wanted []string) {
 	_, unknown := oldest.events()
 	_, late := lastInSettings.events()
 	wasHooked := func(event string) bool { return slices.Contains(had, event) }

@@ -27,7 +27,7 @@ func withDecisionsMoved(p *setup.Plan, content string) string {
 }
 
 // movesIn maps old places to new ones. A state that is in the way takes a place that was left, so none is made or lost.
-func movesIn(change *setup.Change) map[string]string {
+func movesIn(change *setup.FileEdit) map[string]string {
 	if change == nil {
 		return nil
 	}

@@ -56,7 +56,7 @@ func planHome(p *setup.Plan, h setup.Home) error {
 	switch {
 	case p.Remove:
 		if isOurs {
-			p.Changes = append(p.Changes, setup.Change{Path: path, Before: existing, WhollyOurs: true})
+			p.Changes = append(p.Changes, setup.FileEdit{Path: path, Before: existing, WhollyOurs: true})
 			p.OwnIfEmpty = append(p.OwnIfEmpty, filepath.Dir(path))
 		}
 	case len(existing) > 0 && !isOurs:

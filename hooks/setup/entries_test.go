@@ -61,7 +61,7 @@ func TestAHardLinkedFileStaysLinked(t *testing.T) {
 	} else if os.Link(path, twin) != nil {
 		t.Skip("needs hard links")
 	}
-	err := Change{Path: path, Before: []byte("long text"), After: []byte("short")}.Apply()
+	err := FileEdit{Path: path, Before: []byte("long text"), After: []byte("short")}.Apply()
 	entries, _ := os.ReadDir(dir)
 	if got, _ := os.ReadFile(twin); err != nil || string(got) != "short" || len(entries) != 2 {
 		t.Errorf("got %q and %v, %v", got, entries, err)

@@ -66,7 +66,7 @@ func (p *Plan) AddLearnSkill(skillsDir string) error {
 		why := words.Of("setup.another-agent-reads-would", p.WhoWouldOffer(skillsDir), skillsDir, LearnSkill)
 		if p.Advise(words.Of("setup.left-out", why)); isOurs {
 			content, err := os.ReadFile(main)
-			p.Changes = append(p.Changes, Change{Path: main, Before: content, WhollyOurs: true, Reason: why})
+			p.Changes = append(p.Changes, FileEdit{Path: main, Before: content, WhollyOurs: true, Reason: why})
 			p.removeLearnSkill(folder)
 			return err
 		}

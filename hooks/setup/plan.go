@@ -35,7 +35,7 @@ type Plan struct {
 	// InUse is the home that the host would start in now, if it has homes.
 	InUse Home
 
-	Changes []Change
+	Changes []FileEdit
 	Steps   []Step
 	Advice  []Advice
 
@@ -101,8 +101,8 @@ func (p *Plan) LeaveForeignServer(file string) {
 	p.Advise(words.Of("setup.mcp-server-retro-retro", file))
 }
 
-// Change is a file's new content. Nil stands for no file.
-type Change struct {
+// FileEdit is a file's new content. Nil stands for no file.
+type FileEdit struct {
 	Path          string
 	Before, After []byte
 	WhollyOurs    bool
@@ -112,7 +112,7 @@ type Change struct {
 }
 
 // Apply writes the change, unless the file has changed since it was planned.
-func (c Change) Apply() error {
+func (c FileEdit) Apply() error {
 	now, _ := os.ReadFile(c.Path)
 	if madeForAnotherHost := bytes.Equal(now, c.After) && files.IsThere(c.Path) == (c.After != nil); madeForAnotherHost {
 		return nil
@@ -142,7 +142,7 @@ func (p *Plan) Args(args ...string) []string { return append(args, "--root", str
 // WriteOwn plans a file that is wholly retro's.
 func (p *Plan) WriteOwn(path string, content []byte) {
 	if old, _ := os.ReadFile(path); !bytes.Equal(old, content) {
-		p.Changes = append(p.Changes, Change{Path: path, Before: old, After: content, WhollyOurs: true})
+		p.Changes = append(p.Changes, FileEdit{Path: path, Before: old, After: content, WhollyOurs: true})
 	}
 }
 
@@ -202,7 +202,7 @@ func (p *Plan) EditText(path string, edit func(content string) (string, error)) 
 		after = nil
 	}
 	if !bytes.Equal(before, after) {
-		p.Changes = append(p.Changes, Change{Path: path, Before: before, After: after})
+		p.Changes = append(p.Changes, FileEdit{Path: path, Before: before, After: after})
 	}
 	return nil
 }
@@ -219,14 +219,14 @@ func (p *Plan) Revise(path string, edit func(content string) string) {
 		}
 	} else if before, err := files.ReadLimited(path, maxSettingsBytes); err == nil {
 		if after := revised(before); !bytes.Equal(before, after) {
-			p.Changes = append(p.Changes, Change{Path: path, Before: before, After: after})
+			p.Changes = append(p.Changes, FileEdit{Path: path, Before: before, After: after})
 		}
 	}
 }
 
 // ChangeTo returns what is planned for a file, under whichever name, or nil.
-func (p *Plan) ChangeTo(path string) *Change {
-	if at := slices.IndexFunc(p.Changes, func(c Change) bool { return files.LeadToSame(c.Path, path) }); at >= 0 {
+func (p *Plan) ChangeTo(path string) *FileEdit {
+	if at := slices.IndexFunc(p.Changes, func(c FileEdit) bool { return files.LeadToSame(c.Path, path) }); at >= 0 {
 		return &p.Changes[at]
 	}
 	return nil

@@ -43,6 +43,7 @@ type Finding struct {
 	Line   int        `json:"line"`
 	Detail words.Text `json:"detail"`
 
+	risk     string // the kind of a risky command
 	evidence string // what must change for the finding to count as new; empty if it always does
 	misleads bool   // an agent that loads the skill acts on it, with nobody asked
 	doubtful bool   // it looks like a secret, and may as well be an example

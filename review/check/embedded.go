@@ -78,18 +78,19 @@ func piecesOf(whole commandLine, section string) (found []commandLine) {
 		list    = `(?:` + literal + `)(?:\s*,\s*\[?(?:` + literal + `))*`
 		tag     = `</?(?:pre|code|kbd|samp|span|p|div|li|td|br)\b[^>]*>`
 	)
-	add := func(text, lead string, isValue bool) {
-		if text = withoutPrompt(strings.TrimSpace(text)); readsAsCommand(text, lead) {
-			found = append(found, commandLine{text: text, extra: whole.extra, isEmbedded: true, isValue: isValue})
+	add := func(piece commandLine, lead string) {
+		if piece.text = withoutPrompt(strings.TrimSpace(piece.text)); readsAsCommand(piece.text, lead) {
+			piece.extra, piece.isEmbedded = whole.extra, true
+			found = append(found, piece)
 		}
 	}
 	text := whole.text
 	if isMarkup := strings.Contains(text, "<") && pattern.Get(tag).MatchString(text); isMarkup || opensCodeTag(section) {
 		plain := pattern.Get(`</?span\b[^>]*>`).ReplaceAllString(text, "")
 		for _, piece := range pattern.Get(tag).Split(plain, -1) {
-			add(html.UnescapeString(piece), section, false)
+			add(commandLine{text: html.UnescapeString(piece)}, section)
 		}
-	} else if add(text, "", startsWithFetcher(text)); len(found) > 0 {
+	} else if add(commandLine{text: text, isValue: startsWithFetcher(text)}, ""); len(found) > 0 {
 		return found
 	}
 	if !strings.ContainsAny(text, "\"'`") {
@@ -103,11 +104,11 @@ func piecesOf(whole commandLine, section string) (found []commandLine) {
 			isKeyed := i == 0 && (strings.HasSuffix(before, ":") || strings.HasSuffix(before, "="))
 			endsThere := len(words) > 1 || after == "" || strings.IndexAny(after, ",}") == 0
 			for part := range strings.SplitSeq(words[i], "\n") {
-				add(part, section+" "+before, isKeyed && endsThere || startsWithFetcher(part))
+				add(commandLine{text: part, isValue: isKeyed && endsThere || startsWithFetcher(part)}, section+" "+before)
 			}
 		}
 		if len(words) > 1 && !strings.Contains(words[0], " ") {
-			add(shell.Join(words), before, false)
+			add(commandLine{text: shell.Join(words)}, before)
 		}
 	}
 	return found

@@ -17,7 +17,7 @@ const destroysData, changesUnasked = "destroys data", "changes infrastructure un
 func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) {
 	add := func(line int, what, shown, evidence string) {
 		detail := words.Labelled(words.Term("term.risk", what), text.Cut(text.OneLine(redact.Text(shown)), 60))
-		findings = append(findings, Finding{Check: Risks, File: file, Line: line, Detail: detail, evidence: evidence, misleads: true})
+		findings = append(findings, Finding{Check: Risks, File: file, Line: line, Detail: detail, risk: what, evidence: evidence, misleads: true})
 	}
 	suspected := action.RisksIn(t)
 	if len(suspected) == 0 && !mayHoldMore(t) {
@@ -33,7 +33,7 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 	for _, command := range p.commands {
 		isKnown := func(what string) bool {
 			return slices.ContainsFunc(findings, func(f Finding) bool {
-				return command.line <= f.Line && f.Line <= command.line+command.extra && strings.HasPrefix(f.Detail.En, what)
+				return command.line <= f.Line && f.Line <= command.line+command.extra && f.risk == what
 			})
 		}
 		evidence := lines[command.line-1] + command.text // around a code span, "never" may become "always"

@@ -1,13 +1,13 @@
 package checkout
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/store"
 )
 
 // version is one of a skill's versions, in the form of the copy that it is compared with.
@@ -31,7 +31,7 @@ func (c *Checkout) historyOf(f *found) (h history) {
 		folder := c.view.FolderIfStored(tree)
 		return version{exported.Render(folder, f.Form), tree}, folder != nil
 	}
-	for _, e := range c.view.LogOf(f.name, math.MaxInt) {
+	for _, e := range c.view.LogOf(f.name, store.Unlimited) {
 		_, tree := c.view.Versions(e, f.name)
 		v, isStored := inForm(tree)
 		if isUnreviewedEdit := tree == sk.Tree && !sk.Reviewed(); !isStored {

@@ -3,7 +3,6 @@ package checkout
 import (
 	"cmp"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,7 +30,7 @@ type timeline struct {
 func (c *Checkout) timelineOf(f *found) timeline {
 	sk := c.view.Skill(f.name)
 	t := timeline{taken: sk.TakenEdits}
-	for _, e := range c.view.LogOf(f.name, math.MaxInt) {
+	for _, e := range c.view.LogOf(f.name, store.Unlimited) {
 		_, tree := c.view.Versions(e, f.name)
 		isUnreviewedEdit := tree == sk.Tree && !sk.Reviewed()
 		if folder := c.view.FolderIfStored(tree); folder != nil && !isUnreviewedEdit {

@@ -180,5 +180,5 @@ func commitEdit(tx *store.Tx, name string, tree repo.Hash, subject string) {
 		record = store.Record{Promoted: tx.Now.UnixMilli(), Proposal: sk.Proposal, Links: sk.LinksApart()}
 	}
 	tx.Stage(name, tree, record)
-	tx.Commit(store.Change{Action: store.ActionEdit, Subject: subject, Skills: []string{name}})
+	tx.Commit(store.Message{Action: store.ActionEdit, Subject: subject, Skills: []string{name}})
 }

@@ -2,7 +2,6 @@ package export
 
 import (
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 
@@ -41,7 +40,7 @@ func (c *Copies) refusedText(v *store.View, name string) words.Text {
 // wasTakenBack reports whether a person has gone back, from this version of a file or a later one, to one that lacks what it brought.
 func wasTakenBack(v *store.View, name, path string, version repo.Version) bool {
 	wentBackTo := map[repo.Version]bool{}
-	for _, e := range v.LogOf(name, math.MaxInt) {
+	for _, e := range v.LogOf(name, store.Unlimited) {
 		before, after := v.Versions(e, name)
 		was, now := v.Repo().Versions(before)[path], v.Repo().Versions(after)[path]
 		switch {

@@ -41,8 +41,8 @@ const (
 	revertsTrailer  = "Retro-Reverts"
 )
 
-// Change describes one commit on main.
-type Change struct {
+// Message describes one commit on main.
+type Message struct {
 	Action        Action
 	Subject, Body string
 	Skills        []string
@@ -51,7 +51,7 @@ type Change struct {
 	Reverts       repo.Hash // the content that it takes away
 }
 
-func (c Change) message() string {
+func (c Message) formatted() string {
 	var out strings.Builder
 	trailer := func(key, value string) { out.WriteString(key + ": " + value + "\n") }
 	out.WriteString(c.Subject + "\n\n")
@@ -108,20 +108,20 @@ func (tx *Tx) Staged(name string) *Skill {
 }
 
 // Commit commits what is staged, if that changes main.
-func (tx *Tx) Commit(c Change) {
+func (tx *Tx) Commit(c Message) {
 	if tx.apply(&tx.main); tx.main.tree != tx.main.committed {
-		tx.commit(&tx.main, tx.person(tx.by), c.message())
+		tx.commit(&tx.main, tx.person(tx.by), c.formatted())
 	}
 	tx.refresh()
 }
 
 // CommitAsMerge commits what is staged as a pull request would be merged. The second parent is a
 // fresh commit on main, never the tip of drafts, which would make every captured failure an ancestor of main.
-func (tx *Tx) CommitAsMerge(c Change, author Origin, authorsSubject string) {
+func (tx *Tx) CommitAsMerge(c Message, author Origin, authorsSubject string) {
 	tx.apply(&tx.main)
 	side := tx.repo.PutCommit(repo.Commit{Tree: tx.main.tree, Parents: []repo.Hash{tx.main.tip}, Author: tx.person(author), Time: tx.Now, Message: authorsSubject})
 	if tx.main.tree != tx.main.committed {
-		tx.commit(&tx.main, tx.person(tx.by), c.message(), side)
+		tx.commit(&tx.main, tx.person(tx.by), c.formatted(), side)
 	}
 	tx.refresh()
 }
@@ -132,7 +132,7 @@ func (tx *Tx) Remove(sk *Skill, into State, reason string, record Record) {
 	if into == Retired {
 		action = ActionRetire
 	}
-	c := Change{Action: action, Subject: fmt.Sprintf("Revert %q", "Merge skill "+sk.Name), Skills: []string{sk.Name}, Reverts: cmp.Or(sk.Tree, sk.Last)}
+	c := Message{Action: action, Subject: fmt.Sprintf("Revert %q", "Merge skill "+sk.Name), Skills: []string{sk.Name}, Reverts: cmp.Or(sk.Tree, sk.Last)}
 	c.Body = strings.TrimSpace(removalLead(action) + " " + text.OneLine(reason))
 	tx.StageRemoval(sk, into, record)
 	tx.Commit(c)

@@ -74,6 +74,13 @@ func (l *Lock) Release() {
 	_ = l.file.Close()
 }
 
+// GitIsWriting reports whether a git, alive or dead, holds the lock on a branch.
+func (l *Lock) GitIsWriting() bool {
+	r := repo.Open(l.root.Repo())
+	defer r.Close()
+	return len(r.Locks(mainRef, draftsRef)) > 0
+}
+
 // StaleRefLocks lists the locks on the branches that a dead git left behind.
 func (l *Lock) StaleRefLocks() []string {
 	r := repo.Open(l.root.Repo())

@@ -50,6 +50,9 @@ func (v *View) logEntry(h repo.Hash) LogEntry {
 	return e
 }
 
+// Unlimited is the limit that asks for every entry.
+const Unlimited = math.MaxInt
+
 // Log returns at most limit of main's changes, newest first.
 func (v *View) Log(limit int) []LogEntry {
 	entries := []LogEntry{}
@@ -81,7 +84,7 @@ func (v *View) StandingLogOf(name string) (standing []LogEntry) {
 		tree := v.repo.Commit(commit).Tree
 		return [2]repo.Hash{v.repo.Lookup(tree, FolderPath(name)).Hash, v.repo.Lookup(tree, recordPath(name)).Hash}
 	}
-	for rest := v.LogOf(name, math.MaxInt); len(rest) > 0; rest = rest[1:] {
+	for rest := v.LogOf(name, Unlimited); len(rest) > 0; rest = rest[1:] {
 		if rest[0].Action != ActionUndo {
 			standing = append(standing, rest[0])
 			continue

@@ -143,6 +143,6 @@ func (tx *Tx) adoptRemovals(vanished []Skill) {
 		names = append(names, sk.Name)
 	}
 	if names != nil {
-		tx.Commit(Change{Action: ActionForget, Subject: "Record a removal made with git", Skills: names})
+		tx.Commit(Message{Action: ActionForget, Subject: "Record a removal made with git", Skills: names})
 	}
 }

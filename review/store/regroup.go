@@ -142,7 +142,7 @@ func (tx *Tx) FollowLessons() {
 		defer tx.ActAs(tx.by)
 		tx.ActAs(Machine)
 		slices.Sort(names)
-		tx.Commit(Change{Action: ActionRegroup, Subject: "Follow " + text.Count(len(names), "lesson") + " to a new signature", Skills: names})
+		tx.Commit(Message{Action: ActionRegroup, Subject: "Follow " + text.Count(len(names), "lesson") + " to a new signature", Skills: names})
 	}
 	tx.refresh()
 }

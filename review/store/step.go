@@ -77,9 +77,9 @@ func (d *Decision) About() string {
 // differences returns the slots that differ, by their owners.
 func (v *View) differences(from, to trees) map[string][]slot {
 	byOwner := map[string][]slot{}
-	collect := func(onMain bool) func(string, repo.Entry, repo.Entry) bool {
+	collect := func(branch slot) func(string, repo.Entry, repo.Entry) bool {
 		return func(file string, old, now repo.Entry) bool {
-			s, e := slot{onMain, file}, cmp.Or(now, old)
+			s, e := slot{branch.onMain, file}, cmp.Or(now, old)
 			owner := v.ownerOf(s, e)
 			if owner == "" && e.IsDir() {
 				return true
@@ -88,8 +88,8 @@ func (v *View) differences(from, to trees) map[string][]slot {
 			return false
 		}
 	}
-	v.repo.Diff(from.main, to.main, collect(true))
-	v.repo.Diff(from.drafts, to.drafts, collect(false))
+	v.repo.Diff(from.main, to.main, collect(slot{onMain: true}))
+	v.repo.Diff(from.drafts, to.drafts, collect(slot{onMain: false}))
 	return byOwner
 }
 
@@ -201,5 +201,5 @@ func (tx *Tx) TakeBack(t Trace) {
 	if touchesDrafts {
 		tx.note("Undo the last decision on %s", t.Name)
 	}
-	tx.Commit(Change{Action: ActionUndo, Subject: "Undo the " + t.undoing + " of " + t.Name, Skills: []string{t.Name}})
+	tx.Commit(Message{Action: ActionUndo, Subject: "Undo the " + t.undoing + " of " + t.Name, Skills: []string{t.Name}})
 }

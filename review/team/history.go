@@ -2,7 +2,6 @@ package team
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -81,7 +80,7 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 		}
 	}
 	anchor(tx, from.Name, tip)
-	tx.Commit(store.Change{Action: store.ActionSync, Subject: "Go on from the remote's new history", Skills: differing})
+	tx.Commit(store.Message{Action: store.ActionSync, Subject: "Go on from the remote's new history", Skills: differing})
 	return nil
 }
 
@@ -103,7 +102,7 @@ func baseToResendFrom(v *store.View, sk *store.Skill, theirs repo.Hash) repo.Has
 		return theirs
 	}
 	stored, _ := mended(v, sk.Name, theirs)
-	for _, entry := range v.LogOf(sk.Name, math.MaxInt) {
+	for _, entry := range v.LogOf(sk.Name, store.Unlimited) {
 		if _, after := v.Versions(entry, sk.Name); after == stored.tree {
 			return theirs
 		}
@@ -116,7 +115,7 @@ func anchorAtLastFetch(tx *store.Tx, remote *repo.Remote) error {
 	last, err := tx.Git().LastFetched(remote, remote.Default)
 	if err == nil && !last.IsZero() {
 		anchor(tx, remote.Name, last)
-		tx.Commit(store.Change{Action: store.ActionSync, Subject: syncSubject(remote.Name)})
+		tx.Commit(store.Message{Action: store.ActionSync, Subject: syncSubject(remote.Name)})
 	}
 	return err
 }

@@ -45,7 +45,7 @@ func land(tx *store.Tx, from store.Remote, moves []*Move, tip repo.Hash) error {
 		anchor(tx, from.Name, tip)
 	}
 	tx.Refresh()
-	tx.Commit(store.Change{Action: store.ActionSync, Subject: syncSubject(from.Name), Skills: append(pulled, displace(tx, pulled)...)})
+	tx.Commit(store.Message{Action: store.ActionSync, Subject: syncSubject(from.Name), Skills: append(pulled, displace(tx, pulled)...)})
 	for name, tree := range handMerges {
 		if p := tx.Waiting(name); p != nil && !byName[name].waits() {
 			release(tx, p, tree)

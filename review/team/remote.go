@@ -99,7 +99,7 @@ func redirectEarlyShares(tx *store.Tx, to string) {
 			tx.Stage(name, sk.Tree, record)
 		}
 	}
-	tx.Commit(store.Change{Action: store.ActionShare, Subject: "Share with " + to})
+	tx.Commit(store.Message{Action: store.ActionShare, Subject: "Share with " + to})
 }
 
 // Choose finds a remote by name or URL. With "" it is the only one; how says how to name one of several.
@@ -174,7 +174,7 @@ func Leave(tx *store.Tx, nameOrURL string) (store.Remote, error) {
 	}
 	taken.tell(tx)
 	tx.StageSource(left.Name, store.Source{})
-	tx.Commit(store.Change{Action: store.ActionUnshare, Subject: "Leave " + left.Name})
+	tx.Commit(store.Message{Action: store.ActionUnshare, Subject: "Leave " + left.Name})
 	if err := tx.Write(); err != nil { // the bases go before the remote does
 		return left, err
 	}

@@ -247,7 +247,7 @@ func (x *exchange) settleRequest(tx *store.Tx) error {
 		stageBase(tx, x.from.Name, &Move{Name: name, Path: sent.path, theirs: base, keepsTheirs: true})
 	}
 	anchor(tx, x.from.Name, x.tip)
-	tx.Commit(store.Change{Action: store.ActionSync, Subject: syncSubject(x.from.Name)})
+	tx.Commit(store.Message{Action: store.ActionSync, Subject: syncSubject(x.from.Name)})
 	return nil
 }
 

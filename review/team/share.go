@@ -130,7 +130,7 @@ func Share(tx *store.Tx, skills []*store.Skill, to string) error {
 		tx.Stage(sk.Name, sk.Tree, record)
 		names = append(names, sk.Name)
 	}
-	tx.Commit(store.Change{Action: store.ActionShare, Subject: "Share " + oneOrCount(names), Skills: names})
+	tx.Commit(store.Message{Action: store.ActionShare, Subject: "Share " + oneOrCount(names), Skills: names})
 	return nil
 }
 
@@ -171,7 +171,7 @@ func Unshare(tx *store.Tx, skills []*store.Skill, from string) (err error) {
 		names = append(names, sk.Name)
 	}
 	taken.tell(tx)
-	tx.Commit(store.Change{Action: store.ActionUnshare, Subject: "Stop sharing " + oneOrCount(names), Skills: names})
+	tx.Commit(store.Message{Action: store.ActionUnshare, Subject: "Stop sharing " + oneOrCount(names), Skills: names})
 	return nil
 }
 

@@ -6,7 +6,8 @@
 //  2. Judge: the command must be known to be harmless, and do the same job on the same target.
 //  3. Weigh: that exact command must be what worked, every time.
 //
-// Both a fix and a routine must also pass JudgeInCheckout, which asks what the project has today.
+// Both a fix and a routine must also pass JudgeInCheckout, which asks what the project has today,
+// and a fix waits as Forbidden if the project's instructions speak against it.
 // A routine must pass JudgeRoutine, and each of its steps JudgeStep. "Known" means listed in table.go, and anything else waits.
 // Of a failure with no fix to tell, an agent hears only what the error was, and while a fix waits
 // only if MayWarnWhileFixWaits allows it.

@@ -69,7 +69,9 @@ func (c Change) overrules() bool {
 			return false
 		}
 		isSameCheck := command.Name == c.Failed.Name && command.Purpose != action.Build // whose errors also come of a missing library
-		return foundFaults && isSameCheck || foundFaults && s.switchedOff() != "" || objected && command.Name == c.Failed.Name && s.suppliesNothing()
+		silencesFaults := foundFaults && (isSameCheck || s.switchedOff() != "")
+		waivesObjection := objected && command.Name == c.Failed.Name && s.suppliesNothing()
+		return silencesFaults || waivesObjection
 	})
 }
 

@@ -103,8 +103,8 @@ func (d *doctor) connected(m *hostskills.Machine, h *host.Host, last *time.Time)
 
 // faultIn says what keeps a connection from working as it should, if anything does.
 func faultIn(plan *setup.Plan, connection *setup.Connection) words.Text {
-	needed := slices.DeleteFunc(slices.Clone(plan.Changes), func(c setup.Change) bool { return c.IsOptional })
-	explained := slices.IndexFunc(needed, func(c setup.Change) bool { return !c.Reason.IsZero() })
+	needed := slices.DeleteFunc(slices.Clone(plan.Changes), func(c setup.FileEdit) bool { return c.IsOptional })
+	explained := slices.IndexFunc(needed, func(c setup.FileEdit) bool { return !c.Reason.IsZero() })
 	switch {
 	case explained >= 0:
 		return needed[explained].Reason

@@ -1,8 +1,6 @@
 package app
 
 import (
-	"math"
-
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review"
 	"github.com/retro/retro/review/store"
@@ -22,7 +20,7 @@ func (a App) Diff(name string) (string, error) {
 		if name == "" || all != "" {
 			return all, nil
 		}
-		entries, err := v.History(name, math.MaxInt)
+		entries, err := v.History(name, store.Unlimited)
 		for i := 0; err == nil && all == "" && i < len(entries); i++ {
 			all, err = v.DiffAt(entries[i], name)
 		}
@@ -35,8 +33,8 @@ func (a App) Log(name string, limit int) ([]review.Event, error) {
 	return read(a, func(v *review.View) ([]review.Event, error) { return v.Story(name, limit) })
 }
 
-// Change is a commit with what it did to one skill.
-type Change struct {
+// Revision is a commit with what it did to one skill.
+type Revision struct {
 	store.LogEntry
 	Story string `json:"story"`
 	Diff  string `json:"diff"`
@@ -45,10 +43,10 @@ type Change struct {
 const historyRows = 30
 
 // History returns a skill's latest changes with their diffs. lang words what the language setting leaves open.
-func (a App) History(name, lang string) ([]Change, error) {
-	return read(a, func(v *review.View) ([]Change, error) {
+func (a App) History(name, lang string) ([]Revision, error) {
+	return read(a, func(v *review.View) ([]Revision, error) {
 		entries, err := v.History(name, historyRows)
-		changes := make([]Change, len(entries))
+		changes := make([]Revision, len(entries))
 		for i := 0; err == nil && i < len(entries); i++ {
 			changes[i].LogEntry, changes[i].Story = entries[i], v.Tell(entries[i], readersLang(v, lang))
 			changes[i].Diff, err = v.DiffAt(entries[i], name)

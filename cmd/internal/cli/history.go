@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"os/exec"
 	"strings"
 	"time"
@@ -16,12 +15,13 @@ import (
 	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review"
+	"github.com/retro/retro/review/store"
 )
 
 func (c *cli) historyCommands() []*cobra.Command {
 	limit := 0
 	log := c.command("log [NAME]", c.words.Say("help.tell-what-learned-decided"), "", func(args []string) error {
-		events, err := c.Log(strings.Join(args, ""), cmp.Or(limit, math.MaxInt))
+		events, err := c.Log(strings.Join(args, ""), cmp.Or(limit, store.Unlimited))
 		if err != nil {
 			return err
 		}
