@@ -45,7 +45,7 @@ func (c *Call) prepare() {
 	for _, r := range runs {
 		r.Dir = resolve(start, r.Dir)
 		cmd := &command{
-			Run: r, program: r.Program(), cmdlet: r.Cmdlet(),
+			Run: r, program: r.Program(), cmdlet: r.Cmdlet(), top: c.Top,
 			reads: c.projectFiles(r.Dir, filesRead(r)), edits: c.projectFiles(r.Dir, filesWritten(r)),
 		}
 		cmd.worksIn = resolve(r.Dir, cmd.givenFolder())

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
@@ -14,6 +15,7 @@ type command struct {
 	shell.Run
 	program, cmdlet string
 	worksIn         string // Dir, or the folder that a flag gives it
+	top             string // of the session's checkout
 	reads, edits    []projectFile
 	editsUnseen     bool // it changes files that the line does not name
 }
@@ -90,11 +92,47 @@ func (c *command) runs(word string) bool {
 	if !strings.ContainsAny(word, `/\`) {
 		return true
 	}
-	wanted, actual := path.Dir(shell.Resolve("", word)), path.Dir(shell.Resolve(c.Dir, c.Args[0]))
-	if wanted == "." { // "./test" is the project's own script, and not the program on the PATH
+	wanted := resolve("", word)
+	if path.Dir(wanted) == "." { // "./test" is the project's own script, and not the program on the PATH
 		return strings.ContainsAny(c.Args[0], `/\`) || path.Ext(word) != "" || c.Dialect == shell.PowerShell
 	}
-	return wildcard(wanted, actual) || wildcard("*/"+wanted, actual)
+	return inSameFolder(wanted, resolve(c.Dir, c.Args[0]))
+}
+
+// inSameFolder reports whether the folders of a pattern's path, if it has any, are the last ones of a file's.
+func inSameFolder(wanted, file string) bool {
+	wanted, actual := path.Dir(wanted), path.Dir(file)
+	return wanted == "." || wildcard(wanted, actual) || wildcard("*/"+wanted, actual)
+}
+
+// sameOperand is same, and also takes another path to the file that a word names.
+func (c *command) sameOperand(word, arg string) bool {
+	return c.same(word, arg) || c.looksLikePath(word) && mayBePath(arg) && c.samePath(word, arg)
+}
+
+// looksLikePath tells a pattern's file or folder from a subcommand, a branch, an image or Go's "./...".
+func (c *command) looksLikePath(word string) bool {
+	extension := path.Ext(word)
+	hasExtension := len(extension) > 1 && unicode.IsLetter(rune(extension[1]))
+	hasFolders := strings.ContainsAny(word, `/\`) && !pattern.OneOf(c.program, slashedNamePrograms)
+	return (hasExtension || hasFolders) && !strings.HasSuffix(word, "...")
+}
+
+// mayBePath rules out a URL, a scoped package and a phrase.
+func mayBePath(arg string) bool {
+	isPhrase := strings.ContainsAny(arg, " \t\n") && !shell.IsRooted(arg)
+	return arg != "" && arg[0] != '@' && !strings.Contains(arg, "://") && !isPhrase
+}
+
+func (c *command) samePath(word, arg string) bool {
+	wanted, file := resolve("", word), resolve(c.worksIn, arg)
+	if !shell.IsRooted(wanted) { // "app/*" is not all of a checkout that is called app
+		file = strings.TrimPrefix(file, c.top+"/")
+	}
+	if shell.HasDrive(c.worksIn) {
+		wanted, file = strings.ToLower(wanted), strings.ToLower(file)
+	}
+	return wildcard(path.Base(wanted), path.Base(file)) && inSameFolder(wanted, file)
 }
 
 // isFlag also knows the /F of Windows programs.
@@ -197,7 +235,7 @@ func (c *command) givesValue(wanted, value string) bool {
 		if !isJoined && i+1 < len(c.Args) {
 			given = c.Args[i+1]
 		}
-		if found && given != "" && c.sameFlag(wanted, name) && c.same(value, given) {
+		if found && given != "" && c.sameFlag(wanted, name) && c.sameOperand(value, given) {
 			return true
 		}
 	}
@@ -216,7 +254,7 @@ func (c *command) leadsWith(words []string) bool {
 		}
 		for n, word := range slices.Backward(words) {
 			staysOnStar := reached[n+1] && word == "*"
-			advances := reached[n] && (word == "*" || c.same(word, c.Args[i]))
+			advances := reached[n] && (word == "*" || c.sameOperand(word, c.Args[i]))
 			reached[n+1] = advances || staysOnStar || reached[n+1] && role == maybeOperand
 		}
 		reached[0] = reached[0] && role == maybeOperand

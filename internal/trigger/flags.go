@@ -17,6 +17,8 @@ const (
 	// shortHelpPrograms mean --help by a closing -h.
 	shortHelpPrograms = "git gh npm pnpm yarn bun pip pip3 uv cargo go kubectl helm terraform tofu make mvn gradle pytest"
 	slashFlagPrograms = "taskkill tasklist robocopy xcopy reg sc schtasks icacls findstr msbuild shutdown cmd"
+	// slashedNamePrograms have a slash in the names of branches, images, resources or packages.
+	slashedNamePrograms = "git gh glab docker podman kubectl oc helm npm pnpm yarn composer brew"
 	// taskPrograms take any number of tasks, in any order.
 	taskPrograms = "make gmake gradle gradlew mvn mvnw rake"
 
