@@ -38,7 +38,10 @@ var wrappers = []wrapper{
 	{programs: "xargs", valueFlags: "-I -n -P -L -d -a -E -s"},
 	{programs: "npx bunx pnpx", valueFlags: nodeValueFlags, isRunner: true},
 	{programs: "npm pnpm yarn bun", verbs: "exec dlx x", valueFlags: nodeValueFlags, isRunner: true},
-	{programs: "pnpm yarn", valueFlags: nodeValueFlags, ownVerbs: nodeOwnVerbs},
+	// The "run" of npm and pnpm starts only scripts.
+	{programs: "yarn bun", verbs: "run", valueFlags: nodeValueFlags, ownVerbs: nodeOwnVerbs},
+	{programs: "pnpm yarn bun", valueFlags: nodeValueFlags, idleFlags: "-e --eval --print", ownVerbs: nodeOwnVerbs},
+	{programs: "deno", verbs: "run x", valueFlags: "-c --config --import-map"},
 	{programs: "uvx", valueFlags: pythonToolFlags, isRunner: true},
 	{programs: "uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba coverage", verbs: "run", valueFlags: pythonToolFlags, isRunner: true},
 	{programs: "bundle composer asdf rbenv pyenv mise", verbs: "exec x", isRunner: true},
@@ -64,7 +67,7 @@ func (w wrapper) start(args []string) int {
 		case pattern.OneOf(arg, w.valueFlags):
 			i++
 		case strings.HasPrefix(arg, "-") || strings.Index(arg, "=") > 0:
-		case needsVerb && !pattern.OneOf(arg, w.verbs), pattern.OneOf(arg, w.ownVerbs):
+		case needsVerb && !pattern.OneOf(arg, w.verbs), !needsVerb && pattern.OneOf(arg, w.ownVerbs):
 			return 0
 		case needsVerb:
 			needsVerb = false
@@ -134,13 +137,21 @@ func withInner(r Run, depth int) []Run {
 		if folder := r.innerFolder(at); folder != "" { // the shell opens its files first
 			inner.Dir, inner.Inputs, inner.Outputs = Resolve(r.Dir, folder), nil, nil
 		}
-		if version := strings.LastIndexByte(inner.Args[0], '@'); version > 0 && !strings.Contains(inner.Args[0][version:], "/") {
-			inner.Args = slices.Concat([]string{inner.Args[0][:version]}, inner.Args[1:])
+		if program := packageName(inner.Args[0]); program != inner.Args[0] {
+			inner.Args = slices.Concat([]string{program}, inner.Args[1:])
 		}
 		runs[0].Wraps = true
 		return append(runs, withInner(inner, depth+1)...)
 	}
 	return runs
+}
+
+// packageName drops the registry and the version of "npm:prisma@6".
+func packageName(word string) string {
+	if version := strings.LastIndexByte(word, '@'); version > 0 && !strings.Contains(word[version:], "/") {
+		word = word[:version]
+	}
+	return strings.TrimPrefix(word, "npm:")
 }
 
 // innerFolder returns where a wrapper's own flags, which end at argument end, send the program that it starts, or "".

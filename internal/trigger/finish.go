@@ -154,9 +154,13 @@ func (c *Call) passed(cmd *command, r Result) bool {
 
 // doesOnly reports whether a failure of the call can be no other command's.
 func (c *Call) doesOnly(cmd *command) bool {
+	started := slices.Index(c.commands, cmd) // "yarn lint" fails with the "lint" that it starts
+	for c.commands[started].Wraps && started+1 < len(c.commands) {
+		started++
+	}
 	return !slices.ContainsFunc(c.commands, func(other *command) bool {
 		isFilter := other.Piped && !other.Checked || pattern.OneOf(other.program, "tail head tee cat")
-		return other != cmd && !other.isGlue() && !other.Wraps && !isFilter
+		return other != c.commands[started] && !other.isGlue() && !other.Wraps && !isFilter
 	})
 }
 
