@@ -76,9 +76,12 @@ func valuesOr(values []string, fallback string) []string {
 	return values
 }
 
+// gitPatchers apply a patch. A stash is one, and a check that passed without it did not see it.
+var gitPatchers = [][]string{{"apply"}, {"am"}, {"stash", "pop"}, {"stash", "apply"}, {"stash", "branch"}}
+
 // patchedFiles returns the files that the command's patch names, if the line holds that.
 func (c *command) patchedFiles() (files []string, applies bool) {
-	isGits := c.program == "git" && (c.leadsWith([]string{"apply"}) || c.leadsWith([]string{"am"}))
+	isGits := c.program == "git" && slices.ContainsFunc(gitPatchers, c.leadsWith)
 	if !isGits && c.program != "patch" {
 		return nil, false
 	}
