@@ -56,14 +56,6 @@ func (c *command) matches(text string) bool {
 	return c.hasOperands(plain) && !c.onlyShowsHelp(words)
 }
 
-// hasOperands reports whether the command has a pattern's plain words. Tasks may come in any order.
-func (c *command) hasOperands(plain []string) bool {
-	if pattern.OneOf(c.program, taskPrograms) && !slices.Contains(plain, "*") {
-		return !slices.ContainsFunc(plain, func(task string) bool { return !c.leadsWith([]string{task}) })
-	}
-	return c.leadsWith(plain)
-}
-
 // givesOtherValue reports whether a flag that takes a value has one, given that it is not the word after it in a pattern.
 func (c *command) givesOtherValue(flag, next string) bool {
 	return c.takesValue(flag) && !c.isFlag(next) && next != "*" && c.givesValue(flag, "*")
@@ -244,10 +236,16 @@ func (c *command) givesValue(wanted, value string) bool {
 
 // leadsWith reports whether the command's first operands are the words. A lone * stands for one or more.
 func (c *command) leadsWith(words []string) bool {
+	_, leads := c.after(words)
+	return leads
+}
+
+// after is leadsWith, with the index of the argument that follows the words.
+func (c *command) after(words []string) (i int, leads bool) {
 	// reached[n] says that the arguments so far can be read as the first n words.
 	reached := make([]bool, len(words)+1)
 	reached[0] = true
-	for i := 1; i < len(c.Args) && !reached[len(words)]; i++ {
+	for i = 1; i < len(c.Args) && !reached[len(words)]; i++ {
 		role := c.roleOf(i)
 		if role == noOperand {
 			continue
@@ -259,7 +257,7 @@ func (c *command) leadsWith(words []string) bool {
 		}
 		reached[0] = reached[0] && role == maybeOperand
 	}
-	return reached[len(words)]
+	return i, reached[len(words)]
 }
 
 // wildcard reports whether s fits a word in which * stands for any characters.

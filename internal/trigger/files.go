@@ -85,10 +85,7 @@ func (c *command) patchedFiles() (files []string, applies bool) {
 	if !isGits && c.program != "patch" {
 		return nil, false
 	}
-	has := func(flags string) bool {
-		return slices.ContainsFunc(c.Args, func(arg string) bool { return pattern.OneOf(arg, flags) })
-	}
-	if has("--help --version --dry-run --check --stat --numstat --summary --cached --show-current-patch") && !has("--apply") {
+	if c.hasOneOf("--help --version --dry-run --check --stat --numstat --summary --cached --show-current-patch") && !c.hasOneOf("--apply") {
 		return nil, false
 	}
 	for _, header := range pattern.Get(`(?m)^--- (?:a/)?([^\t\n]+).*\n\+\+\+ (?:b/)?([^\t\n]+)`).FindAllStringSubmatch(c.Heredoc(), -1) {

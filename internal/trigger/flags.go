@@ -98,6 +98,10 @@ func (c *command) namesNewBranch(i int) bool {
 		slices.ContainsFunc(c.Args[:i], func(arg string) bool { return pattern.OneOf(arg, "checkout switch") })
 }
 
+func (c *command) hasOneOf(flags string) bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool { return pattern.OneOf(arg, flags) })
+}
+
 func (c *command) takesValue(flag string) bool {
 	_, value := c.ownFlags()
 	return pattern.OneOf(flag, valueFlags) || pattern.OneOf(flag, value)
