@@ -17,7 +17,8 @@ type command struct {
 	worksIn         string // Dir, or the folder that a flag gives it
 	top             string // of the session's checkout
 	reads, edits    []projectFile
-	editsUnseen     bool // it changes files that the line does not name
+	editsUnseen     bool     // it changes files that the line does not name
+	takenAsBare     []string // the flags that take no value, if the pattern at hand is to fit
 }
 
 // patternWords splits a pattern, and returns nothing if its quotes do not close.
@@ -41,7 +42,7 @@ func (c *command) matches(text string) bool {
 	if len(words) == 0 || !c.runs(words[0]) {
 		return false
 	}
-	var plain []string
+	var plain, bare []string
 	for i := 1; i < len(words); i++ {
 		switch word := words[i]; {
 		case !c.isFlag(word):
@@ -51,9 +52,14 @@ func (c *command) matches(text string) bool {
 			i++
 		case !c.hasFlag(word), i+1 < len(words) && c.givesOtherValue(word, words[i+1]):
 			return false
+		case i+1 < len(words) && !c.isFlag(words[i+1]):
+			bare = append(bare, word)
 		}
 	}
-	return c.hasOperands(plain) && !c.onlyShowsHelp(words)
+	// If the word after a flag is an operand in the pattern, it is one in the command too, and cannot be passed over.
+	reading := *c
+	reading.takenAsBare = bare
+	return reading.hasOperands(plain) && !c.onlyShowsHelp(words)
 }
 
 // givesOtherValue reports whether a flag that takes a value has one, given that it is not the word after it in a pattern.
@@ -219,12 +225,16 @@ func (c *command) lettersOf(flag string) string {
 	return letters
 }
 
-// givesValue reports whether the command has "flag value" or "flag=value".
+// givesValue reports whether the command has "flag value" or "flag=value", or "-fvalue" where the program takes that.
 func (c *command) givesValue(wanted, value string) bool {
 	for i := 1; i < len(c.Args); i++ {
 		flag, found := c.flagAt(i)
 		name, given, isJoined := strings.Cut(flag, "=")
-		if !isJoined && i+1 < len(c.Args) {
+		switch runsOn := len(wanted) == len("-h") && len(flag) > len(wanted) && strings.HasPrefix(flag, wanted); {
+		case isJoined:
+		case runsOn && c.joinsValue(wanted[1:]):
+			name, given = wanted, flag[len(wanted):]
+		case i+1 < len(c.Args):
 			given = c.Args[i+1]
 		}
 		if found && given != "" && c.sameFlag(wanted, name) && c.sameOperand(value, given) {

@@ -20,7 +20,8 @@ const (
 	// slashedNamePrograms have a slash in the names of branches, images, resources or packages.
 	slashedNamePrograms = "git gh glab docker podman kubectl oc helm npm pnpm yarn composer brew"
 	// taskPrograms take any number of tasks, in any order.
-	taskPrograms = "make gmake gradle gradlew mvn mvnw rake"
+	taskPrograms     = "make gmake gradle gradlew mvn mvnw rake"
+	postgresPrograms = "psql pg_dump pg_restore createdb dropdb"
 
 	bareFlags  = "-- -q -v -vv -y --quiet --silent --verbose --debug --yes --global --force --dry-run --offline --locked --frozen --recursive --all --json --help --version"
 	valueFlags = "--prefix --dir --cwd --directory --project --filter --manifest-path --config --file --namespace --context --profile --region --message --grep"
@@ -40,6 +41,9 @@ var programFlags = []struct{ programs, bare, value string }{
 	{"go", "", "-C"},
 	{"gh glab", "", "-R --repo"},
 	{"systemctl", "--user --now", ""},
+	{postgresPrograms, "", "-h -p -U -d --host --port --username --dbname"},
+	{"mysql mysqldump mysqladmin mariadb", "", "-h -P -u -D --host --port --user --database"},
+	{"redis-cli mongosh mongo mongodump mongorestore", "", "-h -p -u -a -n --host --port --username"},
 }
 
 // joinedValues has the one-letter flags that take the rest of their argument as a value.
@@ -56,7 +60,8 @@ var joinedValues = []struct{ programs, subcommand, letters string }{
 	{"perl", "", "ieEIM"},
 	{"pytest", "", "kmrp"},
 	{"curl", "", "XHdou"},
-	{"mysql mysqldump", "", "uphe"},
+	{"mysql mysqldump mysqladmin mariadb", "", "uphe"},
+	{postgresPrograms, "", "hpUd"},
 }
 
 func (c *command) joinsValue(letter string) bool {
@@ -109,7 +114,7 @@ func (c *command) takesValue(flag string) bool {
 
 func (c *command) standsAlone(flag string) bool {
 	bare, _ := c.ownFlags()
-	return strings.HasPrefix(flag, "--no-") || pattern.OneOf(flag, bareFlags) || pattern.OneOf(flag, bare)
+	return strings.HasPrefix(flag, "--no-") || pattern.OneOf(flag, bareFlags) || pattern.OneOf(flag, bare) || slices.Contains(c.takenAsBare, flag)
 }
 
 func (c *command) ownFlags() (bare, value string) {
