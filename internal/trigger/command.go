@@ -189,6 +189,9 @@ func (c *command) hasFlag(wanted string) bool {
 			letters += c.lettersOf(flag)
 		}
 	}
+	if pattern.OneOf(c.program, "rm cp") && strings.ContainsAny(letters, "rR") { // both mean "recursive"
+		letters += "rR"
+	}
 	return c.isCluster(wanted) && strings.Trim(wanted[1:], letters) == ""
 }
 

@@ -9,18 +9,29 @@ import (
 	"github.com/retro/retro/internal/pattern"
 )
 
-// folded drops the differences that no trigger tells apart: case, colours, and how words are spaced.
+// folded drops the differences that no trigger tells apart: case, colours, the shape of quotes, and how words are spaced.
 func folded(s string) string {
 	if strings.Contains(s, "\x1b[") {
 		s = pattern.Get(`\x1b\[[0-9;]*[A-Za-z]`).ReplaceAllString(s, "")
 	}
-	return strings.ToLower(strings.Join(strings.Fields(s), " "))
+	return plainLower(strings.Join(strings.Fields(s), " "))
 }
+
+// plainLower returns s in lower case, with straight quotes.
+func plainLower(s string) string {
+	const startOfCurlyQuotes = "\xe2\x80"
+	if strings.Contains(s, startOfCurlyQuotes) {
+		s = straightQuotes.Replace(s)
+	}
+	return strings.ToLower(s)
+}
+
+var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
 
 func promptWords(list string) (words []string) {
 	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '，' || r == '、' }) {
 		if word = strings.TrimSpace(unquoted(strings.TrimSpace(word))); word != "" {
-			words = append(words, strings.ToLower(word))
+			words = append(words, plainLower(word))
 		}
 	}
 	return words
@@ -31,7 +42,7 @@ func matchesPrompt(list string, prompt *pattern.Text) bool {
 }
 
 func matchesOutput(wanted string, output *pattern.Text) bool {
-	return output.Holds(strings.ToLower(unquoted(wanted)))
+	return output.Holds(plainLower(unquoted(wanted)))
 }
 
 // holdsWhole reports whether word stands in s and is no part of a longer word.
