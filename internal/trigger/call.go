@@ -46,7 +46,7 @@ func (c *Call) prepare() {
 		r.Dir = resolve(start, r.Dir)
 		cmd := &command{
 			Run: r, program: r.Program(), cmdlet: r.Cmdlet(), top: c.Top,
-			reads: c.projectFiles(r.Dir, filesRead(r)), edits: c.projectFiles(r.Dir, filesWritten(r)),
+			reads: c.filesOf(r, filesRead(r)), edits: c.filesOf(r, filesWritten(r)),
 		}
 		cmd.worksIn = resolve(r.Dir, cmd.givenFolder())
 		c.noteCheckout(cmd)

@@ -15,6 +15,7 @@ type projectFile struct {
 	full      string
 	names     []string
 	foldsCase bool // as Windows does
+	isGlob    bool // the shell expands it
 }
 
 func (f projectFile) isUnder(rule Rule) bool { return f.in.isUnder(rule) }
@@ -32,6 +33,18 @@ func (c *Call) projectFiles(dir string, paths []string) (files []projectFile) {
 	return files
 }
 
+// filesOf is projectFiles for the paths that a run reads or writes.
+func (c *Call) filesOf(r shell.Run, paths []string) (files []projectFile) {
+	for _, name := range paths {
+		isGlob := strings.ContainsAny(name, "*?") && slices.Contains(r.Words, name) // typed so, with no quotes
+		for _, file := range c.projectFiles(r.Dir, []string{name}) {
+			file.isGlob = isGlob
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
 func fileUnder(p Project, full string) (file projectFile, isInside bool) {
 	top := shell.Resolve("", p.Top)
 	prefix, foldsCase := strings.TrimSuffix(top, "/")+"/", shell.HasDrive(top)
@@ -39,7 +52,7 @@ func fileUnder(p Project, full string) (file projectFile, isInside bool) {
 		full, prefix = strings.ToLower(withDrive(full)), strings.ToLower(prefix)
 	}
 	inside, isInside := strings.CutPrefix(full, prefix)
-	return projectFile{p, full, strings.Split(inside, "/"), foldsCase}, isInside
+	return projectFile{in: p, full: full, names: strings.Split(inside, "/"), foldsCase: foldsCase}, isInside
 }
 
 // withDrive respells Git Bash's /c/work as c:/work.
@@ -62,7 +75,31 @@ func matchesFile(rule Rule, glob string, files []projectFile) bool {
 		glob = strings.ToLower(glob)
 	}
 	return slices.ContainsFunc(files, func(f projectFile) bool {
-		return f.isUnder(rule) && (covers(glob, f.names) || f.in.isSpelledOutIn(glob) && covers(glob, strings.Split(f.full, "/")[1:]))
+		return f.isUnder(rule) && f.isCoveredBy(glob)
+	})
+}
+
+func (f projectFile) isCoveredBy(glob string) bool {
+	if f.in.isSpelledOutIn(glob) && covers(glob, strings.Split(f.full, "/")[1:]) {
+		return true
+	}
+	return covers(glob, f.names) || f.isGlob && f.mayExpandTo(glob)
+}
+
+// mayExpandTo reports whether a shell's glob fits the file that a pattern with no wildcard names.
+func (f projectFile) mayExpandTo(file string) bool {
+	if strings.ContainsAny(file, "*?") || strings.HasSuffix(file, "/") {
+		return false
+	}
+	given := f.names
+	// A bare name holds in every folder, but "src/*.json" is no sign that src has a package-lock.json.
+	if last := given[len(given)-1]; !strings.Contains(file, "/") && !strings.HasPrefix(last, "*") {
+		given = []string{last}
+	}
+	return slices.EqualFunc(given, strings.Split(strings.TrimPrefix(file, "/"), "/"), func(glob, name string) bool {
+		fits, _ := path.Match(glob, name)
+		isHidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(glob, ".")
+		return fits && !isHidden
 	})
 }
 
