@@ -64,7 +64,8 @@ func (c *command) matches(text string) bool {
 
 // givesOtherValue reports whether a flag that takes a value has one, given that it is not the word after it in a pattern.
 func (c *command) givesOtherValue(flag, next string) bool {
-	return c.takesValue(flag) && !c.isFlag(next) && next != "*" && c.givesValue(flag, "*")
+	needsValue := c.takesValue(flag) || c.namesConnection(flag)
+	return needsValue && !c.isFlag(next) && next != "*" && c.givesValue(flag, "*")
 }
 
 // onlyShowsHelp reports whether the command asks for its manual, and the pattern is not about that.

@@ -20,8 +20,11 @@ const (
 	// slashedNamePrograms have a slash in the names of branches, images, resources or packages.
 	slashedNamePrograms = "git gh glab docker podman kubectl oc helm npm pnpm yarn composer brew"
 	// taskPrograms take any number of tasks, in any order.
-	taskPrograms     = "make gmake gradle gradlew mvn mvnw rake"
-	postgresPrograms = "psql pg_dump pg_restore createdb dropdb"
+	taskPrograms = "make gmake gradle gradlew mvn mvnw rake"
+
+	postgresClients = "psql pg_dump pg_restore createdb dropdb"
+	mysqlClients    = "mysql mysqldump mysqladmin mariadb"
+	databaseClients = postgresClients + " " + mysqlClients + " redis-cli mongosh mongo mongodump mongorestore"
 
 	bareFlags  = "-- -q -v -vv -y --quiet --silent --verbose --debug --yes --global --force --dry-run --offline --locked --frozen --recursive --all --json --help --version"
 	valueFlags = "--prefix --dir --cwd --directory --project --filter --manifest-path --config --file --namespace --context --profile --region --message --grep"
@@ -41,9 +44,6 @@ var programFlags = []struct{ programs, bare, value string }{
 	{"go", "", "-C"},
 	{"gh glab", "", "-R --repo"},
 	{"systemctl", "--user --now", ""},
-	{postgresPrograms, "", "-h -p -U -d --host --port --username --dbname"},
-	{"mysql mysqldump mysqladmin mariadb", "", "-h -P -u -D --host --port --user --database"},
-	{"redis-cli mongosh mongo mongodump mongorestore", "", "-h -p -u -a -n --host --port --username"},
 }
 
 // joinedValues has the one-letter flags that take the rest of their argument as a value.
@@ -60,8 +60,8 @@ var joinedValues = []struct{ programs, subcommand, letters string }{
 	{"perl", "", "ieEIM"},
 	{"pytest", "", "kmrp"},
 	{"curl", "", "XHdou"},
-	{"mysql mysqldump mysqladmin mariadb", "", "uphe"},
-	{postgresPrograms, "", "hpUd"},
+	{mysqlClients, "", "uphe"},
+	{postgresClients, "", "hpUd"},
 }
 
 func (c *command) joinsValue(letter string) bool {
@@ -110,6 +110,11 @@ func (c *command) hasOneOf(flags string) bool {
 func (c *command) takesValue(flag string) bool {
 	_, value := c.ownFlags()
 	return pattern.OneOf(flag, valueFlags) || pattern.OneOf(flag, value)
+}
+
+// namesConnection knows more flags with a value. They are kept from takesValue, so that "psql production" fits "psql -d production".
+func (c *command) namesConnection(flag string) bool {
+	return pattern.OneOf(c.program, databaseClients) && pattern.OneOf(flag, "-h -U -u -d -D --host --port --user --username --dbname --database")
 }
 
 func (c *command) standsAlone(flag string) bool {
