@@ -121,8 +121,15 @@ func checkPrompt(t Trigger) error {
 		return words.Error("syntax.names-no-word")
 	} else if strings.Contains(t.Text, "|") {
 		return words.Error("syntax.between-words-where-takes")
+	} else if slices.ContainsFunc(promptWords(t.Text), misplacesStar) {
+		return words.Error("syntax.star-inside-word")
 	}
 	return nil
+}
+
+// misplacesStar finds a * that stands alone, within a word, or as in a regular expression.
+func misplacesStar(word string) bool {
+	return strings.Contains(word, "*") && pattern.Get(`^\*$|\.\*|\*\*|\S\*\S`).MatchString(word)
 }
 
 func checkError(t Trigger) error {
@@ -166,12 +173,27 @@ func checkCommand(command string) error {
 		return words.Error("syntax.backticks-around-command")
 	case slices.Contains(strings.Fields(command), "#"):
 		return words.Error("syntax.holds-comment")
+	case holdsCondition(strings.Fields(outsideQuotes)):
+		return words.Error("syntax.holds-condition")
 	case args[0] == "" || isFlag(args[0]) || strings.Contains(args[0], "="):
 		return words.Error("syntax.does-not-start-program")
 	case strings.Contains(args[0], " ") && !shell.IsRooted(args[0]):
 		return words.Error("syntax.quotes-around-command")
 	}
 	return nil
+}
+
+// holdsCondition reports whether a command goes on as a sentence does. Those words would be taken for its arguments.
+func holdsCondition(args []string) bool {
+	for i := 1; i < len(args)-1; i++ {
+		word, isValue := pattern.Lower(args[i]), isFlag(args[i-1])
+		beforeFiles := strings.Contains(args[i+1], "*.") || strings.Contains(args[i+1], "**")
+		isConjunction := pattern.OneOf(word, "if when whenever unless")
+		if isConjunction && !isValue || beforeFiles && (isConjunction || pattern.OneOf(word, "for on in after")) {
+			return true
+		}
+	}
+	return false
 }
 
 // listsChoices reports whether s tries to say "or" as a regular expression or a shell does.

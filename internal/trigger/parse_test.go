@@ -38,6 +38,8 @@ func TestFaultsNameTheLineAndGiveAnExampleThatParses(t *testing.T) {
 		"edit a.go b.go": "several patterns", "finish make if a.go b.go": "quotes around a path",
 		"read ../x": "inside the project", "edit $HOME/.zshrc": "inside the project", `edit db\migrations`: "takes /",
 		"finish if *.go": "names no command", "finish make if": "no files after if", "finish make if [": "not a valid pattern",
+		"finish make lint when *.go": "a condition", "finish make lint for src/**": "a condition", "finish ruff --fix IF *.py": "a condition",
+		"run git push unless asked": "a condition", "prompt mig*ion": "has a *", "prompt deploy.*": "has a *", "prompt a, *": "has a *",
 		tooMany + "run more": "limit of 20",
 	} {
 		_, err := Parse("\n"+when, "")

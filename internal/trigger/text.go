@@ -38,15 +38,29 @@ func promptWords(list string) (words []string) {
 }
 
 func matchesPrompt(list string, prompt *pattern.Text) bool {
-	return slices.ContainsFunc(promptWords(list), func(word string) bool { return prompt.Holds(word) && holdsWhole(prompt.Lower, word) })
+	return slices.ContainsFunc(promptWords(list), func(word string) bool {
+		stem, openStart, openEnd := stemOf(word)
+		return stem != "" && prompt.Holds(stem) && holdsWhole(prompt.Lower, stem, openStart, openEnd)
+	})
+}
+
+// stemOf drops a * at either end of a word, which lets it go on there. One that stands apart, as in "select *", is itself.
+func stemOf(word string) (stem string, openStart, openEnd bool) {
+	if !strings.HasPrefix(word, "* ") {
+		word, openStart = strings.CutPrefix(word, "*")
+	}
+	if !strings.HasSuffix(word, " *") {
+		word, openEnd = strings.CutSuffix(word, "*")
+	}
+	return word, openStart, openEnd
 }
 
 func matchesOutput(wanted string, output *pattern.Text) bool {
 	return output.Holds(plainLower(unquoted(wanted)))
 }
 
-// holdsWhole reports whether word stands in s and is no part of a longer word.
-func holdsWhole(s, word string) bool {
+// holdsWhole reports whether word stands in s and is no part of a longer word, but at an end that is open.
+func holdsWhole(s, word string, openStart, openEnd bool) bool {
 	first, width := utf8.DecodeRuneInString(word)
 	last, _ := utf8.DecodeLastRuneInString(word)
 	for from := 0; ; {
@@ -57,7 +71,7 @@ func holdsWhole(s, word string) bool {
 		at += from
 		before, _ := utf8.DecodeLastRuneInString(s[:at])
 		after, _ := utf8.DecodeRuneInString(s[at+len(word):])
-		if !joins(before, first) && !joins(last, after) {
+		if (openStart || !joins(before, first)) && (openEnd || !joins(last, after)) {
 			return true
 		}
 		from = at + width
