@@ -53,6 +53,16 @@ func (t Trigger) Check() (command, glob string) {
 	return command, glob
 }
 
+// Glob returns the pattern of the files that the trigger is about, without quotes, or "".
+func (t Trigger) Glob() (glob string) {
+	if t.Kind == Read || t.Kind == Edit {
+		glob = t.Text
+	} else if t.Kind == Finish {
+		_, glob = t.Check()
+	}
+	return unquoted(glob)
+}
+
 // Spec is when a skill applies, and what happens then. The zero Spec has no trigger.
 type Spec struct {
 	When []Trigger

@@ -158,7 +158,7 @@ type Note struct {
 
 // Capture makes a person's lesson live at once, and proposes an agent's. It is machine-wide unless a project is named.
 func (a App) Capture(n Note) (Captured, error) {
-	triggers, err := parseTriggers(n.When, n.Then)
+	triggers, err := a.parseCaptured(n.When, n.Then, n.Project)
 	if err != nil {
 		return Captured{}, err
 	}

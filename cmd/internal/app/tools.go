@@ -147,7 +147,7 @@ func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 	} else if strings.TrimSpace(content) == "" {
 		return "", errors.New("give the lesson as text, or a whole SKILL.md as skill")
 	}
-	triggers, err := parseTriggers(args.When, args.Then)
+	triggers, err := a.parseCaptured(args.When, args.Then, a.Dir)
 	if err != nil {
 		return "", err
 	}

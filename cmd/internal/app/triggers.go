@@ -10,6 +10,8 @@ import (
 
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/internal/checklist"
+	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/project"
 	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/snapshot"
@@ -30,6 +32,37 @@ func parseTriggers(when []string, then string) (trigger.Spec, error) {
 		return trigger.Spec{}, words.Error("app.trigger-holds-what-looks")
 	}
 	return trigger.Parse(all, then)
+}
+
+// parseCaptured is parseTriggers for a lesson that is written on this machine, whose disk shows a path that no trigger can reach.
+func (a App) parseCaptured(when []string, then, projectName string) (trigger.Spec, error) {
+	spec, err := parseTriggers(when, then)
+	for _, t := range spec.When {
+		if a.isOutsideProjects(t.Glob(), projectName) {
+			return trigger.Spec{}, words.Error("app.trigger-outside-projects", t.String())
+		}
+	}
+	return spec, err
+}
+
+// isOutsideProjects reports whether a glob plainly is a full path, and lies in no checkout and not in the named project.
+// A leading slash may as well mean a project's top, as in /bin/**.
+func (a App) isOutsideProjects(glob, projectName string) bool {
+	names := strings.Split(glob, "/")
+	if isFullPath := len(names) > 2 && names[0] == "" && names[2] != "" && files.Exists(strings.Join(names[:3], "/")); !isFullPath {
+		return false
+	}
+	own := project.Named(projectName, a.Dir).Dir
+	isInNamed := projectName != "" && own != "" && strings.HasPrefix(glob, own+"/")
+	if mayMeanTop := own != "" && files.Exists(path.Join(own, names[1])); isInNamed || mayMeanTop {
+		return false
+	}
+	for dir := path.Dir(glob); dir != path.Dir(dir); dir = path.Dir(dir) {
+		if files.Exists(dir + "/.git") {
+			return false
+		}
+	}
+	return true
 }
 
 // withKeptAction lets a live skill pause or block on its new triggers too, unless an action was given with them.
