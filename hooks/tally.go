@@ -16,7 +16,7 @@ type Tally struct {
 
 	Denied   int `json:"denied,omitempty"`
 	Changed  int `json:"changed,omitempty"`  // after a denial, the agent went on without that call
-	Repeated int `json:"repeated,omitempty"` // or it made the denied call or command again
+	Repeated int `json:"repeated,omitempty"` // or it tried the denied thing again
 
 	SentBack int `json:"sentBack,omitempty"`
 	Checked  int `json:"checked,omitempty"` // and the check then passed
@@ -38,7 +38,7 @@ type Sequel struct {
 // Denial is one whose sequel is not counted yet.
 type Denial struct {
 	Rule     string `json:"rule"`
-	Followed bool   `json:"followed,omitempty"` // by some other call
+	Followed bool   `json:"followed,omitempty"` // by a call that the rule did not deny
 }
 
 func (s *session) tally(name string, more Tally) {
@@ -62,17 +62,17 @@ func (s *session) count(f trigger.Firing) {
 }
 
 // followDenials counts what was denied and comes again, in whatever line, and notes what is denied now.
-// Another call that the rule matches says nothing: the agent may have made it before it saw the denial.
 func (s *session) followDenials(e host.Event, call *trigger.Call, firings []trigger.Firing) {
 	agent := s.agent(s.place.Agent)
 	for key, denial := range agent.Denials {
-		agent.Denials[key] = Denial{Rule: denial.Rule, Followed: true}
+		deniesAgain := func(f trigger.Firing) bool { return f.Name == denial.Rule && f.Effect == trigger.Denied }
+		agent.Denials[key] = Denial{Rule: denial.Rule, Followed: denial.Followed || !slices.ContainsFunc(firings, deniesAgain)}
 	}
 	for _, f := range firings {
 		if !f.Then.Denies() {
 			continue
 		}
-		key := text.Hash(12, f.Name, cmp.Or(call.Culprit(f.Rule), e.Starting.Command, e.Arguments))
+		key := text.Hash(12, f.Name, attempt(e, call, f.Rule))
 		if _, wasDenied := agent.Denials[key]; wasDenied {
 			s.tally(f.Name, Tally{Repeated: 1})
 			delete(agent.Denials, key)
@@ -84,6 +84,15 @@ func (s *session) followDenials(e host.Event, call *trigger.Call, firings []trig
 		}
 		agent.Denials[key] = Denial{Rule: f.Name}
 	}
+}
+
+// attempt is equal for two calls that try the same thing. A pause asks for a second thought, so any difference is a change.
+// Under a block only another file is: agents edit several at once, before they see a denial.
+func attempt(e host.Event, call *trigger.Call, rule trigger.Rule) string {
+	if rule.Then == trigger.Block {
+		return call.Edited(rule)
+	}
+	return cmp.Or(call.Culprit(rule), e.Starting.Command, e.Arguments)
 }
 
 // settleDenials counts those after which the turn went on another way. If the agent stopped at one, its next turn tells.

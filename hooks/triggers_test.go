@@ -380,7 +380,7 @@ func TestEachCheckoutOwesItsOwnCheck(t *testing.T) {
 func TestCallsMadeAtOnceAreNoReactionToADenial(t *testing.T) {
 	m := newMachine(t)
 	m.knowRules(rule{name: "gen", when: "edit gen/**", then: "block"}, rule{name: "npm", when: "run npm", then: "block"})
-	for _, edit := range [][2]string{{"gen/a", "1"}, {"gen/a", "2"}, {"gen/b", "1"}, {"web/a", "1"}, {"gen/b", "1"}} {
+	for _, edit := range [][2]string{{"gen/a", "1"}, {"gen/c", "1"}, {"gen/b", "1"}, {"web/a", "1"}, {"gen/b", "1"}} {
 		m.hook("claude", "PreToolUse", object{"tool_name": "Edit", "tool_input": object{"file_path": edit[0], "new_string": edit[1]}})
 	}
 	for _, command := range []string{"npm ci", "git status", "npm ci"} {
@@ -413,6 +413,25 @@ func TestADeniedCommandIsRepeatedInAnyLine(t *testing.T) {
 		m.hook("claude", "Stop", nil)
 		if got := States(m.root)[0].Tallies[snapshot.RuleName("seed")]; got != want {
 			t.Errorf("%q: got %+v", next, got)
+		}
+	}
+}
+
+func TestARetryThatIsBlockedAgainIsNoChange(t *testing.T) {
+	for commands, want := range map[string]Tally{
+		"npm install, npm install --force, npm i":  {Fired: 3, Denied: 3, Repeated: 2},
+		"npm install, npm install --force, pnpm i": {Fired: 2, Denied: 2, Repeated: 1, Changed: 1},
+		"echo > gen/a, sed -i s/a/b/ ./gen/a":      {Fired: 2, Denied: 2, Repeated: 1},
+		"echo > gen/a, echo > gen/b":               {Fired: 2, Denied: 2},
+	} {
+		m := newMachine(t)
+		m.knowRules(rule{name: "no", when: "run npm install\nrun npm i\nedit gen/**", then: "block"})
+		for command := range strings.SplitSeq(commands, ", ") {
+			m.aboutToRun("claude", command)
+		}
+		m.hook("claude", "Stop", nil)
+		if got := States(m.root)[0].Tallies[snapshot.RuleName("no")]; got != want {
+			t.Errorf("%s: got %+v", commands, got)
 		}
 	}
 }

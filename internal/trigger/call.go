@@ -82,6 +82,23 @@ func (c *Call) Culprit(rule Rule) string {
 	}
 }
 
+// Edited returns the file that a matching edit rule is about, or "" for any other rule.
+func (c *Call) Edited(rule Rule) string {
+	if rule.Kind != Edit {
+		return ""
+	}
+	edits := c.edits
+	if cmd := c.commandFor(rule); cmd != nil {
+		edits = cmd.edits
+	}
+	for i, f := range edits {
+		if matchesFile(rule, rule.Text, edits[i:i+1]) {
+			return f.full
+		}
+	}
+	return ""
+}
+
 func (c *Call) commandFor(rule Rule) *command {
 	for _, cmd := range c.commands {
 		switch {
