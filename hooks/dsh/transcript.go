@@ -57,7 +57,8 @@ type reader struct {
 	talk       *host.Conversation // nil if no prompt is wanted, or no person is in the session
 	place      event.Place
 	start, cwd string
-	seedLength int64 // how many events a fork inherited, in the first format
+	parent     string // of a subagent
+	seedLength int64  // how many events a fork inherited, in the first format
 	// Later logs mark the end of what a fork inherited only once it is past, and a fork of a fork has several marks.
 	seeded    bool
 	sinceMark []func()
@@ -86,7 +87,7 @@ func (r *reader) Line(line string) bool {
 		r.place = event.Place{Host: name, Session: jsonl.String(row, "id")}
 		r.start, r.seedLength, r.seeded = jsonl.String(row, "cwd"), row.Get("seedLength").Int(), row.Get("isSeeded").Bool()
 		if row.Get("origin").Str == "subagent" {
-			r.talk = nil
+			r.talk, r.parent = nil, jsonl.String(row, "parentSession")
 		}
 		if version := row.Get("version").Int(); version > newestLog {
 			r.sink.Warn(fmt.Sprintf("log format %d is newer than retro knows, and may be misread", version))
@@ -155,7 +156,7 @@ func (r *reader) result(message gjson.Result) {
 
 func (r *reader) begin(data gjson.Result) host.Call {
 	c := begin(data.Get("name").Str, data.Get("arguments"), cmp.Or(r.cwd, r.start))
-	c.Place, c.Start = r.place, r.start
+	c.Place, c.Start, c.Parent = r.place, r.start, r.parent
 	return c
 }
 

@@ -84,6 +84,8 @@ type Call struct {
 	event.Call
 	Paths   []string // named by its arguments, outside any command line; they may be relative to Cwd
 	CwdTime CwdTime
+	// Parent is set in a subagent's transcript that is a session of its own, to the session that started it.
+	Parent string
 }
 
 // CwdTime says when a shell was in the folder that a host reports with its command.

@@ -4,6 +4,7 @@ package backtest
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -96,9 +97,9 @@ func (h *History) Run(tests []Test) []Result {
 		})
 	})
 	h.cache.update(fresh, keys)
-	results := make([]Result, len(tests))
+	results, family := make([]Result, len(tests)), h.family()
 	for i, t := range tests {
-		results[i] = h.sum(t, keys[i])
+		results[i] = h.sum(t, keys[i], family)
 	}
 	return results
 }
@@ -111,8 +112,33 @@ func (h *History) HoldsTranscript() bool {
 	})
 }
 
+// family has the session that started each subagent's own.
+type family map[id]id
+
+func (h *History) family() family {
+	parents := family{}
+	for _, f := range h.Files {
+		if found := h.cache.current(f); found != nil {
+			maps.Copy(parents, found.Parents)
+		}
+	}
+	return parents
+}
+
+// root returns the user's session that a session is part of.
+func (f family) root(session id) id {
+	for range len(f) { // spoilt logs may form a circle
+		parent, isSubagent := f[session]
+		if !isSubagent {
+			break
+		}
+		session = parent
+	}
+	return session
+}
+
 // sum counts each session and each call once, though forks and resumed sessions copy them.
-func (h *History) sum(t Test, key string) Result {
+func (h *History) sum(t Test, key string, family family) Result {
 	r := Result{Samples: []Sample{}, test: t}
 	sessions, firedSessions, seen := map[id]bool{}, map[id]bool{}, map[id]bool{}
 	for _, f := range h.Files {
@@ -122,13 +148,13 @@ func (h *History) sum(t Test, key string) Result {
 		}
 		trial := found.Trials[key]
 		for _, session := range trial.Sessions {
-			sessions[session] = true
+			sessions[family.root(session)] = true
 		}
 		r.Calls += trial.Calls
 		r.HasPrompts = r.HasPrompts || trial.Prompted
 		for _, one := range trial.Hits {
-			switch {
-			case seen[one.Moment]:
+			switch one.Session = family.root(one.Session); {
+			case seen[one.Moment], one.Outcome == Started && firedSessions[one.Session]:
 			case one.Outcome == checked:
 				r.Checked++
 			default:

@@ -19,6 +19,8 @@ type findings struct {
 	Stamp string
 	Used  int64 // the day on which it was last needed
 	Place place // empty if it holds nothing, or only what is ignored
+	// Parents has, for a subagent's own session, the one that started it.
+	Parents map[id]id
 	// Trials has an entry for each test that was run on it.
 	Trials map[string]*trial
 }
@@ -96,6 +98,7 @@ func (c *cache) update(fresh map[*history.File]*findings, keys []string) {
 	for f, found := range fresh {
 		if old := c.current(f); old != nil {
 			maps.Copy(found.Trials, old.Trials)
+			maps.Copy(found.Parents, old.Parents)
 		}
 		found.Stamp, found.Used, c.Files[f.Key] = f.Stamp, c.today, found
 	}

@@ -68,7 +68,7 @@ type agent struct {
 }
 
 func newScanner(tests []Test, aliases map[string]string, onHit func(id, func() Sample)) *scanner {
-	s := &scanner{tests: tests, onHit: onHit, found: &findings{Trials: map[string]*trial{}}, agents: map[agentKey]*agent{}}
+	s := &scanner{tests: tests, onHit: onHit, found: &findings{Parents: map[id]id{}, Trials: map[string]*trial{}}, agents: map[agentKey]*agent{}}
 	s.projects.ScopesOf = snapshot.Overview{Aliases: aliases}.ScopeKeys
 	return s
 }
@@ -158,6 +158,9 @@ func (s *scanner) prompt(p host.Prompt) {
 }
 
 func (s *scanner) call(c host.Call) {
+	if c.Parent != "" {
+		s.found.Parents[sessionOf(c.Place)] = sessionOf(event.Place{Host: c.Host, Session: c.Parent})
+	}
 	a := s.agentAt(c.Place)
 	seen := c.ForTriggers(&s.projects)
 	readsResult := s.enter(c.Place, seen) // though no trigger is about the call itself
