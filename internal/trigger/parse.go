@@ -117,11 +117,12 @@ func checkStart(t Trigger) error {
 }
 
 func checkPrompt(t Trigger) error {
-	if len(promptWords(t.Text)) == 0 {
+	switch listed := promptWords(t.Text); {
+	case len(listed) == 0:
 		return words.Error("syntax.names-no-word")
-	} else if strings.Contains(t.Text, "|") {
+	case strings.Contains(t.Text, "|"):
 		return words.Error("syntax.between-words-where-takes")
-	} else if slices.ContainsFunc(promptWords(t.Text), misplacesStar) {
+	case slices.ContainsFunc(listed, misplacesStar):
 		return words.Error("syntax.star-inside-word")
 	}
 	return nil

@@ -188,13 +188,13 @@ func TestOtherSpellingsOfACheck(t *testing.T) {
 
 func TestAFailureUndoesThePassOfACheckThatStartsAnotherProgram(t *testing.T) {
 	for _, check := range []string{"pnpm lint", "bun run lint", "uv run pytest"} {
-		for rest, undone := range map[string]bool{"": true, " && git commit": false} {
+		for line, undone := range map[string]bool{check: true, check + " && git commit": false} {
 			rules := rulesOf(t, "check", "finish "+check, "")
 			var s State
 			s.AfterCall(rules, &Call{Top: top, Command: "echo > a.js && " + check}, Result{})
-			s.AfterCall(rules, &Call{Top: top, Command: check + rest}, Result{Outcome: event.Failed})
+			s.AfterCall(rules, &Call{Top: top, Command: line}, Result{Outcome: event.Failed})
 			if s.Owes(rules[0]) != undone {
-				t.Errorf("after %q failed, owed = %v", check+rest, !undone)
+				t.Errorf("after %q failed, owed = %v", line, !undone)
 			}
 		}
 	}

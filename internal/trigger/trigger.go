@@ -55,10 +55,12 @@ func (t Trigger) Check() (command, glob string) {
 
 // Glob returns the pattern of the files that the trigger is about, without quotes, or "".
 func (t Trigger) Glob() (glob string) {
-	if t.Kind == Read || t.Kind == Edit {
+	switch t.Kind {
+	case Read, Edit:
 		glob = t.Text
-	} else if t.Kind == Finish {
+	case Finish:
 		_, glob = t.Check()
+	case Start, Prompt, Run, Error:
 	}
 	return unquoted(glob)
 }
