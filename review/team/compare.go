@@ -88,10 +88,18 @@ func (l layout) read(v *store.View, from store.Remote, sk *store.Skill, rejected
 		c.waiting = p
 	default:
 		c.arriving, c.refused = readArriving(v, sk.Name, c.place)
-		c.isAhead = c.mayBeAhead() && l.onceHad(v.Repo(), c.place, sk.Tree)
+		c.isAhead = c.mayBeAhead() && c.isContinuedIn(v.Repo(), l)
 		c.rejected = readRejections(v, rejected)
 	}
 	return c
+}
+
+// isContinuedIn reports whether the remote's skill is a later version of the one here.
+// Where two sources have the name, what came after a removal counts as another skill.
+func (c *comparison) isContinuedIn(r *repo.Repo, l layout) bool {
+	had, droppedSince := l.onceHad(r, c.place, c.skill.Tree)
+	isAnotherSkill := droppedSince && len(c.otherSources()) > 0
+	return had && !isAnotherSkill
 }
 
 // compare reads and merges what the skill's next step needs.

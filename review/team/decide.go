@@ -139,7 +139,7 @@ func (s standing) decideLive() step {
 		return pull
 	case s.theirs.IsZero():
 		return removedThere
-	case !joined:
+	case !s.isOneSkill():
 		return nameClash
 	}
 	return mergeBoth

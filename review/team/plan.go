@@ -131,7 +131,7 @@ func (c *comparison) moves() []*Move {
 	case unlink:
 		return []*Move{{Name: c.skill.Name, Direction: Pull, Change: Unlink, Reason: words.Of("team.removed-there-stays", listed(c.otherSources()))}}
 	case nameClash:
-		return c.clash(words.Of("team.same-name", c.namesake(), dropsOf("--ours", c.live, c.arriving), dropsOf("--theirs", c.arriving, c.live)).Then(words.Of("team.sides-are", c.link.Source)), c.merged.tree)
+		return c.clash(words.Of("team.same-name", c.namesake(), dropsOf("--ours", c.live, c.arriving), dropsOf("--theirs", c.arriving, c.live)).Then(c.sides()), c.merged.tree)
 	case removedHere:
 		return c.clash(words.Of("team.removed-team-changed"), c.incoming)
 	case removedThere:
@@ -247,6 +247,14 @@ func (c *comparison) namesake() words.Text {
 		return words.Of("team.skill-from", listed(others))
 	}
 	return words.Of("team.skill-yours")
+}
+
+// sides words what each choice does in a clash of names.
+func (c *comparison) sides() words.Text {
+	if c.link.State == store.Shared {
+		return words.Of("team.sides-are-shared", c.link.Source)
+	}
+	return words.Of("team.sides-are", c.link.Source)
 }
 
 // dropsOf names the files that go when one of two different skills is kept whole, which their joint diff cannot show.

@@ -139,6 +139,47 @@ func TestSharingOverAnotherSkillOfThatNameGoesToReview(t *testing.T) {
 	}
 }
 
+func TestAFurtherRemoteThatDiffersGoesToReview(t *testing.T) {
+	changes := map[string][]string{
+		"an edit":    {deployFile, threeParts("one", "COMPANY")},
+		"a new file": {"skills/deploy/more.md", "COMPANY"},
+	}
+	// Each leaves deploy tied to the team alone, and has the company change its equal copy.
+	pasts := map[string]func(ann *rt.Store, change func()){
+		"never synced":            func(ann *rt.Store, change func()) { change() },
+		"ahead at first sight":    func(ann *rt.Store, change func()) { change(); ann.Sync() },
+		"changed since that sync": func(ann *rt.Store, change func()) { ann.Sync(); change() },
+		"unshared": func(ann *rt.Store, change func()) {
+			ann.Check(shareTo(ann, "company", "deploy"))
+			ann.Sync()
+			ann.Do(func(tx *review.Tx) error { return tx.Unshare([]string{"deploy"}, "company") })
+			change()
+		},
+	}
+	for what, files := range changes {
+		for when, past := range pasts {
+			t.Run(what+", "+when, func(t *testing.T) {
+				ours, company, ann := twoRemotes(t, deployFile, rt.Text("deploy", rt.ThreeParts))
+				_, err := ann.TrySync(team.Mode{Only: "team"})
+				ann.Check(err)
+				past(ann, func() { rt.CommitWithGit(t, company, "main", files...) })
+				ann.Check(shareTo(ann, "company", "deploy"))
+				contains(t, "two syncs", ann.Sync()+ann.Sync(), "conflict deploy", "--ours sends that to company", "!pull", "!push")
+				settle(ann, "deploy", repo.Theirs)
+				atRest(t, ann)
+				contains(t, "the team's", objects(t, ours), "!COMPANY")
+			})
+		}
+	}
+}
+
+func TestASkillThatTakesARemovedOnesNameIsAClash(t *testing.T) {
+	_, company, ann := twoRemotes(t, deployFile, rt.Text("deploy", rt.ThreeParts))
+	rt.CommitWithGit(t, company, "main", "skills/deploy", "", "README.md", "Skills.")
+	rt.CommitWithGit(t, company, "main", deployFile, rt.Text("deploy", "COMPANY"))
+	contains(t, "the sync", ann.Sync(), "conflict deploy a skill from team has the same name")
+}
+
 func TestARemoteThatFailsDoesNotStopTheNext(t *testing.T) {
 	ours, company, ann := twoRemotes(t)
 	ann.Sync()

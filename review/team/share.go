@@ -119,11 +119,10 @@ func Share(tx *store.Tx, skills []*store.Skill, to string) error {
 			return err
 		}
 		record, link := sk.Record, sk.Link(remote)
-		if link.State == store.Apart && len(sk.JoinedTo()) > 0 {
-			link.Base = repo.Hash{} // the remote's skill is another, so review must settle which one stays
-		}
 		if others := sk.JoinedTo(); !link.Joined() && len(others) > 0 {
-			tx.Notify("common.whole", crossing(tx.View, sk.Name, others, remote))
+			// With a base, whatever the remote has made of the skill since would pass for an update, and travel on unseen.
+			link.Base = repo.Hash{}
+			tx.Notify("common.whole", crossing(tx.View, sk.Name, others, remote).Then(words.Of("team.difference-waits", remote)))
 		}
 		link.State = store.Shared
 		record.SetLink(link)

@@ -72,31 +72,30 @@ func pastRoots(r *repo.Repo, tip repo.Hash) (roots []repo.Hash) {
 	return roots
 }
 
-// onceHad reports whether an earlier commit of a team's remote had that very content at a place.
-func (l layout) onceHad(r *repo.Repo, p *place, content repo.Hash) bool {
+// onceHad reports whether an earlier commit of a team's remote had that very content at a place,
+// and whether a commit since then had nothing there.
+func (l layout) onceHad(r *repo.Repo, p *place, content repo.Hash) (had, droppedSince bool) {
 	if l.past == nil {
-		return false
+		return false, false
 	}
-	var searched repo.Hash
+	var searched, there repo.Hash
 	for _, root := range l.past() {
-		if p.path == repo.Top {
-			if root == content {
-				return true
-			}
-			continue
-		}
 		around := root
 		if dir := path.Dir(p.path); dir != repo.Top {
 			around = r.Lookup(root, dir).Hash
 		}
-		if around == searched || around.IsZero() {
-			continue
+		switch {
+		case p.path == repo.Top || around.IsZero():
+			there = around
+		case around != searched:
+			there = r.Lookup(around, path.Base(p.path)).Hash
 		}
-		if searched = around; r.Lookup(around, path.Base(p.path)).Hash == content {
-			return true
+		if there == content {
+			return true, droppedSince
 		}
+		searched, droppedSince = around, droppedSince || there.IsZero()
 	}
-	return false
+	return false, false
 }
 
 // PassedOver is skills that both sides have and a sync does not exchange, for one reason.
