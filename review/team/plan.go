@@ -243,8 +243,9 @@ func (c *comparison) they() words.Text {
 
 // namesake words whose skill holds the name here.
 func (c *comparison) namesake() words.Text {
-	if others := c.otherSources(); len(others) > 0 {
-		return words.Of("team.skill-from", listed(others))
+	hasYetToGetIt := func(source string) bool { return c.skill.Link(source).Base.IsZero() }
+	if holders := slices.DeleteFunc(c.otherSources(), hasYetToGetIt); len(holders) > 0 {
+		return words.Of("team.skill-from", listed(holders))
 	}
 	return words.Of("team.skill-yours")
 }

@@ -180,6 +180,15 @@ func TestASkillThatTakesARemovedOnesNameIsAClash(t *testing.T) {
 	contains(t, "the sync", ann.Sync(), "conflict deploy a skill from team has the same name")
 }
 
+func TestASkillThatIsYetToBeSentIsCalledYours(t *testing.T) {
+	_, _, ann := twoRemotes(t, "skills/mine/SKILL.md", rt.Text("mine", "COMPANY"))
+	ann.Add("mine", "MINE")
+	ann.Check(shareTo(ann, "team", "mine"))
+	changes, err := ann.TrySync(team.Mode{Only: "company"})
+	ann.Check(err)
+	contains(t, "the sync", changes, "conflict mine a skill of yours has the same name")
+}
+
 func TestARemoteThatFailsDoesNotStopTheNext(t *testing.T) {
 	ours, company, ann := twoRemotes(t)
 	ann.Sync()
