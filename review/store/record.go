@@ -111,6 +111,8 @@ type Link struct {
 	State  LinkState `json:"state"`
 	Base   repo.Hash `json:"base,omitzero"`  // the source's content that was last merged
 	Path   string    `json:"path,omitempty"` // where the source had it then; read it with PathOf
+	// Disputed is set while a rewritten history has left no base, which tells the skill from one that was never sent.
+	Disputed bool `json:"disputed,omitempty"`
 }
 
 // PathOf returns where the source has the skill of that name. Links from before there was a choice do not say.

@@ -13,7 +13,7 @@ import (
 func Accept(tx *store.Tx, sk *store.Skill, record store.Record, p *store.Proposal) store.Record {
 	was := standing{skill: sk, link: sk.Link(p.SourceName())}
 	link := record.Link(p.SourceName())
-	link.Base, link.Path = p.Theirs, cmp.Or(p.Path, link.Path)
+	link.Base, link.Path, link.Disputed = p.Theirs, cmp.Or(p.Path, link.Path), false
 	joined := joinedState(tx.View, p)
 	isSameSkill := was.isOneSkill()
 	switch others := was.otherSources(); {

@@ -62,7 +62,7 @@ func (s standing) isOneSkill() bool {
 
 // changedThere reports whether the remote has content that must be read.
 func (s standing) changedThere() bool {
-	return s.theirs != s.link.Base && s.link.State != store.Erased
+	return (s.theirs != s.link.Base || s.link.Disputed) && s.link.State != store.Erased
 }
 
 func (s standing) hasVersionFromHere() bool {

@@ -68,15 +68,10 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 		return &BrokenHistory{from.URL, inUse, argumentFor(tx.Team(), from)}
 	}
 	for _, name := range differing {
-		if sk := tx.Skill(name); winner != repo.Theirs || sk.Link(from.Name).State == store.Unshared {
-			there := theirs.at(name)
-			base := baseToResendFrom(tx.View, sk, there.tree)
-			stageBase(tx, from.Name, &Move{Name: name, Path: there.path, theirs: base, keepsTheirs: there.assembled && !base.IsZero()})
-		} else if isReverted := sk.Live() && !sk.Approved.IsZero() && !theirs.at(name).tree.IsZero(); isReverted {
-			yours := &store.Proposal{Name: name, Kind: store.Edit, Origin: store.Person, Tree: sk.Approved, Ours: sk.Tree}
-			yours.SetReason(words.Of("team.version-from-before-remote"))
-			tx.SetAside(yours)
-			tx.Notify("team.version-set-aside-retro", name)
+		if sk := tx.Skill(name); winner == repo.Theirs && sk.Link(from.Name).State != store.Unshared {
+			giveWay(tx, from.Name, sk, theirs.at(name))
+		} else {
+			holdOn(tx, from.Name, sk, theirs.at(name))
 		}
 	}
 	anchor(tx, from.Name, tip)
@@ -84,8 +79,31 @@ func checkHistory(tx *store.Tx, from store.Remote, tip repo.Hash, winner repo.Si
 	return nil
 }
 
+// holdOn gives a skill the base from which the plan keeps this machine's version.
+func holdOn(tx *store.Tx, source string, sk *store.Skill, there *place) {
+	base := baseToResendFrom(tx.View, sk, there.tree)
+	hasUnknownVersion := base.IsZero() && !there.tree.IsZero()
+	disputes := hasUnknownVersion && sk.Link(source).State == store.Shared
+	stageBase(tx, source, &Move{Name: sk.Name, Path: there.path, theirs: base, keepsTheirs: there.assembled && !base.IsZero(), disputes: disputes})
+}
+
+// giveWay lets the plan take the remote's version of a skill, and keeps this machine's where it can be restored.
+func giveWay(tx *store.Tx, source string, sk *store.Skill, there *place) {
+	if sk.Link(source).Disputed { // with no base, the version here would read as a change to send
+		stageBase(tx, source, &Move{Name: sk.Name, theirs: sk.Approved, keepsTheirs: true})
+	}
+	if isReverted := sk.Live() && !sk.Approved.IsZero() && !there.tree.IsZero(); isReverted {
+		yours := &store.Proposal{Name: sk.Name, Kind: store.Edit, Origin: store.Person, Tree: sk.Approved, Ours: sk.Tree}
+		yours.SetReason(words.Of("team.version-from-before-remote"))
+		tx.SetAside(yours)
+		tx.Notify("team.version-set-aside-retro", sk.Name)
+	}
+}
+
 func wouldBeUndone(sk *store.Skill, link store.Link, theirs repo.Hash) bool {
 	switch {
+	case link.Disputed:
+		return theirs != sk.Approved
 	case theirs == link.Base:
 		return false
 	case link.State == store.Withdrawn:

@@ -64,7 +64,7 @@ func stageBase(tx *store.Tx, source string, m *Move) {
 	if link.Base, link.Path = m.theirs, cmp.Or(m.Path, link.Path); link.State == store.Erased {
 		link.State = store.Withdrawn
 	}
-	link.State = cmp.Or(m.becomes, link.State)
+	link.State, link.Disputed = cmp.Or(m.becomes, link.State), m.disputes
 	record.SetLink(link)
 	keepTheirs(tx, m)
 	tx.Stage(m.Name, sk.Tree, record)

@@ -67,6 +67,7 @@ type Move struct {
 	// keepsTheirs is set if no commit of the source holds theirs, which a later merge will need.
 	keepsTheirs bool
 	becomes     store.LinkState // what an agreement makes of the link, if that changes
+	disputes    bool            // the remote has a version, and no base is left to merge it from
 	over        repo.Hash       // the remote's version that a push builds on, if a person has rejected that
 	mends       []words.Text
 }

@@ -460,3 +460,59 @@ func TestATeamsRemovalOfABindingRuleWaits(t *testing.T) {
 	ann.Check(ann.TryApprove("pnpm"))
 	contains(t, "once agreed", ann.Sync()+ann.Live("pnpm"), "!pnpm")
 }
+
+// disputing returns a store whose edit of deploy was force-pushed away, and waits as a conflict after a sync with --ours.
+func disputing(t *testing.T) (remote, start string, ann *rt.Store) {
+	remote, ann, _ = sharing(t, "deploy")
+	start = strings.TrimSpace(rt.Git(t, remote, "rev-parse", "main"))
+	ann.Edit("deploy", "one", "SCRUBBED")
+	ann.Sync()
+	rt.Git(t, remote, "update-ref", "refs/heads/main", start)
+	rt.CommitWithGit(t, remote, "main", deployFile, threeParts("three", "THREE"))
+	changes, _ := ann.TrySync(team.Mode{Winner: repo.Ours})
+	contains(t, "the first choice", changes, "conflict deploy")
+	return remote, start, ann
+}
+
+func TestASecondBreakInTheHistoryNeedsAChoiceToo(t *testing.T) {
+	for name, c := range map[string]struct {
+		isEmptied bool
+		winner    repo.Side
+		want      []string
+	}{
+		"emptied, theirs": {true, repo.Theirs, []string{"pull deploy remove", "!push"}},
+		"emptied, ours":   {true, repo.Ours, []string{"push deploy add"}},
+		"rewound, theirs": {false, repo.Theirs, []string{"pull deploy update", "!push"}},
+		"rewound, ours":   {false, repo.Ours, []string{"push deploy update"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			remote, start, ann := disputing(t)
+			if c.isEmptied {
+				rt.Git(t, remote, "update-ref", "-d", "refs/heads/main")
+			} else {
+				rt.Git(t, remote, "update-ref", "refs/heads/main", start)
+			}
+			_, err := ann.TrySync(team.Mode{})
+			contains(t, "a plain sync", err, "does not continue", "deploy")
+			changes, err := ann.TrySync(team.Mode{Winner: c.winner})
+			ann.Check(err)
+			contains(t, "the choice", changes, c.want...)
+			atRest(t, ann)
+			if c.winner == repo.Theirs {
+				if ann.Restore("deploy"); !c.isEmptied {
+					ann.ApproveAsShown("deploy")
+				}
+			}
+			contains(t, "her version, kept or restored", ann.Live("deploy"), "SCRUBBED")
+		})
+	}
+}
+
+func TestARemovalDuringADisputeIsNotOverruled(t *testing.T) {
+	remote, _, ann := disputing(t)
+	rt.CommitWithGit(t, remote, "main", "skills/deploy", "", "README.md", "Skills.")
+	contains(t, "the sync", ann.Sync(), "conflict deploy the team removed it", "!push")
+	settle(ann, "deploy", repo.Ours)
+	contains(t, "once it is settled", ann.Sync(), "push deploy add")
+	atRest(t, ann)
+}
