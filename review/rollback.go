@@ -162,19 +162,23 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 	record.RolledBack = sk.Tree
 	c := store.Message{Action: store.ActionRollback, Subject: fmt.Sprintf("Roll %s back to %s", name, old.commit.Short()), Skills: []string{name}}
 	// To choose a version is to review it, unless it holds something that nobody has been asked about.
+	var whyUnreviewed words.Text
 	switch unseen := check.FirstNew(name, folder, tx.FolderIfStored(sk.Approved)); {
 	case !slices.ContainsFunc(past, func(e edition) bool { return e.after == old.tree }):
-		tx.store.Notify("review.version-undone-waits-review", name)
+		whyUnreviewed = words.Of("review.version-undone", name)
 	case unseen != nil && !past.wasApproved(old.tree):
-		tx.store.Notify("review.version-never-approved-waits", name, unseen)
+		whyUnreviewed = words.Of("review.version-never-approved", name, unseen)
 	case past.holdsUnapprovedEdit(old.tree):
-		tx.store.Notify("review.version-holds-hand-edit", name)
+		whyUnreviewed = words.Of("review.version-holds-hand-edit", name)
 	default:
 		record.Approved, record.Bindings = tree, tx.BindingsIn(name, tree)
 		c.Draft, c.ApprovedBy = tree, tx.store.ActorName()
 	}
 	tx.store.Stage(name, tree, record)
 	tx.store.Commit(c)
+	if !whyUnreviewed.IsZero() {
+		tx.tellUnreviewed(tx.Skill(name), whyUnreviewed)
+	}
 	waiting := tx.Waiting(name)
 	hadNews := waiting != nil && waiting.Origin == store.Team
 	if hadNews && !waiting.Edited { // it was merged with the version that has just gone
@@ -192,6 +196,17 @@ func (tx *Tx) Rollback(name, commit string) (from repo.Hash, err error) {
 		tx.store.Notify("review.shared-next-sync-sends", name)
 	}
 	return old.commit, nil
+}
+
+// tellUnreviewed says whether hosts get a version that has come back without counting as reviewed.
+func (tx *Tx) tellUnreviewed(sk *store.Skill, why words.Text) {
+	switch {
+	case sk.Reviewed(): // it is the version that was last approved
+	case sk.Withheld().IsZero():
+		tx.store.Notify("review.version-live-unreviewed", why, sk.Name)
+	default:
+		tx.store.Notify("review.version-withheld", why, sk.Name)
+	}
 }
 
 // inPresentScope returns an old version that applies where the skill does now, unless the scope is all that differs.

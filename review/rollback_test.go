@@ -53,6 +53,7 @@ func TestARollbackApprovesNoRiskThatNobodySaw(t *testing.T) {
 	if sk := s.Skill("deploy"); sk.Reviewed() || sk.Usable() {
 		t.Errorf("hosts get %+v", sk)
 	}
+	rt.Contains(t, "what is said", s.Told, "never approved", "it is withheld until it is reviewed", "!it is live")
 }
 
 func TestASyncDoesNotUndoARollback(t *testing.T) {
@@ -97,6 +98,7 @@ func TestARollbackPassesOverWhatWasNeverApproved(t *testing.T) {
 	if rt.Contains(t, "between two edits", s.Live("deploy"), "Skip it."); s.Skill("deploy").Reviewed() {
 		t.Error("an edit that nobody approved counts as reviewed")
 	}
+	rt.Contains(t, "what is said", s.Told, "never approved; it is live, unreviewed", "!waits")
 }
 
 func TestARollbackSendsNoOtherSkillToATeam(t *testing.T) {
