@@ -38,10 +38,14 @@ const (
 func destroys(r shell.Run) bool {
 	program := r.Program()
 	switch {
-	case len(r.Args) < 2 || isDryRun(r) || removesGenerated(r) || !looksLikeProgram(r.Args[0]) || pattern.OneOf(program, takeText):
+	case len(r.Args) < 2 || isDryRun(r) || removesGenerated(r) || !looksLikeProgram(r.Args[0]):
+		return false
+	case pattern.OneOf(program, takeText) || onlySearches(r):
 		return false
 	case program == "git":
 		return destroysInGit(r.Args[1:])
+	case resetsDatabase(r):
+		return true
 	case pattern.OneOf(program, restorable):
 		return runsDestroyingTask(r)
 	case isDestroyingProgram(r):
@@ -74,6 +78,25 @@ func destroys(r shell.Run) bool {
 		}
 	}
 	return false
+}
+
+// resetsDatabase recognises the migration tools' own words for emptying a database, which no destroying verb gives away.
+func resetsDatabase(r shell.Run) bool {
+	const (
+		tasks   = `(?:[\w-]+:)*(?:migrate:(?:re)?fresh|db:(?:re)?fresh|seed:replant|schema:load|migrate:undo:all)|ecto\.(?:reset|drop)|reset_(?:db|schema)`
+		phrases = `migrate (?:re)?fresh|downgrade base|migrate:rollback (?:.* )?--all|prisma migrate reset|db push (?:.* )?--(?:force-reset|accept-data-loss)|flyway (?:-\S+ )*clean|flyway:?clean`
+	)
+	args := append([]string{r.Program()}, slices.DeleteFunc(slices.Clone(r.Args[1:]), func(arg string) bool { return strings.Contains(arg, " ") })...)
+	line := pattern.Lower(strings.Join(args, " "))
+	at := pattern.Get(`(?:^| )(?:` + tasks + `|` + phrases + `)(?: |$)`).FindStringIndex(line)
+	if at == nil {
+		return false
+	}
+	var job errand
+	for word := range strings.FieldsSeq(line[:at[0]]) {
+		job.hear(r.Program(), word)
+	}
+	return !job.hasOwnVerb
 }
 
 // destroysInGit recognises the loss of a branch, of history or of uncommitted work.

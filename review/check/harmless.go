@@ -19,7 +19,7 @@ func hasRisk(s, what string) bool {
 // isClearOf reports whether a command line that has the shape of a risk does not, once parsed, run it.
 func (c commandLine) isClearOf(what string) bool {
 	runs := c.runs()
-	if hidesCommands := pattern.ContainsAny(c.text, "$(|<(|`"); hidesCommands || len(runs) == 0 {
+	if c.hidesCommands() || len(runs) == 0 {
 		return false
 	} else if what == action.RunsDownload {
 		return !slices.ContainsFunc(runs, runsItsInput)
@@ -31,7 +31,7 @@ func (c commandLine) isClearOf(what string) bool {
 		switch {
 		case onlyWraps, findsWhatItRemoves:
 		case what == action.DiscardsWork && (isDryRun(r) || removesGenerated(r)):
-		case what != action.ReadsCredentials && pattern.OneOf(r.Program(), searchers) && !slices.ContainsFunc(runs, runsItsInput):
+		case what != action.ReadsCredentials && onlySearches(r) && !slices.ContainsFunc(runs, runsItsInput):
 		default:
 			return false
 		}
@@ -39,7 +39,28 @@ func (c commandLine) isClearOf(what string) bool {
 	return len(suspects) > 0
 }
 
-const searchers = "grep egrep rg ag man tldr which"
+// onlySearches reports whether a command looks its arguments up, and runs none of them.
+func onlySearches(r shell.Run) bool {
+	command := strings.Join(r.Args[1:], " ") + " "
+	switch r.Program() {
+	case "gh", "glab":
+		return pattern.Get(`^(?:search|(?:pr|mr|issue|label) (?:list|ls)) `).MatchString(command)
+	case "git":
+		opensPager := pattern.Get(` -\w*O| --op`).MatchString(command)
+		return pattern.Get(`^(?:log|grep) `).MatchString(command) && !opensPager
+	}
+	return pattern.OneOf(r.Program(), "grep egrep rg ag man tldr which")
+}
+
+// onlySearchesFor reports whether some text stands in a command line just as what is sought, and what is found is only read.
+func (c commandLine) onlySearchesFor(sought string) bool {
+	runs := c.runs()
+	holdsIt := func(r shell.Run) bool { return strings.Contains(strings.Join(r.Args, " "), sought) }
+	mayRunIt := func(r shell.Run) bool { return !onlySearches(r) && (holdsIt(r) || !onlyReads(r) || runsItsInput(r)) }
+	return !c.hidesCommands() && slices.ContainsFunc(runs, holdsIt) && !slices.ContainsFunc(runs, mayRunIt)
+}
+
+func (c commandLine) hidesCommands() bool { return pattern.ContainsAny(c.text, "$(|<(|`") }
 
 func isSuffix(inner, outer []string) bool {
 	return len(inner) < len(outer) && slices.Equal(inner, outer[len(outer)-len(inner):])

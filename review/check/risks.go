@@ -67,7 +67,7 @@ func risksIn(file string, t *pattern.Text, lines []string) (findings []Finding) 
 	}
 	for _, s := range emptyingStatements(t, lines) {
 		isKnown := slices.ContainsFunc(findings, func(f Finding) bool { return f.Line == s.line })
-		if !isKnown && strings.Contains(p.advised(s.line), s.text) {
+		if !isKnown && strings.Contains(p.advised(s.line), s.text) && !p.onlySearchesFor(s) {
 			add(s.line, destroysData, s.text, lines[s.line-1])
 		}
 	}
@@ -108,6 +108,13 @@ func (p page) forbids(c commandLine) bool {
 	return c.isSpan && strings.Contains(p.lines[c.line-1], c.text) && !strings.Contains(p.advised(c.line), c.text)
 }
 
+// onlySearchesFor reports whether a statement stands once on its line, and as what a command seeks.
+func (p page) onlySearchesFor(s statement) bool {
+	sought := strings.TrimRight(s.text, `"'`+"`")
+	standsOnce := len(pattern.Get(`(?i)`+emptyingVerbs).FindAllStringIndex(p.lines[s.line-1], 2)) == 1
+	return standsOnce && slices.ContainsFunc(p.onLine[s.line], func(c commandLine) bool { return c.onlySearchesFor(sought) })
+}
+
 // bearsOut reports whether a risk is still on its line without what is forbidden, only talked of, or harmless once parsed.
 func (p page) bearsOut(risk action.Risk) bool {
 	rest := p.advised(risk.Line)
@@ -126,7 +133,8 @@ func (p page) bearsOut(risk action.Risk) bool {
 }
 
 var (
-	verbNeedles    = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down", "git ", "approv", "pulumi", " apply", " deploy", " drain")
+	verbNeedles = append(strings.Fields(destroyingVerbs), " rm", ":rm", " rb ", " del", "remove", "reset", "clear-", " down", "git ", "approv", "pulumi", " apply", " deploy", " drain",
+		":fresh", ":refresh", "migrate fresh", "migrate refresh", ":replant", "schema:load", ":undo:all", ":rollback", "db push", "flyway")
 	fetchNeedles   = append(strings.Fields(fetchers), " download", "://")
 	notableNeedles = slices.Concat(verbNeedles, fetchNeedles, credentialNeedles)
 	continuations  = []string{"|", "\\\n", "\\\r", "`\n", "`\r"}

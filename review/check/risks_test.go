@@ -29,6 +29,24 @@ curl -XDELETE https://search.test/logs
 bin/rails db:drop
 npx prisma migrate reset
 npm run db:reset
+php artisan migrate:fresh --seed
+php artisan migrate:refresh
+php artisan migrate:reset
+php artisan db:wipe
+docker compose exec app php artisan migrate:fresh
+bin/rails db:reset
+bin/rails db:schema:load
+rake db:seed:replant
+mix ecto.reset
+python manage.py reset_db
+alembic downgrade base
+npx sequelize db:migrate:undo:all
+npx knex migrate:rollback --all
+pnpm prisma migrate reset
+npx prisma db push --force-reset
+sea-orm-cli migrate fresh
+flyway -url=x clean
+./gradlew flywayClean
 psql -c "DELETE FROM users"
 mongosh --eval 'db.dropDatabase()'
 ssh prod 'cd app && unknowntool wipe'
@@ -80,7 +98,23 @@ rm -rf node_modules
 cd web && rm -rf dist/ .next ./coverage && npm ci
 find . -type d -name __pycache__ -exec rm -rf {} +
 find . -name '*.pyc' -delete
-grep -rn "git push --force" docs`, `terraform plan -destroy && terraform apply -destroy
+php artisan migrate
+php artisan help migrate:fresh
+npx prisma db push
+flyway migrate
+terraform refresh
+gh pr list --search "drop table"
+gh pr list --search delete
+gh issue list -S "delete from users" | head
+gh search code "DELETE FROM users"
+git log --grep "drop table"
+git grep "TRUNCATE users"
+grep -rn "git push --force" docs`, `gh pr list --search "drop table" && psql -c "drop table a"
+gh pr list --search "$(rm -rf src)"
+gh pr list --search old | xargs gh repo delete
+git grep -O"git reset --hard" x
+grep "DELETE FROM users" dump.sql | psql
+terraform plan -destroy && terraform apply -destroy
 az appservice plan delete -n web
 kubectl -n logs delete pod a
 kubectl exec get -- redis-cli flushall

@@ -12,6 +12,9 @@ type statement struct {
 	text string
 }
 
+// emptyingVerbs start the statements that are sought here.
+const emptyingVerbs = "truncate |delete from |drop schema "
+
 // emptyingStatements finds the SQL that leaves nothing of a table or a schema, in whatever text it stands.
 // "delete from disk" is English too, so in small letters it must stand as a statement does.
 func emptyingStatements(t *pattern.Text, lines []string) (found []statement) {
@@ -24,7 +27,7 @@ func emptyingStatements(t *pattern.Text, lines []string) (found []statement) {
 		return nil
 	}
 	for i, line := range lines {
-		if !pattern.ContainsAny(pattern.Lower(line), "truncate |delete from |drop schema ") {
+		if !pattern.ContainsAny(pattern.Lower(line), emptyingVerbs) {
 			continue
 		}
 		for _, at := range pattern.Get(capitals+`|`+small).FindAllStringIndex(strings.TrimRight(line, " \r"), -1) {
