@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -79,6 +80,26 @@ func TestPanelSaysHowASyncWent(t *testing.T) {
 	b.Click("#leave-team")
 	b.Click("#yes")
 	b.See("main", "There are none yet")
+}
+
+func TestPanelNamesWhatIsPassedOverOrInvalid(t *testing.T) {
+	h, b := panelHome(t)
+	h.AddSkill("deploy", "Words.")
+	h.AddSkill("spoilt", "Words.")
+	first, mirror := bareRemote(h), filepath.Join(t.TempDir(), "mirror.git")
+	h.Retro("remote", "add", first)
+	h.Retro("share", "deploy")
+	h.Retro("sync")
+	if err := h.Command("git", "clone", "-q", "--bare", first, mirror).Run(); err != nil {
+		t.Fatal(err)
+	}
+	h.Retro("remote", "add", "mirror", mirror)
+	h.Retro("sync")
+	h.Write(skillFile(h, "spoilt"), "---\nname: [\n---\n")
+	b.Open(h.UI()+"#sources", 1200, 900)
+	b.See("#report-mirror", "passed over · 1\ndeploy\nsynced with team")
+	b.Click("#tab-overview")
+	b.See("#invalid-spoilt", "spoilt · invalid")
 }
 
 // syncProtectedInPanel syncs with a server that has a skill to give, and takes none without a pull request.

@@ -62,6 +62,8 @@ type Standing struct {
 	Changes []*Move    `json:"changes"`
 	Links   []string   `json:"links"`
 	Waiting []*Move    `json:"waiting"` // what the queue holds from it now
+
+	PassedOver []PassedOver `json:"passedOver,omitempty"` // what stays apart from it now
 }
 
 // Standings returns one for each remote.
@@ -69,6 +71,7 @@ func Standings(v *store.View, root home.Root) []Standing {
 	standings, attempts := []Standing{}, attemptsIn(root)
 	for _, from := range v.Team().Remotes {
 		s := Standing{Name: from.Name, Changes: []*Move{}, Links: []string{}, Waiting: waitingFrom(v, from.Name)}
+		s.PassedOver = passedOverBy(v, from.Name, nil)
 		if last := attempts[from.Name]; last.URL == from.URL {
 			s.Time, s.Error = last.Time, words.Text(cmp.Or(last.Error, last.Unsent))
 			s.Changes, s.Links = append(s.Changes, last.Changes...), append(s.Links, last.Links...)

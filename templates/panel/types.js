@@ -18,6 +18,7 @@
  * @property {Host[]} hosts
  * @property {number} faults in the last seven days
  * @property {string} [lastFault]
+ * @property {{name: string, why: string}[]} [invalid] the skills that no host can use
  * @property {Conventions | null} conventions
  * @property {Remote[]} [remotes]
  */
@@ -210,8 +211,9 @@
 /** @typedef {{name: string, result: string, detail?: string}} Outcome */
 /** @typedef {{name: string, path: string, result: string, error?: string, mended: string[], notes?: string[], doubts?: Doubt[]}} Added */
 /** @typedef {{name: string, direction: 'pull' | 'push' | 'review' | 'conflict' | 'refused' | 'left out', change?: string, reason?: string, leftOut?: string[]}} Move */
+/** @typedef {{skills: string[], reason: string}} PassedOver */
 /** @typedef {{remotes: {error?: string}[], changes: Move[], links: string[]}} SyncReport */
-/** @typedef {{name: string, time?: Time, error?: string, changes: Move[], waiting: Move[], links: string[]}} LastSync */
+/** @typedef {{name: string, time?: Time, error?: string, changes: Move[], waiting: Move[], links: string[], passedOver?: PassedOver[]}} LastSync */
 
 /**
  * The routes that change something.

@@ -58,11 +58,12 @@ function hostPill({ name, connected, lastEvent }) {
 }
 
 /** @param {Snapshot} data */
-function healthLine({ status: { enabled, hosts, faults, lastFault, conventions }, syncs }) {
+function healthLine({ status: { enabled, hosts, faults, lastFault, conventions, invalid = [] }, syncs }) {
   return el('.row', { 'aria-label': t('health.label'), role: 'group' },
     !enabled && pill(t('health.off'), 'bad'),
     hosts.map(hostPill),
     syncs.map(syncPill),
+    invalid.map(({ name, why }) => el('a.pill.bad', { id: `invalid-${name}`, href: addressOf('skills', name), title: why }, `${name} · ${t('skills.invalid')}`)),
     conventions?.lapsed && pill(t('health.auditLapsed'), 'warn'),
     faults > 0 && el('span.pill.warn', { title: lastFault }, t('health.faults', { n: faults })));
 }

@@ -1,5 +1,5 @@
 // Syncing with one source after another, and how each stands, whoever synced it last.
-/** @import {LastSync, Move, Remote, SyncReport} from '../types.js' */
+/** @import {LastSync, Move, PassedOver, Remote, SyncReport} from '../types.js' */
 /** @import {Tone} from '../widgets.js' */
 import { post, reasonOf } from '../api.js';
 import { el } from '../dom.js';
@@ -11,6 +11,7 @@ import { link, paged, pill, working } from '../widgets.js';
 import { t, term } from '../words.js';
 
 const MOVES = 50;
+const NAMES = 8;
 
 /** @type {Map<string, {stage: 'queued' | 'running' | 'ended', report?: SyncReport, error?: string}>} by remote */
 const exchanges = new Map();
@@ -85,12 +86,13 @@ export function syncReport(name) {
   if (stage !== 'ended') return working(t(`sync.${stage}`));
   const last = state.data?.syncs.find((one) => one.name === name);
   if (!last) return undefined;
-  const { time, error, waiting, changes, links } = last;
+  const { time, error, waiting, changes, links, passedOver = [] } = last;
   const { shown, more } = paged(`moves-${name}`, [...waiting, ...changes], MOVES);
   return el('.part.report', { id: `report-${name}` },
     el('p.muted', {}, time ? t(error ? 'sync.lastTried' : 'sync.last', { when: ago(time) }) : t('sync.never')),
     error && el('p.notice.bad', {}, error),
     shown.map(moveRow), more,
+    passedOver.map(passedOverRow),
     links.filter((url) => /^https?:\/\//.test(url)).map((url) => el('p', {}, link(url))));
 }
 
@@ -101,4 +103,10 @@ function moveRow({ name, direction, change = '', reason, leftOut = [] }) {
     pill(term('direction', direction), TONES[direction]),
     waits ? el('a', { href: addressOf('review', name) }, name) : name,
     el('span.muted', {}, [reason || (change && term('change', change)), ...leftOut].filter(Boolean).join('; ')));
+}
+
+/** @param {PassedOver} passedOver */
+function passedOverRow({ skills, reason }) {
+  const names = skills.slice(0, NAMES).join(', ') + (skills.length > NAMES ? ', …' : '');
+  return el('.row', {}, pill(t('sync.passedOver', { n: skills.length })), names, el('span.muted', {}, reason));
 }

@@ -293,6 +293,7 @@ export const wordings = {
   'standing.conflicts': '{n} in conflict',
   'standing.refused': '{n} refused',
   'standing.waiting': '{n} to review',
+  'sync.passedOver': 'passed over · {n}',
   'sync.queued': 'Waiting its turn…',
   'sync.running': 'Syncing…',
   'sync.level': 'There was nothing to exchange',

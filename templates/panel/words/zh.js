@@ -295,6 +295,7 @@ export const wordings = {
   'standing.conflicts': '{n} 项冲突',
   'standing.refused': '{n} 项被拒绝',
   'standing.waiting': '{n} 项待审阅',
+  'sync.passedOver': '已跳过 · {n}',
   'sync.queued': '排队中…',
   'sync.running': '正在同步…',
   'sync.level': '没有需要同步的内容',
