@@ -171,6 +171,7 @@ func holdForReview(tx *store.Tx, source string, m *Move, handMerge repo.Hash) {
 	case old == nil || old.Automatic():
 	case old.SourceName() != source: // a person's own edit, or another source's, keeps its place, and the next sync offers this again
 		return
+	case old.Kind == store.Conflict && !old.Edited && old.Reason() != p.Reason(): // sharing changes what --ours does
 	case old.Theirs == p.Theirs && old.Ours == p.Ours:
 		return
 	case old.Edited:

@@ -146,7 +146,7 @@ func TestAFurtherRemoteThatDiffersGoesToReview(t *testing.T) {
 	}
 	// Each leaves deploy tied to the team alone, and has the company change its equal copy.
 	pasts := map[string]func(ann *rt.Store, change func()){
-		"never synced":            func(ann *rt.Store, change func()) { change() },
+		"never synced":            func(_ *rt.Store, change func()) { change() },
 		"ahead at first sight":    func(ann *rt.Store, change func()) { change(); ann.Sync() },
 		"changed since that sync": func(ann *rt.Store, change func()) { ann.Sync(); change() },
 		"unshared": func(ann *rt.Store, change func()) {
@@ -178,6 +178,9 @@ func TestASkillThatTakesARemovedOnesNameIsAClash(t *testing.T) {
 	rt.CommitWithGit(t, company, "main", "skills/deploy", "", "README.md", "Skills.")
 	rt.CommitWithGit(t, company, "main", deployFile, rt.Text("deploy", "COMPANY"))
 	contains(t, "the sync", ann.Sync(), "conflict deploy a skill from team has the same name")
+	ann.Check(shareTo(ann, "company", "deploy"))
+	ann.Sync()
+	contains(t, "once it is shared there", ann.Waiting("deploy").Reason().En, "--ours sends that to company")
 }
 
 func TestASkillThatIsYetToBeSentIsCalledYours(t *testing.T) {
