@@ -101,6 +101,37 @@ func TestEveryByteAPersonWroteIsOnDiskOrInGit(t *testing.T) {
 	}
 }
 
+// With one person and no remote there is nothing to merge, so any merge is one against a stale base.
+func TestAnEditAfterAKillIsTakenAsItWasMade(t *testing.T) {
+	posixOnly(t)
+	t.Parallel()
+	h, random := harness.NewHome(t, "ann"), rand.New(rand.NewPCG(1, 12))
+	h.AddSkill("s", threeParts)
+	file, reviewed := filepath.Join(h.Root, "skills", "s", "SKILL.md"), h.Live("s")
+	kills, usualTime := 0, 50*time.Millisecond
+	for round := range 60 {
+		h.Write(file, fmt.Sprintln(reviewed+"first", round))
+		// One only reads the folder, and the other writes it too.
+		command := [][]string{{"learn"}, {"review", "reject", "s"}}[round%2]
+		if killWithin(h, random, 2*usualTime, command...) {
+			kills++
+		}
+		if isLevel := strings.TrimSpace(h.Git("show", "main:skills/s/SKILL.md")) == strings.TrimSpace(h.Live("s")); !isLevel {
+			h.Retro("learn")
+		}
+		edit := fmt.Sprintln(reviewed+"second", round)
+		h.Write(file, edit)
+		began := time.Now()
+		h.Retro("learn")
+		if usualTime = time.Since(began); h.Live("s") != edit {
+			t.Fatalf("after %q was killed, the edit became:\n%s", command, h.Live("s"))
+		}
+	}
+	if kills == 0 {
+		t.Error("nothing was killed")
+	}
+}
+
 func TestAlikeSkillsStayApart(t *testing.T) {
 	t.Parallel()
 	h := harness.NewHome(t, "ann")

@@ -157,6 +157,9 @@ func (tx *Tx) catchUp() (err error) {
 	if err := settings.Remember(tx.Root); err != nil {
 		return err
 	}
+	if err := tx.Copies.Recover(tx.store); err != nil {
+		return err
+	}
 	if err := tx.finishPurge(); err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (c *Copies) Adopt(tx *store.Tx, intent Intent) error {
 			c.Strays[name] = words.From(err)
 		}
 	}
-	c.unsaved = c.unsaved || !maps.Equal(strays, c.Strays)
+	c.unsaved, c.IsFresh = c.unsaved || c.IsFresh || !maps.Equal(strays, c.Strays), false
 	// One folder gone is a decision; several at once are an accident, and come back.
 	if len(deleted) == 1 && files.Exists(c.root.Skills()) && intent == Usual {
 		record := deleted[0].Record
@@ -143,7 +143,7 @@ func (c *Copies) adoptFolder(tx *store.Tx, root *os.File, name string, intent In
 	if !sk.Live() {
 		return c.adoptNew(tx, s)
 	}
-	s.commit()
+	s.commit(c.ID)
 	c.Folders[name], c.unsaved = s.copy, true
 	return nil
 }
@@ -160,17 +160,17 @@ func (c *Copies) adoptNew(tx *store.Tx, s *survey) error {
 		return words.Error("export.not-committed-because-no", main)
 	}
 	// With the manifest lost, the folder of a skill that has just gone is no decision to bring it back.
-	if tree := tx.Repo().PutVersions(s.edited); c.isFresh && tree == sk.Last {
+	if tree := tx.Repo().PutVersions(s.edited); c.IsFresh && tree == sk.Last {
 		s.copy.setBase(tx.Repo(), tree, s.base)
 	} else {
-		s.commit()
+		s.commit(c.ID)
 	}
 	c.Folders[sk.Name], c.unsaved = s.copy, true
 	return nil
 }
 
 // commitEdit puts a version on main as a hand edit.
-func commitEdit(tx *store.Tx, name string, tree repo.Hash, subject string) {
+func commitEdit(tx *store.Tx, name string, tree repo.Hash, message store.Message) {
 	sk := tx.Skill(name)
 	if tree == sk.Tree || tree.IsZero() {
 		return
@@ -180,5 +180,6 @@ func commitEdit(tx *store.Tx, name string, tree repo.Hash, subject string) {
 		record = store.Record{Promoted: tx.Now.UnixMilli(), Proposal: sk.Proposal, Links: sk.LinksApart()}
 	}
 	tx.Stage(name, tree, record)
-	tx.Commit(store.Message{Action: store.ActionEdit, Subject: subject, Skills: []string{name}})
+	message.Action, message.Skills = store.ActionEdit, []string{name}
+	tx.Commit(message)
 }

@@ -7,6 +7,7 @@ package export
 
 import (
 	"bytes"
+	"crypto/rand"
 	"encoding/gob"
 	"maps"
 	"os"
@@ -29,13 +30,17 @@ type Copies struct {
 	manifest
 
 	excludes  func() []byte
-	isFresh   bool // there was no manifest
+	journal   journal
 	unsaved   bool
 	unwatched bool // hooks have not been told what was last seen
 }
 
 // manifest is to the folders what git's index is to a working tree.
 type manifest struct {
+	ID      string    // marks the commits that were read from these folders, and not from another machine's
+	Main    repo.Hash // main's commit when this was saved
+	IsFresh bool      // there was no manifest, and the folders have not been read since
+
 	Folders map[string]*workingCopy
 	Strays  map[string]words.Text // why each thing that lies there and is no skill is not committed
 	Failed  map[string]words.Text // why a skill's folder could not be created or taken away
@@ -100,7 +105,7 @@ const manifestFile = "folders.index"
 // StartLoading reads what is known of the folders while the caller opens the store.
 // With nothing known, each is compared with main.
 func StartLoading(root home.Root) (finish func(*store.View) *Copies) {
-	c := &Copies{root: root, excludes: sync.OnceValue(repo.UserExcludes)}
+	c := &Copies{root: root, excludes: sync.OnceValue(repo.UserExcludes), journal: journal{dir: root.State("stage")}}
 	decoded := make(chan error, 1)
 	go func() {
 		data, _ := os.ReadFile(root.Path(manifestFile))
@@ -109,7 +114,10 @@ func StartLoading(root home.Root) (finish func(*store.View) *Copies) {
 	return func(v *store.View) *Copies {
 		if <-decoded != nil {
 			c.manifest, c.unsaved = manifest{Folders: formerCopies(v)}, true
-			c.isFresh = c.Folders == nil
+			c.IsFresh = c.Folders == nil
+		}
+		if c.ID == "" {
+			c.ID = rand.Text()
 		}
 		if c.Folders == nil {
 			c.Folders = map[string]*workingCopy{}
@@ -135,9 +143,20 @@ func formerCopies(v *store.View) (copies map[string]*workingCopy) {
 
 // Save writes the manifest. It must follow the store's own Write, since it names versions on main.
 func (c *Copies) Save(tx *store.Tx) error {
+	c.unsaved = c.unsaved || c.Main != tx.StoredMain()
 	if c.unwatched = c.unwatched || c.unsaved || tx.Changed.Any; !c.unsaved {
 		return nil
 	}
+	if err := c.writeManifest(tx.View); err != nil {
+		return err
+	}
+	c.unsaved = false
+	tx.DropFormerIndex()
+	return nil
+}
+
+func (c *Copies) writeManifest(v *store.View) error {
+	c.Main = v.StoredMain()
 	var out bytes.Buffer
 	if err := gob.NewEncoder(&out).Encode(c.manifest); err != nil {
 		return err
@@ -145,9 +164,7 @@ func (c *Copies) Save(tx *store.Tx) error {
 	if err := files.Replace(c.root.Path(manifestFile), out.Bytes()); err != nil {
 		return err
 	}
-	c.unsaved = false
-	tx.DropFormerIndex()
-	return nil
+	return c.journal.clear()
 }
 
 func (c *Copies) dirOf(name string) string {

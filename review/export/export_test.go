@@ -1,6 +1,7 @@
 package export_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -417,4 +418,75 @@ func TestWhatAToolFetchedStaysLocalUnlessTheSkillCameWithIt(t *testing.T) {
 	s.Skill("")
 	contains(t, "main", tracked(s), "!deploy/go/", "!.terraform", "!deploy/.npmrc", "!target",
 		"deploy/vendor/chart.js", "published/vendor/modules.txt", "published/vendor/b.go", "published/.npmrc")
+}
+
+// killed leaves what a kill does that comes once main and the folders have changed, and before the manifest is saved.
+func killed(s *rt.Store, change func(*review.Tx) error) {
+	s.T.Helper()
+	manifest, aside := s.Path("folders.index"), s.Path("aside")
+	err := s.Try(func(tx *review.Tx) error {
+		return errors.Join(os.Rename(manifest, aside), os.Mkdir(manifest, 0o700), change(tx))
+	})
+	contains(s.T, "the failure", fmt.Sprint(err), "cannot write "+manifest)
+	s.Check(errors.Join(os.Remove(manifest), os.Rename(aside, manifest)))
+}
+
+func TestAHandEditThatTheManifestMissedIsTheBaseOfTheNext(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", "One.", "undone.md", "Kept.\n", "deleted.md", "Back.\n")
+	first, manifest := s.Live("deploy"), s.Read("folders.index")
+	s.Write("skills/deploy/SKILL.md", first+"u1\n")
+	s.Write("skills/deploy/undone.md", "Kept.\nOOPS\n")
+	s.Write("skills/deploy/added.md", "OOPS\n")
+	s.Check(os.Remove(s.Path("skills/deploy/deleted.md")))
+	s.Write("skills/dropped/SKILL.md", rt.Text("dropped", "Text."))
+	s.Write("skills/dropped/added.md", "OOPS\n")
+	s.Skill("")
+	s.Write("folders.index", manifest)
+
+	s.Write("skills/deploy/SKILL.md", first+"u1\nu2\n")
+	s.Write("skills/deploy/undone.md", "Kept.\n")
+	s.Write("skills/deploy/deleted.md", "Back.\n")
+	s.Check(errors.Join(os.Remove(s.Path("skills/deploy/added.md")), os.Remove(s.Path("skills/dropped/added.md"))))
+	contains(t, "main", s.Git("grep", "", "main", "--", "skills"), "u2", "Back.", "!OOPS", "!<<<")
+	contains(t, "the history", s.Git("log", "--format=%s", "main"), "!what came meanwhile")
+}
+
+func TestFilesWrittenJustBeforeAKillAreTheBaseOfTheNextEdit(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", "One.", "undone.md", "Old.", "removed.md", "Back.")
+	killed(s, func(tx *review.Tx) error {
+		return errors.Join(tx.SubmitAndApprove(rt.Submission("deploy", "Two.", "undone.md", "OOPS", "added.md", "OOPS")),
+			tx.SubmitAndApprove(rt.Submission("created", "Text.", "added.md", "OOPS")))
+	})
+	s.Replace("skills/deploy/SKILL.md", "Two.", "Three.")
+	s.Replace("skills/deploy/undone.md", "OOPS", "Old.")
+	s.Write("skills/deploy/removed.md", "Back.")
+	s.Check(errors.Join(os.Remove(s.Path("skills/deploy/added.md")), os.Remove(s.Path("skills/created/added.md"))))
+	contains(t, "main", s.Git("grep", "", "main", "--", "skills"), "Three.", "Old.", "Back.", "!Two.", "!OOPS")
+}
+
+func TestAFileThatAKillLeftUnwrittenIsNoEdit(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	s.Add("deploy", "One.")
+	first := s.Live("deploy")
+	killed(s, func(tx *review.Tx) error { return tx.SubmitAndApprove(rt.Submission("deploy", "Two.")) })
+	// The kill came a moment sooner: the rename is in the journal, and did not happen.
+	s.Check(os.Rename(s.Path("skills/deploy/SKILL.md"), s.Path("state/stage/.1")))
+	s.Write("skills/deploy/SKILL.md", first)
+	contains(t, "main and the folder", s.Git("show", "main:skills/deploy/SKILL.md")+s.Live("deploy"), "Two.", "!One.")
+}
+
+func TestAHandEditInACopyOfTheStoreWasNotMadeInThisFolder(t *testing.T) {
+	t.Parallel()
+	here, there := rt.New(t), rt.New(t)
+	here.Add("deploy", "One.")
+	there.Check(os.CopyFS(there.Root.Repo(), os.DirFS(here.Root.Repo())))
+	there.Skill("")
+	there.Replace("skills/deploy/SKILL.md", "One.", "Two.")
+	there.Git("push", "-q", here.Root.Repo(), "main")
+	contains(t, "main and the folder", here.Git("show", "main:skills/deploy/SKILL.md")+here.Live("deploy"), "Two.", "!One.")
 }

@@ -70,7 +70,7 @@ func (c *Copies) strip(tx *store.Tx, dir string, sk *store.Skill) {
 		for _, versions := range known {
 			expected = append(expected, versions[file])
 		}
-		_ = workDir{dir, r}.remove(file, expected...) // what stays is kept
+		_ = workDir{dir, r}.remove(file, os.Remove, expected...) // what stays is kept
 	}
 }
 

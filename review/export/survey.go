@@ -130,14 +130,14 @@ func (s *survey) sourceHas(path string) bool {
 }
 
 // commit puts the edits on main just as they were made, and then the merges.
-func (s *survey) commit() {
+func (s *survey) commit(foldersID string) {
 	r, name, wasWithheld := s.tx.Repo(), s.skill.Name, !s.skill.Withheld().IsZero()
 	if !maps.Equal(s.edited, s.onMain) {
-		commitEdit(s.tx, name, r.PutVersions(s.edited), "Keep a hand edit of "+name)
+		commitEdit(s.tx, name, r.PutVersions(s.edited), store.Message{Subject: "Keep a hand edit of " + name, FoundIn: foldersID})
 	}
 	if len(s.merged) > 0 {
 		maps.Copy(s.edited, s.merged)
-		commitEdit(s.tx, name, r.PutVersions(s.edited), "Merge a hand edit of "+name+" with what came meanwhile")
+		commitEdit(s.tx, name, r.PutVersions(s.edited), store.Message{Subject: "Merge a hand edit of " + name + " with what came meanwhile"})
 	}
 	now := s.tx.Skill(name)
 	s.copy.setBase(r, now.Tree, s.base)

@@ -35,7 +35,7 @@ func (c *Copies) TakeIn(tx *store.Tx, name, from string, inGit repo.Hash) error 
 		if !inGit.IsZero() && r.Has(inGit) {
 			for file, version := range r.Versions(inGit) {
 				keepMode(filepath.Join(from, file), filepath.Join(own, file))
-				_ = workDir{from, r}.remove(file, version) // what stays is moved or kept
+				_ = workDir{from, r}.remove(file, os.Remove, version) // what stays is moved or kept
 			}
 		}
 		if err := c.moveInto(own, from); err != nil {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
@@ -58,15 +57,15 @@ func (d workDir) expendable(file string, expected ...repo.Version) error {
 	return &inTheWay{file}
 }
 
-// remove takes a file away if it is expendable, with the folders that it leaves empty.
-func (d workDir) remove(file string, expected ...repo.Version) error {
+// remove has take do away with a file if it is expendable, with the folders that it leaves empty.
+func (d workDir) remove(file string, take func(full string) error, expected ...repo.Version) error {
 	if !skill.SafePath(file) {
 		return nil
 	}
 	if err := d.expendable(file, expected...); err != nil {
 		return err
 	}
-	if err := os.Remove(filepath.Join(d.path, file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := take(filepath.Join(d.path, file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for dir := path.Dir(file); dir != "." && os.Remove(filepath.Join(d.path, dir)) == nil; {
@@ -75,19 +74,14 @@ func (d workDir) remove(file string, expected ...repo.Version) error {
 	return nil
 }
 
-// replace renames new content into place, if what is there is expendable.
-func (d workDir) replace(file string, base repo.Version, content skill.File, stage string) error {
-	const staged = ".next"
-	if err := content.Write(stage, staged); err != nil {
-		return err
-	}
-	defer os.Remove(filepath.Join(stage, staged))
-	if err := d.expendable(file, base, repo.VersionOf(content)); err != nil {
+// replace has put rename new content into place, if what is there is expendable.
+func (d workDir) replace(file string, put func(full string) error, expected ...repo.Version) error {
+	if err := d.expendable(file, expected...); err != nil {
 		return err
 	}
 	full := filepath.Join(d.path, file)
 	if err := os.MkdirAll(filepath.Dir(full), 0o755); err != nil {
 		return err
 	}
-	return files.Rename(filepath.Join(stage, staged), full)
+	return put(full)
 }

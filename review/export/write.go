@@ -107,18 +107,16 @@ func (c *Copies) fail(name string, why words.Text) {
 	c.Failed[name] = why
 }
 
-func (c *Copies) stageDir() string { return c.root.State("stage") }
-
 func (c *Copies) writeFolders(tx *store.Tx, missing, behind []string) error {
 	root, err := os.Open(string(c.root))
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	defer os.RemoveAll(c.stageDir())
-	if err := errors.Join(os.RemoveAll(c.stageDir()), os.MkdirAll(c.stageDir(), 0o700)); err != nil {
+	if err := c.journal.open(); err != nil {
 		return err
 	}
+	defer c.journal.close()
 	_ = os.MkdirAll(c.root.Skills(), 0o755) // each skill reports its own failure
 	for _, name := range behind {
 		c.update(tx, tx.Skill(name))
@@ -169,7 +167,7 @@ func unwritten(file string, why error) words.Text {
 
 // create builds a folder aside and renames it into place, so that no host sees half a skill.
 func (c *Copies) create(root *os.File, sk *store.Skill, folder skill.Folder) (*workingCopy, error) {
-	staged, w := filepath.Join(c.stageDir(), sk.Name), &workingCopy{Tree: sk.Tree, Differs: repo.Versions{}}
+	staged, w := c.journal.path(sk.Name), &workingCopy{Tree: sk.Tree, Differs: repo.Versions{}}
 	if err := os.Mkdir(staged, 0o755); err != nil {
 		return nil, cause(err)
 	}
@@ -185,7 +183,7 @@ func (c *Copies) create(root *os.File, sk *store.Skill, folder skill.Folder) (*w
 			seen[file] = true
 		}
 	}
-	if err := files.Rename(staged, c.dirOf(sk.Name)); err != nil {
+	if err := c.journal.putFolder(change{Skill: sk.Name, Tree: sk.Tree, Files: w.Differs}, c.dirOf(sk.Name)); err != nil {
 		return nil, cause(err)
 	}
 	w.Seen = slices.Sorted(maps.Keys(seen))
@@ -212,6 +210,9 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 		w.Unwritten = []words.Text{words.Of("export.cannot-written", cause(err))}
 		return
 	}
+	changeOf := func(file string) change {
+		return change{Skill: sk.Name, Tree: sk.Tree, Files: repo.Versions{file: wanted[file]}}
+	}
 	// Removals come first, since a file may take a folder's place.
 	for _, file := range pathsIn(base) {
 		if !wanted[file].IsZero() {
@@ -222,7 +223,8 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 			w.Unwritten = append(w.Unwritten, words.Of("export.gone-from-main-cannot", file, local.Why))
 			continue
 		} else if !isLocal {
-			if err := dir.remove(file, base[file]); errors.As(err, new(*inTheWay)) {
+			take := func(full string) error { return c.journal.takeFile(changeOf(file), full) }
+			if err := dir.remove(file, take, base[file]); errors.As(err, new(*inTheWay)) {
 				w.Stamp = 0
 				continue
 			} else if err != nil {
@@ -237,7 +239,11 @@ func (c *Copies) update(tx *store.Tx, sk *store.Skill) {
 		if base[file] == wanted[file] {
 			continue
 		}
-		err := dir.replace(file, base[file], folder[file], c.stageDir())
+		staged, err := c.journal.stage(folder[file])
+		if err == nil {
+			put := func(full string) error { return c.journal.putFile(changeOf(file), staged, full) }
+			err = dir.replace(file, put, base[file], wanted[file])
+		}
 		if local, isLocal := w.localAt(file); isLocal && errors.As(err, new(*inTheWay)) {
 			w.Unwritten = append(w.Unwritten, unwritten(file, words.Error("export.own-stays-place", local.Path)))
 			continue

@@ -39,6 +39,7 @@ const (
 	draftTrailer    = "Retro-Draft"
 	approverTrailer = "Retro-Approved-By"
 	revertsTrailer  = "Retro-Reverts"
+	foundInTrailer  = "Retro-Found-In"
 )
 
 // Message describes one commit on main.
@@ -49,6 +50,7 @@ type Message struct {
 	Draft         repo.Hash // the content that it promotes or approves
 	ApprovedBy    string
 	Reverts       repo.Hash // the content that it takes away
+	FoundIn       string    // the id of the folders in which its files lay just as it has them
 }
 
 func (c Message) formatted() string {
@@ -68,6 +70,9 @@ func (c Message) formatted() string {
 	}
 	if !c.Reverts.IsZero() {
 		trailer(revertsTrailer, c.Reverts.String())
+	}
+	if c.FoundIn != "" {
+		trailer(foundInTrailer, c.FoundIn)
 	}
 	return out.String()
 }

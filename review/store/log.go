@@ -22,7 +22,8 @@ type LogEntry struct {
 	Skills     []string  `json:"skills"`
 	ApprovedBy string    `json:"approvedBy,omitempty"`
 
-	parent repo.Hash
+	parent  repo.Hash
+	foundIn string // which LogOf does not keep
 }
 
 func (v *View) logEntry(h repo.Hash) LogEntry {
@@ -37,6 +38,8 @@ func (v *View) logEntry(h repo.Hash) LogEntry {
 			e.Skills = append(e.Skills, value)
 		case approverTrailer:
 			e.ApprovedBy = value
+		case foundInTrailer:
+			e.foundIn = value
 		}
 	}
 	if e.Action == ActionGit { // only its trees can tell
@@ -60,6 +63,28 @@ func (v *View) Log(limit int) []LogEntry {
 		entries = append(entries, v.logEntry(h))
 	}
 	return entries
+}
+
+// StoredMain returns the commit that main's ref names, without what a transaction has yet to write.
+func (v *View) StoredMain() repo.Hash { return v.main.stored }
+
+// EditsFoundIn lists, oldest first, the hand edits that were read from the folders with that id
+// after the commit since. It finds none if main's history no longer has that commit.
+func (v *View) EditsFoundIn(id string, since repo.Hash) (edits []LogEntry) {
+	if since.IsZero() {
+		return nil
+	}
+	for h := v.main.stored; h != since; {
+		if h.IsZero() {
+			return nil
+		}
+		e := v.logEntry(h)
+		if h = e.parent; e.foundIn == id {
+			edits = append(edits, e)
+		}
+	}
+	slices.Reverse(edits)
+	return edits
 }
 
 // LogOf is Log for one skill.
