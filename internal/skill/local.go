@@ -123,16 +123,21 @@ func (ig *ignores) add(dir string, data []byte) {
 
 // ignoresAbove reads the ignore files from top down to the folder that holds dir. A pattern
 // that covers the whole skill is passed over, since the person asked for the skill.
-func ignoresAbove(dir, top string) (ig ignores) {
-	for ; dir != top; dir = filepath.Dir(dir) {
-		ig.above = slices.Insert(ig.above, 0, filepath.Base(dir))
-	}
-	ig.patterns = parsePatterns(readList(excludeFileOf(top)), nil)
+func ignoresAbove(dir, top string) ignores {
+	ig := ignores{above: foldersBetween(top, dir), patterns: parsePatterns(readList(excludeFileOf(top)), nil)}
 	ig.addAbove(func(file string) []byte { return readList(filepath.Join(top, file)) })
 	return ig
 }
 
-// IgnoredFromAbove is the same for a skill at dir in a repository whose files read returns. The result takes a path within the skill.
+// foldersBetween names the folders that lead from top down to dir, which must lie within it.
+func foldersBetween(top, dir string) (names []string) {
+	for ; dir != top; dir = filepath.Dir(dir) {
+		names = slices.Insert(names, 0, filepath.Base(dir))
+	}
+	return names
+}
+
+// IgnoredFromAbove is ignoresAbove for a skill at dir in a repository whose files read returns. The result takes a path within the skill.
 func IgnoredFromAbove(dir string, read func(file string) []byte) func(file string) bool {
 	var ig ignores
 	if dir != "." {
@@ -147,6 +152,11 @@ func (ig *ignores) addAbove(read func(file string) []byte) {
 		data := read(path.Join(path.Join(ig.above[:depth]...), ignoreFile))
 		ig.patterns = append(ig.patterns, parsePatterns(data, ig.above[:depth])...)
 	}
+	ig.spareTheSkill()
+}
+
+// spareTheSkill drops the patterns that cover every file of the skill.
+func (ig *ignores) spareTheSkill() {
 	const anyFile = "\x00"
 	if ig.names(MainFile, fileEntry) {
 		ig.patterns = slices.DeleteFunc(ig.patterns, func(l ignoreLine) bool { return !l.Negated && l.fits(ig.parts(anyFile), fileEntry) })

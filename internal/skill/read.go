@@ -25,8 +25,8 @@ type Listing struct {
 	dir        string
 	options    ListOptions
 	ignores    ignores
-	aroundLink ignores  // those above the link, if the folder was named through one
-	excludes   *ignores // nil until they are needed
+	aroundLink ignores // those above the link, if the folder was named through one
+	excludes   excludes
 	files      []listedFile
 	links      []string
 }
@@ -46,8 +46,9 @@ type ListOptions struct {
 	LeaveOut func(dir string) bool
 	// InCheckout applies the .gitignore files of the repository around the folder too. Those of its parent always apply.
 	InCheckout bool
-	// Excludes returns the user's own ignore patterns. As in git, they spare what is tracked, so they are seldom needed.
-	Excludes func() []byte
+	// ExcludesFile returns the file that core.excludesFile names in the checkout at top, or with "" for the user.
+	// As in git, its patterns spare what is tracked, so they are seldom needed.
+	ExcludesFile func(top string) string
 }
 
 // List sorts the files in dir, and reads none but its .gitignore files. It fails only if dir itself cannot be read.
@@ -56,6 +57,9 @@ func List(dir string, options ListOptions) (*Listing, error) {
 	l := &Listing{dir: dir, options: options}
 	if options.Tracked == nil {
 		l.options.Tracked = func(string) bool { return false }
+	}
+	if l.excludes = userExcludes(options.ExcludesFile); options.InCheckout {
+		l.excludes.addCheckoutsAround(dir)
 	}
 	if !options.InCheckout {
 		l.ignores = ignoresAbove(dir, filepath.Dir(dir))
@@ -86,6 +90,7 @@ func (l *Listing) walk(dir string) error {
 	}
 	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) {
 		l.addExcludeFile(dir)
+		l.excludes.addRepository(filepath.Join(l.dir, dir), dir)
 	}
 	for _, entry := range entries {
 		switch file := path.Join(dir, entry.Name()); {
@@ -114,14 +119,7 @@ func (l *Listing) addExcludeFile(dir string) {
 }
 
 func (l *Listing) isExcluded(file string) bool {
-	if l.options.Excludes == nil || l.options.Tracked(file) || strings.EqualFold(file, MainFile) {
-		return false
-	}
-	if l.excludes == nil {
-		l.excludes = &ignores{}
-		l.excludes.add(".", l.options.Excludes())
-	}
-	return l.excludes.names(file, fileEntry)
+	return !l.options.Tracked(file) && !strings.EqualFold(file, MainFile) && l.excludes.names(file)
 }
 
 func (l *Listing) visit(path string, entry fs.DirEntry) {
@@ -262,7 +260,9 @@ func (l *Listing) leadsToPrivate(link string) bool {
 	around := ignoresInCheckout(filepath.Dir(target))
 	around.add(".", readList(filepath.Join(filepath.Dir(target), ignoreFile)))
 	local, isLocal := around.localByName(filepath.Base(target), fileEntry)
-	return isLocal && local.Kind == Private
+	there := userExcludes(l.options.ExcludesFile)
+	there.addCheckoutsAround(filepath.Dir(target))
+	return isLocal && local.Kind == Private || there.names(filepath.Base(target))
 }
 
 // IsExecutable reports whether a file has its executable bit, which Windows does not keep.

@@ -7,7 +7,6 @@ package checkout
 import (
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/retro/retro/internal/exported"
 	"github.com/retro/retro/internal/project"
@@ -23,13 +22,13 @@ type Checkout struct {
 	top      string // with links resolved
 	spelled  string // the same, as it was reached
 	project  string
-	excludes func() []byte
+	excludes func(top string) string
 }
 
 // Open returns the checkout that a folder lies in.
 func Open(v *store.View, dir string) *Checkout {
 	p := project.Of(dir, "")
-	c := &Checkout{view: v, spelled: filepath.FromSlash(p.Dir), project: v.Resolve(p.ID), excludes: sync.OnceValue(repo.UserExcludes)}
+	c := &Checkout{view: v, spelled: filepath.FromSlash(p.Dir), project: v.Resolve(p.ID), excludes: repo.ExcludesFiles()}
 	c.top = resolved(c.spelled)
 	return c
 }

@@ -55,7 +55,7 @@ func (c *Checkout) readSkill(name string) *found {
 func (c *Checkout) filesOf(name string) (skill.Folder, []skill.Local, error) {
 	reviewed := sync.OnceValue(func() skill.Folder { return c.view.FolderIfStored(c.view.Skill(name).Approved) })
 	isReviewed := func(file string) bool { _, is := reviewed()[file]; return is }
-	listing, err := skill.List(c.skillDir(name), skill.ListOptions{InCheckout: true, Excludes: c.excludes, Tracked: isReviewed})
+	listing, err := skill.List(c.skillDir(name), skill.ListOptions{InCheckout: true, ExcludesFile: c.excludes, Tracked: isReviewed})
 	if err != nil {
 		return nil, nil, err
 	}

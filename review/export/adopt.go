@@ -124,7 +124,7 @@ func (c *Copies) adoptFolder(tx *store.Tx, root *os.File, name string, intent In
 	if liesElsewhere { // then the checkout that it lies in has a say
 		dir, _ = filepath.EvalSymlinks(dir)
 	}
-	listing, err := skill.List(dir, skill.ListOptions{Tracked: s.tracks, InCheckout: liesElsewhere, Excludes: c.excludes})
+	listing, err := skill.List(dir, skill.ListOptions{Tracked: s.tracks, InCheckout: liesElsewhere, ExcludesFile: c.excludes})
 	if err != nil {
 		return words.Error("export.cannot-read", errors.Unwrap(err))
 	}

@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
@@ -29,7 +28,7 @@ type Copies struct {
 	root home.Root
 	manifest
 
-	excludes  func() []byte
+	excludes  func(top string) string
 	journal   journal
 	unsaved   bool
 	unwatched bool // hooks have not been told what was last seen
@@ -105,7 +104,7 @@ const manifestFile = "folders.index"
 // StartLoading reads what is known of the folders while the caller opens the store.
 // With nothing known, each is compared with main.
 func StartLoading(root home.Root) (finish func(*store.View) *Copies) {
-	c := &Copies{root: root, excludes: sync.OnceValue(repo.UserExcludes), journal: journal{dir: root.State("stage")}}
+	c := &Copies{root: root, excludes: repo.ExcludesFiles(), journal: journal{dir: root.State("stage")}}
 	decoded := make(chan error, 1)
 	go func() {
 		data, _ := os.ReadFile(root.Path(manifestFile))

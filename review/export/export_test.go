@@ -490,3 +490,32 @@ func TestAHandEditInACopyOfTheStoreWasNotMadeInThisFolder(t *testing.T) {
 	there.Git("push", "-q", here.Root.Repo(), "main")
 	contains(t, "main and the folder", here.Git("show", "main:skills/deploy/SKILL.md")+here.Live("deploy"), "Two.", "!One.")
 }
+
+func TestARepositorysOwnExcludesFileCounts(t *testing.T) {
+	t.Parallel()
+	s := rt.New(t)
+	configure := func(top, excludesFile string) {
+		s.Check(os.MkdirAll(s.Path(top), 0o755))
+		rt.Git(t, s.Path(top), "init", "-q")
+		rt.Git(t, s.Path(top), "config", "core.excludesFile", excludesFile)
+	}
+	s.Add("own", "One.")
+	s.Add("moved", "One.")
+	s.Write("patterns", "/mine.md\n")
+	configure("skills/own", s.Path("patterns"))
+	s.Write("skills/own/lib/.git/patterns", "/sub.md\n")
+	configure("skills/own/lib", ".git/patterns")
+	s.Write("dotfiles/patterns", "/moved/around.md\n")
+	configure("dotfiles", "patterns")
+	s.Check(os.Rename(s.Path("skills/moved"), s.Path("dotfiles/moved")))
+	s.Link("skills/moved", s.Path("dotfiles/moved"))
+
+	for _, file := range []string{"own/mine.md", "own/lib/sub.md", "moved/around.md"} {
+		s.Write("skills/"+file, "PRIVATE")
+	}
+	for _, file := range []string{"own/sub.md", "own/lib/mine.md", "moved/mine.md"} {
+		s.Write("skills/"+file, "Public.")
+	}
+	contains(t, "main", tracked(s), "own/sub.md", "own/lib/mine.md", "moved/mine.md")
+	contains(t, "the objects", s.Objects(), "!PRIVATE")
+}

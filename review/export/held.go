@@ -19,7 +19,7 @@ func (c *Copies) Doubts(v *store.View) (all []*store.HeldSecrets) {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		listing, err := skill.List(c.dirOf(name), skill.ListOptions{Excludes: c.excludes})
+		listing, err := skill.List(c.dirOf(name), skill.ListOptions{ExcludesFile: c.excludes})
 		if err != nil || !skill.ValidName(name) {
 			continue
 		}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/retro/retro/cmd/internal/hostskills"
 	"github.com/retro/retro/internal/adopted"
@@ -90,7 +89,7 @@ func planAdoption(v *review.View, m *hostskills.Machine, paths []string) (all []
 	if err != nil {
 		return nil, err
 	}
-	excludes, firstOf := sync.OnceValue(repo.UserExcludes), map[string]*adoptee{}
+	excludes, firstOf := repo.ExcludesFiles(), map[string]*adoptee{}
 	for _, f := range found {
 		ad := &adoptee{Adoption: Adoption{Name: cmp.Or(f.AdoptedAs, filepath.Base(f.Path)), Result: LeftAlone, Path: f.Path, Reason: f.LeftBecause}}
 		if all = append(all, ad); f.AdoptedAs != "" {
@@ -135,7 +134,7 @@ func leaveDependents(ledger *adopted.Ledger, all []*adoptee) {
 // read takes the whole folder, where add would leave out a skill within it and refuse a file that git cannot hold.
 func (ad *adoptee) read(v *review.View, ledger *adopted.Ledger, src source) {
 	ad.wasRead = true
-	listing, err := skill.List(ad.Path, skill.ListOptions{InCheckout: true, Excludes: src.excludes, IsPublished: repo.TrackedIn(ad.Path)})
+	listing, err := skill.List(ad.Path, skill.ListOptions{InCheckout: true, ExcludesFile: src.excludes, IsPublished: repo.TrackedIn(ad.Path)})
 	if err != nil {
 		ad.refuse(err)
 		return

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/retro/retro/internal/files"
@@ -25,7 +24,7 @@ type source struct {
 	flat bool
 	// linked is set if main is a link to a file in the tree that was searched, and broken if it is one to nothing.
 	linked, broken bool
-	excludes       func() []byte // the user's own ignore patterns
+	excludes       func(top string) string // as in skill.ListOptions
 }
 
 const maxSkillDepth = 12
@@ -41,9 +40,9 @@ func findSkills(path string) ([]source, error) {
 	case !info.IsDir() && !isMarkdown(info):
 		return nil, words.Error("app.not-markdown-file-folder", path)
 	case !info.IsDir():
-		return []source{{main: path, flat: !strings.EqualFold(info.Name(), skill.MainFile), excludes: repo.UserExcludes}}, nil
+		return []source{{main: path, flat: !strings.EqualFold(info.Name(), skill.MainFile), excludes: repo.ExcludesFiles()}}, nil
 	}
-	search := search{seen: map[string]bool{}, excludes: sync.OnceValue(repo.UserExcludes)}
+	search := search{seen: map[string]bool{}, excludes: repo.ExcludesFiles()}
 	search.walk(path, 0)
 	found, flats := withLinksResolved(search.folders, path), search.flats
 	// Beside skill folders, only a file with front matter is a skill and not a repository's own document.
@@ -96,7 +95,7 @@ type search struct {
 	folders, flats []source
 	seen           map[string]bool
 	withinSkill    bool
-	excludes       func() []byte
+	excludes       func(top string) string
 }
 
 func (s *search) walk(dir string, depth int) {
