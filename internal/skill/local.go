@@ -130,11 +130,11 @@ func ignoresAbove(dir, top string) ignores {
 }
 
 // foldersBetween names the folders that lead from top down to dir, which must lie within it.
-func foldersBetween(top, dir string) (names []string) {
-	for ; dir != top; dir = filepath.Dir(dir) {
-		names = slices.Insert(names, 0, filepath.Base(dir))
+func foldersBetween(top, dir string) []string {
+	if relative, err := filepath.Rel(top, dir); err == nil && relative != "." {
+		return strings.Split(filepath.ToSlash(relative), "/")
 	}
-	return names
+	return nil
 }
 
 // IgnoredFromAbove is ignoresAbove for a skill at dir in a repository whose files read returns. The result takes a path within the skill.
@@ -163,12 +163,14 @@ func (ig *ignores) spareTheSkill() {
 	}
 }
 
-func ignoresInCheckout(dir string) ignores {
-	top := files.CheckoutAround(dir)
-	if top == "" || top == dir {
-		top = filepath.Dir(dir)
+// ignoresInCheckout starts at the checkout around dir, or else at tree if dir lies below that, or else at its parent.
+func ignoresInCheckout(dir, tree string) ignores {
+	for _, top := range []string{files.CheckoutAround(dir), tree} {
+		if isAbove := top != "" && top != dir && files.Within(top, dir); isAbove {
+			return ignoresAbove(dir, top)
+		}
 	}
-	return ignoresAbove(dir, top)
+	return ignoresAbove(dir, filepath.Dir(dir))
 }
 
 // excludeFileOf returns where a checkout keeps its private patterns. A worktree or a submodule keeps them elsewhere.

@@ -46,6 +46,8 @@ type ListOptions struct {
 	LeaveOut func(dir string) bool
 	// InCheckout applies the .gitignore files of the repository around the folder too. Those of its parent always apply.
 	InCheckout bool
+	// Tree is the folder in which the skill was found. It stands for that repository if there is none, as when one was unzipped.
+	Tree string
 	// ExcludesFile returns the file that core.excludesFile names in the checkout at top, or with "" for the user.
 	// As in git, its patterns spare what is tracked, so they are seldom needed.
 	ExcludesFile func(top string) string
@@ -64,9 +66,9 @@ func List(dir string, options ListOptions) (*Listing, error) {
 	if !options.InCheckout {
 		l.ignores = ignoresAbove(dir, filepath.Dir(dir))
 	} else if real, err := filepath.EvalSymlinks(dir); err == nil && real != dir {
-		l.ignores, l.aroundLink = ignoresInCheckout(real), ignoresInCheckout(dir)
+		l.ignores, l.aroundLink = ignoresInCheckout(real, files.Real(options.Tree)), ignoresInCheckout(dir, options.Tree)
 	} else {
-		l.ignores = ignoresInCheckout(dir)
+		l.ignores = ignoresInCheckout(dir, options.Tree)
 	}
 	if err := l.walk("."); err != nil {
 		return nil, err
@@ -257,7 +259,7 @@ func (l *Listing) leadsToPrivate(link string) bool {
 	if inside, err := filepath.Rel(top, target); err == nil && filepath.IsLocal(inside) {
 		return slices.ContainsFunc(l.Local, func(local Local) bool { return local.Kind == Private && local.Covers(filepath.ToSlash(inside)) })
 	}
-	around := ignoresInCheckout(filepath.Dir(target))
+	around := ignoresInCheckout(filepath.Dir(target), "")
 	around.add(".", readList(filepath.Join(filepath.Dir(target), ignoreFile)))
 	local, isLocal := around.localByName(filepath.Base(target), fileEntry)
 	there := userExcludes(l.options.ExcludesFile)

@@ -35,7 +35,7 @@ func (src source) files() (folder skill.Folder, leftOut []skill.Local, err error
 	}
 	isOtherSkill := func(sub string) bool { return skill.MainFileIn(sub) != "" }
 	dir := filepath.Dir(src.main)
-	listing, err := skill.List(dir, skill.ListOptions{InCheckout: true, IsPublished: repo.TrackedIn(dir), ExcludesFile: src.excludes, LeaveOut: isOtherSkill})
+	listing, err := skill.List(dir, skill.ListOptions{InCheckout: true, Tree: src.tree, IsPublished: repo.TrackedIn(dir), ExcludesFile: src.excludes, LeaveOut: isOtherSkill})
 	if err != nil {
 		return nil, nil, err
 	}

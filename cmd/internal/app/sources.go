@@ -22,6 +22,7 @@ import (
 type source struct {
 	main string // its SKILL.md, or a flat .md
 	flat bool
+	tree string // the folder that was searched
 	// linked is set if main is a link to a file in the tree that was searched, and broken if it is one to nothing.
 	linked, broken bool
 	excludes       func(top string) string // as in skill.ListOptions
@@ -42,7 +43,7 @@ func findSkills(path string) ([]source, error) {
 	case !info.IsDir():
 		return []source{{main: path, flat: !strings.EqualFold(info.Name(), skill.MainFile), excludes: repo.ExcludesFiles()}}, nil
 	}
-	search := search{seen: map[string]bool{}, excludes: repo.ExcludesFiles()}
+	search := search{top: path, seen: map[string]bool{}, excludes: repo.ExcludesFiles()}
 	search.walk(path, 0)
 	found, flats := withLinksResolved(search.folders, path), search.flats
 	// Beside skill folders, only a file with front matter is a skill and not a repository's own document.
@@ -92,6 +93,7 @@ const ownDocuments = "readme.md readme.zh.md changelog.md license.md contributin
 
 // search is a walk through a tree of folders.
 type search struct {
+	top            string
 	folders, flats []source
 	seen           map[string]bool
 	withinSkill    bool
@@ -106,7 +108,7 @@ func (s *search) walk(dir string, depth int) {
 	s.seen[real] = true
 	if main := skill.MainFileIn(dir); main != "" {
 		defer func(was bool) { s.withinSkill = was }(s.withinSkill)
-		s.folders, s.withinSkill = append(s.folders, source{main: main, excludes: s.excludes}), true
+		s.folders, s.withinSkill = append(s.folders, source{main: main, tree: s.top, excludes: s.excludes}), true
 	}
 	mayHoldFlats := !s.withinSkill && (depth == 0 || filepath.Base(dir) == "skills")
 	entries, _ := os.ReadDir(dir)
