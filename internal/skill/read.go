@@ -29,6 +29,7 @@ type Listing struct {
 	excludes   excludes
 	files      []listedFile
 	links      []string
+	budget     Budget // what files takes up
 }
 
 type listedFile struct {
@@ -181,11 +182,10 @@ func (l *Listing) applyLimits() {
 			added = append(added, f)
 		}
 	}
-	var budget Budget
 	l.files = nil
 	admit := func(files []listedFile) {
 		for _, f := range files {
-			if err := budget.Admit(f.path, f.info.Size()); err != nil {
+			if err := l.budget.Admit(f.path, f.info.Size()); err != nil {
 				l.unfit(f.path, words.From(err))
 			} else {
 				l.files = append(l.files, f)
@@ -201,7 +201,7 @@ func (l *Listing) applyLimits() {
 			end++
 		}
 		holdsKnownFiles := slices.ContainsFunc(known, func(f listedFile) bool { return whole.Covers(f.path) })
-		if err := budget.wouldOverflow(added[:end]); err != nil && end > 1 && !holdsKnownFiles {
+		if err := l.budget.wouldOverflow(added[:end]); err != nil && end > 1 && !holdsKnownFiles {
 			l.unfit(top, words.Of("skill.with-line", top, err))
 			l.Seen = slices.DeleteFunc(l.Seen, func(path string) bool { return path != top && whole.Covers(path) })
 		} else {
@@ -231,6 +231,33 @@ func (l *Listing) Read() Folder {
 		folder[f.path] = File{data, IsExecutable(f.info)}
 	}
 	return folder
+}
+
+// ResolveLinks is for a skill that is being brought in. A link to one of the listed files is then read
+// as a copy of it. Every other link is taken off the listing and returned, so that none refuses the skill.
+func (l *Listing) ResolveLinks() (leftOut []Local) {
+	for _, link := range l.links {
+		l.Local = slices.DeleteFunc(l.Local, func(local Local) bool { return local.Path == link })
+		if err := l.resolve(link); err != nil {
+			leftOut = append(leftOut, Local{link, Unfit, words.From(err)})
+		}
+	}
+	l.links = nil
+	return leftOut
+}
+
+func (l *Listing) resolve(link string) error {
+	target, err := os.Stat(filepath.Join(l.dir, link))
+	isTarget := func(f listedFile) bool { return os.SameFile(f.info, target) }
+	if err != nil || !slices.ContainsFunc(l.files, isTarget) {
+		return words.Error("skill.leads-to-no-file")
+	} else if err := Portable(link); err != nil {
+		return err
+	} else if err := l.budget.Admit(link, target.Size()); err != nil {
+		return err
+	}
+	l.files = append(l.files, listedFile{link, target})
+	return nil
 }
 
 // ReadLinked returns what hosts get from the wanted files that are links to files, unless those stay local.
@@ -286,11 +313,14 @@ func (l *Listing) firstUnfit() error {
 	return nil
 }
 
-// ReadFolder lists dir and reads it whole.
+// ReadFolder lists dir and reads it whole. It has nobody to tell of a link that is left out, so that is an error.
 func ReadFolder(dir string) (Folder, error) {
 	listing, err := List(dir, ListOptions{})
 	if err != nil {
 		return nil, err
+	}
+	if leftOut := listing.ResolveLinks(); len(leftOut) > 0 {
+		return nil, words.Error("skill.link-special-file", leftOut[0].Path)
 	}
 	return listing.ReadWhole()
 }

@@ -44,18 +44,24 @@ func (src source) files() (folder skill.Folder, leftOut []skill.Local, err error
 			leftOut = append(leftOut, local)
 		}
 	}
-	if !src.linked {
-		folder, err = listing.ReadWhole()
-		return folder, leftOut, err
-	}
-	main := filepath.Base(src.main)
-	listing.Local = slices.DeleteFunc(listing.Local, func(local skill.Local) bool { return local.Path == main })
+	main, unresolved := filepath.Base(src.main), listing.ResolveLinks()
 	if folder, err = listing.ReadWhole(); err != nil {
 		return nil, nil, err
 	}
-	data, err := files.ReadLimited(src.main, skill.MaxFileBytes)
-	folder[main] = skill.File{Data: data}
-	return folder, leftOut, err
+	for _, link := range unresolved {
+		if link.Path != main {
+			leftOut = append(leftOut, link)
+			continue
+		} else if !src.linked {
+			return nil, nil, words.Error("skill.link-special-file", main)
+		}
+		data, err := files.ReadLimited(src.main, skill.MaxFileBytes)
+		if err != nil {
+			return nil, nil, err
+		}
+		folder[main] = skill.File{Data: data}
+	}
+	return folder, leftOut, nil
 }
 
 func (src source) read() (found, error) {

@@ -44,3 +44,23 @@ func TestAddHonoursTheIgnoreFilesOfATreeThatIsNoCheckout(t *testing.T) {
 		}
 	}
 }
+
+func TestAddResolvesALinkOrLeavesItOut(t *testing.T) {
+	s := rt.New(t)
+	for _, file := range []string{"outside.md", "k/SKILL.md", "k/docs/ref.md", "k/.env", "k/.git/config"} {
+		s.Write(file, "Text of "+file)
+	}
+	for link, target := range map[string]string{
+		"README.md": "docs/ref.md", "docs/again.md": "../README.md",
+		"broken": "nothing", "env": ".env", "folder": "docs", "git": ".git/config", "loop": "loop", "out": "../outside.md",
+	} {
+		s.Link("k/"+link, filepath.FromSlash(target))
+	}
+	taken, leftOut := filesAdded(t, s.Path("k"))
+	if taken != "README.md SKILL.md docs/again.md docs/ref.md" || leftOut != ".env broken env folder git loop out" {
+		t.Errorf("took %q and left out %q", taken, leftOut)
+	}
+	folder, _, err := source{main: s.Path("k/SKILL.md")}.files()
+	s.Check(err)
+	rt.Contains(t, "the copy", string(folder["README.md"].Data), "Text of k/docs/ref.md")
+}
