@@ -245,3 +245,21 @@ func TestOnlyACdThatLastsLeadsOut(t *testing.T) {
 	play(t, host.AtShellStart, in("(cd ../clients && make)"), out("make"))
 	play(t, host.AtShellStart, out("cd src"), out("cd -"), out("make"), in("ls vault"))
 }
+
+func TestAnInputMethodsFormsMeanTheirASCIIOnes(t *testing.T) {
+	home, app := newHome(t)
+	for pattern, dir := range map[string]string{
+		"～/clients": "clients/zebra", "〜／clients／": "clients/zebra", "~/cli＊": "clients/zebra", "＄HOME／clients": "clients/zebra",
+		"git。example。com／acme／＊": "fork/src",
+		// These folders really have such a character.
+		"~/2023～2024": "2023～2024/x", "～/2023～2024": "2023～2024/x", "～": "clients/～/x", "～／a／b": "a／b/x", "～/客户（甲）": "客户（甲）/x",
+	} {
+		list := NewList([]string{pattern})
+		if !list.HasPath(filepath.Join(home, dir)) {
+			t.Errorf("%s does not cover %s", pattern, dir)
+		}
+		if isAllOfHome := pattern == "～"; list.HasPath(app) != isAllOfHome {
+			t.Errorf("whether %s covers another project: want %t", pattern, isAllOfHome)
+		}
+	}
+}

@@ -15,6 +15,31 @@ import (
 // separators are what people put between the items of a list, on any keyboard.
 const separators = ",;，、；､﹐﹑﹔،؛\n"
 
+// InASCII writes the characters that give a pattern its shape as they were meant, whichever form an input method gave them.
+func InASCII(typed string) string {
+	return strings.Map(func(r rune) rune {
+		switch r {
+		case '～', '〜', '∼', '˜':
+			return '~'
+		case '／', '∕':
+			return '/'
+		case '＼':
+			return '\\'
+		case '＊', '﹡', '∗':
+			return '*'
+		case '？':
+			return '?'
+		case '．', '。':
+			return '.'
+		case '：':
+			return ':'
+		case '＄', '￥':
+			return '$'
+		}
+		return r
+	}, typed)
+}
+
 // SplitList cuts each text into the items that it lists. The result is never nil.
 func SplitList(texts ...string) []string {
 	items := []string{}
@@ -54,18 +79,31 @@ func (p Project) Matches(patterns []string) bool {
 		return false
 	}
 	names := p.names()
-	return slices.ContainsFunc(patterns, func(glob string) bool {
-		switch {
-		case IsPath(glob):
-			glob = slashed(glob)
-		case strings.Contains(glob, ":"):
-			glob = hostAndPath(glob)
-		}
-		tilde := pattern.Lower(redact.Home(glob))
-		glob = pattern.Lower(strings.TrimPrefix(strings.TrimRight(glob, "/"), "**/"))
-		coversName := func(name string) bool { return covers(glob, name) || covers(tilde, name) }
-		return slices.ContainsFunc(names, coversName) || coversRespelled(glob, p.ID)
+	return slices.ContainsFunc(patterns, func(typed string) bool {
+		// The names are rewritten too, since one pattern may hold such a character both by a slip and because the folder does.
+		meant := InASCII(typed)
+		return p.isCovered(typed, names) || meant != typed && p.isCovered(meant, allInASCII(names))
 	})
+}
+
+func allInASCII(texts []string) (rewritten []string) {
+	for _, text := range texts {
+		rewritten = append(rewritten, InASCII(text))
+	}
+	return rewritten
+}
+
+func (p Project) isCovered(glob string, names []string) bool {
+	switch {
+	case IsPath(glob):
+		glob = slashed(glob)
+	case strings.Contains(glob, ":"):
+		glob = hostAndPath(glob)
+	}
+	tilde := pattern.Lower(redact.Home(glob))
+	glob = pattern.Lower(strings.TrimPrefix(strings.TrimRight(glob, "/"), "**/"))
+	coversName := func(name string) bool { return covers(glob, name) || covers(tilde, name) }
+	return slices.ContainsFunc(names, coversName) || coversRespelled(glob, p.ID)
 }
 
 // coversRespelled matches a pattern that is written in another of the forge's spellings. It may stop short of the repository.
@@ -109,13 +147,15 @@ func covers(glob, name string) bool {
 	return false
 }
 
-// Spellings returns the patterns with whatever else they can mean: as a shell would have
+// Spellings returns the patterns with whatever else they can mean: in ASCII, as a shell would have
 // read them, and with the links in them followed, since hosts report real folders.
 func Spellings(patterns []string) []string {
 	all := slices.Clone(patterns)
 	for _, typed := range patterns {
-		for _, glob := range asAShellReads(typed) {
-			all = append(append(all, glob), linkTargets(glob)...)
+		for _, form := range slices.Compact([]string{typed, InASCII(typed)}) {
+			for _, glob := range asAShellReads(form) {
+				all = append(append(all, glob), linkTargets(glob)...)
+			}
 		}
 	}
 	slices.Sort(all)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/files"
+	"github.com/retro/retro/internal/project"
 )
 
 // From returns the layer with each ignored folder that is given relative to dir, such as "." or "../app",
@@ -27,6 +28,7 @@ func (l Layer) From(dir string) Layer {
 
 // isRelative is false for a bare "app" or "client/app", which match wherever they lie.
 func isRelative(pattern string) bool {
+	pattern = project.InASCII(pattern)
 	parts := strings.FieldsFunc(pattern, func(r rune) bool { return r == '/' || r == '\\' })
 	isRooted := filepath.IsAbs(pattern) || strings.IndexAny(pattern, "~$") == 0
 	return !isRooted && (slices.Contains(parts, ".") || slices.Contains(parts, ".."))

@@ -18,3 +18,9 @@ func TestRelativeFoldersAreWrittenInFull(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestFullWidthFormsCountInTellingARelativeFolder(t *testing.T) {
+	if got := (Settings{IgnoreProjects: []string{"．．／app", "～/x/../y"}}).Unmatchable(); !slices.Equal(got, []string{"．．／app"}) {
+		t.Errorf("got %q", got)
+	}
+}
