@@ -87,6 +87,9 @@ func (c composer) troubleLines(t *trouble) []string {
 	if first.problem.ID == classify.LintRule {
 		return append([]string{c.say("distill.lint", first.subject, first.head, count)}, t.lintMessages()...)
 	}
+	if t.spansCommands() {
+		count += c.say("distill.counting-any", first.head)
+	}
 	var lines []string
 	for i, e := range examples {
 		if i == 0 {
@@ -105,6 +108,13 @@ func (c composer) troubleLines(t *trouble) []string {
 		}
 	}
 	return lines
+}
+
+// spansCommands reports whether the episodes share no more than their program and subcommand, so that the count is not one example's.
+func (t *trouble) spansCommands() bool {
+	first := t.fresh[0]
+	isGroupedByHead := first.head != "" && strings.HasSuffix(first.topic, "|"+first.head)
+	return isGroupedByHead && slices.ContainsFunc(t.fresh, func(e *episode) bool { return e.call != first.call })
 }
 
 // lintMessages gives the messages that differ, since one rule's name may cover many checks.

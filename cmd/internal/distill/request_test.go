@@ -76,6 +76,12 @@ func TestAFailureComesWithItsAttemptsAndHowTheyEnded(t *testing.T) {
 		"  > $ make tests => failed: make: *** No rule to make target 'tests'. Stop.\n  > $ make check => worked\n", "(sessions: 2) $ make check")
 }
 
+func TestACountOfDifferentRefusalsSaysSo(t *testing.T) {
+	toMain := session(1, "no git checkout main")
+	holds(t, compose(t, Material{History: History{toMain, session(2, "no git checkout -- app.go")}}), "counting any `git checkout`")
+	holds(t, compose(t, Material{History: History{toMain, session(2, "no git checkout main")}}), "sessions: 2, times: 2", "!!counting any")
+}
+
 func TestAPipeHidesHowAnAttemptEnded(t *testing.T) {
 	holds(t, compose(t, Material{History: History{session(1, wrongTarget, "$ make check | tail -1")}}), "tail -1 => no error seen")
 }
