@@ -104,6 +104,26 @@ func TestOpenCodesSessionsAreImported(t *testing.T) {
 	}
 }
 
+// Several sessions are exported by one query, which leaves out a tool's output unless something is ignored.
+func TestOpenCodesTalkOfAnIgnoredFolderIsNotSent(t *testing.T) {
+	t.Parallel()
+	opencode := harness.NewHome(t, "ann").OpenCode()
+	h, server := opencode.Home, opencode.Serve()
+	vault := filepath.Join(h.Dir, "vault")
+	h.Write("index.txt", "prices are in "+vault+"\n")
+	for prompt, steps := range map[string][]harness.Step{
+		"Never quote what you read":    {opencode.ReadFile("index.txt")},
+		"Never quote what it reported": opencode.Delegate(opencode.ReadFile("index.txt")),
+		"Never deploy on Fridays":      {opencode.Shell("make check")},
+	} {
+		id, _ := server.Turn("", "Look around", steps...)
+		server.Turn(id, prompt)
+	}
+	contains(t, "the request for a model", h.Retro("distill", "--print"), "what you read", "what it reported")
+	h.Retro("set", "ignoreProjects="+vault)
+	contains(t, "the request for a model", h.Retro("distill", "--print"), "Never deploy on Fridays", "!Never quote")
+}
+
 func TestOpenCodesServer(t *testing.T) {
 	h := newOpenCode(t)
 	h.Project = filepath.Join(h.Dir, "plain") // with no git to wait for, a turn ends before retro has answered

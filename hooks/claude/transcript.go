@@ -26,12 +26,14 @@ func recognises(line gjson.Result) bool {
 }
 
 func newReader(sink host.Sink) *reader {
-	return &reader{emit: sink.Call, sentBack: sink.SentBack, talk: host.ConversationFor(sink), pending: map[string]host.Call{}, turns: map[string]string{}}
+	return &reader{emit: sink.Call, sentBack: sink.SentBack, record: sink.Record, talk: host.ConversationFor(sink), pending: map[string]host.Call{}, turns: map[string]string{}}
 }
 
 type reader struct {
 	emit     func(host.Call)
 	sentBack func(event.Place)  // may be nil
+	record   func(host.Record)  // may be nil
+	cwd      string             // of the latest record that named one
 	talk     *host.Conversation // nil if no prompt is wanted
 	start    string
 	pending  map[string]host.Call
@@ -158,6 +160,9 @@ func (row *row) readContent(c *jsonl.Cursor) {
 func (*reader) End() {}
 
 func (r *reader) Line(line string) bool {
+	if r.record != nil {
+		r.record(r.recordOf(line))
+	}
 	row, ok := r.parse(line)
 	if ok && row.hasContent {
 		r.message(&row)
@@ -166,6 +171,31 @@ func (r *reader) Line(line string) bool {
 		r.listen(&row, line)
 	}
 	return ok
+}
+
+// recordOf cannot use parse, which gives up on the kinds of line that hold no call.
+func (r *reader) recordOf(line string) host.Record {
+	record := host.Record{JSON: line}
+	c := jsonl.NewCursor(line)
+	c.Object(func(key string) bool {
+		switch key {
+		case "sessionId":
+			record.Session = c.Raw().Text()
+		case "agentId":
+			record.Agent = c.Raw().Text()
+		case "timestamp":
+			record.Time = jsonl.Millis(c.Raw().Value())
+		case "cwd":
+			r.cwd = c.Raw().Text()
+		}
+		return true
+	})
+	if record.Cwd = r.cwd; pattern.ContainsAny(line, "bash-input|bash-stdout") {
+		content := gjson.Get(line, "message.content")
+		record.Command = host.Element(content, "bash-input")
+		record.InPersonsShell = record.Command != "" || host.Element(content, "bash-stdout") != ""
+	}
+	return record
 }
 
 func (r *reader) message(row *row) {

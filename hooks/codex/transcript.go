@@ -27,6 +27,7 @@ func isBareHeader(line gjson.Result) bool {
 type reader struct {
 	emit          func(host.Call)
 	sentBack      func(event.Place)  // may be nil
+	record        func(host.Record)  // may be nil
 	talk          *host.Conversation // nil if no prompt is wanted
 	place         event.Place
 	start, origin string
@@ -61,7 +62,7 @@ type scriptItems struct {
 }
 
 func newReader(sink host.Sink) *reader {
-	return &reader{emit: sink.Call, sentBack: sink.SentBack, talk: host.ConversationFor(sink), place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
+	return &reader{emit: sink.Call, sentBack: sink.SentBack, record: sink.Record, talk: host.ConversationFor(sink), place: event.Place{Host: name}, pending: map[string]rawCall{}, running: map[string]host.Call{}}
 }
 
 func (*reader) End() {}
@@ -84,9 +85,15 @@ func (r *reader) Line(line string) bool {
 		return kind != "compacted" && kind != "world_state" // large, and of no use
 	})
 	r.place.Time = cmp.Or(jsonl.Millis(when), r.place.Time)
-	switch {
-	case r.place.Session == "" && (kind == "session_meta" || kind == ""):
+	isHeader := r.place.Session == "" && (kind == "session_meta" || kind == "")
+	if isHeader {
 		r.header(payload)
+	}
+	if r.record != nil {
+		r.record(r.recordOf(line, payload))
+	}
+	switch {
+	case isHeader:
 	case ordinal.Exists() && ordinal.Int() < r.ownHistoryAt:
 	case kind == "turn_context":
 		r.cwd = cmp.Or(jsonl.String(payload, "cwd"), r.cwd)
@@ -96,6 +103,15 @@ func (r *reader) Line(line string) bool {
 		r.response(payload)
 	}
 	return true
+}
+
+func (r *reader) recordOf(line string, payload gjson.Result) host.Record {
+	record := host.Record{Session: r.place.Session, Agent: r.place.Agent, Time: r.place.Time, Cwd: cmp.Or(r.cwd, r.start), JSON: line}
+	if strings.Contains(line, "user_shell_command") {
+		record.Command = host.Element(payload.Get("content"), "command")
+		record.InPersonsShell = record.Command != ""
+	}
+	return record
 }
 
 func (r *reader) header(meta gjson.Result) {

@@ -62,6 +62,7 @@ type reader struct {
 	// Later logs mark the end of what a fork inherited only once it is past, and a fork of a fork has several marks.
 	seeded    bool
 	sinceMark []func()
+	records   []host.Record // those since the mark, which count even if they prove inherited
 	pending   map[string]host.Call
 }
 
@@ -82,16 +83,13 @@ func (r *reader) End() {
 func (r *reader) Line(line string) bool {
 	row := gjson.Parse(line)
 	kind := row.Get("type").Str
+	if kind == "session" {
+		r.header(row)
+	}
+	if r.sink.Record != nil {
+		r.record(row, kind == "session")
+	}
 	switch {
-	case kind == "session":
-		r.place = event.Place{Host: name, Session: jsonl.String(row, "id")}
-		r.start, r.seedLength, r.seeded = jsonl.String(row, "cwd"), row.Get("seedLength").Int(), row.Get("isSeeded").Bool()
-		if row.Get("origin").Str == "subagent" {
-			r.talk, r.parent = nil, jsonl.String(row, "parentSession")
-		}
-		if version := row.Get("version").Int(); version > newestLog {
-			r.sink.Warn(fmt.Sprintf("log format %d is newer than retro knows, and may be misread", version))
-		}
 	case r.talk != nil && pattern.OneOf(kind, "user/message assistant/message"), r.sink.SentBack != nil && kind == "user/message",
 		pattern.OneOf(kind, "turn/start tool/call tool/result tool/code-dispatch tool/ptc-dispatch session/end-seed working-directory/change"):
 		seq := row.Get("seq")
@@ -100,6 +98,39 @@ func (r *reader) Line(line string) bool {
 		}
 	}
 	return kind != ""
+}
+
+func (r *reader) header(row gjson.Result) {
+	r.place = event.Place{Host: name, Session: jsonl.String(row, "id")}
+	r.start, r.seedLength, r.seeded = jsonl.String(row, "cwd"), row.Get("seedLength").Int(), row.Get("isSeeded").Bool()
+	if row.Get("origin").Str == "subagent" {
+		r.talk, r.parent = nil, jsonl.String(row, "parentSession")
+	}
+	if version := row.Get("version").Int(); version > newestLog {
+		r.sink.Warn(fmt.Sprintf("log format %d is newer than retro knows, and may be misread", version))
+	}
+}
+
+func (r *reader) record(row gjson.Result, isHeader bool) {
+	time := cmp.Or(jsonl.Millis(row.Get("time")), jsonl.Millis(row.Get("createdAt")))
+	record := host.Record{Session: r.place.Session, Time: time, Cwd: cmp.Or(r.cwd, r.start), JSON: row.Raw}
+	if r.parent != "" {
+		record.Session, record.Agent = r.parent, r.place.Session
+	}
+	if !r.seeded || isHeader {
+		r.sink.Record(record)
+		return
+	}
+	record.JSON = strings.Clone(record.JSON)
+	r.records = append(r.records, record)
+	r.unlessInherited(func() { r.sink.Record(record) })
+}
+
+func (r *reader) dropInherited() {
+	for _, record := range r.records {
+		r.sink.Record(record)
+	}
+	r.sinceMark, r.records = nil, nil
 }
 
 func (r *reader) event(kind string, row gjson.Result) {
@@ -113,7 +144,7 @@ func (r *reader) event(kind string, row gjson.Result) {
 		r.cwd = jsonl.String(data, "cwd")
 	case "session/end-seed":
 		if data.Get("inherited").Bool() {
-			r.sinceMark = nil
+			r.dropInherited()
 		}
 	case "assistant/message":
 		r.talk.AgentSaid(data.Get(`message.content.#(type=="text")#`))

@@ -127,6 +127,20 @@ type Sink struct {
 	Prompt func(Prompt)
 	// SentBack, if set, is told when an agent was about to end its turn, and a hook had it go on.
 	SentBack func(event.Place)
+	// Record, if set, takes every record of the log, known or not, before the calls and prompts in it.
+	Record func(Record)
+}
+
+// Record is one entry of a log. Those that a fork inherited are among them, since its agent has seen them too.
+type Record struct {
+	// Session is the one that started the Agent, if the record is a subagent's.
+	Session, Agent string
+	Time           int64
+	Cwd            string // empty until the log has named a folder
+	JSON           string // valid only until the sink returns
+	// InPersonsShell is true of a command that the person ran through the host, which is no call, and of its output.
+	InPersonsShell bool
+	Command        string // that command, if this record gives it
 }
 
 // Reader turns the lines of one log into finished calls.

@@ -139,3 +139,14 @@ func withoutInjected(said string) string {
 	}
 	return said
 }
+
+// Element returns a copy of what stands in the first element of that name in a message's content.
+func Element(content gjson.Result, name string) string {
+	for _, said := range textsIn(content) {
+		if _, rest, found := strings.Cut(said, "<"+name+">"); found {
+			inside, _, _ := strings.Cut(rest, "</"+name+">")
+			return strings.Clone(strings.TrimSpace(inside))
+		}
+	}
+	return ""
+}

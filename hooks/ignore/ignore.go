@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/jsonl"
@@ -20,11 +22,15 @@ import (
 // List is the ignored projects. It remembers its verdicts, so it serves one goroutine for one event or transcript.
 type List struct {
 	patterns []string
+	folders  []string        // the patterns that are paths, as a text may spell them
 	verdicts map[string]bool // by path
 }
 
 // NewList returns the list for the setting's patterns. An empty one answers at once.
-func NewList(patterns []string) *List { return &List{patterns: project.Spellings(patterns)} }
+func NewList(patterns []string) *List {
+	patterns = project.Spellings(patterns)
+	return &List{patterns: patterns, folders: foldersAmong(patterns)}
+}
 
 // HasSession reports whether a whole session is ignored, given its project and, if that is known, its first folder.
 func (l *List) HasSession(p project.Project, start string) bool {
@@ -46,6 +52,7 @@ func (l *List) HasPath(path string) bool {
 	if verdict, known := l.verdicts[path]; known {
 		return verdict
 	}
+	path = strings.Clone(path) // it may be part of a line that is about to be overwritten
 	verdict := l.hasName(path) || l.hasOnDisk(filepath.FromSlash(path))
 	if l.verdicts == nil || len(l.verdicts) >= maxVerdicts {
 		l.verdicts = map[string]bool{}
@@ -96,6 +103,35 @@ func (l *List) HasAttachment(dir string, a host.Attachments) bool {
 	return len(l.patterns) > 0 && (l.hasAny(dir, a.Paths) || slices.ContainsFunc(a.Texts, isMentioned))
 }
 
+// HasRecord reports whether anything in a record of a log names an ignored project.
+// It knows no kinds of record, so that a new tool or a new host version opens no gap.
+func (l *List) HasRecord(r host.Record) bool {
+	if len(l.patterns) == 0 {
+		return false
+	}
+	dirs := []string{r.Cwd}
+	if r.Command != "" {
+		route, touches := l.judgeLine(r.Command, r.Cwd)
+		if dirs = route.dirs; touches {
+			return true
+		}
+	}
+	return l.isInJSON(dirs, r.JSON)
+}
+
+func (l *List) isInJSON(dirs []string, json string) bool {
+	for text := range jsonl.Strings(json) {
+		if !strings.ContainsAny(text, `/\`) {
+			continue
+		}
+		isWrappedJSON := (text[0] == '{' || text[0] == '[') && gjson.Valid(text) // whose escapes would run into its paths
+		if isWrappedJSON && l.isInJSON(dirs, text) || l.isMentionedFromAny(dirs, text) {
+			return true
+		}
+	}
+	return false
+}
+
 func (l *List) follow(c host.Call, trail *Trail) (ignored bool) {
 	cwd, tool := cmp.Or(c.Cwd, c.Start), event.Neutral(c.Tool)
 	switch {
@@ -110,6 +146,13 @@ func (l *List) follow(c host.Call, trail *Trail) (ignored bool) {
 		return true
 	}
 	return l.isMentioned(cwd, c.Output)
+}
+
+// judgeLine says where a command line goes, and whether that touches an ignored project.
+func (l *List) judgeLine(command, start string) (_ route, touches bool) {
+	line := workingDirSpellings.Replace(command)
+	r := routeOf(line, start)
+	return r, r.isLost() || l.isOnRoute(r, line)
 }
 
 func (l *List) isOnRoute(r route, line string) bool {
@@ -129,9 +172,13 @@ func (l *List) hasAny(dir string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return l.HasPath(resolve(dir, path)) })
 }
 
+func (l *List) isMentionedFromAny(dirs []string, text string) bool {
+	return len(l.patterns) > 0 && slices.ContainsFunc(dirs, func(dir string) bool { return l.isMentioned(dir, text) })
+}
+
 // isMentioned searches free text: a script in quotes, a redirection, an error that quotes a file.
 func (l *List) isMentioned(dir, text string) bool {
-	return slices.ContainsFunc(pathWords(text), func(word string) bool {
+	return spellsOutAny(text, l.folders) || slices.ContainsFunc(pathWords(text), func(word string) bool {
 		if isURL(word) {
 			return l.hasProject(project.At(word))
 		}

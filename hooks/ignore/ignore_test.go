@@ -263,3 +263,29 @@ func TestAnInputMethodsFormsMeanTheirASCIIOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestRecords(t *testing.T) {
+	home, app := newHome(t)
+	long := strings.Repeat("filler ", 10000)
+	for text, want := range map[string]bool{
+		"../clients/zebra/a.md:3:price": true, "../fork/src/a.go": true, `D:\secret\a.txt`: true, `{"output": "found\n../fork/a.go"}`: true,
+		"Look in ~/clients.": true, "**HOME/clients**": true, "读取HOME/clients，然后总结": true, "HOME/my notes/a.md:1:x": true, long + "HOME/clients/a " + long: true,
+		"src/main.go": false, "~/clients-old/a": false, "~/clients.txt": false, "/mntHOME/clients": false, "our clients": false,
+	} {
+		value, _ := json.Marshal(strings.ReplaceAll(text, "HOME", filepath.ToSlash(home)))
+		record := host.Record{Cwd: app, JSON: `{"type": "new", "at": [{"any": ` + string(value) + `}]}`}
+		if got := NewList(patterns).HasRecord(record); got != want {
+			t.Errorf("%.60q: got %v", text, got)
+		}
+	}
+}
+
+func TestOutputIsReadFromWhereTheCommandWent(t *testing.T) {
+	_, app := newHome(t)
+	for output, want := range map[string]bool{"./clients/zebra/a.md:3:price": true, "./app/a.md:3:price": false} {
+		c := run(app, "cd .. && grep -rn price .")
+		if c.Output = output; NewList(patterns).HasCall(c, new(Trails)) != want {
+			t.Errorf("%q: want %v", output, want)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/retro/retro/internal/home"
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/pattern"
+	"github.com/retro/retro/internal/redact"
 	"github.com/retro/retro/internal/shell"
 )
 
@@ -98,6 +99,33 @@ func pathWords(text string) (words []string) {
 		words = append(words, strings.TrimRight(strings.TrimPrefix(word, "file://"), ":"))
 	}
 	return words
+}
+
+// foldersAmong returns the patterns that are paths, as spellsOutAny compares them.
+func foldersAmong(patterns []string) (folders []string) {
+	for _, glob := range patterns {
+		if folder := strings.TrimSuffix(slashed(expandHome(glob)), "/**"); host.IsAbsolute(folder) {
+			folders = append(folders, pattern.Lower(folder), pattern.Lower(redact.Home(folder)))
+		}
+	}
+	return slices.Compact(folders)
+}
+
+// spellsOutAny finds a folder where pathWords cannot: with a space in its name, against punctuation or Chinese, or deep in a long text.
+func spellsOutAny(text string, folders []string) bool {
+	if len(folders) == 0 {
+		return false
+	}
+	text = strings.ReplaceAll(pattern.Lower(text), `\`, "/")
+	for _, folder := range folders {
+		for before, after, found := strings.Cut(text, folder); found; before, after, found = strings.Cut(after, folder) {
+			beganEarlier := pattern.Get(`[\w.~-]$`).MatchString(before[max(len(before)-1, 0):])
+			if goesOn := pattern.Get(`^\.?[\w-]`).MatchString(after); !beganEarlier && !goesOn {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isURL(word string) bool { return strings.Contains(word, "://") || strings.HasPrefix(word, "git@") }

@@ -51,9 +51,9 @@ func (t Trail) startOf(c host.Call, cwd string) string {
 
 // followShell judges a command line, and notes where it leaves the shell.
 func (l *List) followShell(c host.Call, cwd string, trail *Trail) (ignored bool) {
-	line := workingDirSpellings.Replace(c.Command)
-	r, wasInside := routeOf(line, trail.startOf(c, cwd)), trail.ShellInside
-	ignored = r.isLost() || l.isOnRoute(r, line)
+	r, touches := l.judgeLine(c.Command, trail.startOf(c, cwd))
+	wasInside := trail.ShellInside
+	ignored = touches || l.isMentionedFromAny(r.dirs, c.Output) // it prints paths as seen from where it went
 	switch c.CwdTime {
 	case host.AfterCommand:
 		trail.ShellInside = l.HasPath(cwd)

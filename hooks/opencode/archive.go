@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/retro/retro/hooks/host"
@@ -25,18 +26,18 @@ func database() string {
 
 // listSessions does not use "opencode session list", which shows one project's sessions and none of a subagent.
 func listSessions(ctx context.Context) ([]host.Archived, error) {
-	return query[host.Archived](ctx, `select s.id, s.time_created as began, count(m.id) as messages, coalesce(max(m.time_updated), 0) as changed `+
+	return query[host.Archived](ctx, `select s.id, s.parent_id as parent, s.time_created as began, count(m.id) as messages, coalesce(max(m.time_updated), 0) as changed `+
 		`from session s left join message m on m.session_id = s.id group by s.id`)
 }
 
 // fewSessions is as many as are exported one by one. Each start of the program takes over a second.
 const fewSessions = 2
 
-func exportSessions(ctx context.Context, ids []string) map[string]host.Exported {
+func exportSessions(ctx context.Context, ids []string, whole bool) map[string]host.Exported {
 	exports := map[string]host.Exported{}
 	if len(ids) > fewSessions {
 		// The tables may change where the export does not, so whatever this fails to give is exported after all.
-		rows, _ := query[struct{ ID, Export string }](ctx, exportsQuery(ids))
+		rows, _ := query[struct{ ID, Export string }](ctx, exportsQuery(ids, whole))
 		for _, row := range rows {
 			exports[row.ID] = host.Exported{Content: []byte(row.Export)}
 		}
@@ -50,8 +51,8 @@ func exportSessions(ctx context.Context, ids []string) map[string]host.Exported 
 	return exports
 }
 
-// selectExports builds what "opencode export" prints, without the diffs, files and outputs that are never read.
-// Removing '$.none' removes nothing, so only a shell call keeps its output.
+// selectExports builds what "opencode export" prints, without the diffs and files, which are never read.
+// Removing '$.none' removes nothing, so unless $whole holds, only a shell call keeps its output.
 const selectExports = `
 select s.id, json_object(
   'info', json_object(
@@ -62,20 +63,20 @@ select s.id, json_object(
       'info', json_set(json_remove(m.data, '$.summary.diffs'), '$.id', m.id),
       'parts', json((
         select json_group_array(json_remove(p.data, '$.state.attachments', '$.url', '$.state.metadata.output',
-          iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.output'),
-          iif(p.data ->> 'tool' = 'bash', '$.none', '$.state.metadata')) order by p.id)
-        from part p where p.message_id = m.id and p.data ->> 'type' != 'reasoning'))
+          iif($whole or p.data ->> 'tool' = 'bash', '$.none', '$.state.output'),
+          iif($whole or p.data ->> 'tool' = 'bash', '$.none', '$.state.metadata')) order by p.id)
+        from part p where p.message_id = m.id and ($whole or p.data ->> 'type' != 'reasoning')))
     ) order by m.time_created, m.id)
     from message m where m.session_id = s.id))
 ) as export from session s`
 
 // exportsQuery is one line, since a Windows launcher would end the argument at a line break.
-func exportsQuery(ids []string) string {
+func exportsQuery(ids []string, whole bool) string {
 	var quoted []string
 	for _, id := range ids {
 		quoted = append(quoted, "'"+strings.ReplaceAll(id, "'", "''")+"'")
 	}
-	return text.OneLine(selectExports) + " where s.id in (" + strings.Join(quoted, ",") + ")"
+	return strings.ReplaceAll(text.OneLine(selectExports), "$whole", strconv.FormatBool(whole)) + " where s.id in (" + strings.Join(quoted, ",") + ")"
 }
 
 func query[Row any](ctx context.Context, sql string) (rows []Row, err error) {

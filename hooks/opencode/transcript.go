@@ -24,6 +24,7 @@ func recognises(export gjson.Result) bool {
 type reader struct {
 	emit     func(host.Call)
 	sentBack func(event.Place)  // may be nil
+	record   func(host.Record)  // may be nil
 	talk     *host.Conversation // nil if no prompt is wanted, or no person is in the session
 	place    event.Place
 	start    string
@@ -35,7 +36,7 @@ type reader struct {
 }
 
 func newReader(sink host.Sink) host.Reader {
-	return &reader{emit: sink.Call, sentBack: sink.SentBack, talk: host.ConversationFor(sink)}
+	return &reader{emit: sink.Call, sentBack: sink.SentBack, record: sink.Record, talk: host.ConversationFor(sink)}
 }
 
 func (*reader) End() {}
@@ -51,7 +52,10 @@ func (r *reader) Line(line string) bool {
 	began := info.Get("time.created").Int()
 	gjson.Get(line, "messages").ForEach(func(_, message gjson.Result) bool {
 		about, parts := message.Get("info"), message.Get("parts")
-		switch r.place.Time = about.Get("time.created").Int(); {
+		if r.place.Time = about.Get("time.created").Int(); r.record != nil {
+			r.record(r.recordOf(message))
+		}
+		switch {
 		case r.place.Time < began: // a fork opens with copies, which keep their times
 		case about.Get("role").Str == "user":
 			r.prompt(about, parts)
@@ -61,6 +65,16 @@ func (r *reader) Line(line string) bool {
 		return true
 	})
 	return jsonl.Valid(line)
+}
+
+func (r *reader) recordOf(message gjson.Result) host.Record {
+	cwd := cmp.Or(jsonl.String(message, "info.path.cwd"), r.cwd, r.start)
+	record := host.Record{Session: r.place.Session, Agent: r.place.Agent, Time: r.place.Time, Cwd: cwd, JSON: message.Raw}
+	if r.byUser {
+		record.Command = jsonl.String(message, `parts.#(type=="tool").state.input.command`)
+		record.InPersonsShell = record.Command != ""
+	}
+	return record
 }
 
 func (r *reader) prompt(about, parts gjson.Result) {

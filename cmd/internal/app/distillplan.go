@@ -76,7 +76,7 @@ func (plan *DistillPlan) CanBeSent() error {
 func (a App) PlanDistill(d Distilling) (*DistillPlan, error) {
 	options, err := read(a, func(v *review.View) (history.Options, error) {
 		o := optionsToRead(v)
-		o.Progress = d.Progress
+		o.Progress, o.Outgoing = d.Progress, true
 		if isOneProject := d.Project != "" || !d.All && len(d.Paths) == 0; isOneProject {
 			d.Project = a.project(v, d.Project)
 			o.Wants = func(id string) bool { return id == d.Project }

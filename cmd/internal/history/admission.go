@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/retro/retro/hooks/host"
@@ -22,10 +23,17 @@ type admission struct {
 
 	// An agent that has seen ignored work may quote it in any later reply, and the person's next words answer it.
 	sawIgnored, sawIgnoredThisTurn bool
+
+	inIgnoredRecord  bool // the record that is being read names an ignored project
+	ranIgnored       bool // so did a command of the person's, which the agent sees along with their next prompt
+	inLeftOutProject bool // so that nothing in it need be searched
+
+	errands []errand        // of its subagents, until a prompt has followed their end
+	awaited map[string]bool // the sessions whose errands were added
 }
 
 func newAdmission(o Options, projects *sync.Map) *admission {
-	return &admission{Options: o, projects: projects, ignored: ignore.NewList(o.Settings.IgnoreProjects), observers: map[string]*skillgen.Observer{}}
+	return &admission{Options: o, projects: projects, ignored: ignore.NewList(o.Settings.IgnoreProjects), observers: map[string]*skillgen.Observer{}, awaited: map[string]bool{}}
 }
 
 func (a *admission) admit(c host.Call) (observer *skillgen.Observer, admitted bool) {
@@ -41,11 +49,34 @@ func (a *admission) admit(c host.Call) (observer *skillgen.Observer, admitted bo
 		a.observers[c.Start] = observer
 	}
 	// The list must also see the calls that are too old, to know where they left the shell.
-	if observer == nil || a.ignored.HasCall(c, &a.trails) {
-		a.sawIgnored, a.sawIgnoredThisTurn = true, true
+	if a.inLeftOutProject = observer == nil; a.inLeftOutProject || a.ignored.HasCall(c, &a.trails) {
+		a.noteIgnored()
 		return nil, false
 	}
 	return observer, a.Since.IsZero() || c.Time >= a.Since.UnixMilli()
+}
+
+func (a *admission) noteIgnored() { a.sawIgnored, a.sawIgnoredThisTurn = true, true }
+
+func (a *admission) search(record host.Record) {
+	if a.inIgnoredRecord = !a.inLeftOutProject && a.ignored.HasRecord(record); a.inIgnoredRecord {
+		a.noteIgnored()
+		a.ranIgnored = a.ranIgnored || record.InPersonsShell
+	}
+}
+
+// await takes on a session's errands. A resumed session's file holds records of more than one.
+func (a *admission) await(session string, all errands) {
+	if !a.awaited[session] {
+		a.awaited[session], a.errands = true, append(a.errands, all[session]...)
+	}
+}
+
+// followsErrand reports whether a subagent was at ignored work at any time since the prompt before.
+func (a *admission) followsErrand(p host.Prompt) bool {
+	hasBegun := slices.ContainsFunc(a.errands, func(e errand) bool { return e.from <= p.Time })
+	a.errands = slices.DeleteFunc(a.errands, func(e errand) bool { return e.until < p.Time })
+	return hasBegun
 }
 
 // screening is what may be done with a prompt.
@@ -60,10 +91,11 @@ const (
 // screen returns what may be read of a prompt that was admitted as a call would be.
 func (a *admission) screen(p host.Prompt) (_ host.Prompt, verdict screening) {
 	dir := cmp.Or(p.Cwd, p.Start)
-	if a.ignored.HasAttachment(dir, p.AttachedEarlier) {
-		a.sawIgnored, a.sawIgnoredThisTurn = true, true
+	if a.followsErrand(p) || a.ignored.HasAttachment(dir, p.AttachedEarlier) {
+		a.noteIgnored()
 	}
-	bringsIgnored := a.ignored.HasAttachment(dir, p.Attached)
+	bringsIgnored := a.inIgnoredRecord || a.ranIgnored || a.ignored.HasAttachment(dir, p.Attached)
+	a.ranIgnored = false
 	switch {
 	case bringsIgnored || a.sawIgnoredThisTurn || a.trails[p.Agent].ShellInside:
 		verdict = aboutIgnored

@@ -26,6 +26,7 @@ type archive struct {
 	*host.Archive
 	mu       sync.Mutex
 	expected []string // in the order of reading
+	whole    bool     // every record of them is wanted
 	waiting  map[string]host.Exported
 }
 
@@ -50,13 +51,13 @@ func (found *Found) addArchive(h *host.Host) {
 	for _, s := range sessions {
 		found.Files = append(found.Files, &File{
 			Path: h.Title + " session " + s.ID, Size: s.Messages * messageBytes, Key: text.Hash(16, h.Name, s.ID), Stamp: fmt.Sprint(s.Messages, s.Changed),
-			start: s.Began, archive: shared, session: s.ID,
+			start: s.Began, archive: shared, session: s.ID, parent: s.Parent,
 		})
 	}
 }
 
 // expect tells the archives which of their sessions will be read next.
-func expect(next []*File) {
+func expect(next []*File, o Options) {
 	ids := map[*archive][]string{}
 	for _, f := range next {
 		if f.archive != nil {
@@ -65,7 +66,7 @@ func expect(next []*File) {
 	}
 	for a := range ids {
 		a.mu.Lock()
-		a.expected = ids[a]
+		a.expected, a.whole = ids[a], o.searchesRecords()
 		a.mu.Unlock()
 	}
 }
@@ -77,7 +78,7 @@ func (a *archive) take(ctx context.Context, id string) ([]byte, error) {
 		others := slices.DeleteFunc(a.expected, func(other string) bool { return other == id })
 		n := min(len(others), exportedTogether-1)
 		a.expected = others[n:]
-		maps.Copy(a.waiting, a.Export(ctx, append([]string{id}, others[:n]...)))
+		maps.Copy(a.waiting, a.Export(ctx, append([]string{id}, others[:n]...), a.whole))
 	}
 	exported := a.waiting[id]
 	delete(a.waiting, id)

@@ -45,7 +45,7 @@ func TestOnlyTheSessionsToBeReadAreExportedAndManyAtOnce(t *testing.T) {
 			}
 			return all, nil
 		},
-		Export: func(_ context.Context, ids []string) map[string]host.Exported {
+		Export: func(_ context.Context, ids []string, _ bool) map[string]host.Exported {
 			exports := map[string]host.Exported{}
 			for _, id := range ids {
 				exports[id] = host.Exported{Content: []byte(exportOf(id))}

@@ -50,8 +50,8 @@ type File struct {
 	start    int64
 	notLines bool
 	// These are set if it is no file, but a session that a host exports.
-	archive *archive
-	session string
+	archive         *archive
+	session, parent string
 }
 
 // Found is what lies at some paths.

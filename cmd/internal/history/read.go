@@ -27,10 +27,14 @@ type Options struct {
 	Aliases map[string]string
 	// Checkouts gives the origin of a folder that is gone, where a transcript does not.
 	Checkouts skillgen.Checkouts
+	// Outgoing says that the talk will leave the machine. Visit then searches every record, and the subagents' logs, for ignored projects.
+	Outgoing bool
 	// Wants, if set, chooses the projects to read.
 	Wants    func(projectID string) bool
 	Progress func(doneBytes, totalBytes int64)
 }
+
+func (o Options) searchesRecords() bool { return o.Outgoing && len(o.Settings.IgnoreProjects) > 0 }
 
 // Report says what could not be read.
 type Report struct {
@@ -72,7 +76,7 @@ const maxWorkers = 4
 func Read(files []*File, o Options, learn func(skillgen.Turn) error) (Report, error) {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	sortByStart(files, workers)
-	expect(files)
+	expect(files, o)
 	o.Settings.IgnoreProjects = withGoneFolders(o.Settings.IgnoreProjects, files)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

@@ -50,8 +50,9 @@ func Visit(files []*File, o Options, skip func(*File) bool, visitorOf func(*File
 		return report
 	}
 	o.Settings.IgnoreProjects = withGoneFolders(o.Settings.IgnoreProjects, all)
-	expect(files)
 	var projects sync.Map
+	errands := errandsIn(all, o, &projects)
+	expect(files, o)
 	var reporting sync.Mutex
 	done, total := int64(0), sizeOf(files)
 	unread := make(chan *File, len(files))
@@ -64,7 +65,7 @@ func Visit(files []*File, o Options, skip func(*File) bool, visitorOf func(*File
 		workers.Go(func() {
 			for f := range unread {
 				r := &reading{File: f}
-				r.visit(newAdmission(o, &projects), visitorOf(f))
+				r.visit(newAdmission(o, &projects), errands, visitorOf(f))
 				reporting.Lock()
 				report.add(r)
 				if done += r.Size; o.Progress != nil {
@@ -85,7 +86,7 @@ func sizeOf(files []*File) (total int64) {
 	return total
 }
 
-func (r *reading) visit(admission *admission, v Visitor) {
+func (r *reading) visit(admission *admission, errands errands, v Visitor) {
 	defer r.survivePanic()
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
@@ -119,6 +120,12 @@ func (r *reading) visit(admission *admission, v Visitor) {
 			case verdict == mayBeSecret && v.Withheld != nil:
 				v.Withheld(p)
 			}
+		}
+	}
+	if admission.searchesRecords() {
+		sink.Record = func(record host.Record) {
+			admission.await(record.Session, errands)
+			admission.search(record)
 		}
 	}
 	if v.SentBack != nil {

@@ -59,21 +59,23 @@ func TestAnAttachmentCountsAsARead(t *testing.T) {
 	}
 }
 
-// talkIn returns each reply and prompt that may be read of a log, when /w/zebra is ignored.
-func talkIn(t *testing.T, log string) []string {
+// talkIn returns each reply and prompt that may be read of a session's log and its subagents', when /w/zebra is ignored.
+func talkIn(t *testing.T, logs ...string) []string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "session.jsonl")
-	if err := files.Replace(path, []byte(log)); err != nil {
-		t.Fatal(err)
+	dir := t.TempDir()
+	for i, log := range logs {
+		if err := files.Replace(filepath.Join(dir, fmt.Sprint(i, ".jsonl")), []byte(log)); err != nil {
+			t.Fatal(err)
+		}
 	}
-	found, err := Find(home.Root(t.TempDir()), []string{path})
+	found, err := Find(home.Root(t.TempDir()), []string{dir})
 	if err != nil {
 		t.Fatal(err)
 	}
 	set := settings.Defaults()
 	set.IgnoreProjects = []string{"/w/zebra"}
 	var got []string
-	Visit(found.Files, Options{Settings: set}, nil, func(*File) Visitor {
+	Visit(found.Files, Options{Settings: set, Outgoing: true}, nil, func(*File) Visitor {
 		return Visitor{
 			Begin: func(Session) bool { return true }, Call: func(host.Call) {}, End: func() {},
 			Prompt:   func(p host.Prompt) { got = append(got, p.Reply+"|"+p.Text) },
