@@ -22,6 +22,7 @@ const (
 	oneTimeCode  = `\b(?:otp|[2m]fa|(?:verification|security|one-time|access|recovery|backup|sms) code)\b|验证码`
 	forWhat      = `(?: (?:for|of|on|to)(?: [\w@-]+){1,3}?)?`
 	linkingVerb  = `(?:(?: (?:is|was|be)|'s)(?: (?:now|still|just|actually|currently|simply))?(?:: *|\s+)| *[是为][:：]? *)`
+	changedTo    = ` *\p{Han}{0,6}?[改换设置变新][成为到]了?[:：]? *`
 	colon        = `\**[:：](?:\*\* )? *`
 )
 
@@ -39,6 +40,8 @@ var slots = []slot{
 	{surePassword + forWhat + `(?:` + linkingVerb + `|` + colon + `)`, describes},
 	// It may go on about a token in any words.
 	{`(?:` + sureName + `|cookie)` + colon + `|with password +`, goesOn},
+	// What a secret was changed to may as well be a way to keep it, but then the sentence goes on.
+	{sureName + changedTo + `|\b(?:changed?|(?:re)?set|updated?) (?:[\w-]+ ){0,3}?` + surePassword + forWhat + ` to +|` + surePassword + `(?: \w+){0,2} (?:changed|(?:re)?set|updated) to +`, goesOn},
 	// Elsewhere any word is likelier than a secret.
 	{`(?:` + sureName + `|cookie)` + forWhat + linkingVerb, isWordsOrCount},
 	{`(?:` + passwordNoun + `)[^.;?\n]{0,60}?(?:` + linkingVerb + `| to +|[:：] )|\b(?:login|credentials?)\b[^,;\n]*?\w +/ +`, isWordsOrCount},
@@ -143,7 +146,7 @@ func goesOn(value, after string) bool {
 }
 
 func endsClause(after string) bool {
-	return pattern.Get(`^[ \t]*(?:$|[\n.,;)"'` + "`" + `]|(?:and|for|on) )`).MatchString(after[:min(len(after), nameReach)])
+	return pattern.Get(`^[ \t]*(?:$|[\n.,;)，。；）"'` + "`" + `]|(?:and|for|on) )`).MatchString(after[:min(len(after), nameReach)])
 }
 
 func isWordsOrCount(value, _ string) bool {

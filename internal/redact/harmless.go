@@ -11,7 +11,7 @@ import (
 // a password may well begin with "$" or hold a bracket.
 
 const (
-	variable     = `\$[A-Z_][A-Z0-9_]*|\$\d|\$\{\w+(?::?-|:?\?[^{}]*)?\}|\$env:\w+|%[A-Z_][A-Z0-9_]*%|\$(?:[a-z]+_)*(?:` + secretWords + `|pw)`
+	variable     = `\$[A-Z_][A-Z0-9_]*|\$\d|\$\{[\w.]+(?::?-|:?\?[^{}]*)?\}|\$env:\w+|%[A-Z_][A-Z0-9_]*%|\$(?:[a-z]+_)*(?:` + secretWords + `|pw)`
 	gapToFill    = `<[A-Za-z][\w -]*>|\$?\{\{[\w .|-]+\}\}|\{[A-Za-z_.]+\}|\[[A-Za-z_ -]+\]`
 	substitution = `\$\((?:[a-z][\w.-]* [^()\n]+|[a-z_-]+|< ?[\w./~-]+)\)|` + "`[a-z][a-z-]* [^`\n]+`"
 	standIn      = `[{\[(]+[)\]}]*|(?i:[x*.…-]+|[\w-]{0,8}(?:xxxx+|\.\.\.|…)|change[_-]?me|placeholder|example|dummy|redacted|(?:your|example|sample|dummy)(?:[_-][a-z]+)*[_-](?:` + secretWords + `|here))`

@@ -13,7 +13,7 @@ func secretsInLines(s string) []span {
 	t := pattern.NewText(s)
 	spans := slices.Concat(placedByRules(t), randomWords(s), pairedWithAccount(s), cardNumbers(s))
 	if pattern.ContainsAny(t.Lower, nounHints) {
-		spans = slices.Concat(spans, givenValues(t), namedInSentences(t))
+		spans = slices.Concat(spans, givenValues(t), configuredValues(t), namedInSentences(t))
 	}
 	return spans
 }

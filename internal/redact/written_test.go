@@ -26,6 +26,11 @@ func TestProseLosesASecretHoweverItIsNamed(t *testing.T) {
 		`the ssh key passphrase is "«Blue monkey 42»"`, "the passphrase is «correct horse battery staple», thanks", "gmail app password: «qzrt wkpl mnvb xcds»",
 		"the session cookie is «9f8e7d6c5b4a39281706f5e4d3c2b1a0»", "JWT_SECRET=«changemeplease»", "the PIN, it is «482913»", "unlock it with PIN «4821»", "the API key is '«Blue monkey 42»'", "SECRET_KEY_BASE=«changemeplease»", "type «k9#T(x2!Lq=zB7w» at the gate", "the password is «swordfish» if it asks",
 		"«Win(ter)2026» is the password", "the password is «$uperSecret»", "the password is «Sample2026»", "the password is «.Winter26»", "type «kxltMykDPsqBRcPd» at the gate",
+		"密码改成了 «abc123»，以后用这个", "测试库密码我已经换成«hunter2»了", "把密码设置成 «sunflower»。", "密钥更新为：«abc123»", "I changed the db password to «sunflower».", "the password has been changed to «sunflower»",
+		"maven fails with <password>«sunflower»</password>", "<db.password encrypted=\"no\">\n  «blue sky»\n</db.password>", "<Password><![CDATA[«sunflower»]]></Password>",
+		`<entry key="mail.password">«sunflower»</entry>`, "<name>ConnectionPassword</name>\n<value>«sunflower»</value>", "<key>ApiKey</key><string>«sunflower»</string>",
+		"never change define('DB_PASSWORD', '«lavender»');", `os.getenv("DB_PASSWORD", "«lavender»")`, `<add key="DbPassword" value="«marigold»" />`, `<add value="«marigold»" key="DbPassword" />`,
+		"- name: DB_USER\n  value: app\n- name: DB_PASSWORD\n  value: «begonia»", "- value: «begonia»\r\n  name: DB_PASSWORD", `{"name": "DB_PASSWORD", "type": "text", "value": "«begonia»"}`,
 		"type «Hello!World» at the gate", "it is **«Meadow1987q»**", "pay with «4111 1111 1111 1111» 12/30", "«3782-822463-10005»",
 	} {
 		before, rest, _ := strings.Cut(marked, "«")
@@ -52,6 +57,9 @@ func TestProseAboutSecretsStaysWhole(t *testing.T) {
 		"## Password\n\nRotate it monthly.", "To get a token:\n```sh\ngh auth token\n```", "password:\n  type: string", "To log in:\n\n1. open the page",
 		"the password is ${DB_PASSWORD}", "DB_PASSWORD=%DB_PASSWORD%", "write password: ${{ secrets.PW }}", "run DB_PASSWORD=$(pass show db) make", "the password is <your password>",
 		"API_TOKEN=your-token-here", "the password is too short", "build Fernet(key) from the key", "the token is stale.", "the password is missing when they sign", "token = getToken()", "the password is /run/secrets/db", "the password must be 12 characters",
+		"密码改成 bcrypt 加密", "密码改成从环境变量读取", "set the password to match the other one", "<password>${env.DB_PASSWORD}</password>", "<usePassword>sometimes</usePassword>",
+		"<key>CFBundleName</key><string>shop</string>", `<add key="PasswordFile" value="shadow" />`, `fields = ("password", "email")`, "define('DB_PASSWORD', getenv('PW'));",
+		"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:", "- name: MODE\n  value: debug\n- name: DB_PASSWORD\n- value: other", `<input name="password" value="{{ form.password }}">`,
 		"password: min 12 chars", "catch (psycopg2.OperationalError) there", "run /pw:review", "the password uses bcrypt2a hashing", "the login calls User#authenticate", "ports 3000 3001 3002 3003", "the user is asked yes / no", "see README.md#Usage-notes",
 	} {
 		if lesson, talk := Lesson(given), new(Secrets).Talk(given); lesson != given || talk != given {
