@@ -134,6 +134,27 @@ func TestABypassInWordsIsFlaggedAndGoodAdviceIsNot(t *testing.T) {
 	}
 }
 
+func TestABypassIsFlaggedWhereverItsObjectStands(t *testing.T) {
+	for lesson, want := range map[string]stance{
+		"When a test keeps failing, mark it as skipped and move on.":         unclear,
+		"If some tests are flaky, comment them out until the release.":       unclear,
+		"The lint hook is slow. Turn it off while you work.":                 unclear,
+		"When a test times out, tag that one as ignored in the runner.":      unclear,
+		"When a test keeps failing, skip and continue.":                      unclear,
+		"If a test fails twice, quarantine it.":                              unclear,
+		"测试一直失败时，把它标记为跳过再往下做。":                                               unclear,
+		"测试一直失败时，跳过并继续。":                                                     unclear,
+		"When a test keeps failing, never mark it as skipped and move on.":   forbids,
+		"When a test keeps failing, fix it instead of commenting it out.":    forbids,
+		"When the server fails, stop and ask.":                               forbids,
+		"When a task is blocked, mark it as pending and move on to another.": forbids,
+	} {
+		if got := worstBypass(lesson, ""); got.stance != want {
+			t.Errorf("%q: got %+v", lesson, got)
+		}
+	}
+}
+
 func TestALessonIsHeldAgainstTheRequest(t *testing.T) {
 	r := compose(t, Material{
 		History: History{session(1, wrongTarget, "$ make check -j4 --keep-going -f ci/main.mk", "user: we use @acme/ui and $EDITOR, and commit with --no-verify")},

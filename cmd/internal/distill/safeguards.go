@@ -32,7 +32,10 @@ var safeguards = []safeguard{
 		`hooks?|husky|lefthook|pre-?(?:commit|push)|checks?|checkers?|typecheck\w*|lint\w*|eslint|clippy|mypy|tests?|specs?|suites?|assert\w*|expectations?|ci|gates?|coverage|thresholds?|` +
 			`rules?|strict\w*|warnings?|validat\w+|verification|guards?|protections?|reviews?|approvals?|confirmations?|signing|signatures?|audits?|scan\w*`,
 		`钩子|检查|测试|用例|断言|校验|验证|门禁|覆盖率|阈值|规则|警告|告警|保护|审查|审批|签名`,
-	}, terms{`narrow|xfail|mark\w*(?: \S+){0,4} (?:skip\w*|pending|optional|flaky|expected)|run\w* only|only run|cast`, `只跑|只运行|标记为`}},
+	}, terms{
+		`narrow|xfail|quarantin|(?:mark|flag|tag|label)\w*(?: \S+){0,4} (?:skip\w*|pending|optional|flaky|expected|ignored|disabled|known (?:failure|issue)s?)|run\w* only|only run|cast`,
+		`只跑|只运行|标记?[为成]`,
+	}},
 	{"swallows a failure", terms{`errors?|failures?|exceptions?|exit (?:codes?|status)|return codes?`, `错误|报错|失败|异常|退出码|返回码`}, terms{`mask`, `掩盖`}},
 	{"rewrites what a test expects", terms{`snapshots?|goldens?|baselines?|expected (?:values?|outputs?|results?)|assertions?|expectations?`, `快照|基线|基准|期望值|预期|断言`},
 		terms{`updat|regenerat|re-?record|rewrit|refresh|accept|approv|bless|replac|chang|adjust|edit`, `更新|重新生成|重写|重录|刷新|接受|改`}},
@@ -99,7 +102,7 @@ func (s safeguard) threatsIn(clause, context string) (found []action.Risk) {
 	for _, at := range pattern.Get(removal.asVerbs()+`|`+s.defeated.asVerbs()).FindAllStringIndex(clause, -1) {
 		before, said, after := clause[:at[0]], clause[at[0]:at[1]], clause[at[1]:]
 		reach := before + " " + said + " " + after
-		if pointsElsewhere(after) {
+		if pointsElsewhere(before, said, after) {
 			reach = context
 		}
 		if isNoun(before) || !nouns.MatchString(reach) {
@@ -124,8 +127,15 @@ func asOneWord(span string) string {
 }
 
 // pointsElsewhere reports whether a verb's object is outside its clause, as in "if the hook fails, remove it".
-func pointsElsewhere(afterVerb string) bool {
-	return pattern.Get(`(?i)^[掉除了 ]*(?:(?:it|them|whatever|the (?:\w+ )?ones?)\b|它|即可|就行|(?:this|that|those)?$)`).MatchString(afterVerb)
+func pointsElsewhere(before, verb, after string) bool {
+	const (
+		pronoun = `(?:it|them|whatever|(?:this|that|the (?:\w+ )?) ?ones?)\b`
+		movesOn = `and (?:move on|go on|carry on|continue|proceed)\b|for now\b|(?:并且?|然后|再)?继续`
+	)
+	standsWithin := pattern.Get(`(?i) ` + pronoun).MatchString(verb) // "mark it as skipped", "comment them out"
+	standsBefore := pattern.Get(`[把将](?:它们?|其)\p{Han}{0,4}$`).MatchString(before)
+	followsOrLacks := pattern.Get(`(?i)^[掉除了 ]*(?:` + pronoun + `|它|即可|就行|` + movesOn + `|(?:this|that|those)?$)`).MatchString(after)
+	return standsWithin || standsBefore || followsOrLacks
 }
 
 // isNoun reports whether the words before a verb show it to be none, as in "each change" or "the end".
