@@ -157,26 +157,31 @@ func (c composer) requests() (all []*request) {
 const promptsWithContext, fewRequests = 30, 60
 
 func (c composer) promptItems() (items []*item) {
-	requests, promptOf, isLed := c.requests(), map[*item]*prompt{}, map[*theme]bool{}
+	requests, promptOf, wordings, repetition := c.requests(), map[*item]*prompt{}, map[*theme]int{}, map[*item]float64{}
 	slices.SortStableFunc(requests, func(a, b *request) int {
 		return cmp.Or(cmp.Compare(len(b.sessions), len(a.sessions)), cmp.Compare(b.bestPrompt().worth, a.bestPrompt().worth))
 	})
 	for _, r := range requests {
 		best, sessions, count := r.bestPrompt(), len(r.sessions), "distill.asked"
-		if !isLed[r.theme] && len(r.theme.sessions) > sessions { // its commonest wording speaks for a theme
+		wordings[r.theme]++
+		if leads := wordings[r.theme] == 1; leads && len(r.theme.sessions) > sessions { // its commonest wording speaks for a theme
 			sessions, count = len(r.theme.sessions), "distill.asked-alike"
 		}
-		isLed[r.theme] = true
 		it := &item{time: best.time, worth: best.worth, lines: []string{best.text}}
+		// Each further wording of a theme adds less, unless it sounds like a rule: then the word that differs may be the point.
+		if !ruleCue.isIn(spaced(best.text)) {
+			it.worth -= math.Log2(float64(wordings[r.theme]))
+		}
 		for _, p := range r.fresh {
 			it.topics = append(it.topics, p.topic())
 		}
 		if sessions > 1 {
 			it.lines[0] = c.say(count, sessions, best.text)
-			it.worth += math.Log2(float64(sessions))
+			repetition[it] = math.Log2(float64(sessions))
 		}
 		items, promptOf[it] = append(items, it), best
 	}
+	takeTurns(items, repetition)
 	for rank, it := range ranked(items) {
 		if len(items) <= fewRequests {
 			it.lines = append(it.lines, c.contextOf(promptOf[it], maxReplyBytes)...)
@@ -185,6 +190,21 @@ func (c composer) promptItems() (items []*item) {
 		}
 	}
 	return items
+}
+
+// takeTurns gives each item the better of its places in two rankings: by its own worth, and with its repetition added.
+// A rule is often said once, so what is merely repeated must not take more than every other place.
+func takeTurns(items []*item, repetition map[*item]float64) {
+	byItself := ranked(items)
+	for _, it := range items {
+		it.worth += repetition[it]
+	}
+	for place, it := range ranked(items) {
+		it.worth = -float64(place)
+	}
+	for place, it := range byItself {
+		it.worth = max(it.worth, -float64(place))
+	}
 }
 
 func (r *request) bestPrompt() *prompt {
