@@ -28,8 +28,18 @@ const (
 		"install release default staging production development localhost application-default"
 )
 
-// minGuessed is the length from which a value is masked for its place alone.
+// minGuessed is the length from which any value is masked for its place alone.
 const minGuessed = 6
+
+// isWorthGuessing reports whether a value is long enough to be masked for its place.
+// A short one must have a digit, since short words are everywhere, and be no port, size, time or version.
+func isWorthGuessing(value string) bool {
+	if len(value) >= minGuessed {
+		return true
+	}
+	const quantity = `^[-+v]?[\d.,:]+(?:[nmu]?s|[hdx%]|(?i:[kmgt]i?b?))?$`
+	return len(value) >= minSecret && hasDigit(value) && !pattern.Get(quantity).MatchString(value)
+}
 
 // maxNesting bounds how far commands are followed into each other's arguments.
 const maxNesting = 3
@@ -90,6 +100,9 @@ func (r *reader) read(args []string) {
 			r.guess(arg)
 		default:
 			r.operand(arg)
+			if !r.everyday {
+				r.pin(before, arg)
+			}
 		}
 		switch {
 		case r.manages && namesCredentialTask(args[:i+1]):
@@ -201,7 +214,7 @@ func (r *reader) flagged(flag, value string) {
 	if strings.HasPrefix(value, "$") {
 		return
 	}
-	namesOwner := len(value) < minGuessed || IsPath(value)
+	namesOwner := !isWorthGuessing(value) || IsPath(value)
 	secretIsToCome := namesOwner && isPasswordWord(strings.TrimPrefix(name, "-"))
 	r.credentials = r.credentials || namesSecret(value) || secretIsToCome
 }
@@ -259,10 +272,19 @@ func (r *reader) operand(arg string) {
 func (r *reader) named(name, value string) {
 	value = strings.Trim(value, `"'`)
 	isLabel := slices.Contains(r.labels, strings.TrimRight(value, "}]"))
-	if len(value) >= minGuessed && namesSecret(name) && !strings.Contains(value, "=") && !isLabel {
+	if len(value) >= minSecret && namesSecret(name) && !strings.Contains(value, "=") && !isLabel {
 		r.guess(value)
+		r.pin(name, value)
 	}
 	r.value(value)
+}
+
+// pin masks a short number, which anywhere but after a password's own name is a port or a count.
+func (r *reader) pin(name, value string) {
+	isShortNumber := len(value) < minGuessed && consistsOf(value, digit)
+	if isShortNumber && pattern.Get(`(?i)(?:^|[\W_])(?:pass(?:word|wd|code)?|pwd?|pin|otp)$`).MatchString(name) {
+		r.add(value)
+	}
 }
 
 // value looks inside a word: at a command that it holds, a URL, a header, or names with their values.
@@ -325,7 +347,7 @@ func (r *reader) address(word string) {
 
 // guess masks a value for its place, unless it is plainly something else.
 func (r *reader) guess(value string) {
-	if len(value) < minGuessed {
+	if !isWorthGuessing(value) {
 		return
 	}
 	isGenerated := strings.ContainsAny(value, "+=") && hasDigit(value) && !strings.ContainsAny(value, ".:") || isEncodedKey(value)

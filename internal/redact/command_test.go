@@ -27,7 +27,7 @@ func mustMask(t *testing.T, redact func(string) string, places, values []string)
 			}
 			text := strings.ReplaceAll(place, "§", value)
 			got := redact(text)
-			if strings.Contains(got, value[:5]) || strings.Contains(got, value[len(value)-5:]) {
+			if n := min(len(value), 5); strings.Contains(got, value[:n]) || strings.Contains(got, value[len(value)-n:]) {
 				t.Errorf("%q became %q", text, got)
 			}
 			if again := redact(got); again != got {
@@ -55,7 +55,16 @@ func TestAPlainWordIsMaskedForItsPlace(t *testing.T) {
 		"kubectl create secret generic db --from-literal=admin=§", "node scripts/add-user.js ann §", "tool kv put app/db/password §", "tool kv put secret/db admin=§",
 		"openssl passwd -6 §", "tool hash-password --plaintext §", "tool config set --secret db §", "bcrypt-cli §", "make ROOTPW=§",
 		"tool //srv/a § -U ann", `net use Z: '\\srv\a' §`, "tool alias set local http://localhost:9000 admin §",
-	}, append(plainValues, opaqueValues...))
+	}, slices.Concat(plainValues, opaqueValues, []string{"P4ss!", "X9kq", "ab12"}))
+}
+
+func TestAShortNumberIsMaskedOnlyAfterAPasswordsName(t *testing.T) {
+	mustMask(t, stored, []string{"nmcli dev wifi connect Home password §", "tool --pin §", "DB_PW=§ make"}, []string{"4821", "48213"})
+	for _, command := range []string{"tool -u ann -P 3306", "tool login -t 300s -c 512m -k v1.2 -s utf8", "tool -p web", "tool login ann 8080", "grep password 2024"} {
+		if got := stored(command); got != command {
+			t.Errorf("%q became %q", command, got)
+		}
+	}
 }
 
 func TestAPasswordMayBeginLikeAVariable(t *testing.T) {
