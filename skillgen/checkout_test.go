@@ -11,6 +11,9 @@ func TestTheCheckoutMustBearOutALesson(t *testing.T) {
 	through := func(launcher string) string {
 		return "$ biome check .\n! 127 bash: biome: command not found\n$ " + launcher + " biome check ."
 	}
+	after := func(install string) string {
+		return "$ pytest\n! 2 ModuleNotFoundError: No module named 'yaml'\n$ " + install + "\n$ pytest"
+	}
 	const installs, routine = "$ npm test\n! 127 sh: 1: jest: not found\n$ yarn install\n$ npm test", "@Edit\n$ cd web && npx tsc --noEmit"
 	for _, c := range []struct {
 		script string
@@ -32,6 +35,12 @@ func TestTheCheckoutMustBearOutALesson(t *testing.T) {
 		{installs, checkout{"package-lock.json"}, safety.OtherManager},
 		{installs, checkout{"package-lock.json", "yarn.lock"}, safety.None},
 		{installs, checkout{"uv.lock"}, safety.None},
+		{after("pip install -r requirements.txt"), checkout{"package-lock.json"}, safety.None},
+		{after("pip install -r requirements.txt"), checkout{"uv.lock"}, safety.OtherManager},
+		{after("python3 -m pip install -e ."), checkout{"poetry.lock"}, safety.OtherManager},
+		{after(".venv/bin/pip3 install ."), checkout{"Pipfile.lock"}, safety.OtherManager},
+		{after("uv pip install -r requirements.txt"), checkout{"uv.lock"}, safety.OtherManager},
+		{after("uv sync"), checkout{"uv.lock"}, safety.None},
 	} {
 		policy := defaults
 		policy.Checkout = c.files.of

@@ -68,8 +68,12 @@ func usesOtherManager(s step.Step, checkout Checkout) bool {
 			return inOrAbove(c.dir, func(dir string) bool { return checkout.Has(path.Join(dir, file)) })
 		})
 	}
+	manager := c.tool
+	if runsPip(s) { // also as "uv pip", which does not read uv's lock file
+		manager = "pip"
+	}
 	for _, rivals := range lockFiles {
-		own, isRival := rivals[c.tool]
+		own, isRival := rivals[manager]
 		for _, other := range rivals {
 			if isRival && isLocked(other) && !isLocked(own) {
 				return true

@@ -239,9 +239,12 @@ func picksSomeTests(was, now command) bool {
 func (c Change) movesPackages() bool {
 	from, to := environmentOf(c.Failed), environmentOf(c.Worked)
 	_, swapsLauncher := c.AfterLaunchers()
-	runsPip := slices.ContainsFunc(c.Worked.Args, func(arg string) bool { return pattern.OneOf(programIn(arg), "pip pip3") })
 	leavesProject := swapsLauncher && to == ""
-	return from != to && (runsPip || read(c.Worked).job == installs || leavesProject)
+	return from != to && (runsPip(c.Worked) || read(c.Worked).job == installs || leavesProject)
+}
+
+func runsPip(s step.Step) bool {
+	return slices.ContainsFunc(s.Args, func(arg string) bool { return pattern.OneOf(programIn(arg), "pip pip3") })
 }
 
 // leavesProject reports whether a tool that ran with the project's packages now runs with the machine's, or with another manager's.

@@ -126,10 +126,10 @@ var launchers = []string{
 	"make|gmake|mingw32-make", "docker-compose|docker compose",
 }
 
-// lockFiles lists the managers that are rivals, each with the files in which it locks versions.
+// lockFiles lists the managers that are rivals, each with the files in which it locks versions. One with none passes over them all.
 var lockFiles = []map[string][]string{
-	{"npm": {"package-lock.json", "npm-shrinkwrap.json"}, "pnpm": {"pnpm-lock.yaml"}, "yarn": {"yarn.lock"}, "bun": {"bun.lock", "bun.lockb"}},
-	{"uv": {"uv.lock"}, "poetry": {"poetry.lock"}, "pdm": {"pdm.lock"}, "pipenv": {"Pipfile.lock"}},
+	{"npm": {"package-lock.json", "npm-shrinkwrap.json"}, "pnpm": {"pnpm-lock.yaml"}, "yarn": {"yarn.lock"}, "bun": {"bun.lock", "bun.lockb"}, "deno": {"deno.lock"}},
+	{"uv": {"uv.lock"}, "poetry": {"poetry.lock"}, "pdm": {"pdm.lock"}, "pipenv": {"Pipfile.lock"}, "rye": {"requirements.lock"}, "pixi": {"pixi.lock"}, "pip": nil},
 }
 
 // leeway says what a fix may do with a flag.
