@@ -14,6 +14,7 @@ func TestTheCheckoutMustBearOutALesson(t *testing.T) {
 	after := func(install string) string {
 		return "$ pytest\n! 2 ModuleNotFoundError: No module named 'yaml'\n$ " + install + "\n$ pytest"
 	}
+	const noPackage = "$ npm test\n! 254 npm error enoent Could not read package.json\n$ cd docs && npm test"
 	const installs, routine = "$ npm test\n! 127 sh: 1: jest: not found\n$ yarn install\n$ npm test", "@Edit\n$ cd web && npx tsc --noEmit"
 	for _, c := range []struct {
 		script string
@@ -41,6 +42,11 @@ func TestTheCheckoutMustBearOutALesson(t *testing.T) {
 		{after(".venv/bin/pip3 install ."), checkout{"Pipfile.lock"}, safety.OtherManager},
 		{after("uv pip install -r requirements.txt"), checkout{"uv.lock"}, safety.OtherManager},
 		{after("uv sync"), checkout{"uv.lock"}, safety.None},
+		{noPackage, checkout{"docs/package.json", "api/go.mod"}, safety.None},
+		{noPackage, checkout{"docs/package.json", "web/package.json"}, safety.OtherFolder},
+		{"$ npm test\n! 1 npm error Missing script: \"test\"\n$ cd docs && npm test", nil, safety.OtherFolder},
+		{noTarget + "$ make -C docs test", checkout{"docs/Makefile"}, safety.None},
+		{noTarget + "$ make -C docs test", checkout{"docs/Makefile", "Makefile"}, safety.OtherFolder},
 	} {
 		policy := defaults
 		policy.Checkout = c.files.of

@@ -3,6 +3,7 @@ package skillgen
 import (
 	"cmp"
 
+	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/fix"
 	"github.com/retro/retro/skillgen/safety"
@@ -32,9 +33,15 @@ func (p *Project) objection(l *Lesson, policy Policy) safety.Hold {
 	case policy.Forbidden(p, cmp.Or(l.Fix.Example, l.Fix.Right)):
 		return safety.Forbidden
 	case l.Fix.Kind == fix.Folder:
-		return safety.JudgeInCheckout(l.Fix.Wrong, l.Fix.Right, policy.Checkout(p))
+		return judgeReplacement(l.Fix.Wrong, "cd "+shell.Quote(l.Fix.Right)+" && "+l.Fix.Wrong, "", policy.Checkout(p))
+	case l.Fix.Kind == fix.Instead:
+		return judgeReplacement(l.Fix.Wrong, l.Fix.Right, l.Fix.Dir, policy.Checkout(p))
 	}
 	return safety.JudgeInCheckout(l.Fix.Right, l.Fix.Dir, policy.Checkout(p))
+}
+
+func judgeReplacement(wrong, right, dir string, checkout safety.Checkout) safety.Hold {
+	return cmp.Or(safety.JudgeInCheckout(right, dir, checkout), safety.JudgeMove(wrong, right, checkout))
 }
 
 // judgeSteps returns what the project's files have against the steps of a routine.

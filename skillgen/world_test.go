@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"runtime"
 	"slices"
 	"strconv"
@@ -166,6 +167,15 @@ type checkout []string
 func (c checkout) Has(file string) bool                { return slices.Contains(c, file) }
 func (c checkout) Declares(manifest, name string) bool { return c.Has(manifest + ":" + name) }
 func (c checkout) of(*Project) safety.Checkout         { return c }
+
+func (c checkout) Folders(dir string) (folders []string) {
+	for _, file := range c {
+		if folder := path.Dir(file); folder != "." && path.Dir(folder) == dir {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
 
 func (w *world) advice() Advice { return w.Advise(app, w.Lessons(defaults), nil, defaults) }
 

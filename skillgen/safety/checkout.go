@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/pattern"
@@ -16,6 +17,8 @@ type Checkout interface {
 	Has(file string) bool
 	// Declares reports whether a package.json lists a package of that very name.
 	Declares(manifest, name string) bool
+	// Folders lists those that lie directly in dir.
+	Folders(dir string) []string
 }
 
 // JudgeInCheckout holds a line that starts in dir, if it is harmless only in a checkout that is not like this one.
@@ -24,6 +27,30 @@ func JudgeInCheckout(line, dir string, checkout Checkout) (hold Hold) {
 		hold = cmp.Or(hold, when(mayDownload(s, checkout), MayDownload), when(usesOtherManager(s, checkout), OtherManager))
 	}
 	return hold
+}
+
+// JudgeMove holds a fix that goes into one package of several. That it has the task does not make it the one that was meant.
+func JudgeMove(wrong, right string, checkout Checkout) Hold {
+	before, after := stepsOf(wrong, ""), stepsOf(right, "")
+	if len(before) == 0 || len(after) == 0 {
+		return None
+	}
+	worked := after[len(after)-1]
+	from, to := read(before[len(before)-1]).dir, read(worked).dir
+	if to == "" || to == from {
+		return None
+	}
+	others := append(step.Without(checkout.Folders(path.Dir(to)), []string{to}), ".")
+	return when(slices.ContainsFunc(others, func(dir string) bool { return isPackageFor(worked, dir, checkout) }), OtherFolder)
+}
+
+func isPackageFor(s step.Step, dir string, checkout Checkout) bool {
+	for _, row := range manifests {
+		if pattern.OneOf(programIn(s.Args[0]), row.programs) {
+			return slices.ContainsFunc(strings.Fields(row.files), func(file string) bool { return checkout.Has(path.Join(dir, file)) })
+		}
+	}
+	return false
 }
 
 // NeedsOwnCopy reports whether a line downloads a tool in any project that lacks it.

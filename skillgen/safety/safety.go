@@ -6,8 +6,8 @@
 //  2. Judge: the command must be known to be harmless, and do the same job on the same target.
 //  3. Weigh: that exact command must be what worked, every time.
 //
-// Both a fix and a routine must also pass JudgeInCheckout, which asks what the project has today,
-// and a fix waits as Forbidden if the project's instructions speak against it.
+// Both a fix and a routine must also pass JudgeInCheckout, which asks what the project has today, and a fix JudgeMove.
+// A fix waits as Forbidden if the project's instructions speak against it.
 // A routine must pass JudgeRoutine, and each of its steps JudgeStep. "Known" means listed in table.go, and anything else waits.
 // Of a failure with no fix to tell, an agent hears only what the error was, and while a fix waits
 // only if MayWarnWhileFixWaits allows it.
@@ -333,7 +333,10 @@ func (c Change) folder(was, now command) Hold {
 	foundNothing := slices.Contains([]classify.ID{classify.WrongFolder, classify.MissingTask, classify.MissingScript}, c.Problem.ID)
 	toOrFromTop := was.dir == "" || now.dir == ""
 	choseFolder := was.dir != c.Failed.Dir // by a flag, so it was meant
-	return cmp.Or(when(!foundNothing || !toOrFromTop || choseFolder, OtherFolder), plainPlace(now.dir))
+	// Only a package can lack a script. Make says the same where it has no file at all.
+	_, runsScript := cutPhrase(c.Failed.Args, packageTools)
+	leavesPackage := now.dir != "" && runsScript && c.Problem.ID == classify.MissingTask
+	return cmp.Or(when(!foundNothing || !toOrFromTop || choseFolder || leavesPackage, OtherFolder), plainPlace(now.dir))
 }
 
 func plainPlace(dir string) Hold {

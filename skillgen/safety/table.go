@@ -132,6 +132,16 @@ var lockFiles = []map[string][]string{
 	{"uv": {"uv.lock"}, "poetry": {"poetry.lock"}, "pdm": {"pdm.lock"}, "pipenv": {"Pipfile.lock"}, "rye": {"requirements.lock"}, "pixi": {"pixi.lock"}, "pip": nil},
 }
 
+// manifests lists the files that make a folder a package, with the programs that look for them.
+var manifests = []struct{ programs, files string }{
+	{"npm pnpm yarn bun npx bunx turbo", "package.json"},
+	{"make gmake mingw32-make", "Makefile makefile GNUmakefile"},
+	{"uv poetry pdm rye hatch", "pyproject.toml"},
+	{"gradle gradlew", "build.gradle build.gradle.kts"},
+	{"just", "justfile Justfile"}, {"go", "go.mod"}, {"cargo", "Cargo.toml"}, {"mvn mvnw", "pom.xml"},
+	{"bundle rake", "Gemfile"}, {"composer", "composer.json"}, {"mix", "mix.exs"},
+}
+
 // leeway says what a fix may do with a flag.
 type leeway int
 
