@@ -21,7 +21,7 @@ func triggerOf(failed fix.Call) (t evidence.Trigger, watched bool) {
 	}
 	namesSubject := label.Subject != "" && classify.Names(s.Command, label.Subject)
 	switch {
-	case problem.ID == classify.MissingCommand && s.Args[0] == label.Subject:
+	case problem.ID == classify.MissingCommand && s.Args[0] == label.Subject, failed.LacksWrapperOf(s):
 		t = evidence.Trigger{Head: label.Subject}
 	case problem.ID == classify.UnknownFlag && len(s.Head) > 1 && classify.IsArg(s.Args[1], label.Subject): // with any subcommand
 		t = evidence.Trigger{Head: s.Args[0], Arg: label.Subject, Dir: s.Folder()}
@@ -42,6 +42,8 @@ func matches(t evidence.Trigger, s step.Step) bool {
 	switch {
 	case t.Exact != "":
 		return t.Exact == s.Identity()
+	case t == evidence.Trigger{Head: t.Head} && s.IsWrappedIn(t.Head):
+		return true
 	case t.Head == "" || !strings.HasPrefix(s.Name+" ", t.Head+" "):
 		return false
 	case t.Arg != "" && !classify.Names(s.Command, t.Arg):
@@ -60,7 +62,8 @@ func (p *Pitfall) command() evidence.Trigger {
 	return p.Trigger
 }
 
-func (p *Project) watching(program string) []*Pitfall {
+// watching lists the pitfalls whose command or fix starts with the step's program, or with one of its wrappers.
+func (p *Project) watching(s step.Step) []*Pitfall {
 	if p.watched == nil {
 		p.watched = map[string][]*Pitfall{}
 		for _, pitfall := range p.Pitfalls {
@@ -73,7 +76,11 @@ func (p *Project) watching(program string) []*Pitfall {
 			}
 		}
 	}
-	return p.watched[program]
+	found := p.watched[s.Program()]
+	for _, wrapper := range s.Wrappers {
+		found = slices.Concat(found, p.watched[wrapper])
+	}
+	return found
 }
 
 // successes notes the turns that used a fix, and those in which a failing command worked without one.
@@ -86,7 +93,7 @@ func (t *turn) successes() {
 				continue
 			}
 			t.project.noteFlags(s)
-			for _, p := range t.project.watching(s.Program()) {
+			for _, p := range t.project.watching(s) {
 				if !t.failed[p.Signature] {
 					fixed[p] = t.success(p, c, s, fixed) || fixed[p]
 				}
@@ -133,7 +140,7 @@ func (t *turn) mayCount(c call, p *Pitfall) bool {
 func (t *turn) runs() {
 	for _, c := range t.calls {
 		for _, s := range c.Steps {
-			for _, p := range t.project.watching(s.Program()) {
+			for _, p := range t.project.watching(s) {
 				f := p.Fix()
 				ranFix := f != nil && matches(f.Use, s)
 				if ranIt := ranFix || matches(p.command(), s); ranIt && c.event.Time >= p.First {

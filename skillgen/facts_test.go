@@ -120,3 +120,13 @@ func TestOneFailureIsGroupedUnderWhatIsAtFault(t *testing.T) {
 	w = newWorld(t).play("$ go test ./...\n"+untidy+"$ go test ./...\n", "$ make test\n"+untidy+"$ make test\n")
 	has(t, "the digest", w.digest(), "run `go mod tidy` first")
 }
+
+func TestAMissingWrapperIsItsOwnFailure(t *testing.T) {
+	for wrapper, line := range map[string]string{"timeout": "npm ci && timeout 120 npm test", "nohup": "nohup make serve", "nice": "env A=1 nice go vet"} {
+		w := newWorld(t).play(times(2, "$ "+line+"\n! 127 (eval):1: command not found: "+wrapper)...)
+		want := "`" + wrapper + "` is not available here."
+		same(t, line, w.digest(), want)
+		same(t, "after the command worked without it", w.play(times(2, "$ npm test\n$ make serve\n$ A=1 go vet")...).digest(), want)
+		has(t, "after the wrapper worked", w.play("$ "+wrapper+" 5 ls").digest(), "!"+wrapper)
+	}
+}

@@ -19,6 +19,8 @@ type Command struct {
 	Env   []string // NAME=value, set for it or exported before it
 	Args  []string // without quotes
 	Words []string // as typed
+	// Wrappers are the programs, such as timeout, that stood in front of it and are left out of its words.
+	Wrappers []string
 	// Checked is true when the line cannot exit 0 unless this command does.
 	Checked bool
 	Piped   bool // reads the output of the command before it
@@ -200,15 +202,18 @@ func (l *Line) call(call *syntax.CallExpr, c Command) {
 	l.Commands = append(l.Commands, c)
 }
 
+// IsWrappedIn reports whether the program is one of the command's Wrappers.
+func (c Command) IsWrappedIn(program string) bool { return slices.Contains(c.Wrappers, program) }
+
 // unwrapped sees through the wrappers that change nothing about what runs.
 func (c Command) unwrapped() Command {
 	for {
 		skip := 0
 		switch {
 		case len(c.Args) > 1 && pattern.OneOf(c.Args[0], "env nice nohup command exec") && !strings.HasPrefix(c.Args[1], "-"):
-			skip = 1
+			c.Wrappers, skip = append(c.Wrappers, c.Args[0]), 1
 		case len(c.Args) > 2 && c.Args[0] == "timeout" && !strings.HasPrefix(c.Args[1], "-"):
-			skip = 2
+			c.Wrappers, skip = append(c.Wrappers, c.Args[0]), 2
 		case len(c.Args) > 1 && strings.Index(c.Args[0], "=") > 0:
 			c.Env, skip = append(c.Env, c.Words[0]), 1
 		default:

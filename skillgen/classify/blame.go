@@ -35,6 +35,7 @@ func (in Input) blame(v Verdict) (shell.Command, bool) {
 			holds  bool
 		}{
 			{16, v.Subject != "" && Names(c, v.Subject) && purpose != action.Glue},
+			{16, lacksWrapper(v, c)},
 			{8, speaker == c.Program()},
 			{4, lints || tests},
 			{4, isGitsError && !hookOfOtherCommand},
@@ -55,6 +56,11 @@ func (in Input) blame(v Verdict) (shell.Command, bool) {
 		}
 	}
 	return in.Line.Commands[best], true
+}
+
+// lacksWrapper reports whether the command never started, because what the agent put in front of it is missing.
+func lacksWrapper(v Verdict, c shell.Command) bool {
+	return v.Problem.ID == MissingCommand && c.IsWrappedIn(v.Subject)
 }
 
 func isRemoteGit(c shell.Command) bool {

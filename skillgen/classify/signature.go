@@ -49,6 +49,9 @@ func (in Input) signOne(v Verdict) Verdict {
 		v.Subject = in.Shape.Tool()
 	} else if c, ok := in.blame(v); ok {
 		head := action.Head(c)
+		if lacksWrapper(v, c) {
+			head = []string{v.Subject}
+		}
 		v.Head = strings.Join(head, " ")
 		v = in.obstacle(in.refine(v, c, head), c)
 		program, command = atFault(v, c, head)

@@ -19,7 +19,6 @@ func (a *search) sameCommand(s step.Step, worked Call) *candidate {
 	requoted := !slices.Equal(s.Words, a.failed.Words)
 	dropsAnd := strings.Contains(a.call.Command, "&&") && !strings.Contains(worked.Command, "&&")
 	codeChanged := a.edited || slices.ContainsFunc(a.between, step.Step.Edits)
-	lacksTimeout := a.problem.ID == classify.MissingCommand && a.subject == "timeout" && strings.Contains(a.call.Command, "timeout ")
 	before := slices.Concat(slices.DeleteFunc(a.setUp.For(s), step.Step.Acts), a.between)
 	switch {
 	case requoted && a.problem.Category == classify.CategoryUsage:
@@ -32,8 +31,6 @@ func (a *search) sameCommand(s step.Step, worked Call) *candidate {
 		return a.missingStep(wrong, before)
 	case len(env) > 0:
 		return a.newVariables(s, env, wrong)
-	case lacksTimeout:
-		return otherTimeout(worked)
 	case s.Dir != a.failed.Dir && step.InProject(s.Dir):
 		return &candidate{Fix: Fix{Kind: Folder, Wrong: wrong, Right: s.Folder(), Use: evidence.Trigger{Head: s.Name, Dir: s.Folder()}}, values: s.Dir}
 	case worked.Command == a.call.Command && worked.Dir == a.call.Dir && a.mayPass():
@@ -46,17 +43,6 @@ func (a *search) sameCommand(s step.Step, worked Call) *candidate {
 func (a *search) mayPass() bool {
 	mayHaveHadLonger := a.problem.ID == classify.Timeout || a.problem.ID == classify.SlowSearch // a call's time limit is not kept
 	return !a.problem.Is(classify.Answerable) && !a.lookedAround && !mayHaveHadLonger
-}
-
-// otherTimeout reads the line itself, because steps are compared without this wrapper, which macOS lacks.
-func otherTimeout(worked Call) *candidate {
-	wrapper := pattern.Get(`\bg?timeout `).FindString(worked.Command)
-	if wrapper == "timeout " {
-		return nil
-	} else if wrapper != "" {
-		wrapper += "N "
-	}
-	return inOwnWords("timeout N COMMAND", wrapper+"COMMAND", "timeout"+wrapper)
 }
 
 // newVariables leaves it to whole to put them in front.

@@ -70,6 +70,9 @@ func (c Call) Settles(s step.Step) bool {
 // Culprit returns the step that a failed call's error was blamed on.
 func (c Call) Culprit() (culprit step.Step, found bool) {
 	for _, s := range c.Steps {
+		if c.LacksWrapperOf(s) {
+			return s, true
+		}
 		if s.Name != c.Filed.Head {
 			continue
 		}
@@ -81,6 +84,11 @@ func (c Call) Culprit() (culprit step.Step, found bool) {
 		}
 	}
 	return culprit, found
+}
+
+// LacksWrapperOf reports whether the call failed for want of a program that only stood in front of s.
+func (c Call) LacksWrapperOf(s step.Step) bool {
+	return c.Filed.Problem == classify.MissingCommand && s.IsWrappedIn(c.Filed.Head)
 }
 
 // Result is how a search ended.
@@ -227,6 +235,10 @@ func (a *search) try(c Call) (f *Fix, settled bool) {
 		switch {
 		case s.SameArgs(a.failed) && !s.Worked:
 			return nil, false
+		case a.call.LacksWrapperOf(a.failed) && !s.IsWrappedIn(a.subject):
+			if found := a.otherWrapper(s); found != nil {
+				return a.judge(found, s, c), true
+			}
 		case s.SameArgs(a.failed):
 			return a.judge(a.sameCommand(s, c), s, c), true
 		case s.Worked && !a.worksLater:
@@ -284,7 +296,7 @@ func (a *search) dependsOnFolder(f *candidate, worked step.Step) bool {
 
 // makeWhole adds the variables, the set-up and the folder that the command also needed.
 func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
-	if f.Kind != Instead {
+	if f.Kind != Instead || f.change.InOwnWords { // which name no command to put them in front of
 		return
 	}
 	plain := f.Right
@@ -300,9 +312,7 @@ func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 		f.Right, f.values = prefix+f.Right, f.values+spaced(env)
 	}
 	for _, s := range slices.Backward(a.setUp.For(worked)) {
-		if f.values += s.String(); !f.change.InOwnWords {
-			f.Right = toldSetUp(s) + " && " + f.Right
-		}
+		f.Right, f.values = toldSetUp(s)+" && "+f.Right, f.values+s.String()
 	}
 	if worked.Dir != a.failed.Dir && worked.Dir != "" && worked.Acts() && step.InProject(worked.Dir) {
 		f.Right, f.values = "cd "+shell.Quote(worked.Dir)+" && "+f.Right, f.values+worked.Dir

@@ -64,6 +64,28 @@ func (a *search) otherStart(s step.Step) *candidate {
 	return nil
 }
 
+// otherWrapper returns the fix in which the failed command ran without its missing wrapper, or behind another.
+// It holds whatever they run, so it names no command.
+func (a *search) otherWrapper(s step.Step) *candidate {
+	w := swapOf(a.failed.Args, s.Args)
+	if !s.Worked || len(w.from) > 0 {
+		return nil
+	}
+	operands := " COMMAND"
+	if a.subject == "timeout" {
+		operands = " N COMMAND"
+	}
+	if isBare := len(w.to) <= shell.Runner(s.Args); isBare {
+		return inOwnWords(a.subject+operands, "COMMAND", a.subject)
+	}
+	start := spaced(differ(s, s).words(s)[:len(w.to)])
+	right := pattern.Get(`<id>|\b\d+[smh]?\b`).ReplaceAllString(start, "N") + " COMMAND"
+	f := instead(a.subject+operands, right, right)
+	f.Use.Head, f.anywhere = w.to[0], true
+	f.change.InOwnWords = action.Equivalent(w.to[0], a.subject) && !hasSlash(w.to[0]) && right == w.to[0]+operands
+	return f
+}
+
 // installsIt reports whether the words before a program's name fetch that program, and do not run it.
 func installsIt(start []string) bool {
 	return slices.ContainsFunc(start, func(word string) bool { return pattern.OneOf(word, "install i add get require -S") })
