@@ -17,6 +17,9 @@ func (a *search) changedCommand(s step.Step) *candidate {
 	if !a.mayStandIn(s) {
 		return nil
 	}
+	if f := a.asModule(s); f != nil || a.problem.Class == classify.Own { // where any other change may only miss the fault
+		return f
+	}
 	if s.Args[0] != a.failed.Args[0] || shell.Runner(s.Args) != shell.Runner(a.failed.Args) {
 		return a.otherStart(s)
 	}

@@ -29,6 +29,8 @@ func (a *search) sameCommand(s step.Step, worked Call) *candidate {
 		return nil
 	case len(before) > 0:
 		return a.missingStep(wrong, before)
+	case a.problem.Class == classify.Own: // to pass with other settings, elsewhere or by luck does not clear the code
+		return nil
 	case len(env) > 0:
 		return a.newVariables(s, env, wrong)
 	case s.Dir != a.failed.Dir && step.InProject(s.Dir):
@@ -82,10 +84,15 @@ const (
 	systemInstallers = "brew apt apt-get dnf yum pacman apk winget choco scoop"
 )
 
+// didSameJob reports whether s is another try at the failed command. A name alone does not say so where flags choose the job, as with cmake.
+func (a *search) didSameJob(s step.Step) bool {
+	isRespelt := action.Equivalent(s.Args[0], a.failed.Args[0]) && slices.Equal(s.Args[1:], a.failed.Args[1:])
+	return isRespelt || s.Name == a.failed.Name && s.Purpose == a.failed.Purpose
+}
+
 func (a *search) missingStep(wrong string, before []step.Step) *candidate {
 	steps := slices.DeleteFunc(before, func(s step.Step) bool {
-		didSameJob := s.Name == a.failed.Name || action.Equivalent(s.Args[0], a.failed.Args[0]) && slices.Equal(s.Args[1:], a.failed.Args[1:])
-		return s.Purpose.Checks() || didSameJob // another check says nothing about this one
+		return safety.OnlyChecks(s) || a.didSameJob(s) // another check says nothing about this one
 	})
 	if len(steps) == 0 || len(steps) > maxFirstSteps {
 		return nil
@@ -93,7 +100,8 @@ func (a *search) missingStep(wrong string, before []step.Step) *candidate {
 	f := Fix{Kind: First, Wrong: wrong, SetUp: true, Use: evidence.Trigger{Head: steps[0].Name}}
 	var commands []string
 	for _, s := range steps {
-		if s.Dynamic || !step.Plain(s.Words...) || s.NamesOutside() {
+		checksOtherCode := a.problem.Class == classify.Own && safety.IsVersionControl(s)
+		if s.Dynamic || !step.Plain(s.Words...) || s.NamesOutside() || checksOtherCode {
 			return nil
 		}
 		command := s.Typed()

@@ -50,6 +50,14 @@ func (c Call) Edits() bool { return !c.Failed() && (c.Tool == event.Edit || c.To
 // ChangesCode reports whether the call edits or formats, by any means.
 func (c Call) ChangesCode() bool { return c.Edits() || slices.ContainsFunc(c.Steps, step.Step.Edits) }
 
+// runsDroppedText reports whether all that s does lay in a heredoc or an inline program, which is not kept. Most are edits.
+func (c Call) runsDroppedText(s step.Step) bool {
+	rest := step.Without(s.Args[shell.Runner(s.Args)+1:], []string{"-"})
+	readsHeredoc := len(rest) == 0 && strings.Contains(c.Command, "<<")
+	hasSubcommand := len(s.Head) > shell.Runner(s.Args)+1
+	return s.Acts() && !hasSubcommand && (readsHeredoc || strings.Contains(spaced(rest), shell.Gap))
+}
+
 // FailsOnCode reports whether the call's one job was a check, which ran and found fault with the project's code.
 func (c Call) FailsOnCode() bool {
 	category := classify.Category(c.Filed.Category())
@@ -125,7 +133,9 @@ func Find(failed Call, later []Call, top string) Result {
 		return findArguments(failed, later)
 	}
 	culprit, blamed := failed.Culprit()
-	teaches := problem.Class == classify.Lesson || problem.Is(classify.Answerable)
+	// What looks like a fault in the project's code was none, if it goes away with no edit.
+	mayNotBeTheCode := problem.Class == classify.Own && problem.Category != classify.CategoryVCS
+	teaches := problem.Class == classify.Lesson || problem.Is(classify.Answerable) || mayNotBeTheCode
 	if !blamed || !teaches || classify.WasProvoked(failed.Filed, failed.Command) {
 		return Result{}
 	}
@@ -136,6 +146,9 @@ func Find(failed Call, later []Call, top string) Result {
 		if a.gotFurther.Fix != nil && c.ChangesCode() {
 			a.gotFurther.Read = i + 1
 			return a.gotFurther
+		}
+		if mayNotBeTheCode && (c.ChangesCode() || slices.ContainsFunc(c.Steps, c.runsDroppedText)) {
+			return Result{Read: i + 1}
 		}
 		a.edited = a.edited || c.Edits()
 		for _, s := range step.Exported(c.Line, culprit.Dir) {

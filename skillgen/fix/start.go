@@ -64,6 +64,19 @@ func (a *search) otherStart(s step.Step) *candidate {
 	return nil
 }
 
+// asModule returns the fix in which the script that failed is started by its module's name.
+func (a *search) asModule(s step.Step) *candidate {
+	w := swapOf(a.failed.Args, s.Args)
+	if len(w.from) == 0 || len(w.to) < 2 || w.to[len(w.to)-2] != "-m" {
+		return nil
+	}
+	script, module := strings.ReplaceAll(w.from[len(w.from)-1], `\`, "/"), w.to[len(w.to)-1]
+	if !strings.HasSuffix("/"+script, "/"+strings.ReplaceAll(module, ".", "/")+".py") {
+		return nil
+	}
+	return a.swapped(s, w)
+}
+
 // otherWrapper returns the fix in which the failed command ran without its missing wrapper, or behind another.
 // It holds whatever they run, so it names no command.
 func (a *search) otherWrapper(s step.Step) *candidate {

@@ -19,6 +19,7 @@ package safety
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -386,6 +387,19 @@ func JudgeStep(s step.Step) Hold {
 		plainPlace(c.dir),
 	)
 }
+
+// OnlyChecks reports whether a step is known to do nothing but lint or test.
+// One word of a longer name does not show that: "db:test:prepare" is no test.
+func OnlyChecks(s step.Step) bool {
+	if does := lookUp(withoutRunners(s.Args)).job; does != 0 {
+		return s.Purpose.Checks() && does&builds == 0
+	}
+	name := strings.TrimSuffix(path.Base(s.Head[len(s.Head)-1]), ".sh")
+	return s.Purpose.Checks() && len(action.WordsIn(name)) == 1
+}
+
+// IsVersionControl reports whether a step runs git or its like.
+func IsVersionControl(s step.Step) bool { return pattern.OneOf(s.Program(), versionControl) }
 
 // bareFacts say that something is not there, and nothing about what to do instead.
 var bareFacts = []classify.ID{

@@ -101,7 +101,7 @@ func (c Change) forcesBranch() bool {
 func (c Change) discardsWork() bool {
 	return slices.ContainsFunc(c.First, func(s step.Step) bool {
 		isDiscard := func(word string) bool { return pattern.OneOf(word, discardVerbs) }
-		return pattern.OneOf(s.Program(), versionControl) && slices.ContainsFunc(action.WordsIn(s.Name), isDiscard)
+		return IsVersionControl(s) && slices.ContainsFunc(action.WordsIn(s.Name), isDiscard)
 	})
 }
 
