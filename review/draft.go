@@ -75,7 +75,7 @@ func (tx *Tx) draftSkeleton(typed string, where Where) (string, error) {
 		return "", err
 	}
 	if len(best.Steps) > 0 {
-		routine := skillgen.RoutineOf(best.Steps)
+		routine := tx.Knowledge().Project(best.Project).WithLeadIns(skillgen.RoutineOf(best.Steps), tx.Settings.FlowThreshold)
 		return tx.draftLesson(&skillgen.Lesson{ID: routine.Lesson, Scope: best.Project, Routine: &routine})
 	}
 	name, content := skillgen.SkeletonSkill(skeleton, best.Project, tx.Settings.Lang())

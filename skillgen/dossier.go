@@ -115,7 +115,7 @@ func (d *dossier) derive(p *Pitfall) {
 // weighedFixes adds up the variants that have one Key into a fix, and judges each fix by all its Kin, which differ from it only in values.
 func (d *dossier) weighedFixes(episodes []evidence.Episode) (fixes []Fix) {
 	holdsOfKin, fixesOfKin := map[string][]safety.Hold{}, map[string]int{}
-	for _, variant := range provenFirst(d.variants(episodes)) {
+	for _, variant := range withoutNeedlessLeadIns(provenFirst(d.variants(episodes))) {
 		holdsOfKin[variant.Kin] = append(holdsOfKin[variant.Kin], variant.Hold)
 		if at := slices.IndexFunc(fixes, func(f Fix) bool { return f.Key == variant.Key }); at >= 0 {
 			fixes[at].Count += variant.Count
@@ -144,6 +144,18 @@ func provenFirst(variants []Fix) []Fix {
 		}
 	}
 	return proven
+}
+
+// withoutNeedlessLeadIns counts a fix with a lead-in towards the same fix without, where that has worked at least as often.
+func withoutNeedlessLeadIns(variants []Fix) []Fix {
+	counted := slices.Clone(variants)
+	for i, f := range variants {
+		if at := slices.IndexFunc(variants, func(bare Fix) bool { return bare.Key == f.BareKey && bare.Count >= f.Count }); at >= 0 {
+			counted[i] = variants[at]
+			counted[i].Count = f.Count
+		}
+	}
+	return counted
 }
 
 // variants returns each way in which the pitfall was cured, with its turns, oldest first.

@@ -38,6 +38,7 @@ type Flow struct {
 	Project  string   `json:"project"`
 	Skeleton string   `json:"skeleton"`
 	Steps    []Step   `json:"steps,omitempty"`
+	LeadIns  []Step   `json:"leadIns,omitempty"`    // the other actions that came before any of the steps, in order
 	Checks   bool     `json:"afterEdits,omitempty"` // the steps followed edits
 	Count    int      `json:"turns"`
 	Last     int64    `json:"last"`
@@ -56,6 +57,8 @@ type Step struct {
 	// SetUp is what prepared the shell for it, each command with "&&" behind it. Waits is true if that, or its container, is not known to be harmless.
 	SetUp string `json:"setUp,omitempty"`
 	Waits bool   `json:"waits,omitempty"`
+	// After is how many of its flow's lead-ins had run when it first worked.
+	After int `json:"after,omitempty"`
 }
 
 func (s Step) key() string { return s.Dir + ": " + s.SetUp + s.General }
@@ -166,6 +169,7 @@ func (p *Project) AddFlow(seen *Flow) *Flow {
 	for _, s := range seen.Steps {
 		identity = append(identity, s.key())
 	}
+	identity = append(identity, seen.leadInIdentity()...)
 	if seen.Checks {
 		identity = append(identity, "after edits")
 	}
@@ -176,13 +180,19 @@ func (p *Project) AddFlow(seen *Flow) *Flow {
 		return seen
 	}
 	f.Count, f.Last, f.Stored = f.Count+seen.Count, max(f.Last, seen.Last), min(f.Stored, seen.Stored)
-	for i := range f.Steps {
-		if f.Steps[i].Exact != seen.Steps[i].Exact {
-			f.Steps[i].Exact = ""
-		}
-	}
+	keepShared(f.Steps, seen.Steps)
+	keepShared(f.LeadIns, seen.LeadIns)
 	f.Met = fewest(append(f.Met, seen.Met...))
 	return f
+}
+
+// keepShared forgets the exact form of each step that another run of them had otherwise.
+func keepShared(steps, again []Step) {
+	for i := range steps {
+		if steps[i].Exact != again[i].Exact {
+			steps[i].Exact = ""
+		}
+	}
 }
 
 // fewest bounds a list of signatures, in a way that does not depend on their order.
@@ -230,16 +240,19 @@ func (t *turn) observedFlow() *Flow {
 				}
 				continue
 			}
-			if !s.Worked {
+			inContainer := safety.RunsInContainer(s)
+			if isStep := inContainer || s.Purpose.Routine() && t.isHarmless(s); !isStep {
+				if c.LeadsIn(s) {
+					f.addLeadIn(leadInStep(s))
+				}
 				continue
 			}
-			inContainer := safety.RunsInContainer(s)
-			if !inContainer && (!s.Purpose.Routine() || !t.isHarmless(s)) {
+			if !s.Worked {
 				continue
 			}
 			routine, canBeTold := withSetUp(prepared.For(s), routineStep(s))
 			routine.Waits = routine.Waits || inContainer
-			if !canBeTold {
+			if routine.After = f.leadInsBefore(routine); !canBeTold || routine.After > maxLeadIns {
 				continue
 			}
 			// A step that is run again counts where it was run last.
@@ -248,7 +261,7 @@ func (t *turn) observedFlow() *Flow {
 		}
 	}
 	f.Skeleton, f.Steps = Skeleton(slices.Collect(maps.Keys(tools))), f.Steps[max(len(f.Steps)-maxFlowSteps, 0):]
-	if len(f.Steps) > 0 {
+	if f.LeadIns = f.leadInsOf(f.Steps); len(f.Steps) > 0 {
 		f.Met = fewest(met)
 	}
 	return f

@@ -58,7 +58,7 @@ func TestTheProjectsOwnCommandsAreListedOnce(t *testing.T) {
 	got := proposed(t, usual, usual, usual, own, own, own, fails, fails, fails, "$ make rare\n")
 	has(t, "the proposals", got, "guess: `make docs …`, `npm run typecheck`, `python tools/gen.py …`.")
 	has(t, "with no tasks", proposed(t, times(3, "$ ruff check --fix\n$ uv run pytest -k slow\n")...), "guess: `ruff check --fix`, `uv run pytest …`.")
-	has(t, "beside a fix", proposed(t, times(3, own+"$ make tset\n! 2 make: *** No rule to make target 'tset'.  Stop.\n$ make test\n")...), "`make docs …`", "!make test")
+	has(t, "beside a fix", proposed(t, append(times(3, own), times(3, "$ make tset\n! 2 make: *** No rule to make target 'tset'.  Stop.\n$ make test\n")...)...), "`make docs …`", "!make test")
 }
 
 func TestGuessesThatDifferAndEndInOnePlace(t *testing.T) {

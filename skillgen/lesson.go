@@ -74,6 +74,7 @@ func (l *Lesson) Hold() safety.Hold {
 	return cmp.Or(safety.JudgeRoutine(safety.Routine{
 		ChecksEdits: l.Routine.Kind == Checking,
 		HasHeldStep: slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }),
+		HasLeadIn:   slices.ContainsFunc(l.Routine.Steps, Step.isLeadIn),
 		IsMentioned: l.Mentioned,
 	}), l.heldHere)
 }

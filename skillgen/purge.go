@@ -1,9 +1,11 @@
 package skillgen
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/classify"
 	"github.com/retro/retro/skillgen/evidence"
 )
@@ -85,14 +87,17 @@ func (x *Erasure) AddFlow(f *Flow) {
 	for _, s := range f.Steps {
 		x.commands = append(x.commands, s.Exact, s.Head)
 	}
+	for _, lead := range f.LeadIns { // whose head may be as common as "cp"
+		x.commands = append(x.commands, strings.TrimSuffix(cmp.Or(lead.Exact, lead.General), " "+shell.Gap))
+	}
 }
 
-// Covers reports whether a flow names an erased pitfall's command or fix. Only habits can, since a routine's steps are all known to be harmless.
+// Covers reports whether a flow names an erased pitfall's command or fix. Only habits and lead-ins can, since a routine's steps are all known to be harmless.
 func (x *Erasure) Covers(f *Flow) bool {
 	isErased := func(s Step) bool {
 		return s.Head != "" && slices.ContainsFunc(x.ownCommands, func(command string) bool { return strings.Contains(command, s.Head) })
 	}
-	return f.Kind != Checking && slices.ContainsFunc(f.Steps, isErased)
+	return f.Kind != Checking && slices.ContainsFunc(f.Steps, isErased) || slices.ContainsFunc(f.LeadIns, isErased)
 }
 
 // Apply takes the erased calls out of a record, except those that its own fixes rest on. It reports whether any was there.

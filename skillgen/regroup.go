@@ -137,7 +137,8 @@ func (p *Project) regroupFlows(heirs Heirs, changed Changes) {
 		if old.Kind != Checking { // it waits for review whatever the rules say
 			continue
 		}
-		now.Steps, now.Met = slices.DeleteFunc(slices.Clone(old.Steps), Step.held), nil
+		now.dropHeldSteps()
+		now.Met = nil
 		for i, s := range now.Steps {
 			if slices.ContainsFunc(s.parsed(), func(parsed step.Step) bool { return !safety.PlainPaths(parsed) }) {
 				now.Steps[i].Exact = ""
@@ -157,6 +158,18 @@ func (p *Project) regroupFlows(heirs Heirs, changed Changes) {
 	for _, f := range revised {
 		changed.Flows[p.AddFlow(f)] = true
 	}
+}
+
+// dropHeldSteps keeps as lead-ins those that the others may have needed.
+func (f *Flow) dropHeldSteps() {
+	f.Steps = slices.Clone(f.Steps)
+	for i, s := range f.Steps {
+		if parsed := s.parsed(); s.held() && safety.IsLeadIn(parsed[0]) {
+			f.demote(i, leadInStep(parsed[0]))
+		}
+	}
+	f.Steps = slices.DeleteFunc(f.Steps, Step.held)
+	f.LeadIns = f.leadInsOf(f.Steps)
 }
 
 // held judges a stored step again.

@@ -19,7 +19,7 @@ import (
 )
 
 // pinned is the revision, and a hash of the code that it stands for.
-const pinned = "10 950d84fb07b4"
+const pinned = "11 4e1e195d9abd"
 
 // The tables change Rules by themselves. Code cannot, so this test notices it.
 func TestRevisionFollowsTheCode(t *testing.T) {

@@ -43,7 +43,9 @@ func SameLesson(a, b string) bool {
 func RoutineOf(steps []Step) Routine {
 	var jobs []string
 	for _, s := range steps {
-		jobs = append(jobs, s.Job)
+		if !s.isLeadIn() { // so that a decision covers it with or without them
+			jobs = append(jobs, s.Job)
+		}
 	}
 	slices.Sort(jobs)
 	return Routine{Lesson: routinePrefix + strings.Join(slices.Compact(jobs), "."), Steps: steps}
@@ -86,7 +88,7 @@ func (p *Project) checkingRoutines(threshold int) []Routine {
 		r = r.withUsualLastJob(flows, threshold)
 		vague := len(picked) > 0 && len(r.Steps) == 1 && strings.Contains(r.Steps[0].Command(), "<")
 		if !vague && !slices.ContainsFunc(picked, func(other Routine) bool { return SameLesson(other.Lesson, r.Lesson) }) {
-			picked = append(picked, r)
+			picked = append(picked, p.WithLeadIns(r, threshold))
 		}
 		// Beside a project's main routine, a much rarer one is an occasional shortcut.
 		if !p.Stale(r.Last) {
@@ -208,11 +210,7 @@ func supported(steps []Step, flows []*Flow) Routine {
 			continue
 		}
 		r.Count, r.Last, r.Met = r.Count+f.Count, max(r.Last, f.Last), append(r.Met, f.Met...)
-		for i, s := range found {
-			if s.Exact != r.Steps[i].Exact {
-				r.Steps[i].Exact = ""
-			}
-		}
+		keepShared(r.Steps, found)
 	}
 	slices.Sort(r.Met)
 	r.Met = slices.Compact(r.Met)
@@ -239,8 +237,13 @@ func (p *Project) barredFixes(policy Policy) (barred []*Fix) {
 	return barred
 }
 
+// without leaves out the steps that are barred. If one is a lead-in, nothing is left that was seen to work.
 func (r Routine) without(barred []*Fix) Routine {
-	steps := slices.DeleteFunc(slices.Clone(r.Steps), func(s Step) bool { return slices.ContainsFunc(barred, s.does) })
+	isBarred := func(s Step) bool { return slices.ContainsFunc(barred, s.does) }
+	if slices.ContainsFunc(r.Steps, func(s Step) bool { return s.isLeadIn() && isBarred(s) }) {
+		return Routine{}
+	}
+	steps := slices.DeleteFunc(slices.Clone(r.Steps), isBarred)
 	if r.Steps = steps; r.Kind == Checking {
 		r.Lesson = RoutineOf(steps).Lesson
 	}

@@ -89,10 +89,11 @@ func (r *Routine) title() string {
 		return "Read " + lastParts(meant, missing) + " not " + lastParts(missing, meant)
 	}
 	var parts []string
-	for _, s := range r.Steps {
+	checks := slices.DeleteFunc(slices.Clone(r.Steps), Step.isLeadIn)
+	for _, s := range checks {
 		parts = append(parts, step.Without(strings.Split(skill.Slug(s.Head), "-"), append(parts, "run"))...)
 	}
-	if dir := r.Steps[0].Dir; dir != "" {
+	if dir := checks[0].Dir; dir != "" {
 		parts = append(parts, "in", dir)
 	}
 	return "After edits run " + strings.Join(parts, " ")

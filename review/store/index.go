@@ -37,7 +37,7 @@ type ledger struct {
 type position struct{ Commit, Tree repo.Hash }
 
 // indexFile changes its name when the shape of the index changes.
-const indexFile = "index.9"
+const indexFile = "index.10"
 
 func newIndex() *index {
 	return &index{

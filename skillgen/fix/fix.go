@@ -35,6 +35,7 @@ type Fix struct {
 	Unproven     bool        // its check went on to fail on the code
 	SetUp        bool        // a step that every fresh checkout needs again
 	Key          string      // its identity, with its values
+	BareKey      string      // that of the same fix with no lead-in, if it is told with one
 	Kin          string      // equal for fixes that differ only in their values
 	Values       string      // some of those that its placeholders stand for, if it pools its kin
 	Use          evidence.Trigger

@@ -104,6 +104,9 @@ func (a *search) missingStep(wrong string, before []step.Step) *candidate {
 		if s.Dynamic || !step.Plain(s.Words...) || s.NamesOutside() || checksOtherCode {
 			return nil
 		}
+		if s.Name == a.failed.Name { // the name alone would not tell the two apart
+			f.Wrong = differ(a.failed, s).whole(a.failed)
+		}
 		command := s.Typed()
 		if s.Dir != a.failed.Dir {
 			command = "(cd " + shell.Quote(s.Folder()) + " && " + command + ")"

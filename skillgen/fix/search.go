@@ -58,6 +58,17 @@ func (c Call) runsDroppedText(s step.Step) bool {
 	return s.Acts() && !hasSubcommand && (readsHeredoc || strings.Contains(spaced(rest), shell.Gap))
 }
 
+// LeadsIn reports whether s may have chosen what later commands work on. One that failed did not, and an edit is the turn's own work.
+func (c Call) LeadsIn(s step.Step) bool {
+	if !s.Acts() {
+		return false
+	}
+	// An episode does not keep which step of a later call failed, so only the last is taken to have.
+	jobs := slices.DeleteFunc(slices.Clone(c.Steps), func(s step.Step) bool { return s.Purpose == action.Glue || s.Piped && !s.Acts() })
+	failed := c.Failed() && s.SameArgs(jobs[len(jobs)-1])
+	return !failed && !c.runsDroppedText(s) && safety.IsLeadIn(s)
+}
+
 // FailsOnCode reports whether the call's one job was a check, which ran and found fault with the project's code.
 func (c Call) FailsOnCode() bool {
 	category := classify.Category(c.Filed.Category())
@@ -116,6 +127,7 @@ type search struct {
 	failed  step.Step
 	between []step.Step // what has been run since, apart from looking
 	setUp   step.SetUp  // what has changed the shell since
+	leadIns []step.Step // also from calls that failed further on
 	// worksLater is true if the very command goes on to work, so that nothing was needed in its place.
 	worksLater bool
 	edited     bool
@@ -196,6 +208,23 @@ func (a *search) noteSetUp(s step.Step) {
 	}
 }
 
+// noteLeadIn likewise leaves out what the failed line did too, and other tries at its job.
+func (a *search) noteLeadIn(c Call, s step.Step) {
+	if c.LeadsIn(s) && !a.call.Runs(s) && !a.didSameJob(s) && !slices.ContainsFunc(a.leadIns, s.SameArgs) {
+		a.leadIns = append(slices.Clip(a.leadIns), s)
+	}
+}
+
+// leadInsOf returns those that a fix must not lose. How a program is spelt or a line is quoted, and what only looks, depend on none.
+func (a *search) leadInsOf(f *candidate, worked step.Step) []step.Step {
+	if f.anywhere || f.change.InOwnWords || a.problem.Is(classify.Syntax) || !worked.Acts() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(a.leadIns), func(s step.Step) bool {
+		return s.SameArgs(worked) || slices.ContainsFunc(f.change.First, s.SameArgs)
+	})
+}
+
 func (a *search) followCd(c Call, top string) {
 	if c.Line != nil && len(c.Line.Commands) == 1 && !c.Failed() {
 		target, _ := shell.CdTarget(c.Line.Commands[0].Args)
@@ -235,7 +264,7 @@ func (a *search) pastError(c Call) *Fix {
 func (a *search) try(c Call) (f *Fix, settled bool) {
 	if c.Failed() {
 		for _, s := range c.Steps {
-			if s.SetsState() {
+			if a.noteLeadIn(c, s); s.SetsState() {
 				a.noteSetUp(s)
 			}
 		}
@@ -259,6 +288,7 @@ func (a *search) try(c Call) (f *Fix, settled bool) {
 				return a.judge(found, s, c), true
 			}
 		}
+		a.noteLeadIn(c, s)
 		if a.noteSetUp(s); s.Acts() && !s.Piped && !a.call.Runs(s) {
 			a.between = append(a.between, s)
 		}
@@ -270,6 +300,7 @@ func (a *search) judge(found *candidate, worked step.Step, call Call) *Fix {
 	if found == nil {
 		return nil
 	}
+	found.change.LeadIns = a.leadInsOf(found, worked)
 	a.makeWhole(found, worked, call)
 	f, change := found.Fix, a.describe(found.change, worked)
 	f.Particular = f.Particular || a.tellsOwnArgument(f, worked)
@@ -282,6 +313,9 @@ func (a *search) judge(found *candidate, worked step.Step, call Call) *Fix {
 		return nil
 	}
 	f.Key, f.Kin = text.Hash(8, string(f.Kind), f.Kin+found.values), text.Hash(8, string(f.Kind), f.Kin)
+	if f.Kind == Instead && len(change.LeadIns) > 0 {
+		f.Key, f.BareKey = text.Hash(8, f.Key, f.Right), f.Key
+	}
 	f.Hold = safety.Judge(change)
 	if f.Kind == Instead && strings.HasSuffix(f.Right, shell.Gap) {
 		f.Example = worked.Typed()
@@ -307,7 +341,7 @@ func (a *search) dependsOnFolder(f *candidate, worked step.Step) bool {
 	return !a.problem.Is(classify.Portable) || action.IsTask(a.failed.Command) || action.IsTask(worked.Command)
 }
 
-// makeWhole adds the variables, the set-up and the folder that the command also needed.
+// makeWhole adds the variables, the lead-ins, the set-up and the folder that the command also needed.
 func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 	if f.Kind != Instead || f.change.InOwnWords { // which name no command to put them in front of
 		return
@@ -324,6 +358,9 @@ func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 		}
 		f.Right, f.values = prefix+f.Right, f.values+spaced(env)
 	}
+	for _, s := range slices.Backward(f.change.LeadIns) {
+		f.Right = toldSetUp(s) + " && " + f.Right
+	}
 	for _, s := range slices.Backward(a.setUp.For(worked)) {
 		f.Right, f.values = toldSetUp(s)+" && "+f.Right, f.values+s.String()
 	}
@@ -335,7 +372,7 @@ func (a *search) makeWhole(f *candidate, worked step.Step, call Call) {
 	}
 }
 
-// toldSetUp is a change to the shell, without what belongs to one turn or could hold a sentence.
+// toldSetUp is a change to the shell or a lead-in, without what belongs to one turn or could hold a sentence.
 func toldSetUp(s step.Step) string {
 	switch {
 	case !s.Exports():

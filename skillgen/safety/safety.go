@@ -64,6 +64,8 @@ const (
 	OtherManager Hold = "the project's lock file is another package manager's"
 	// OtherShell is a command that worked only after something had changed its shell.
 	OtherShell Hold = "it worked in a shell that had been changed first"
+	// AfterLeadIn is a command that may be harmless only because of what ran before it. See IsLeadIn.
+	AfterLeadIn Hold = "it was seen to work after a step that may have chosen its target"
 	// ChosenName is a lint rule's that is not known to be harmless.
 	ChosenName Hold = "a repository can choose these names, so read them as an agent would"
 	// Habit is every procedure's, wrong path's and list of key files', and a routine's if the project's instructions mention a step.
@@ -91,6 +93,7 @@ type Change struct {
 	Failed, Worked step.Step
 	First          []step.Step // what was run before the same command worked
 	SetUp          []step.Step // what changed the shell between the two
+	LeadIns        []step.Step // what else ran between the two, and may matter
 	// Wrong and Right are what the agent would be told.
 	Wrong, Right string
 	// InOwnWords is true if those are retro's own words about the shell, and name no command.
@@ -134,6 +137,7 @@ func Judge(c Change) Hold {
 	return cmp.Or(
 		c.byTable(),
 		when(slices.ContainsFunc(c.SetUp, func(s step.Step) bool { return JudgeSetUp(s) != None }), OtherShell),
+		when(len(c.LeadIns) > 0, AfterLeadIn),
 		when(!PlainFolder(c.Dir), OddFolder),
 		when(c.movesPackages(), OtherPackages),
 		when(c.leavesProject(), OtherJob),
@@ -360,12 +364,13 @@ func Weigh(e Evidence) Hold {
 type Routine struct {
 	ChecksEdits bool // it is no procedure, path or list of files
 	HasHeldStep bool // by JudgeStep or JudgeSetUp
+	HasLeadIn   bool // it was too seldom seen without one
 	IsMentioned bool // the project's instructions mention one of its steps
 }
 
 // JudgeRoutine passes only the harmless commands that check edits, in a project that says nothing about them.
 func JudgeRoutine(r Routine) Hold {
-	return cmp.Or(when(!r.ChecksEdits, Habit), when(r.HasHeldStep, UnknownCommand), when(r.IsMentioned, Habit))
+	return cmp.Or(when(!r.ChecksEdits, Habit), when(r.HasHeldStep, UnknownCommand), when(r.HasLeadIn, AfterLeadIn), when(r.IsMentioned, Habit))
 }
 
 // JudgeStep returns the first reason why a command may not be a step of a routine that goes live, or None.
@@ -386,6 +391,13 @@ func JudgeStep(s step.Step) Hold {
 		knownVariables(s.Env),
 		plainPlace(c.dir),
 	)
+}
+
+// IsLeadIn reports whether a step may choose what later commands work on, as "kubectl config use-context" and "cp .env.test .env" do.
+// Any action may, unless it is known to be harmless, or only checks, formats or picks the code. Set-ups of the shell have JudgeSetUp.
+func IsLeadIn(s step.Step) bool {
+	concernsCode := OnlyChecks(s) || s.Purpose == action.Format || IsVersionControl(s)
+	return s.Acts() && !s.SetsUpShell() && !concernsCode && JudgeSetUp(s) != None && JudgeStep(s) != None
 }
 
 // OnlyChecks reports whether a step is known to do nothing but lint or test.
