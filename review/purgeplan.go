@@ -168,11 +168,11 @@ func (p *purgePlanner) wasRenamed(earlier, name string) bool {
 func (p *purgePlanner) trimCopies(other, name string) {
 	var texts []string
 	for _, version := range p.lives[name].Versions {
-		texts = append(texts, p.body(version))
+		texts = append(texts, p.bodyOf(version))
 	}
 	inUse := p.versionsInUse(other)
 	p.trim(other, func(version repo.Hash) bool {
-		return !slices.Contains(inUse, version) && slices.Contains(texts, p.body(version))
+		return !slices.Contains(inUse, version) && slices.Contains(texts, p.bodyOf(version))
 	})
 }
 
@@ -204,8 +204,6 @@ func (v *View) PlanProjectPurge(project string) (*Purge, error) {
 	return p.Purge, nil
 }
 
-func (p *purgePlanner) body(version repo.Hash) string { return strings.TrimSpace(p.doc(version).Body) }
-
 // projectsTexts returns the body of every version that was the project's, under any name.
 func (p *purgePlanner) projectsTexts() map[string]bool {
 	texts := map[string]bool{}
@@ -213,8 +211,8 @@ func (p *purgePlanner) projectsTexts() map[string]bool {
 		for _, version := range life.Versions {
 			doc := p.doc(version)
 			isMachinesWording := doc.Metadata[skill.LessonKey] != "" // which other projects share
-			if p.IsProject(store.ScopeIn(doc)) && !isMachinesWording && p.body(version) != "" {
-				texts[p.body(version)] = true
+			if p.IsProject(store.ScopeIn(doc)) && !isMachinesWording && p.bodyOf(version) != "" {
+				texts[p.bodyOf(version)] = true
 			}
 		}
 	}
@@ -227,7 +225,7 @@ func (p *purgePlanner) trimProject(name string, texts map[string]bool) {
 	sk, inUse := p.Skill(name), p.versionsInUse(name)
 	wasProjects := func(version repo.Hash) bool { return p.IsProject(store.ScopeIn(p.doc(version))) }
 	heldItsText := slices.ContainsFunc(p.lives[name].Versions, func(version repo.Hash) bool {
-		return wasProjects(version) || texts[p.body(version)]
+		return wasProjects(version) || texts[p.bodyOf(version)]
 	})
 	isRenamedTo := func(other string) bool {
 		return other != name && len(p.lives[other].Versions) > 0 && p.wasRenamed(name, other)

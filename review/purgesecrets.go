@@ -66,13 +66,13 @@ func (p *purgePlanner) eraseUnmaskedWords(name string) {
 	}
 	p.Unmasked, p.Worded = p.Unmasked+1, p.Worded+1
 	mustGo := func(version repo.Hash) bool {
-		return slices.Contains(p.versionsInUse(name), version) || isNamedAfterSecret(name, p.body(version))
+		return slices.Contains(p.versionsInUse(name), version) || isNamedAfterSecret(name, p.bodyOf(version))
 	}
 	if sk := p.Skill(name); sk.Live() && !slices.ContainsFunc(tainted, mustGo) {
 		p.trim(name, func(version repo.Hash) bool { return slices.Contains(tainted, version) })
 		return
 	} else if sk.Live() {
-		p.Masked = append(p.Masked, skill.NoteText(p.body(sk.Tree)))
+		p.Masked = append(p.Masked, skill.NoteText(p.bodyOf(sk.Tree)))
 	}
 	p.erase(name)
 	p.Purge.Versions = append(p.Purge.Versions, tainted...) // whose descriptions are in commit messages
@@ -86,7 +86,7 @@ func isNamedAfterSecret(name, words string) bool {
 }
 
 func (p *purgePlanner) holdsUnacceptedSecret(name string, version repo.Hash) bool {
-	body := p.body(version)
+	body := p.bodyOf(version)
 	if !redact.HoldsSecret(body) {
 		return false
 	}

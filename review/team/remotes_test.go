@@ -279,3 +279,28 @@ func TestAForgottenSkillHidesNoOtherOfItsName(t *testing.T) {
 	contains(t, "the skill", ann.Live("deploy"), "The company's.")
 	atRest(t, ann)
 }
+
+func TestASkillThatMovesToAnEarlierRemoteStaysLive(t *testing.T) {
+	first, second, ann := twoRemotes(t, "skills/policy/SKILL.md", rt.Text("policy", "POLICY"), "skills/other/SKILL.md", rt.Text("other", "OTHER"))
+	ann.Sync()
+	rt.CommitWithGit(t, second, "main", "skills/policy", "")
+	rt.CommitWithGit(t, first, "main", "skills/policy/SKILL.md", rt.Text("policy", "POLICY"))
+	contains(t, "one sync", ann.Sync()+ann.Live("policy"), "pull policy remove", "pull policy add", "POLICY")
+}
+
+func TestARenamedOrCopiedSkillKeepsItsSource(t *testing.T) {
+	_, _, ann := twoRemotes(t, "skills/policy/SKILL.md", rt.Text("policy", "POLICY"))
+	ann.Sync()
+	ann.Add("mine", "MINE")
+	ann.Add("policy-copy", "POLICY")
+	ann.Check(os.Rename(ann.Path("skills/deploy"), ann.Path("skills/ship")))
+	ann.Write("skills/ship/SKILL.md", rt.Text("ship", rt.ThreeParts+"\nand one more"))
+	ann.Do(func(tx *review.Tx) error {
+		for name, want := range map[string]bool{"mine": false, "policy": true, "policy-copy": true, "ship": true} {
+			if got := tx.FromSources()[name]; got != want {
+				t.Errorf("%s is from a source: %v, want %v", name, got, want)
+			}
+		}
+		return nil
+	})
+}

@@ -1,6 +1,8 @@
 package team
 
 import (
+	"slices"
+
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/review/store"
 )
@@ -27,6 +29,12 @@ type Outcome struct {
 
 	changes []*Move
 	links   []string
+}
+
+func (o *Outcome) passedOverAny(names map[string]bool) bool {
+	return slices.ContainsFunc(o.PassedOver, func(p PassedOver) bool {
+		return slices.ContainsFunc(p.Skills, func(name string) bool { return names[name] })
+	})
 }
 
 // add takes in one remote's outcome, which is nil if it failed before there was a plan.

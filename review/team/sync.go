@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -66,8 +67,9 @@ func Sync(s Store, mode Mode) (*Report, error) {
 	defer turn.Close()
 	report, anyPlanned := &Report{DryRun: mode.DryRun, Changes: []*Move{}, Links: []string{}}, false
 	var failures []error
-	for _, x := range exchanges {
-		outcome, err := x.runUntilItWins()
+	outcomes, errs := runAll(exchanges)
+	for i, x := range exchanges {
+		outcome, err := outcomes[i], errs[i]
 		failures = append(failures, recordAttempt(s.Root, x.from, mode, outcome, err))
 		if err != nil && len(exchanges) > 1 {
 			err = fmt.Errorf("%s: %w", x.from.Name, err)
@@ -106,6 +108,32 @@ func (s Store) takeTurn() (*flock.Flock, error) {
 	}
 	s.Waiting("syncing")
 	return turn, turn.Lock()
+}
+
+// runAll goes back to a remote whose skill was passed over, once a later remote has freed the name.
+// So a skill that moves from one repository to another is not missing until the next sync.
+func runAll(exchanges []exchange) ([]*Outcome, []error) {
+	outcomes, errs, removed := make([]*Outcome, len(exchanges)), make([]error, len(exchanges)), map[string]bool{}
+	for i, x := range exchanges {
+		if outcomes[i], errs[i] = x.runUntilItWins(); outcomes[i] == nil || x.DryRun {
+			continue
+		}
+		for _, m := range outcomes[i].changes {
+			removed[m.Name] = removed[m.Name] || m.Direction == Pull && m.Change == Remove
+		}
+	}
+	for i, x := range exchanges {
+		if errs[i] != nil || !outcomes[i].passedOverAny(removed) {
+			continue
+		}
+		x.PullOnly, x.lacksAnchor = true, false
+		var again *Outcome
+		if again, errs[i] = x.runUntilItWins(); again != nil {
+			outcomes[i].PassedOver = again.PassedOver
+			outcomes[i].changes = append(outcomes[i].changes, slices.DeleteFunc(again.changes, func(m *Move) bool { return !removed[m.Name] })...)
+		}
+	}
+	return outcomes, errs
 }
 
 // runUntilItWins starts again whenever another push comes first.

@@ -48,6 +48,10 @@ func (a App) putBack(in Install, results []Installed) error {
 		}
 		finishMoves(tx, m)
 		for _, p := range placesToReturn(m, in) {
+			if sk := tx.Skill(p.Name); !sk.Live() && sk.RemovedBy != "" { // its place is kept for a restore
+				a.notify("app.not-put-back-removed", p.Name, sk.RemovedBy, p.Path)
+				continue
+			}
 			if needsFolder(tx.View, p) {
 				if err := returnFolder(p); err != nil {
 					failed = errors.Join(failed, words.Error("app.cannot-put-back-link", p.Name, p.Path, err))

@@ -79,10 +79,6 @@ func allAre(result Result, names []string) (outcomes []Outcome) {
 
 var errSharedOnlyByName = words.Error("app.came-from-another-source")
 
-func hasOrHadSource(sk *store.Skill) bool {
-	return sk.Origin == store.Team || slices.ContainsFunc(sk.Links, func(l store.Link) bool { return l.State != store.Apart })
-}
-
 // ShareAll shares each live skill that can be shared, and reports the rest. One that has or had a source goes only by name.
 func (a App) ShareAll(to string) ([]Outcome, error) {
 	return write(a, func(tx *review.Tx) ([]Outcome, error) {
@@ -91,13 +87,13 @@ func (a App) ShareAll(to string) ([]Outcome, error) {
 			return nil, err
 		}
 		var chosen []string
-		left := []Outcome{}
+		left, fromSources := []Outcome{}, tx.FromSources()
 		for _, name := range tx.Names() {
 			sk := tx.Skill(name)
 			if !sk.Live() || sk.Link(remote).Joined() {
 				continue
 			}
-			if hasOrHadSource(sk) {
+			if fromSources[name] {
 				left = append(left, Outcome{name, NotShared, words.From(errSharedOnlyByName)})
 			} else if why := team.CanShare(tx.View.View, sk, remote); why != nil {
 				left = append(left, Outcome{name, NotShared, words.Format("%s\n%s", why.Reason, why.Hint).Map(strings.TrimSpace)})
