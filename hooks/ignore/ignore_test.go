@@ -289,3 +289,19 @@ func TestOutputIsReadFromWhereTheCommandWent(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorktreeGoesWithItsCheckout(t *testing.T) {
+	home, app := newHome(t)
+	for _, folder := range []string{"~/fork", filepath.Join(home, "fork"), "~/f*"} {
+		list, branch, gone := NewList([]string{folder}), filepath.Join(home, "branch"), filepath.Join(home, "gone")
+		if !list.HasSession(project.Of(branch, ""), branch) || !list.HasCall(run(app, "cd ../branch && make"), new(Trails)) {
+			t.Errorf("%s: its worktree was kept", folder)
+		}
+		if !list.HasSession(project.Of(gone, "git@git.example.com:acme/yak.git"), gone) {
+			t.Errorf("%s: a worktree that is gone was kept", folder)
+		}
+		if list.HasSession(project.Of(gone, "git@git.example.com:acme/other.git"), gone) {
+			t.Errorf("%s: another repository was left out", folder)
+		}
+	}
+}

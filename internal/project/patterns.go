@@ -122,7 +122,7 @@ func coversRespelled(glob, id string) bool {
 // names lists, in lower case, everything that a pattern may call p. SplitList cuts
 // the pattern "~/Acme, Inc" in two, so that folder also answers to "~/Acme".
 func (p Project) names() (names []string) {
-	for _, name := range []string{p.ID, cmp.Or(p.Spelled, p.ID), p.Dir, redact.Home(p.Dir)} {
+	for _, name := range []string{p.ID, cmp.Or(p.Spelled, p.ID), p.Dir, redact.Home(p.Dir), cmp.Or(p.main, p.ID)} {
 		name = pattern.Lower(name)
 		names = append(names, name)
 		for at, r := range name {

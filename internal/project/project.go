@@ -26,6 +26,8 @@ type Project struct {
 	Dir string `json:"dir"`
 	// Spelled is the origin as this checkout spells it, if that is not ID. Patterns may name either.
 	Spelled string `json:"spelled,omitempty"`
+	// main is the checkout of which this one is a worktree, so that a pattern for that folder covers it.
+	main string
 }
 
 func (p Project) in(dir string) Project {
@@ -43,19 +45,29 @@ func Of(dir, recordedOrigin string) Project {
 	}
 	for top := filepath.Clean(dir); ; top = filepath.Dir(top) {
 		if common := gitDir(top); common != "" {
-			if origin := originIn(common); origin != "" {
-				return At(origin).in(slashed(top))
-			}
-			if filepath.Base(common) == ".git" {
-				common = filepath.Dir(common)
-			}
-			return Project{ID: pathID(common), Dir: slashed(top)}
+			return checkout(top, common)
 		}
 		// A home folder kept in git must not swallow every project below it.
 		if parent := filepath.Dir(top); parent == top || parent == home.Expand("~") {
 			return Project{ID: pathID(dir), Dir: slashed(dir)}
 		}
 	}
+}
+
+// checkout returns the project at top, whose git folder is common.
+func checkout(top, common string) Project {
+	main, origin := common, originIn(common)
+	if filepath.Base(common) == ".git" {
+		main = filepath.Dir(common)
+	}
+	if origin == "" {
+		return Project{ID: pathID(main), Dir: slashed(top)}
+	}
+	p := At(origin).in(slashed(top))
+	if main != top {
+		p.main = pathID(main)
+	}
+	return p
 }
 
 func vanished(dir, recordedOrigin string) Project {
