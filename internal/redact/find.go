@@ -18,11 +18,11 @@ type Finding struct {
 }
 
 // Find lists the secrets in s, the surest of each line. Unlike Text it lets placeholders and examples pass.
-func Find(s string) []Finding { return FindIn(pattern.NewText(s)) }
+func Find(s string) []Finding { return FindInFile("", pattern.NewText(s)) }
 
-// FindIn is Find for a text that other searches share.
-func FindIn(t *pattern.Text) []Finding {
-	return findings(t.Raw, slices.Concat(scan(t, likely, mayHoldValue), namedKeys(t.Raw), behindMarkup(t)))
+// FindInFile is Find for a file's text, which other searches share. The file's name may say what it holds.
+func FindInFile(file string, t *pattern.Text) []Finding {
+	return findings(t.Raw, slices.Concat(scan(t, likely, mayHoldValue), namedKeys(t.Raw), behindMarkup(t), labelledByFile(file, t.Raw)))
 }
 
 // FindInBinary is Find for data that is no text, where only a key's own shape tells anything.

@@ -48,7 +48,7 @@ func secretsIn(name string, data []byte, content *pattern.Text) (findings []Find
 	}
 	var secrets []redact.Finding
 	if content != nil {
-		secrets = redact.FindIn(content)
+		secrets = redact.FindInFile(name, content)
 	} else {
 		secrets = redact.FindInBinary(data)
 	}
