@@ -51,13 +51,13 @@ func EndsInSuccess(c event.Call) bool {
 // soundsLikeFailure takes a line in lower case.
 func soundsLikeFailure(line string) bool {
 	const (
-		needles    = "fail|err|fatal|panic|exception|traceback|not ok|***|abort|kill|terminated|timed out|fault|cancel|exit|not found|denied|✗|✖|✘|×|❌|错误"
-		passedTest = `^(?:[✓✔√]|ok\s|pass\s|--- pass|=== run|# subtest|\?\s)|\.\.\. ?(?:ok|passed)$| passed +\[ *\d+%\]$` // whose name may hold any word
+		needles    = "fail|err|fatal|panic|exception|traceback|not ok|***|abort|kill|terminated|timed out|fault|cancel|exit|not found|not met|denied|✗|✖|✘|×|❌|错误"
+		onlyNames  = `^(?:(?:checking|compiling|downloaded) \S+ v\d|[✓✔√]|ok\s|pass\s|--- pass|=== run|# subtest|\?\s)|\.\.\. ?(?:ok|passed)$| passed +\[ *\d+%\]$` // a passed test or a crate, whose name may hold any word
 		countOfNil = `\b(?:0|no|without) (?:tests? )?(?:fail|error|cancel)\w*|\b(?:fail|error|cancel)\w*\s*[:= ]\s*0\b`
 		failure    = `\b(?:fail(?:s|ed|ing|ures?)?|err|fatal|panic\w*|traceback|not ok|abort(?:ed|ing)?|killed|terminated|timed out|fault|cancell?ed|not found|denied)\b|` +
-			`(?:error|exception)s?\b|: \*\*\* |\bexit(?:ed)?\b[a-z :=]*[1-9]|[✗✖✘×❌]|错误`
+			`(?:error|exception)s?\b|: \*\*\* |\bthreshold\b.* not met|\bexit(?:ed)?\b[a-z :=]*[1-9]|[✗✖✘×❌]|错误`
 	)
-	if line = strings.TrimSpace(line); !pattern.ContainsAny(line, needles) || pattern.Get(passedTest).MatchString(line) {
+	if line = strings.TrimSpace(line); !pattern.ContainsAny(line, needles) || pattern.Get(onlyNames).MatchString(line) {
 		return false
 	}
 	return pattern.Get(failure).MatchString(pattern.Get(countOfNil).ReplaceAllString(line, ""))

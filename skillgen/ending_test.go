@@ -22,6 +22,8 @@ func TestEndsInSuccess(t *testing.T) {
 		"ok  \tshop/errors\t0.1s\n?   \tshop/cmd\t[no test files]":                                      true,
 		"test result: ok. 3 passed; 0 failed; 0 ignored":                                                true,
 		"Tests run: 3, Failures: 0, Errors: 0\n[INFO] BUILD SUCCESS\n[INFO] ---\n[INFO] Total time: 2s": true,
+		"Checking thiserror v1.0.1\nFinished `dev` profile in 2.01s":                                    true,
+		"coverage threshold for lines (80%) not met: 70%\nTests: 9 passed":                              false,
 		"": false,
 	} {
 		if got := EndsInSuccess(event.Call{Command: "make check | tail", Output: output}); got != want {

@@ -31,6 +31,8 @@ type Run struct {
 	Moves   bool   // it is there to change folders
 	Piped   bool   // it reads the output of the run before it
 	Wraps   bool   // the runs that it starts follow it
+	// InRunner is set if it is started through "uv run", "npx" or the like.
+	InRunner bool
 
 	Inputs, Outputs []string // the files that it is redirected from and to
 	heredoc         string
@@ -82,7 +84,7 @@ func runsOf(source string, outer Run, depth int) (runs []Run) {
 	walk := NewWalk(outer.Dir, Resolve)
 	for _, r := range simpleRuns(source, outer.Dialect) {
 		r.Dir, r.Moves = walk.Step(r.Args, r.Nesting)
-		r.Checked = r.Checked && outer.Checked
+		r.Checked, r.InRunner = r.Checked && outer.Checked, outer.InRunner
 		runs = append(runs, withInner(r, depth)...)
 	}
 	return runs

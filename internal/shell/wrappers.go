@@ -134,6 +134,7 @@ func withInner(r Run, depth int) []Run {
 	}
 	if at := r.innerStart(); at > 0 {
 		inner := r.from(at)
+		inner.InRunner = r.InRunner || Runner(r.Args) > 0
 		if folder := r.innerFolder(at); folder != "" { // the shell opens its files first
 			inner.Dir, inner.Inputs, inner.Outputs = Resolve(r.Dir, folder), nil, nil
 		}

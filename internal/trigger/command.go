@@ -32,8 +32,18 @@ func patternWords(text string) []string {
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
+// bareMark opens a pattern that spares the command when a runner starts it, so that "uv run pytest" can be the remedy for "pytest".
+const bareMark = "bare "
+
+// Command returns a run trigger's pattern, without the word that only qualifies it.
+func (t Trigger) Command() string { return strings.TrimPrefix(t.Text, bareMark) }
+
 // matches reports whether a pattern describes the command.
 func (c *command) matches(text string) bool {
+	text, mustBeBare := strings.CutPrefix(text, bareMark)
+	if mustBeBare && c.InRunner {
+		return false
+	}
 	// Most patterns are about another program, and are not worth splitting.
 	if first, _, _ := strings.Cut(text, " "); !strings.ContainsAny(first, `"'`) && !c.runs(first) {
 		return false

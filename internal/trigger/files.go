@@ -15,6 +15,7 @@ const (
 	printers  = "cat bat batcat head tail less more nl tac od xxd strings diff"
 	searchers = "grep egrep fgrep rg ag sed awk gawk jq yq" // their first operand is a pattern or a script
 	discards  = "/dev/null $null nul"
+	anyFile   = "_" // stands for the files in a folder that is searched
 )
 
 // filesRead returns the files that a run prints.
@@ -27,6 +28,11 @@ func filesRead(r shell.Run) []string {
 		named = operands(r, "")
 	case pattern.OneOf(program, searchers) && !editsInPlace(r):
 		named = afterScript(r)
+		for _, name := range named {
+			if mayBeFolder := path.Ext(name) == "" && pattern.OneOf(program, "grep egrep rg ag"); mayBeFolder {
+				named = append(named, name+"/"+anyFile)
+			}
+		}
 	}
 	return r.InEachRound(slices.Concat(r.Inputs, named))
 }

@@ -55,7 +55,7 @@ type grammar struct {
 var grammars = []grammar{
 	{Start, "start", checkStart},
 	{Prompt, "prompt release, deploy", checkPrompt},
-	{Run, "run git push --force*", func(t Trigger) error { return checkCommand(t.Text) }},
+	{Run, "run git push --force*", func(t Trigger) error { return checkCommand(t.Command()) }},
 	{Read, "read .env*", func(t Trigger) error { return checkGlob(t.Text) }},
 	{Edit, "edit db/migrations/**", func(t Trigger) error { return checkGlob(t.Text) }},
 	{Error, "error database is locked", checkError},
@@ -170,6 +170,8 @@ func checkCommand(command string) error {
 		return words.Error("syntax.holds-several-commands-give")
 	case strings.HasPrefix(strings.TrimPrefix(command, "/"), "^"):
 		return words.Error("syntax.regular-expression-where-only")
+	case strings.HasSuffix(command, ":*") && isCommandWithoutTasks(args):
+		return words.Error("syntax.permission-rule")
 	case strings.HasPrefix(command, "`"):
 		return words.Error("syntax.backticks-around-command")
 	case slices.Contains(strings.Fields(command), "#"):
@@ -182,6 +184,12 @@ func checkCommand(command string) error {
 		return words.Error("syntax.quotes-around-command")
 	}
 	return nil
+}
+
+// isCommandWithoutTasks tells Claude Code's "npm install:*" from "npm run test:*", where the colon is part of a name.
+func isCommandWithoutTasks(args []string) bool {
+	isSubcommand := len(args) == 2 && pattern.OneOf(args[0], "git gh npm pip cargo go docker kubectl terraform uv")
+	return len(args) == 1 || isSubcommand
 }
 
 // holdsCondition reports whether a command goes on as a sentence does. Those words would be taken for its arguments.

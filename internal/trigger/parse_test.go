@@ -31,7 +31,7 @@ func TestFaultsNameTheLineAndGiveAnExampleThatParses(t *testing.T) {
 		"npm install": "does not begin with", "start now": "takes no words", "prompt ,": "names no word", "error ''": "names no text",
 		"run": "names no command", "run --force": "does not start with a program", "run a && b": "its own line", "run 'a": "one plain command",
 		`run "npm install"`: "has quotes", "run a\x1b[2J": "cannot be shown", "run " + strings.Repeat("é", MaxLength): "limit of 200",
-		"run `yarn add`": "backticks", "run npm ci # use pnpm": "a comment",
+		"run `yarn add`": "backticks", "run npm install:*": "permission rule", "run bare --x": "does not start with a program", "run npm ci # use pnpm": "a comment",
 		"run npm install|i": "its own line", "run npm {install,i}": "its own line", "run npm (install)": "one plain command", "run ^npm": "regular expression",
 		"finish make lint 2>&1": "one plain command", "edit a|b": "several patterns", "prompt ship|deploy": "takes commas",
 		"edit": "names no files", "edit [a": "not a valid pattern", "edit !a": "with !", "edit *.{js,ts}": "several patterns",

@@ -82,8 +82,12 @@ func (s *scanner) visitor(done func()) history.Visitor {
 	}}
 }
 
+// unrecordedFolder is where the relative paths of a session start, if its transcript names no folder.
+const unrecordedFolder = "/unrecorded"
+
 func (s *scanner) begin(session history.Session) (readOn bool) {
 	s.session, s.projects.Own, s.found.Place = session, session.Observer.Project, placeOf(session)
+	s.projects.Own.Dir = cmp.Or(s.projects.Own.Dir, unrecordedFolder)
 	session.Observer.DropsOutput = s.onHit == nil // only a sample shows any
 	for _, t := range s.tests {
 		r := running{Test: t, trial: &trial{}, key: t.key(), beganThere: s.found.Place.isIn(t.Scope)}

@@ -25,7 +25,7 @@ func (r *Request) ungrounded(v Verdict) (missing []string) {
 	claims = append(claims, claimsInProse(pattern.Get(codeSpan).ReplaceAllString(advice, " ? "))...)
 	for _, t := range v.Triggers.When {
 		if t.Kind == trigger.Run {
-			claims = append(claims, claimsIn(t.Text)...)
+			claims = append(claims, claimsIn(t.Command())...)
 		}
 	}
 	for _, claim := range claims {
