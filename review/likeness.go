@@ -1,11 +1,14 @@
 package review
 
 import (
+	"maps"
 	"strings"
 	"unicode"
 
 	"github.com/retro/retro/internal/skill"
 	"github.com/retro/retro/internal/text"
+	"github.com/retro/retro/repo"
+	"github.com/retro/retro/review/store"
 )
 
 // docOf reads a SKILL.md as it was saved. One that is spoilt is all body.
@@ -59,6 +62,37 @@ func phrasesIn(s string) map[[2]string]bool {
 			}
 		}
 		add(run[start:])
+	}
+	return phrases
+}
+
+// revises reports whether p still says most of what a waiting proposal adds to the live skill. If not, it may be another session's.
+func (v *View) revises(p, old *store.Proposal) bool {
+	if p.From != "" && p.From == old.From {
+		return true
+	}
+	live := v.phrasesOf(v.Skill(p.Name).Tree)
+	added, now, kept := v.phrasesOf(old.Tree), v.phrasesOf(p.Tree), 0
+	maps.DeleteFunc(added, func(phrase [2]string, _ bool) bool { return live[phrase] })
+	for phrase := range added {
+		if now[phrase] {
+			kept++
+		}
+	}
+	return float64(kept) >= likeSameSkill*float64(len(added))
+}
+
+// phrasesOf reads what a version's text files say, front matter apart.
+func (v *View) phrasesOf(version repo.Hash) map[[2]string]bool {
+	phrases := map[[2]string]bool{}
+	for path, file := range v.FolderIfStored(version) {
+		if path == skill.MainFile {
+			doc := docOf(file.Data)
+			maps.Copy(phrases, phrasesIn(doc.Description))
+			maps.Copy(phrases, phrasesIn(doc.Body))
+		} else if skill.IsText(file.Data) {
+			maps.Copy(phrases, phrasesIn(string(file.Data)))
+		}
 	}
 	return phrases
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/retro/retro/review/store"
 )
 
-// FromSources names the live skills that have or had a source, with those that are one of them renamed or copied.
-func (v *View) FromSources() map[string]bool {
+// FromSources returns a test for a live skill that has or had a source, or is such a skill renamed or copied.
+func (v *View) FromSources() func(*store.Skill) bool {
 	bodies, movedAt := map[string]bool{}, map[int64]bool{}
 	for _, sk := range v.Skills() {
 		if !hasOrHadSource(sk) {
@@ -22,11 +22,9 @@ func (v *View) FromSources() map[string]bool {
 		}
 	}
 	delete(bodies, "")
-	names := map[string]bool{}
-	for _, sk := range v.LiveSkills() {
-		names[sk.Name] = hasOrHadSource(sk) || movedAt[sk.Promoted] || bodies[v.bodyOf(sk.Tree)]
+	return func(sk *store.Skill) bool {
+		return hasOrHadSource(sk) || movedAt[sk.Promoted] || len(bodies) > 0 && bodies[v.bodyOf(sk.Tree)]
 	}
-	return names
 }
 
 func hasOrHadSource(sk *store.Skill) bool {

@@ -59,7 +59,7 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	switch {
 	case changesNothing || waitsAlready:
 		return nil, nil
-	case old != nil && !mayReplace(by, old):
+	case old != nil && !mayReplace(by, old), old != nil && by == store.Agent && !tx.revises(p, old):
 		return nil, words.Error("review.another-change-waiting-review", p.Name)
 	case by == store.Agent && tx.refusedBefore(p):
 		return nil, words.Error("review.person-rejected-forgotten", p.Name)

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -263,7 +264,7 @@ func (f Folder) LocalByName() (found []Local) {
 // A tool's mark tells its folder from one of the same name, such as "vendor", that a person filled.
 const (
 	toolMarks   = "pyvenv.cfg CACHEDIR.TAG conda-meta/history"
-	vendorMarks = "modules.txt composer/installed.json"
+	vendorMarks = "modules.txt composer/installed.json bundle/ruby/*/specifications/*.gemspec *.dist-info/RECORD"
 	// registryFiles set up a package manager, and are where it saves a login.
 	registryFiles = ".npmrc .pypirc"
 )
@@ -283,8 +284,9 @@ func (l *Listing) localUnlessPublished(file string, mode entryMode) (Local, bool
 	if path.Base(file) == "vendor" {
 		marks += " " + vendorMarks
 	}
+	inside := os.DirFS(filepath.Join(l.dir, file))
 	for mark := range strings.FieldsSeq(marks) {
-		if mark = path.Join(file, mark); files.Exists(filepath.Join(l.dir, mark)) && !isPublished(mark) {
+		if found, _ := fs.Glob(inside, mark); len(found) > 0 && !isPublished(path.Join(file, found[0])) {
 			return Local{file, Private, words.Of("skill.holds-dependencies")}, true
 		}
 	}

@@ -411,7 +411,7 @@ func TestWhatAToolFetchedStaysLocalUnlessTheSkillCameWithIt(t *testing.T) {
 	s := rt.New(t)
 	s.Add("deploy", "One.")
 	s.Add("published", "Two.", "vendor/modules.txt", "# a", ".npmrc", "fund=false")
-	for _, file := range []string{"go/vendor/modules.txt", "go/vendor/a/a.go", ".terraform/x", ".npmrc", "target/CACHEDIR.TAG", "vendor/chart.js"} {
+	for _, file := range []string{"go/vendor/modules.txt", "go/vendor/a/a.go", "rb/vendor/bundle/ruby/3.3.0/specifications/a.gemspec", "py/vendor/a-1.dist-info/RECORD", ".terraform/x", ".npmrc", "target/CACHEDIR.TAG", "vendor/chart.js"} {
 		s.Write("skills/deploy/"+file, "x\n")
 	}
 	s.Write("skills/published/vendor/b.go", "x\n")

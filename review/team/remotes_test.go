@@ -297,7 +297,7 @@ func TestARenamedOrCopiedSkillKeepsItsSource(t *testing.T) {
 	ann.Write("skills/ship/SKILL.md", rt.Text("ship", rt.ThreeParts+"\nand one more"))
 	ann.Do(func(tx *review.Tx) error {
 		for name, want := range map[string]bool{"mine": false, "policy": true, "policy-copy": true, "ship": true} {
-			if got := tx.FromSources()[name]; got != want {
+			if got := tx.FromSources()(tx.Skill(name)); got != want {
 				t.Errorf("%s is from a source: %v, want %v", name, got, want)
 			}
 		}

@@ -109,7 +109,7 @@ func (p PassedOver) Wording() words.Text {
 	return words.Of("team.passed-over", listed(p.Skills), p.Reason)
 }
 
-// passedOverBy lists what stays apart from a remote once its plan has landed.
+// passedOverBy lists what a remote does not get or give once its plan has landed.
 func passedOverBy(v *store.View, remote string, moves []*Move) (all []PassedOver) {
 	planned := map[string]*Move{}
 	for _, m := range moves {
@@ -122,10 +122,15 @@ func passedOverBy(v *store.View, remote string, moves []*Move) (all []PassedOver
 		} else if m != nil {
 			continue
 		}
-		if !link.IsKeptApart() {
+		var why words.Text
+		switch {
+		case link.IsKeptApart():
+			why = whyApart(sk, link)
+		case link.State == store.Shared && !sk.Reviewed():
+			why = words.Of("team.edit-waits-for-approval")
+		default:
 			continue
 		}
-		why := whyApart(sk, link)
 		at := slices.IndexFunc(all, func(p PassedOver) bool { return p.Reason == why })
 		if at < 0 {
 			all, at = append(all, PassedOver{Reason: why}), len(all)

@@ -21,12 +21,17 @@ type Approval struct {
 	Side    repo.Side
 	Share   bool
 	ShareTo string // a remote, if there are several
+
+	isFromSource func(*store.Skill) bool // set for All with Share
 }
 
 // Approve merges proposals. Named ones go in together or not at all; with All, those that cannot go in are reported and left.
 func (a App) Approve(ap Approval) ([]Outcome, error) {
 	outcomes, err := write(a, func(tx *review.Tx) ([]Outcome, error) {
 		names, outcomes := ap.Names, []Outcome{}
+		if ap.All && ap.Share {
+			ap.isFromSource = tx.FromSources()
+		}
 		if ap.All {
 			for _, p := range queueOf(tx.View, a.filter(tx.View, ap.Project), OnlyProposals) {
 				names = append(names, p.Name)
@@ -67,7 +72,7 @@ func (a App) approve(tx *review.Tx, name string, ap Approval) (Outcome, error) {
 	case !ap.Share:
 		return Outcome{Name: name, Result: Approved}, nil
 	}
-	if sk := tx.Skill(name); ap.All && hasOrHadSource(sk) {
+	if sk := tx.Skill(name); ap.All && ap.isFromSource(sk) {
 		remote, _ := team.Destination(tx.View.View, ap.ShareTo) // with several and none named, it stays where it is shared
 		if staysHome := sk.Shared() && remote == "" || sk.Link(remote).State == store.Shared; !staysHome {
 			return Outcome{Name: name, Result: Approved}, errSharedOnlyByName

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/retro/retro/internal/files"
@@ -87,13 +86,13 @@ func (a App) ShareAll(to string) ([]Outcome, error) {
 			return nil, err
 		}
 		var chosen []string
-		left, fromSources := []Outcome{}, tx.FromSources()
+		left, isFromSource := []Outcome{}, tx.FromSources()
 		for _, name := range tx.Names() {
 			sk := tx.Skill(name)
 			if !sk.Live() || sk.Link(remote).Joined() {
 				continue
 			}
-			if fromSources[name] {
+			if isFromSource(sk) {
 				left = append(left, Outcome{name, NotShared, words.From(errSharedOnlyByName)})
 			} else if why := team.CanShare(tx.View.View, sk, remote); why != nil {
 				left = append(left, Outcome{name, NotShared, words.Format("%s\n%s", why.Reason, why.Hint).Map(strings.TrimSpace)})

@@ -108,3 +108,17 @@ func TestAModelsBadFilesProposeNothing(t *testing.T) {
 		t.Error("it was proposed")
 	}
 }
+
+func TestAModelRevisesAProposalAndCannotDisplaceIt(t *testing.T) {
+	s := rt.New(t)
+	a := App{Root: s.Root, Dir: t.TempDir()}
+	s.Add("ship", "Build it.")
+	propose := func(more string) string {
+		return callCapture(a, map[string]any{"skill": rt.Text("ship", "Build it.\n"+more)})
+	}
+	rt.Contains(t, "the first", propose("Tag the commit before you push."), "Proposed")
+	rt.Contains(t, "other work", propose("Tell the channel."), "refused: another change to ship is waiting")
+	rt.Contains(t, "a revision", propose("Tag the commit before you publish."), "Proposed")
+	s.Check(s.TryApprove("ship"))
+	rt.Contains(t, "the skill", s.Live("ship"), "before you publish", "!channel")
+}
