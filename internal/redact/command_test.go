@@ -14,7 +14,7 @@ func stored(command string) string {
 }
 
 var (
-	opaqueValues = []string{"Meadow1987q", "gr3en-Gate!", "meadow1987", "Welcome1", "P@ssw0rd", "Autumn_2029", "s3cret#word", "Heath&2029", "Red-Kite-77", "blue-Yard!", "482910573364", "xkqjzvbnwp"}
+	opaqueValues = []string{"Meadow1987q", "gr3en-Gate!", "meadow1987", "Welcome1", "P@ssw0rd", "Autumn_2029", "s3cret#word", "Heath&2029", "Red-Kite-77", "blue-Yard!", "Welcome@Home", "p@$$wrd!", "Pass#word", "letmein!!", "482910573364", "xkqjzvbnwp"}
 	plainValues  = []string{"meadowlark", "hunter2", "red-kite-flies"}
 )
 

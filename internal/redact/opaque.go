@@ -114,7 +114,7 @@ func isOpaque(piece string) bool {
 	case isRandom(piece):
 		return true
 	case !hasDigit(piece):
-		return isExclaimed(piece)
+		return isExclaimed(piece) || hasSymbolForStrength(piece)
 	}
 	piece = withoutTerms(piece)
 	for part := range strings.FieldsFuncSeq(piece, func(r rune) bool { return classOf(byte(r)) == 0 }) {
@@ -217,4 +217,17 @@ func isDecoratedWord(piece string) bool {
 func isExclaimed(piece string) bool {
 	body, found := strings.CutSuffix(piece, "!")
 	return found && body[1:] != pattern.Lower(body[1:]) && body != strings.ToUpper(body)
+}
+
+// hasSymbolForStrength tells "Welcome@Home" and "letmein!!" from "react@latest", "Order#total" and "Outer$Inner".
+func hasSymbolForStrength(piece string) bool {
+	if !strings.ContainsAny(piece, symbols+"@") {
+		return false
+	}
+	const (
+		inCapitalised = `^[A-Z][A-Za-z]*[@!%][A-Za-z@!%$#]+$`
+		inPassword    = `(?i)^p(?:@[s$]{2}|a\$[s$]|ass[#$&*@!])w[o@]?rd`
+		endsInSeveral = `^[A-Za-z]{5,}[!@#$%^&*]*![!@#$%^&*]+$`
+	)
+	return pattern.Get(inCapitalised+"|"+endsInSeveral).MatchString(piece) || pattern.Get(inPassword).MatchString(piece)
 }
