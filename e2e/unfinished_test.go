@@ -76,7 +76,7 @@ func TestWhatDSH02Changes(t *testing.T) {
 	contains(t, "the turn", last(requests), "moved to background job", "[stopped: ")
 	wantNoFix(t, web.Home)
 	for _, p := range harness.JSON[[]pitfall](web.Home, "pitfalls") {
-		if p.Class != "noise" && p.Command != "make test" {
+		if p.Class != "noise" && p.Command == "make lint" {
 			t.Errorf("what the user stopped is a failure: %+v", p)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retro/retro/internal/event"
+	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/shell"
 	"github.com/retro/retro/skillgen/action"
 	"github.com/retro/retro/skillgen/classify"
@@ -66,6 +67,32 @@ func (t *turn) noteIfOvercome(failed call, rest []call) {
 		p.Overcome = failed.event.Time
 		t.touch(p)
 	}
+}
+
+// absences say that a command, or a part of it, does not exist. To disprove one, it need not pass.
+var absences = []classify.ID{classify.MissingCommand, classify.MissingTask, classify.MissingScript, classify.UnknownSubcommand, classify.UnknownFlag}
+
+// noteIfFound withholds such a fact once a step has started without that error, as when it passes silently behind a pipe.
+func (t *turn) noteIfFound(c call, s step.Step) {
+	for _, p := range t.project.watching(s) {
+		isDisproved := slices.Contains(absences, p.Problem) && matches(p.Trigger, s) && c.surelyStarted(s)
+		isNews := c.event.Time > p.Last && p.Overcome < p.Last
+		if isDisproved && isNews && !t.failed[p.Signature] {
+			p.Overcome = p.Last
+			t.touch(p)
+		}
+	}
+}
+
+// surelyStarted reports whether a step found fault with the code, or would have shown an error if it had been missing.
+func (c call) surelyStarted(s step.Step) bool {
+	if c.Failed() {
+		return c.foundFaultIn(s)
+	}
+	isOtherWork := func(other step.Step) bool {
+		return !other.SameArgs(s) && other.Program() != "cd" && !pattern.OneOf(other.Program(), "tail head tee cat")
+	}
+	return !slices.ContainsFunc(c.Steps, isOtherWork) && !strings.Contains(c.Command, "/dev/null")
 }
 
 // wasOvercome asks the same of a stored episode.

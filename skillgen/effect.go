@@ -90,6 +90,7 @@ func (t *turn) successes() {
 	for _, c := range t.calls {
 		for _, s := range c.Steps {
 			if !s.Worked {
+				t.noteIfFound(c, s)
 				continue
 			}
 			t.project.noteFlags(s)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/skillgen/safety"
 )
 
@@ -128,5 +129,49 @@ func TestAMissingWrapperIsItsOwnFailure(t *testing.T) {
 		same(t, line, w.digest(), want)
 		same(t, "after the command worked without it", w.play(times(2, "$ npm test\n$ make serve\n$ A=1 go vet")...).digest(), want)
 		has(t, "after the wrapper worked", w.play("$ "+wrapper+" 5 ls").digest(), "!"+wrapper)
+	}
+}
+
+func TestAMissingTaskNeedOnlyStart(t *testing.T) {
+	const missing = "$ npm run lint 2>&1 | tail\nnpm error Missing script: \"lint\"\n"
+	for later, want := range map[string]string{
+		"$ npm run lint 2>&1 | tail\n":                                          "!there is no task",
+		"$ npm run lint\n! 1 a.js\n  1:7  error  x is unused  no-unused-vars\n": "!there is no task",
+		"$ npm run lint 2>/dev/null | tail\n":                                   "there is no task",
+		"$ npm run lint 2>&1 | grep warning\n":                                  "there is no task",
+	} {
+		has(t, later, newWorld(t).play(missing, missing, later).digest(), want)
+	}
+}
+
+func TestACommandThatOutranItsLimitIsATimeout(t *testing.T) {
+	w := newWorld(t)
+	for n := range 3 {
+		hung := calls("$ npm test\n$ npm test -- --watchAll=false\n")
+		hung[0].Outcome, hung[0].Overdue = event.Unfinished, true
+		w.learn(observed(app, n, hung))
+	}
+	if f := w.only().Fix(); f == nil || !strings.Contains(f.Right, "--watchAll=false") {
+		t.Errorf("the fix is %+v", f)
+	}
+}
+
+func TestOneFeaturesTestsAreNoLiveRoutine(t *testing.T) {
+	for check, want := range map[string]string{
+		"pytest tests/test_login.py": "!pytest", "go test ./billing/...": "!go test", "pytest tests/unit": "pytest", "go test ./...": "go test",
+	} {
+		has(t, check, newWorld(t).play(times(4, "@Edit\n$ "+check+"\n")...).digest(), want)
+	}
+}
+
+func TestAFixThatRestsOnTheCheckoutStaysInItsProject(t *testing.T) {
+	for cure, isWide := range map[string]bool{"python3 -m pytest": true, "uv run python -m pytest": false, ".venv/bin/python -m pytest": false} {
+		w := newWorld(t)
+		for n, dir := range []string{app, app, app + "-two", app + "-two"} {
+			w.learn(observed(dir, n, calls("$ python -m pytest\n! 127 bash: python: command not found\n$ "+cure+"\n")))
+		}
+		if lessons := w.Lessons(defaults); len(lessons.ByProject[app]) == 0 || len(lessons.Global) > 0 != isWide {
+			t.Errorf("%s gives %+v", cure, lessons)
+		}
 	}
 }

@@ -53,7 +53,8 @@ type Lesson struct {
 	// Mentioned is set when they speak of one of the routine's steps.
 	Mentioned bool
 	// heldHere is why the project's files do not bear out one of the routine's steps.
-	heldHere safety.Hold
+	heldHere     safety.Hold
+	testsOnePart bool
 
 	Pitfall  *Pitfall
 	Fix      *Fix
@@ -72,10 +73,11 @@ func (l *Lesson) Hold() safety.Hold {
 		return safety.ChosenName
 	}
 	return cmp.Or(safety.JudgeRoutine(safety.Routine{
-		ChecksEdits: l.Routine.Kind == Checking,
-		HasHeldStep: slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }),
-		HasLeadIn:   slices.ContainsFunc(l.Routine.Steps, Step.isLeadIn),
-		IsMentioned: l.Mentioned,
+		ChecksEdits:  l.Routine.Kind == Checking,
+		HasHeldStep:  slices.ContainsFunc(l.Routine.Steps, func(s Step) bool { return s.Waits }),
+		HasLeadIn:    slices.ContainsFunc(l.Routine.Steps, Step.isLeadIn),
+		TestsOnePart: l.testsOnePart,
+		IsMentioned:  l.Mentioned,
 	}), l.heldHere)
 }
 
@@ -162,7 +164,7 @@ func (k *Knowledge) Lessons(policy Policy) Lessons {
 // mayWiden reports whether the lesson counts towards a machine-wide one.
 // One project's layout says little about another's, so it takes more to carry that over.
 func (l *Lesson) mayWiden(policy Policy) bool {
-	if l.Fix == nil || safety.NeedsOwnCopy(l.Fix.Right) {
+	if l.Fix == nil || safety.RestsOnCheckout(l.Fix.Wrong, l.Fix.Right) {
 		return false
 	}
 	aboutProgram := l.Pitfall.Kind().Is(classify.Portable) && l.Fix.Kind != fix.First
@@ -229,7 +231,7 @@ func (p *Project) lessons(policy Policy) []*Lesson {
 		l := &Lesson{ID: r.Lesson, Scope: p.ID, Count: r.Count, LastHit: r.Last, Stale: p.Stale(r.Last), Routine: &r}
 		l.Mentioned = r.Kind == Checking && slices.ContainsFunc(r.Steps, func(s Step) bool { return policy.Mentioned(p, cmp.Or(s.Head, s.General)) })
 		if r.Kind == Checking {
-			l.heldHere = p.judgeSteps(r.Steps, policy)
+			l.heldHere, l.testsOnePart = p.judgeSteps(r.Steps, policy), slices.ContainsFunc(Commands(r.Steps), safety.NamesSomeTests)
 		}
 		for _, signature := range r.Met {
 			if at, found := slices.BinarySearchFunc(fixes, signature, byID); found && fixes[at].onWayOf(r, policy) {

@@ -53,7 +53,10 @@ func (o *Observer) Observe(c event.Call) event.Event {
 		e.File = o.file(c)
 	}
 	if c.Outcome == event.Unfinished {
-		return e
+		if !c.Overdue {
+			return e
+		}
+		c.Outcome, c.Output = event.Failed, "Command timed out" // whatever becomes of it, the agent had to wait that long
 	}
 	in := classify.Input{Tool: e.Tool, Line: e.Line, Shape: c.Shape, Target: c.Target, Outcome: c.Outcome, Exit: c.Exit}
 	failed := c.Outcome == event.Failed || c.Outcome == event.NotRun || c.Outcome == event.Unexplained

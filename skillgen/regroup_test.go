@@ -19,7 +19,7 @@ import (
 )
 
 // pinned is the revision, and a hash of the code that it stands for.
-const pinned = "11 4e1e195d9abd"
+const pinned = "12 d5e4934f3f07"
 
 // The tables change Rules by themselves. Code cannot, so this test notices it.
 func TestRevisionFollowsTheCode(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 )
 
 // revision stands for the rules that are code and not tables. TestRevisionFollowsTheCode says when to raise it.
-const revision = 11
+const revision = 12
 
 // Format1Rules is the version of the rules that judged every store of format 1.
 const Format1Rules = "1-0f9f381d"

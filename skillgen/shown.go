@@ -12,7 +12,7 @@ import (
 
 // showsItWorked judges a line whose exit code says nothing. typed is the line before it was redacted.
 func showsItWorked(typed string, line *shell.Line, output *classify.Output) bool {
-	if line.LeavesRunning { // what it has printed so far is no result
+	if line.LeavesRunning || mayHaveBeenCutOff(line, output) { // what it has printed so far is no result
 		return false
 	}
 	if output.ShowsSuccess() {
@@ -22,6 +22,15 @@ func showsItWorked(typed string, line *shell.Line, output *classify.Output) bool
 		}
 	}
 	return onlyLooks(line) && output.Quiet() && !classify.Complains(line, output)
+}
+
+// mayHaveBeenCutOff reports whether timeout may have ended a command unseen. Only a runner's closing tally shows that it did not.
+func mayHaveBeenCutOff(line *shell.Line, output *classify.Output) bool {
+	const closingTally = `(?m)^[^:\n]*\b\d+ (?:tests? )?pass|^\s*tests?:.*\d+ pass|build success|^\W*(?:done|built|finished\b.*) in \d`
+	hasLimit := func(c shell.Command) bool {
+		return isMasked(c) && (c.IsWrappedIn("timeout") || c.IsWrappedIn("gtimeout"))
+	}
+	return slices.ContainsFunc(line.Commands, hasLimit) && !pattern.Get(closingTally).MatchString(output.Lower)
 }
 
 // mayDropFailure reports whether a command is a filter that could show the passes and leave out a failure.

@@ -97,7 +97,7 @@ func succeeded(m host.Message, cwd string) host.Call {
 	}
 	c.Output = response.Get("stdout").Str + "\n" + response.Get("stderr").Str
 	if response.Get("backgroundTaskId").Exists() || response.Get("interrupted").Bool() {
-		c.Outcome = event.Unfinished
+		c.Outcome, c.Overdue = event.Unfinished, response.Get("timedOutAfterMs").Exists()
 	}
 	return c
 }

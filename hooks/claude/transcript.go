@@ -253,7 +253,7 @@ func (r *reader) result(row *row, b block) {
 	case b.failed:
 		c.Outcome = event.Failed
 	case wentToBackground(c.Output):
-		c.Outcome = event.Unfinished
+		c.Outcome, c.Overdue = event.Unfinished, strings.Contains(c.Output, "Command did not complete within its ")
 	}
 	r.emit(c)
 }

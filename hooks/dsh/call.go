@@ -62,6 +62,7 @@ func finish(c host.Call, callID string, r result) host.Call {
 		c.Outcome = event.Failed
 	case showsCommand && c.Outcome != event.Unfinished:
 		c.Outcome = r.outcome(c.Output)
+		c.Overdue = c.Outcome == event.Unfinished && c.Command != "" && strings.Contains(c.Output, "[still running after ")
 	}
 	if c.Outcome == event.NotRun {
 		c.Output = "tool call aborted"

@@ -47,6 +47,7 @@ type Call struct {
 	Exit      int64  // a failed command's exit code, where the host gives it apart from the output
 	OS        string // as runtime.GOOS names it; only a live hook knows it
 	Escalated bool   // ran outside the sandbox
+	Overdue   bool   // it is Unfinished because it ran past its time limit
 }
 
 // Event is a redacted call, or the end of a turn.

@@ -34,7 +34,7 @@ type Counts struct {
 	OS      string  `json:"os,omitempty"`               // where it was met, if it is about the machine: sorted names, with spaces between
 	Trigger Trigger `json:"trigger,omitzero"`           // the command of the latest failure
 	Worked  Times   `json:"workedWithoutFix,omitempty"` // when it worked since
-	// Overcome is the time of the latest failure whose command worked later in the same turn.
+	// Overcome is the time of the latest failure whose command worked later in the same turn, or was later found to exist.
 	Overcome int64 `json:"lastOvercome,omitempty"`
 	// Formerly lists the signatures under which earlier rules counted it.
 	Formerly []string `json:"formerly,omitempty"`

@@ -53,9 +53,14 @@ func isPackageFor(s step.Step, dir string, checkout Checkout) bool {
 	return false
 }
 
-// NeedsOwnCopy reports whether a line downloads a tool in any project that lacks it.
-func NeedsOwnCopy(line string) bool {
-	return slices.ContainsFunc(stepsOf(line, ""), func(s step.Step) bool { return fetchedTool(s) != "" })
+// RestsOnCheckout reports whether a fix needs what another project may lack: its copy of a tool, or a runner or script that the failed line did not use.
+func RestsOnCheckout(wrong, right string) bool {
+	failed := stepsOf(wrong, "")
+	return slices.ContainsFunc(stepsOf(right, ""), func(s step.Step) bool {
+		_, byRunner := cutPhrase(s.Args, lockedRunners+"|"+packageTools)
+		isNew := !slices.ContainsFunc(failed, func(f step.Step) bool { return f.Args[0] == s.Args[0] })
+		return fetchedTool(s) != "" || isNew && (byRunner || step.IsRelativePath(s.Args[0]))
+	})
 }
 
 func stepsOf(line, dir string) []step.Step {

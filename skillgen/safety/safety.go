@@ -362,15 +362,34 @@ func Weigh(e Evidence) Hold {
 
 // Routine is what matters of a sequence of commands that recurs.
 type Routine struct {
-	ChecksEdits bool // it is no procedure, path or list of files
-	HasHeldStep bool // by JudgeStep or JudgeSetUp
-	HasLeadIn   bool // it was too seldom seen without one
-	IsMentioned bool // the project's instructions mention one of its steps
+	ChecksEdits  bool // it is no procedure, path or list of files
+	HasHeldStep  bool // by JudgeStep or JudgeSetUp
+	HasLeadIn    bool // it was too seldom seen without one
+	TestsOnePart bool // by NamesSomeTests
+	IsMentioned  bool // the project's instructions mention one of its steps
 }
 
 // JudgeRoutine passes only the harmless commands that check edits, in a project that says nothing about them.
 func JudgeRoutine(r Routine) Hold {
-	return cmp.Or(when(!r.ChecksEdits, Habit), when(r.HasHeldStep, UnknownCommand), when(r.HasLeadIn, AfterLeadIn), when(r.IsMentioned, Habit))
+	return cmp.Or(
+		when(!r.ChecksEdits, Habit),
+		when(r.HasHeldStep, UnknownCommand),
+		when(r.HasLeadIn, AfterLeadIn),
+		when(r.TestsOnePart, PartOfCheck),
+		when(r.IsMentioned, Habit),
+	)
+}
+
+// NamesSomeTests reports whether a line runs the tests of one file or package, which may be those of one piece of work.
+func NamesSomeTests(line string) bool {
+	isPart := func(value string) bool {
+		isBroad := func(name string) bool { return name == "" || pattern.OneOf(name, testFolders+" "+testKinds) }
+		isPath := strings.Contains(value, "/") || path.Ext(value) != ""
+		return isPath && !all(strings.Split(value, "/"), isBroad)
+	}
+	return slices.ContainsFunc(stepsOf(line, ""), func(s step.Step) bool {
+		return s.Purpose == action.Test && slices.ContainsFunc(step.Without(read(s).values, s.Head), isPart)
+	})
 }
 
 // JudgeStep returns the first reason why a command may not be a step of a routine that goes live, or None.

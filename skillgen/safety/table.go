@@ -100,6 +100,8 @@ const (
 	// With checkRunsTests, "check" and "verify" run the tests by convention. Elsewhere they may only lint.
 	checkRunsTests = "make gmake mingw32-make gradle gradlew mvn mvnw"
 
+	// testFolders hold all of a project's tests.
+	testFolders = ". ... test tests spec specs __tests__ src lib app internal pkg cmd"
 	// pythonRunners start it in a Python environment of the project's own.
 	pythonRunners = "uv run|poetry run|pipenv run|pdm run|hatch run|rye run|pixi run"
 
@@ -196,7 +198,7 @@ var variables = []struct{ names, value string }{
 func Tables() []string {
 	return []string{
 		fmt.Sprint(commands, taskWords, launchers, flags, variables),
-		notJustReading, taskRunners, packageTools, checkRunsTests, lockedRunners, runners, runnerFlags, interpreters, toolFolders, declared, places,
+		notJustReading, testFolders, taskRunners, packageTools, checkRunsTests, lockedRunners, runners, runnerFlags, interpreters, toolFolders, declared, places,
 		guards, comforts, expectations, bars, rigour, negations, offValues, laxValues, mildValues, leniency, rewrites, mends, findings, objections,
 		wants, rehearsals, elevators, versionControl, discardVerbs, branchVerbs, bypassWords,
 	}
