@@ -3,6 +3,7 @@ package skill
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/redact"
@@ -19,15 +20,21 @@ func NoteText(words string) string {
 
 // NoteLine folds a lesson into the one line that describes it. The items of a list lose their marks, and keep apart.
 func NoteLine(words string) string {
-	var line string
+	var line strings.Builder
+	endsOpen := false
 	for part := range strings.Lines(words) {
 		mark := pattern.Get(`^\s*[-*+•] +`).FindString(part)
-		if endsOpen := pattern.Get(`[^.!?:;,。！？：；，]$`).MatchString(line); mark != "" && endsOpen {
-			line += ";"
+		if mark != "" && endsOpen {
+			line.WriteByte(';')
+			endsOpen = false
 		}
-		line = strings.TrimSpace(line + " " + part[len(mark):])
+		if part = strings.TrimSpace(part[len(mark):]); part != "" {
+			last, _ := utf8.DecodeLastRuneInString(part)
+			endsOpen = !strings.ContainsRune(".!?:;,。！？：；，", last)
+			line.WriteString(" " + part)
+		}
 	}
-	return text.OneLine(line)
+	return text.OneLine(line.String())
 }
 
 // NoteName names a lesson after at most that many of its first words.
