@@ -22,7 +22,7 @@ func Find(s string) []Finding { return FindInFile("", pattern.NewText(s)) }
 
 // FindInFile is Find for a file's text, which other searches share. The file's name may say what it holds.
 func FindInFile(file string, t *pattern.Text) []Finding {
-	return findings(t.Raw, slices.Concat(scan(t, likely, mayHoldValue), namedKeys(t.Raw), behindMarkup(t), labelledByFile(file, t.Raw)))
+	return findings(t.Raw, slices.Concat(scan(t, likely, mayHoldValue), namedKeys(t.Raw), behindMarkup(t), keysInUse(t), labelledByFile(file, t.Raw), inColumnOfSecrets(file, t.Raw)))
 }
 
 // FindInBinary is Find for data that is no text, where only a key's own shape tells anything.

@@ -45,6 +45,7 @@ var rules = []rule{
 	{"private key in base64", "ls0tls1crudjti", `(LS0tLS1CRUdJTi[\w+/]{0,16}?(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW)[\w+/=]{20,})`, certain, nil},
 	{"webhook", "hooks.slack.com|/api/webhooks/|/hook/", `(?:hooks\.slack\.com/\w+/|/api/webhooks/|/bot/v\d/hook/)([\w/-]{16,})`, likely, nil},
 	{"cloud key", "akia|asia|aiza|ya29.|ltai|sg.", keyStart + `((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|LTAI[A-Za-z0-9]{12,}|SG\.[\w-]{16,}\.[\w-]{16,})`, certain, nil},
+	{"age key", "age-secret-key-1", `(AGE-SECRET-KEY-1[0-9A-Z]{50,})`, certain, nil},
 	{"JSON web token", "eyj", keyStart + `(eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*)`, certain, nil},
 	{passwordInURL, "://", `://(?:[^\s/:@"']*:([^\s/"']+|\d*[^\s\d/"'][^\s"'@]*)|([\w-]{20,}))@`, likely, nil},
 	{"password in a connection string", "@tcp(|@unix(|sqlplus|smbclient|/bot", `\w:([^\s"']+)@(?:tcp|unix)\(|\bsqlplus\b.*?\s\w+/([^\s@]+)|\bsmbclient\b.*?\s[^\s%]+%(\S+)|/bot\d+:([\w-]+)`, likely, nil},
