@@ -14,7 +14,6 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/internal/event"
-	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/jsonl"
 	"github.com/retro/retro/internal/pattern"
 	"github.com/retro/retro/internal/project"
@@ -36,22 +35,6 @@ func NewList(patterns []string) *List {
 // HasSession reports whether a whole session is ignored, given its project and, if that is known, its first folder.
 func (l *List) HasSession(p project.Project, start string) bool {
 	return l.hasProject(p) || l.HasPath(start) || l.mayHaveBeenWorktree(p)
-}
-
-// mayHaveBeenWorktree reports whether a folder that is gone had the origin of a checkout in an ignored one.
-func (l *List) mayHaveBeenWorktree(p project.Project) bool {
-	if len(l.patterns) == 0 || project.IsPath(p.ID) || p.Dir == "" || files.Exists(p.Dir) {
-		return false
-	}
-	return slices.ContainsFunc(l.patterns, func(glob string) bool {
-		if !filepath.IsAbs(glob) {
-			return false
-		}
-		glob = strings.TrimSuffix(glob, "/**")
-		own, _ := filepath.Glob(filepath.Join(glob, ".git"))
-		below, _ := filepath.Glob(filepath.Join(glob, "*", ".git"))
-		return slices.ContainsFunc(append(own, below...), func(dotGit string) bool { return project.Of(filepath.Dir(dotGit), "").ID == p.ID })
-	})
 }
 
 func (l *List) hasProject(p project.Project) bool { return p.Matches(l.patterns) }
@@ -99,7 +82,9 @@ func (l *List) hasOnDisk(path string) bool {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	return l.hasName(path) || l.hasProject(project.Of(path, ""))
+	p := project.Of(path, "")
+	counterpart := p.InMainCheckout(path)
+	return l.hasName(path) || l.hasProject(p) || counterpart != "" && l.hasName(counterpart)
 }
 
 // HasCall reports whether a call touches an ignored project. It must see each call of a session, in order.

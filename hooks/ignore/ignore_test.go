@@ -305,3 +305,28 @@ func TestAWorktreeGoesWithItsCheckout(t *testing.T) {
 		}
 	}
 }
+
+func TestARemovedWorktreeIsKnownWithoutItsOrigin(t *testing.T) {
+	home, _ := newHome(t)
+	if err := files.Replace(filepath.Join(home, "fork", ".git", "worktrees", "x", "gitdir"), []byte(filepath.Join(home, "urgent", ".git")+"\n")); err != nil {
+		t.Fatal(err)
+	}
+	for gone, want := range map[string]bool{"fork-hotfix/src": true, "trees/fork/topic": true, "urgent": true, "forklift": false, "other": false} {
+		dir := filepath.Join(home, gone)
+		if got := NewList([]string{"~/fork"}).HasSession(project.Of(dir, ""), dir); got != want {
+			t.Errorf("%s: got %v", gone, got)
+		}
+	}
+}
+
+func TestAnIgnoredSubfolderIsIgnoredInAWorktree(t *testing.T) {
+	home, _ := newHome(t)
+	for _, dir := range []string{"src", "docs"} {
+		if err := os.Mkdir(filepath.Join(home, "branch", dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if got := NewList([]string{"~/fork/src"}).HasPath(filepath.Join(home, "branch", dir, "a.go")); got != (dir == "src") {
+			t.Errorf("%s: got %v", dir, got)
+		}
+	}
+}

@@ -60,14 +60,22 @@ func checkout(top, common string) Project {
 	if filepath.Base(common) == ".git" {
 		main = filepath.Dir(common)
 	}
-	if origin == "" {
-		return Project{ID: pathID(main), Dir: slashed(top)}
-	}
 	p := At(origin).in(slashed(top))
+	if origin == "" {
+		p = Project{ID: pathID(main), Dir: slashed(top)}
+	}
 	if main != top {
 		p.main = pathID(main)
 	}
 	return p
+}
+
+// InMainCheckout returns the counterpart of a path in a worktree, or "" for any other.
+func (p Project) InMainCheckout(path string) string {
+	if inside, found := strings.CutPrefix(slashed(path), p.Dir+"/"); found && p.main != "" {
+		return p.main + "/" + inside
+	}
+	return ""
 }
 
 func vanished(dir, recordedOrigin string) Project {
