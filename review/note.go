@@ -26,6 +26,12 @@ func (v *View) NoteWouldReplace(name string) bool {
 	return holdsMore || v.Waiting(name) != nil
 }
 
+// HoldsMoreThanNote reports whether a live skill was written as more than a lesson in words.
+func (v *View) HoldsMoreThanNote(name string) bool {
+	sk := v.Skill(name)
+	return sk.Live() && !sk.Note && !sk.AsWritten() && !docOf(v.MainText(sk.Tree)).IsNote()
+}
+
 // Note turns a lesson in words into a skill. With no name in about, it is named after its first words.
 func (v *View) Note(lesson string, about Target) (Submission, error) {
 	if len(lesson) > skill.MaxNote {

@@ -146,6 +146,8 @@ func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 		compose, content = tx.WholeSkill, args.Skill
 	} else if strings.TrimSpace(content) == "" {
 		return "", errors.New("give the lesson as text, or a whole SKILL.md as skill")
+	} else if tx.HoldsMoreThanNote(args.Name) {
+		return "", fmt.Errorf("that text would replace all of %s; read it with retro_skills, and send it whole as skill", args.Name)
 	}
 	triggers, err := a.parseCaptured(args.When, args.Then, a.Dir)
 	if err != nil {

@@ -116,6 +116,7 @@ func TestAModelRevisesAProposalAndCannotDisplaceIt(t *testing.T) {
 	propose := func(more string) string {
 		return callCapture(a, map[string]any{"skill": rt.Text("ship", "Build it.\n"+more)})
 	}
+	rt.Contains(t, "bare words", callCapture(a, map[string]any{"name": "ship", "text": "Also tag it."}), "would replace all of ship")
 	rt.Contains(t, "the first", propose("Tag the commit before you push."), "Proposed")
 	rt.Contains(t, "other work", propose("Tell the channel."), "refused: another change to ship is waiting")
 	rt.Contains(t, "a revision", propose("Tag the commit before you publish."), "Proposed")
