@@ -9,25 +9,36 @@ import (
 const (
 	// burstGap is less than lies between two keys that are each meant. Text pasted without brackets has none.
 	burstGap = 50 * time.Millisecond
-	// repeatGap is the longest that systems wait before a held key repeats.
+	// wordGap is the longest that lies between two letters of a word.
+	wordGap = 400 * time.Millisecond
+	// repeatGap is the longest that systems wait before a held key repeats, and that a typist does between words.
 	repeatGap = time.Second
 	// glance is how long a proposal must have been on screen before a key can decide it.
 	glance = 500 * time.Millisecond
 )
 
-// guard tells a key that is meant from one that is held, doubled, typed ahead or pasted.
+// guard tells a key that is meant from one that is held, doubled, typed ahead, pasted or part of a text.
 type guard struct {
 	count int // of keys so far
-	last  string
+	last  tea.KeyPressMsg
 	at    time.Time
+	// isInText is set from a key that did nothing until the next pause.
+	isInText bool
 }
 
 // press notes a key, and reports whether it follows too closely on the one before.
 func (g *guard) press(key tea.KeyPressMsg, now time.Time) (isHasty bool) {
 	gap := now.Sub(g.at)
-	isHasty = key.IsRepeat || gap < burstGap || key.String() == g.last && gap < repeatGap
-	g.count, g.last, g.at = g.count+1, key.String(), now
+	g.isInText = g.isInText && gap < repeatGap
+	isDoubled := key.String() == g.last.String() && gap < repeatGap
+	isHasty = key.IsRepeat || gap < burstGap || isDoubled || g.isInText
+	g.count, g.last, g.at = g.count+1, key, now
 	return isHasty
+}
+
+// endsWord reports whether a key at that moment would closely follow a letter.
+func (g *guard) endsWord(now time.Time) bool {
+	return g.last.Text != "" && g.last.Text != " " && now.Sub(g.at) < wordGap
 }
 
 // stoodAlone is sent a moment after a deciding key, which counts only if no other has followed it.
@@ -36,20 +47,26 @@ type stoodAlone struct {
 	act   func() tea.Cmd
 }
 
-// deliberately runs act unless the key that asks for it is hasty, or turns out to begin a burst.
+// deliberately runs act unless the key that asks for it is hasty, or turns out to begin a word.
 func (m *model) deliberately(isHasty bool, act func() tea.Cmd) tea.Cmd {
 	if isHasty {
-		m.warn(m.words.Say("screen.hasty"))
+		m.refuseKey()
 		return nil
 	}
 	msg := stoodAlone{m.guard.count, act}
-	return tea.Tick(burstGap, func(time.Time) tea.Msg { return msg })
+	return tea.Tick(m.aloneFor, func(time.Time) tea.Msg { return msg })
 }
 
 func (m *model) actOn(msg stoodAlone) tea.Cmd {
 	if msg.count != m.guard.count {
-		m.warn(m.words.Say("screen.hasty"))
+		m.refuseKey()
 		return nil
 	}
 	return msg.act()
+}
+
+// refuseKey also disarms what follows, which may be meant for the field that the key did not open.
+func (m *model) refuseKey() {
+	m.guard.isInText = true
+	m.warn(m.words.Say("screen.hasty"))
 }

@@ -9,6 +9,7 @@ import (
 )
 
 func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
+	endsWord := m.guard.endsWord(m.now())
 	key, isHasty := msg.String(), m.guard.press(msg, m.now())
 	switch {
 	case key == "ctrl+c":
@@ -22,9 +23,10 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 			m.help = nil
 		}
 		return nil
-	case key == "q" || key == "ctrl+d":
+	case key == "q" && !m.guard.isInText, key == "ctrl+d":
 		return m.quit()
 	case m.deciding:
+		m.guard.isInText = true
 		return nil
 	}
 	m.message = message{}
@@ -42,12 +44,14 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	case "ctrl+l":
 		return tea.Batch(tea.ClearScreen, m.load())
 	case "u":
-		return m.deliberately(isHasty, m.undo)
-	case "a", "o", "t", "r", "e":
-		return m.decideBy(key, isHasty)
+		return m.deliberately(isHasty || endsWord, m.undo)
+	case "r":
+		m.beginRejection(isHasty)
+	case "a", "o", "t", "e":
+		return m.decideBy(key, isHasty || endsWord)
 	default:
-		if m.page != nil {
-			m.page.scroll(key)
+		if scrolls := m.page != nil && m.page.scroll(key); !scrolls && msg.Text != "" {
+			m.guard.isInText = true
 		}
 	}
 	return nil
@@ -88,21 +92,41 @@ func (m *model) move(by int) tea.Cmd {
 	return m.load()
 }
 
+// stillWaits says so if the selected item does not.
+func (m *model) stillWaits() bool {
+	selected := m.queue.selected()
+	if selected.state != waiting {
+		m.guard.isInText = true
+		m.warn(m.words.Say("screen.no-longer-waits", selected.Name))
+	}
+	return selected.state == waiting
+}
+
+// beginRejection opens its field at once, so that the reason lands there. Only Enter decides.
+func (m *model) beginRejection(isHasty bool) {
+	switch p := m.page; {
+	case !m.stillWaits():
+	case isHasty || p == nil || m.isTooSmall():
+		m.refuseKey()
+	case p.Kind == store.Conflict && p.Origin == store.Team:
+		m.guard.isInText = true
+		m.warn(m.words.Say("screen.choose-side"))
+	default:
+		m.askForReason(p)
+	}
+}
+
 // decideBy acts on the page that is on screen now, whose token binds the decision.
 func (m *model) decideBy(key string, isHasty bool) tea.Cmd {
 	p := m.page
-	if m.queue.selected().state != waiting {
-		m.warn(m.words.Say("screen.no-longer-waits", m.queue.selected().Name))
+	if !m.stillWaits() {
 		return nil
 	}
 	isFresh := p == nil || m.now().Sub(p.appeared) < glance || m.isTooSmall()
 	return m.deliberately(isHasty || isFresh, func() tea.Cmd {
-		needsSide := p.Kind == store.Conflict && (key == "a" && p.isBlocked() || key == "r" && p.Origin == store.Team)
 		switch side := map[string]repo.Side{"o": repo.Ours, "t": repo.Theirs}[key]; {
-		case needsSide:
+		case key == "a" && p.Kind == store.Conflict && p.isBlocked():
 			m.warn(m.words.Say("screen.choose-side"))
-		case key == "r":
-			m.askForReason(p)
 		case key == "e":
 			return m.edit(p)
 		case key != "a" && p.Kind != store.Conflict:

@@ -35,6 +35,8 @@ type model struct {
 	Options
 	words words.Speaker
 	now   func() time.Time
+	// aloneFor is how long a deciding key must stand alone.
+	aloneFor time.Duration
 
 	width, height int
 	queue         queue
@@ -56,7 +58,7 @@ type model struct {
 }
 
 func newModel(o Options) *model {
-	m := &model{Options: o, words: o.Words, now: time.Now, width: 80, height: 24, lastShown: map[string]seen{}, reasons: map[string]string{}}
+	m := &model{Options: o, words: o.Words, now: time.Now, aloneFor: wordGap, width: 80, height: 24, lastShown: map[string]seen{}, reasons: map[string]string{}}
 	m.queue.update(o.Queue)
 	return m
 }

@@ -35,6 +35,7 @@ func open(s *rt.Store, lang words.Speaker) *desk {
 	s.Check(err)
 	d := &desk{Store: s, model: newModel(Options{App: a, Queue: queue, Words: lang}), clock: time.Now()}
 	d.now, d.pending = func() time.Time { return d.clock }, []tea.Cmd{d.Init()}
+	d.aloneFor = 0
 	d.finish()
 	return d
 }
@@ -67,7 +68,7 @@ func (d *desk) finish() {
 	}
 }
 
-// typeKeys presses each key after a gap. What they start has ended by the next, unless they come in a burst.
+// typeKeys presses each key after a gap. What they start has ended by the next, unless they come as a word.
 func (d *desk) typeKeys(gap time.Duration, keys string) {
 	for _, r := range keys {
 		key := tea.KeyPressMsg{Code: r}
@@ -75,7 +76,7 @@ func (d *desk) typeKeys(gap time.Duration, keys string) {
 			key.Text = string(r)
 		}
 		d.clock = d.clock.Add(gap)
-		if d.send(key); gap >= burstGap {
+		if d.send(key); gap >= wordGap {
 			d.finish()
 		}
 	}
@@ -109,6 +110,25 @@ func TestOnlyAKeyThatIsMeantDecides(t *testing.T) {
 	if d.Waiting("three") == nil || d.Waiting("four") == nil || d.Live("two") == "" {
 		t.Error("the store disagrees with the screen")
 	}
+}
+
+func TestTypedWordsDecideNothing(t *testing.T) {
+	d := withProposals(t, "one", "two", "three")
+	for _, text := range []string{"make", "add a test", "terraform", "not safe", "bad", "go a", "under", "data"} {
+		for _, gap := range []time.Duration{80 * time.Millisecond, 130 * time.Millisecond, 350 * time.Millisecond} {
+			d.clock = d.clock.Add(time.Minute)
+			d.typeKeys(gap, text)
+			d.wants("3 waiting")
+		}
+	}
+}
+
+func TestAReasonTypedAtOnceLandsInItsField(t *testing.T) {
+	d := withProposals(t, "one", "two", "three")
+	d.keys("j")
+	d.typeKeys(130*time.Millisecond, "rbad advice\r")
+	d.wants("✗ two", "2 waiting")
+	rt.Contains(t, "the record", d.Git("log", "drafts"), "bad advice")
 }
 
 func TestADecisionBindsToWhatWasShown(t *testing.T) {
