@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/retro/retro/e2e/harness"
 )
 
@@ -181,6 +183,25 @@ func TestPanelClearsAMixedQueueByKeyboard(t *testing.T) {
 	b.See("main", "Nothing waits")
 	contains(t, "the skills", h.Retro("skills", "--json"), "skill-20", wrongTarget, "!skill-01", `!"reviewed": false`)
 	contains(t, "the settled skill", h.Live("clash"), "Their words")
+}
+
+func TestPanelShowsOrAsksAboutEveryChangedFile(t *testing.T) {
+	h, b := panelHome(t)
+	add := func(ending string) {
+		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("Wide " + ending)
+		h.Write("manual/SKILL.md", harness.Skill("manual", "Text."))
+		h.Write("manual/wide.txt", wide)
+		h.Write("manual/long.md", strings.Repeat("A line of a long reference.\n", 12000)+ending)
+		h.Retro("add", "manual")
+	}
+	add("before.\n")
+	h.Retro("review", "approve", "manual")
+	add("after.\n")
+	contains(t, "the terminal", h.Retro("review", "show", "manual"), "+Wide after.")
+	b.Open(h.UI()+"#review", 1200, 900)
+	b.See("#detail", "+Wide after.")
+	b.Click("#approve")
+	b.See("#question", "manual: long.md")
 }
 
 func TestPanelNamesARemovalAndOpensEveryProgram(t *testing.T) {

@@ -60,6 +60,27 @@ func TestPanelKeepsAndMergesAnEdit(t *testing.T) {
 	editorHolds(b, "Never saved.")
 }
 
+func TestPanelMergesTriggersAndKeepsEachTabsText(t *testing.T) {
+	h, b := panelHome(t)
+	withTriggers := func(when, then string) {
+		h.Write("alpha/SKILL.md", "---\nname: alpha\ndescription: Use pnpm.\nmetadata:\n  retro-when: \""+when+"\"\n  retro-then: "+then+"\n---\nText.\n")
+		h.Retro("add", "alpha")
+	}
+	withTriggers(`run npm install\nrun npm ci`, "tell")
+	b.Open(h.UI()+"#review", 1200, 900)
+	b.Click("#edit-triggers")
+	b.Replace("#field-when", "run npm install", "run npm install\nrun yarn add")
+	b.Eval("String(localStorage.clear())") // as another tab may replace the shared copy
+	b.Reload()
+	editorHolds(b, "run yarn add")
+
+	withTriggers(`run npm install\nedit package-lock.json`, "block")
+	b.Click("#merge")
+	b.Click("#save")
+	b.See("#triggers", "edit package-lock.json")
+	contains(t, "the proposal", h.Retro("review", "show", "alpha"), "run yarn add", "edit package-lock.json", "blocks every such call", "!npm ci")
+}
+
 func TestPanelAppliesOnlyTheSettingsThatWereMeant(t *testing.T) {
 	h, b := panelHome(t)
 	saved := func() string { return h.Read(filepath.Join(h.Root, "settings.json")) }

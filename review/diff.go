@@ -50,13 +50,15 @@ func changeOf(file string, old, now skill.Folder) FileChange {
 	a, existed := old[file]
 	b, exists := now[file]
 	c := FileChange{File: file, Added: !existed, Removed: !exists, WasExecutable: a.Executable, IsExecutable: b.Executable}
-	switch size := len(a.Data) + len(b.Data); {
-	case existed == exists && bytes.Equal(a.Data, b.Data):
-	case !skill.IsText(a.Data) || !skill.IsText(b.Data) || size > maxDiffBytes || size == 0:
-		c.Opaque = true
-	default:
-		c.Hunks = strings.TrimPrefix(udiff.Unified("a", "b", string(a.Data), string(b.Data)), diffHeader("a", "b"))
+	if existed == exists && bytes.Equal(a.Data, b.Data) {
+		return c
 	}
+	was, wasText := skill.Readable(a.Data)
+	is, isText := skill.Readable(b.Data)
+	if wasText && isText && len(was)+len(is) <= maxDiffBytes {
+		c.Hunks = strings.TrimPrefix(udiff.Unified("a", "b", string(was), string(is)), diffHeader("a", "b"))
+	}
+	c.Opaque = c.Hunks == ""
 	return c
 }
 

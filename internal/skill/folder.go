@@ -32,6 +32,14 @@ type Folder map[string]File
 // IsText reports whether data can be read and merged as lines.
 func IsText(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) < 0 }
 
+// Readable returns a file as text to show, which for UTF-16 is not byte for byte.
+func Readable(data []byte) (shown []byte, isText bool) {
+	if !IsText(data) {
+		data = text.Decode(data)
+	}
+	return data, IsText(data)
+}
+
 // Budget checks a folder's files against the limits before any is read.
 type Budget struct {
 	bytes int64

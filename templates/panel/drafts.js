@@ -1,5 +1,6 @@
 // The one place for what a person has typed and not saved. Every field shows its draft, so nothing that
-// happens on the page can lose it, and the browser's storage carries it over a reload.
+// happens on the page can lose it, and the browser's storage carries it over a reload. Each tab keeps
+// its own copy, so that no other can take it, and a shared one for when the tab is closed.
 import { valueOf } from './dom.js';
 import { redraw, state } from './state.js';
 
@@ -29,6 +30,9 @@ const drafts = new Map();
 
 /** @type {Set<string>} those that storage refused */
 const unstored = new Set();
+
+/** @type {Map<string, string>} what this tab last read or wrote, by item. Anything else there is another tab's. */
+const lastStored = new Map();
 let prefix = '';
 
 /** @param {string} root tells this store's drafts from another's */
@@ -36,8 +40,12 @@ export function restoreDrafts(root) {
   if (prefix) return;
   prefix = `retro-draft ${root}\n`;
   try {
-    for (const item of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
-      drafts.set(item.slice(prefix.length), JSON.parse(localStorage.getItem(item) ?? ''));
+    for (const storage of [localStorage, sessionStorage]) {
+      for (const item of Object.keys(storage).filter((key) => key.startsWith(prefix))) {
+        const stored = storage.getItem(item) ?? '';
+        drafts.set(item.slice(prefix.length), JSON.parse(stored));
+        lastStored.set(item, stored);
+      }
     }
   } catch {
     // Storage can be switched off.
@@ -47,8 +55,15 @@ export function restoreDrafts(root) {
 /** @param {string} key */
 function store(key) {
   try {
-    if (isUnsaved(key)) localStorage.setItem(prefix + key, JSON.stringify(drafts.get(key)));
-    else localStorage.removeItem(prefix + key);
+    const item = prefix + key;
+    if (isUnsaved(key)) {
+      const stored = JSON.stringify(drafts.get(key));
+      for (const storage of [sessionStorage, localStorage]) storage.setItem(item, stored);
+      lastStored.set(item, stored);
+    } else {
+      sessionStorage.removeItem(item);
+      if (localStorage.getItem(item) === lastStored.get(item)) localStorage.removeItem(item);
+    }
     unstored.delete(key);
   } catch {
     unstored.add(key);

@@ -59,7 +59,7 @@
 
 /** @typedef {{text?: string, tag?: string, start?: number, parts?: Piece[]}} Piece of laid-out Markdown */
 /** @typedef {{text: string, binary?: boolean, editable?: boolean, header?: string, pieces?: Piece[]}} FileText */
-/** @typedef {{path: string, size: number, executable?: boolean, document?: FileText}} ListedFile */
+/** @typedef {{path: string, size: number, executable?: boolean, undiffed?: boolean, document?: FileText}} ListedFile */
 /** @typedef {{id: string, file: string, line: number, detail: string}} Doubt something that may be a secret */
 /** @typedef {{name: string, doubts: Doubt[]}} Doubted */
 

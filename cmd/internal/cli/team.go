@@ -71,7 +71,7 @@ func (c *cli) shareCommand() *cobra.Command {
 		}
 		outcomes, err := share(to)
 		if slices.ContainsFunc(outcomes, func(o app.Outcome) bool { return o.Detail.IsZero() }) && err == nil && !c.json {
-			defer c.tell("cli.nothing-leaves-machine-until")
+			defer c.tellHowItIsSent()
 		}
 		return c.outcomes(outcomes, err)
 	})
@@ -172,4 +172,11 @@ func (c *cli) projectCommand() *cobra.Command {
 		}),
 	)
 	return cmd
+}
+
+func (c *cli) tellHowItIsSent() {
+	if remotes, err := c.Remotes(); err == nil && len(remotes) == 0 {
+		c.tell("cli.no-remote-to-share-with")
+	}
+	c.tell("cli.nothing-leaves-machine-until")
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/skill"
-	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
@@ -22,6 +21,7 @@ type listedFile struct {
 	Path       string    `json:"path"`
 	Size       int       `json:"size"`
 	Executable bool      `json:"executable,omitempty"`
+	Undiffed   bool      `json:"undiffed,omitempty"` // it changes, and the diff does not show how
 	Document   *document `json:"document,omitempty"`
 }
 
@@ -36,10 +36,9 @@ type document struct {
 
 func documentOf(file string, data []byte) *document {
 	isPlain := skill.IsText(data)
-	if !isPlain {
-		if data = text.Decode(data); !skill.IsText(data) {
-			return &document{Binary: true}
-		}
+	data, isText := skill.Readable(data)
+	if !isText {
+		return &document{Binary: true}
 	}
 	doc := &document{Text: string(data), Editable: isPlain && utf8.Valid(data)}
 	if strings.EqualFold(path.Ext(file), ".md") {
@@ -58,9 +57,13 @@ const sentAlong = 24 << 10
 // listed adds a skill's files, the main one first.
 func listed(r app.Reading, err error) (any, error) {
 	main, room, listing := check.MainFile(r.Name), sentAlong, []listedFile{}
+	undiffed := map[string]bool{}
+	for _, change := range r.Changes {
+		undiffed[change.File] = change.Opaque
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.Folder)) {
 		content := r.Folder[name]
-		file := listedFile{Path: name, Size: len(content.Data), Executable: content.Executable}
+		file := listedFile{Path: name, Size: len(content.Data), Executable: content.Executable, Undiffed: undiffed[name]}
 		if name == main {
 			file.Document = documentOf(name, content.Data)
 			listing = slices.Insert(listing, 0, file)

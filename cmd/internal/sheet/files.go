@@ -81,13 +81,14 @@ func FileLine(style Style, line string) Line {
 }
 
 func (s sheet) content(file skill.File) (lines []Line) {
+	shown, isText := skill.Readable(file.Data)
 	switch {
 	case len(file.Data) == 0:
 		return []Line{Text(Dim, s.words.Say("sheet.file.empty"))}
-	case !skill.IsText(file.Data):
+	case !isText:
 		return []Line{Text(Yellow, s.words.Say("sheet.file.binary", len(file.Data)))}
 	}
-	for line := range strings.Lines(string(file.Data)) {
+	for line := range strings.Lines(string(shown)) {
 		lines = append(lines, FileLine(Plain, line).Hanging(Text(Plain, " ")))
 	}
 	return lines

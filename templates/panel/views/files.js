@@ -18,12 +18,13 @@ const asSource = new Set();
 const opened = new Set();
 
 /**
- * What an approval would take in without its having been on the page: files of a new skill, or the end of a long diff.
+ * What an approval would take in without its having been on the page: files that no diff shows, or the end of a long diff.
  * @param {Reading} reading
  */
 export function unshownParts({ name, version, isNew, listing }) {
-  if (!isNew) return cutShort.has(`diff-${name}`) ? [t('review.diffEnd')] : [];
-  return listing.map(({ path }) => path).filter((path) => !opened.has(`${version}/${path}`) || cutShort.has(`${name}/${path}`));
+  const toRead = listing.filter(({ undiffed }) => isNew || undiffed).map(({ path }) => path);
+  const unread = toRead.filter((path) => !opened.has(`${version}/${path}`) || cutShort.has(`${name}/${path}`));
+  return !isNew && cutShort.has(`diff-${name}`) ? [t('review.diffEnd'), ...unread] : unread;
 }
 
 /** @typedef {(path: string, text: string) => void} Edit */

@@ -1,14 +1,17 @@
 // When a skill applies: its triggers, a form to change them, what they did, and what they would have done.
 /** @import {Content, Sketch} from '../dom.js' */
+/** @import {Draft} from '../drafts.js' */
 /** @import {Activity, Backtest, BacktestSample, Reading} from '../types.js' */
-import { el } from '../dom.js';
-import { field, keyOf } from '../drafts.js';
+import { el, focusOn } from '../dom.js';
+import { draftOf, field, keepDraft, keyOf } from '../drafts.js';
 import { ago } from '../format.js';
 import { CHECKLISTS } from '../lists.js';
 import { lookUp } from '../lookup.js';
+import { tell } from '../messages.js';
+import { redraw } from '../state.js';
 import { action, button, form, pill, working } from '../widgets.js';
 import { counted, hostTitle, t } from '../words.js';
-import { unseenChange } from './changed.js';
+import { changedSince, unseenChange } from './changed.js';
 import { editControls, endingElsewhere, openForm, saveEdit } from './forms.js';
 
 const ACTIONS = /** @type {const} */ (['tell', 'pause', 'block']);
@@ -21,7 +24,7 @@ export function triggersSection(reading, isEditable) {
   const { name, kind, when, then, checklists = [], backtest } = reading;
   const mayHaveThem = name !== CHECKLISTS && kind !== 'conflict' && kind !== 'retirement';
   if (!mayHaveThem && !backtest && checklists.length === 0) return undefined;
-  const edit = () => openForm('triggers', reading, { when: when.join('\n'), then });
+  const edit = () => openForm('triggers', reading, fieldsOf(reading));
   return el('section.part', { id: 'triggers' },
     el('.row.between', {}, el('h3', {}, t('triggers.title')), mayHaveThem && isEditable && button(t('triggers.edit'), edit, { id: 'edit-triggers', tone: 'small' })),
     when.length > 0 ? el('ul.rows', {}, when.map((line) => triggerRow(line, then))) : mayHaveThem && el('p.muted', {}, t('triggers.none')),
@@ -42,6 +45,27 @@ function triggerRow(line, then) {
   return el('li.row.between', {}, el('code', {}, line), pill(t(`triggers.does.${does}`), binds ? 'warn' : 'muted'));
 }
 
+/** @param {Reading} reading */
+const fieldsOf = ({ when, then }) => ({ when: when.join('\n'), then });
+
+const linesOf = (text = '') => text.split('\n').map((line) => line.trim()).filter(Boolean);
+
+/**
+ * Takes in the lines that came and went meanwhile, and the new action unless one was chosen here.
+ * @param {Reading} reading
+ * @param {Draft} draft
+ */
+function merge(reading, { typed, saved }) {
+  const before = linesOf(saved.when);
+  const kept = linesOf(typed.when).filter((line) => reading.when.includes(line) || !before.includes(line));
+  const came = reading.when.filter((line) => !before.includes(line) && !kept.includes(line));
+  const merged = { when: [...kept, ...came].join('\n'), then: typed.then === saved.then ? reading.then : typed.then };
+  keepDraft(keyOf('triggers', reading.name), { version: reading.version, saved: fieldsOf(reading), typed: merged });
+  tell('good', { text: t('draft.merged') });
+  redraw();
+  focusOn('field-when');
+}
+
 /**
  * @param {Reading} reading
  * @param {(controls: Sketch) => Sketch} head
@@ -50,11 +74,13 @@ export function triggersEditor(reading, head) {
   const { name, token } = reading;
   const key = keyOf('triggers', name);
   const [lines, then] = [field(key, 'when'), field(key, 'then')];
-  const when = lines.value.split('\n').filter((line) => line.trim());
+  const when = linesOf(lines.value);
+  const draft = draftOf(key) ?? { typed: {}, saved: {} };
+  const isOvertaken = draft.saved.when !== fieldsOf(reading).when || draft.saved.then !== reading.then;
   const ending = endingElsewhere(reading) ?? {
-    submit: () => saveEdit('triggers', { name, token, when, then: then.value }),
-    control: action(t('decide.save'), 'submit', { id: 'save', on: token, tone: 'primary' }),
-    notice: unseenChange(reading),
+    submit: isOvertaken ? () => merge(reading, draft) : () => saveEdit('triggers', { name, token, when, then: then.value }),
+    control: action(t(isOvertaken ? 'draft.merge' : 'decide.save'), 'submit', { id: isOvertaken ? 'merge' : 'save', on: token, tone: 'primary' }),
+    notice: isOvertaken ? changedSince(reading, draft.version ?? '', t('draft.overtaken')) : unseenChange(reading),
   };
   return form('stack', ending.submit,
     head(editControls(key, ending)),
