@@ -8,6 +8,7 @@ import (
 
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/host/hosttest"
+	"github.com/retro/retro/internal/event"
 	"github.com/retro/retro/internal/files"
 )
 
@@ -67,6 +68,14 @@ func TestAnExitCodeIsPassedOn(t *testing.T) {
 		item(`"type":"CommandExecution","id":"a","command":["jq"],"status":"failed","exit_code":127`)+
 		function("b", "shell_command", `{"command":"jq"}`)+output("b", "Exit code: 9009\nOutput:\n"))
 	if len(calls) != 2 || calls[0].Exit != 127 || calls[1].Exit != 9009 {
+		t.Errorf("got %+v", calls)
+	}
+}
+
+func TestAStoppedCommandNeitherWorkedNorFailed(t *testing.T) {
+	calls := read(t, header+execution("a", "completed", "waiting\r\n^C")+execution("b", "completed", "press ^C to quit\n")+
+		line("event_msg", `"type":"task_complete"`)+execution("c", "failed", "Started"))
+	if len(calls) != 3 || calls[0].Outcome != event.Unfinished || calls[1].Outcome != event.Succeeded || calls[2].Outcome != event.NotRun {
 		t.Errorf("got %+v", calls)
 	}
 }

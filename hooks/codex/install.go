@@ -73,6 +73,9 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 		if key := hooksSwitchedOffBy(h); key != "" {
 			p.Conflict(words.Of("codex.false-under-features-retro", configFile(h), key), "")
 		}
+		if p.InUse.Dir == h.Dir { // trust depends on how Codex would find it now
+			h.Named = p.InUse.Named
+		}
 		if advice := awaitedTrust(h, entries); !advice.IsZero() {
 			chore := setup.Chore{Command: name}
 			if info, err := os.Stat(hooksFile(h)); err == nil {

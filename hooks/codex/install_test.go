@@ -171,3 +171,13 @@ func TestHooksThatAreSwitchedOffAreAConflict(t *testing.T) {
 		}
 	}
 }
+
+func TestTrustGoesByThePathThatCodexUses(t *testing.T) {
+	real, link := files.Real(t.TempDir()), filepath.Join(t.TempDir(), "link")
+	if err := files.Link(real, link); err != nil {
+		t.Skip(err)
+	}
+	if usual, named := trustedAs(setup.Home{Dir: link}), trustedAs(setup.Home{Dir: link, Named: true}); filepath.Dir(usual) != link || filepath.Dir(named) != filepath.FromSlash(real) {
+		t.Errorf("got %s and %s", usual, named)
+	}
+}

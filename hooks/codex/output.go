@@ -39,11 +39,19 @@ func ended(outcome event.Outcome, output string) verdict {
 
 func exited(code, output string) verdict {
 	if code == "0" {
-		return ended(event.Succeeded, output)
+		return ended(outcomeOfZero(output), output)
 	}
 	v := ended(event.Failed, output)
 	v.exit = gjson.Parse(code).Int()
 	return v
+}
+
+// outcomeOfZero knows a command that the agent stopped by its terminal's echo of Ctrl-C. Many then exit with 0.
+func outcomeOfZero(output string) event.Outcome {
+	if strings.Contains(output, "^C") && pattern.Get(`(?m)^\^C|\^C\r?$`).MatchString(output) {
+		return event.Unfinished
+	}
+	return event.Succeeded
 }
 
 // hostErrors start the outputs with which Codex itself reports a failure.

@@ -138,7 +138,7 @@ func (r *reader) event(payload gjson.Result) {
 		}
 		r.aborted = false
 		clear(r.pending)
-	case "turn_aborted":
+	case "turn_aborted", "task_complete": // what still runs is then killed with the session
 		r.aborted = true
 	case "item_completed":
 		if c, isCall := itemCall(payload.Get("item")); isCall {
@@ -151,7 +151,7 @@ func (r *reader) completed(c host.Call) {
 	if r.aborted && c.Outcome == event.Failed {
 		c.Outcome, c.Output = event.NotRun, "aborted by user"
 	}
-	if r.inScript.all++; c.Outcome != event.Succeeded {
+	if r.inScript.all++; c.Outcome != event.Succeeded && c.Outcome != event.Unfinished {
 		r.inScript.failed++
 	}
 	if c.Command != "" {
@@ -168,7 +168,7 @@ func itemCall(item gjson.Result) (c host.Call, isCall bool) {
 	switch item.Get("type").Str {
 	case "CommandExecution":
 		c.Call = event.Call{Tool: event.Shell, Command: host.CommandOf(item.Get("command")), Output: jsonl.Text(item.Get("aggregated_output")), Cwd: jsonl.String(item, "cwd")}
-		c.Exit = item.Get("exit_code").Int()
+		c.Exit, c.Outcome = item.Get("exit_code").Int(), outcomeOfZero(c.Output)
 		if u, err := url.Parse(c.Cwd); err == nil && u.Scheme == "file" {
 			c.Cwd = pattern.Get(`^/([A-Za-z]:)`).ReplaceAllString(u.Path, "$1")
 		}
@@ -277,7 +277,7 @@ func (r *reader) output(c rawCall, said string) {
 	}
 	result := judge(said)
 	c.Outcome, c.Output, c.Exit = result.outcome, result.output, result.exit
-	stillRuns := result.outcome == event.Unfinished
+	stillRuns := result.process != ""
 	if started, isPoll := r.running[c.process]; isPoll && !stillRuns {
 		delete(r.running, c.process)
 		c.Tool, c.Command, c.Cwd = started.Tool, started.Command, started.Cwd

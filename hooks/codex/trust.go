@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -37,7 +38,7 @@ func awaitedTrust(h setup.Home, entries []setup.Entry) words.Text {
 		where = words.Of("codex.with", dirVariable, h.Dir)
 	}
 	for _, e := range entries {
-		switch state := stateOf(config.Hooks.State, hooksFile(h), e); {
+		switch state := stateOf(config.Hooks.State, trustedAs(h), e); {
 		case state.TrustedHash != trustHash(e):
 			return words.Of("codex.codex-runs-no-hook", where)
 		case state.Enabled != nil && !*state.Enabled:
@@ -56,10 +57,18 @@ func placeOf(e setup.Entry) string {
 	return fmt.Sprintf(":%s:%d:%d", snakeCase(e.Event), e.Group, e.Index)
 }
 
-// stateOf looks an entry up by its place. Codex may spell the file otherwise.
+// trustedAs is the hooks' file as Codex names it. It follows the links in its variable, and not those in its usual folder.
+func trustedAs(h setup.Home) string {
+	if h.Named {
+		h.Dir = files.Real(h.Dir)
+	}
+	return hooksFile(h)
+}
+
+// stateOf looks an entry up by its place. On Windows, Codex may spell the file otherwise.
 func stateOf(states map[string]hookState, file string, e setup.Entry) hookState {
 	place := placeOf(e)
-	if state, found := states[file+place]; found {
+	if state, found := states[file+place]; found || runtime.GOOS != "windows" {
 		return state
 	}
 	for key, state := range states {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
@@ -42,6 +44,25 @@ func (p profile) runsPlugin(folder string) bool {
 		return true
 	}
 	return p.hasPlugin() && files.Same(filepath.Join(p.dir(), "node_modules", pluginName), folder)
+}
+
+// switchedOffIn returns the user's patch that turns the plugin's row off, or "".
+func (p profile) switchedOffIn() string {
+	for _, folder := range []string{dir(), p.dir()} {
+		var rows []struct {
+			ID       string
+			Disabled any // it may be an expression
+		}
+		patch := filepath.Join(folder, "cordis.patch.yml")
+		data, _ := files.ReadLimited(patch, 1<<20)
+		_ = yaml.Unmarshal(text.Decode(data), &rows) // DSH reports a broken patch itself
+		for _, row := range rows {
+			if row.ID == pluginName && row.Disabled == true {
+				return patch
+			}
+		}
+	}
+	return ""
 }
 
 func existingProfiles() (profiles []profile) {
@@ -110,6 +131,9 @@ func plan(p *setup.Plan) error {
 			p.Conflict(
 				words.Of("dsh.profile-also-whose-tools", profile.name, rival),
 				fmt.Sprintf("dsh plugin --profile %s remove %s", profile.name, rival))
+		}
+		if patch := profile.switchedOffIn(); patch != "" {
+			p.Conflict(words.Of("dsh.switched-off", patch, profile.name), "")
 		}
 		if !profile.runsPlugin(folder) {
 			p.Steps = append(p.Steps, profile.addStep(folder))

@@ -61,3 +61,19 @@ func TestExistingProfiles(t *testing.T) {
 		t.Error("a flag passed as a profile's name")
 	}
 }
+
+func TestAPluginThatIsSwitchedOffIsReported(t *testing.T) {
+	root := withProfiles(t, map[string]string{"web": `"retro-dsh":"file:retro.tgz"`})
+	for patch, isOff := range map[string]bool{
+		"- id: retro-dsh\n  disabled: true\n": true,
+		"- id: other\n  disabled: true\n- id: retro-dsh\n  config: {root: !!js dshHomePath('retro')}\n": false,
+	} {
+		if err := files.Replace(filepath.Join(dir(), "cordis.patch.yml"), []byte(patch)); err != nil {
+			t.Fatal(err)
+		}
+		advice := hosttest.Apply(t, &Host, &setup.Plan{Root: root}).Advice
+		if slices.ContainsFunc(advice, func(a setup.Advice) bool { return strings.Contains(a.Text.En, "plugin off") }) != isOff {
+			t.Errorf("%q gives %v", patch, advice)
+		}
+	}
+}
