@@ -142,11 +142,12 @@ func captureTool(a App, tx *review.Tx, args toolArgs) (string, error) {
 		about.Scope, about.Lesson = live.Scope, live.Lesson
 	}
 	compose, content := tx.Note, args.Text
-	if args.Skill != "" {
+	switch {
+	case args.Skill != "":
 		compose, content = tx.WholeSkill, args.Skill
-	} else if strings.TrimSpace(content) == "" {
+	case strings.TrimSpace(content) == "":
 		return "", errors.New("give the lesson as text, or a whole SKILL.md as skill")
-	} else if tx.HoldsMoreThanNote(args.Name) {
+	case tx.HoldsMoreThanNote(args.Name):
 		return "", fmt.Errorf("that text would replace all of %s; read it with retro_skills, and send it whole as skill", args.Name)
 	}
 	triggers, err := a.parseCaptured(args.When, args.Then, a.Dir)
