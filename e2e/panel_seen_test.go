@@ -48,6 +48,12 @@ func TestPanelActsOnNothingThatHasJustAppeared(t *testing.T) {
 	}
 	b.Open(h.UI()+"#review", 1200, 900)
 
+	b.Ready("#approve")
+	b.Type("react\r")
+	b.See("#question", "Reject alpha?")
+	b.Click("#no")
+	b.Click("#discard")
+
 	// The second click of a double click comes after the page has moved on.
 	x, y := b.Place("#approve")
 	b.ClickAt(x, y, 1)
@@ -192,16 +198,19 @@ func TestPanelShowsOrAsksAboutEveryChangedFile(t *testing.T) {
 		h.Write("manual/SKILL.md", harness.Skill("manual", "Text."))
 		h.Write("manual/wide.txt", wide)
 		h.Write("manual/long.md", strings.Repeat("A line of a long reference.\n", 12000)+ending)
+		h.Write("manual/old.txt", "\xa3 "+ending)
 		h.Retro("add", "manual")
 	}
 	add("before.\n")
 	h.Retro("review", "approve", "manual")
+	h.Write("manual/new.md", strings.Repeat("A line of a longer reference.\n", 20000))
 	add("after.\n")
-	contains(t, "the terminal", h.Retro("review", "show", "manual"), "+Wide after.")
+	contains(t, "the terminal", h.Retro("review", "show", "manual"), "+Wide after.", "\n-before.\n+after.")
 	b.Open(h.UI()+"#review", 1200, 900)
 	b.See("#detail", "+Wide after.")
+	b.See("#detail", "+<0xA3> after.")
 	b.Click("#approve")
-	b.See("#question", "manual: long.md")
+	b.See("#question", "manual: new.md")
 }
 
 func TestPanelNamesARemovalAndOpensEveryProgram(t *testing.T) {

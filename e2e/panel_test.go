@@ -38,6 +38,7 @@ func expect(b *harness.Browser, expression, want string) {
 func giveReason(b *harness.Browser, reason string) {
 	b.T.Helper()
 	b.Await(`panel.activeElement.id === 'field-line'`)
+	time.Sleep(500 * time.Millisecond) // or it is taken for the rest of a word
 	b.Type(reason + "\r")
 }
 

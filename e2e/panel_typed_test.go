@@ -74,6 +74,14 @@ func TestPanelMergesTriggersAndKeepsEachTabsText(t *testing.T) {
 	b.Reload()
 	editorHolds(b, "run yarn add")
 
+	const shared = `Object.keys(localStorage).find((key) => key.endsWith("triggers alpha"))`
+	b.Replace("#field-when", "yarn add", "yarn  add")
+	b.Eval(`String(window.left = [` + shared + `, localStorage.getItem(` + shared + `)])`)
+	b.Click("#discard")
+	b.Eval(`String(localStorage.setItem(...window.left))`) // as a tab that was closed meanwhile leaves it
+	b.Click("#edit-triggers")
+	editorHolds(b, "run yarn  add")
+
 	withTriggers(`run npm install\nedit package-lock.json`, "block")
 	b.Click("#merge")
 	b.Click("#save")
@@ -166,6 +174,7 @@ func TestPanelTakesNoFieldAway(t *testing.T) {
 	propose(h, "quick", "Text.")
 	b.Ready("#reject")
 	b.Type("rduplicate of other\r")
+	b.Click("#yes")
 	b.See("#toast", "Rejected quick")
 	contains(t, "the log", h.Retro("log"), "duplicate of other")
 

@@ -106,7 +106,7 @@ func TestReviewOnTheFullScreen(t *testing.T) {
 	term.shows("too fast", "3 waiting")
 	term.decides("r")
 	term.shows("Why?")
-	term.types("藏了字符\r")
+	term.decides("藏了字符\r")
 	term.shows("✗ sneaky", "+迁移之前，先备份数据库。")
 	term.decides("a")
 	term.shows("✓ database", "+name: deploy")

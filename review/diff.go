@@ -19,7 +19,7 @@ type FileChange struct {
 	File                        string
 	Added, Removed              bool
 	WasExecutable, IsExecutable bool
-	// Hunks is a unified diff without its header. An Opaque change has none: the file is binary, empty or too large.
+	// Hunks is a unified diff without its header. An Opaque change has none: the file is binary or empty, or is large and comes or goes whole.
 	Hunks  string
 	Opaque bool
 }
@@ -44,7 +44,8 @@ func (v *View) Changes(from, to repo.Hash) (changes []FileChange, err error) {
 	return changes, nil
 }
 
-const maxDiffBytes = 512 << 10
+// maxWholeFileDiff bounds the diff of a file that comes or goes, which tells no more than the file.
+const maxWholeFileDiff = 512 << 10
 
 func changeOf(file string, old, now skill.Folder) FileChange {
 	a, existed := old[file]
@@ -55,7 +56,7 @@ func changeOf(file string, old, now skill.Folder) FileChange {
 	}
 	was, wasText := skill.Readable(a.Data)
 	is, isText := skill.Readable(b.Data)
-	if wasText && isText && len(was)+len(is) <= maxDiffBytes {
+	if isWorthIt := existed && exists || len(was)+len(is) <= maxWholeFileDiff; wasText && isText && isWorthIt {
 		c.Hunks = strings.TrimPrefix(udiff.Unified("a", "b", string(was), string(is)), diffHeader("a", "b"))
 	}
 	c.Opaque = c.Hunks == ""

@@ -163,3 +163,24 @@ func Nearest(word string, candidates []string) string {
 
 // Lang is the language of generated text: "en" or "zh".
 type Lang string
+
+// ByteMark stands for a byte that is no UTF-8, which a reader could not otherwise tell from another.
+func ByteMark(b byte) string { return fmt.Sprintf("<0x%02X>", b) }
+
+// WithByteMarks returns s with a ByteMark for each such byte.
+func WithByteMarks(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	var marked strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 {
+			marked.WriteString(ByteMark(s[0]))
+		} else {
+			marked.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return marked.String()
+}

@@ -52,6 +52,18 @@ export function restoreDrafts(root) {
   }
 }
 
+/**
+ * @param {string} key
+ * @returns {Draft | undefined}
+ */
+function leftByAnotherTab(key) {
+  try {
+    return JSON.parse(localStorage.getItem(prefix + key) ?? '');
+  } catch {
+    return undefined; // there is none, or no storage
+  }
+}
+
 /** @param {string} key */
 function store(key) {
   try {
@@ -118,7 +130,7 @@ export function keepDraft(key, draft) {
  * @param {string} [version]
  */
 export function beginDraft(key, saved, version) {
-  const old = drafts.get(key);
+  const old = drafts.get(key) ?? leftByAnotherTab(key);
   const typed = Object.fromEntries(Object.entries(saved).map(([name, text]) => [name, asTyped(text)]));
   keepDraft(key, { version, ...old, typed: { ...typed, ...old?.typed }, saved: { ...saved, ...old?.saved } });
 }

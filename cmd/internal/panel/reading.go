@@ -11,6 +11,7 @@ import (
 
 	"github.com/retro/retro/cmd/internal/app"
 	"github.com/retro/retro/internal/skill"
+	"github.com/retro/retro/internal/text"
 	"github.com/retro/retro/internal/words"
 	"github.com/retro/retro/repo"
 	"github.com/retro/retro/review/check"
@@ -40,7 +41,7 @@ func documentOf(file string, data []byte) *document {
 	if !isText {
 		return &document{Binary: true}
 	}
-	doc := &document{Text: string(data), Editable: isPlain && utf8.Valid(data)}
+	doc := &document{Text: text.WithByteMarks(string(data)), Editable: isPlain && utf8.Valid(data)}
 	if strings.EqualFold(path.Ext(file), ".md") {
 		body := doc.Text
 		if strings.HasPrefix(body, "---\n") {
@@ -57,6 +58,7 @@ const sentAlong = 24 << 10
 // listed adds a skill's files, the main one first.
 func listed(r app.Reading, err error) (any, error) {
 	main, room, listing := check.MainFile(r.Name), sentAlong, []listedFile{}
+	r.Diff = text.WithByteMarks(r.Diff)
 	undiffed := map[string]bool{}
 	for _, change := range r.Changes {
 		undiffed[change.File] = change.Opaque

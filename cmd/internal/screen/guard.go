@@ -24,15 +24,18 @@ type guard struct {
 	at    time.Time
 	// isInText is set from a key that did nothing until the next pause.
 	isInText bool
+	// wasRefused is set if the last key was, so that to press it again is a second try.
+	wasRefused bool
 }
 
 // press notes a key, and reports whether it follows too closely on the one before.
 func (g *guard) press(key tea.KeyPressMsg, now time.Time) (isHasty bool) {
 	gap := now.Sub(g.at)
-	g.isInText = g.isInText && gap < repeatGap
-	isDoubled := key.String() == g.last.String() && gap < repeatGap
-	isHasty = key.IsRepeat || gap < burstGap || isDoubled || g.isInText
-	g.count, g.last, g.at = g.count+1, key, now
+	isSame := key.String() == g.last.String()
+	isAfresh := gap >= repeatGap || isSame && g.wasRefused && gap >= glance
+	g.isInText = g.isInText && !isAfresh
+	isHasty = key.IsRepeat || gap < burstGap || isSame && !isAfresh || g.isInText
+	g.count, g.last, g.at, g.wasRefused = g.count+1, key, now, false
 	return isHasty
 }
 
@@ -67,6 +70,6 @@ func (m *model) actOn(msg stoodAlone) tea.Cmd {
 
 // refuseKey also disarms what follows, which may be meant for the field that the key did not open.
 func (m *model) refuseKey() {
-	m.guard.isInText = true
+	m.guard.isInText, m.guard.wasRefused = true, true
 	m.warn(m.words.Say("screen.hasty"))
 }

@@ -3,6 +3,7 @@ package screen
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
@@ -22,8 +23,16 @@ func (m *model) askForReason(p *page) {
 	if p.Kind == store.Unreviewed {
 		prompt = m.words.Say("screen.reason.live")
 	}
-	m.question = &question{prompt: prompt, input: &input{}, then: func(reason string) tea.Cmd { return m.reject(p, reason) }}
-	m.question.input.insert(m.reasons[p.Name])
+	typed := &input{opened: m.now()}
+	typed.insert(m.reasons[p.Name])
+	m.question = &question{prompt: prompt, input: typed, then: func(reason string) tea.Cmd {
+		if !typed.ranOn || reason == "" {
+			return m.reject(p, reason)
+		}
+		m.reasons[p.Name] = reason // "react" and Enter are the same keys as r and a quick reason
+		m.question = &question{prompt: m.words.Say("screen.confirm.reject", p.Name), then: func(string) tea.Cmd { return m.reject(p, reason) }}
+		return nil
+	}}
 }
 
 func (m *model) answer(key tea.KeyPressMsg, isHasty bool) tea.Cmd {
@@ -32,6 +41,8 @@ func (m *model) answer(key tea.KeyPressMsg, isHasty bool) tea.Cmd {
 	case q.input == nil:
 		if m.question = nil; strings.EqualFold(key.String(), "y") {
 			return m.deliberately(isHasty, func() tea.Cmd { return q.then("") })
+		} else if key.String() == "r" {
+			m.beginRejection(isHasty)
 		} else if m.page != nil {
 			m.page.scroll(key.String())
 		}
@@ -41,6 +52,7 @@ func (m *model) answer(key tea.KeyPressMsg, isHasty bool) tea.Cmd {
 	case key.String() == "esc":
 		m.question, m.reasons[m.queue.selected().Name] = nil, string(q.input.text)
 	default:
+		q.input.ranOn = q.input.ranOn || m.now().Sub(q.input.opened) < wordGap
 		q.input.press(key)
 	}
 	return nil
@@ -50,6 +62,9 @@ func (m *model) answer(key tea.KeyPressMsg, isHasty bool) tea.Cmd {
 type input struct {
 	text []rune
 	at   int
+
+	opened time.Time
+	ranOn  bool // from the key that opened it, as in one word
 }
 
 // longestInput keeps a reason within what the store records of one, in any script.

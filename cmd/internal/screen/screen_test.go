@@ -127,8 +127,19 @@ func TestAReasonTypedAtOnceLandsInItsField(t *testing.T) {
 	d := withProposals(t, "one", "two", "three")
 	d.keys("j")
 	d.typeKeys(130*time.Millisecond, "rbad advice\r")
+	d.wants("Reject two?", "3 waiting")
+	d.keys("y")
 	d.wants("✗ two", "2 waiting")
 	rt.Contains(t, "the record", d.Git("log", "drafts"), "bad advice")
+}
+
+func TestASecondTryIsTaken(t *testing.T) {
+	d := withProposals(t, "one", "two", "three")
+	d.keys("a")
+	d.typeKeys(900*time.Millisecond, "a")
+	d.wants("2 waiting", "too fast")
+	d.typeKeys(900*time.Millisecond, "a")
+	d.wants("1 waiting")
 }
 
 func TestADecisionBindsToWhatWasShown(t *testing.T) {

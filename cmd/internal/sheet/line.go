@@ -12,6 +12,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/rivo/uniseg"
+
+	"github.com/retro/retro/internal/text"
 )
 
 // Style is an ANSI attribute.
@@ -70,7 +72,7 @@ func Text(style Style, s string) (l Line) {
 		}
 		mark := fmt.Sprintf("<U+%04X>", r)
 		if isNoUTF8 {
-			mark = fmt.Sprintf("<0x%02X>", s[at])
+			mark = text.ByteMark(s[at])
 		}
 		l.spans, start = append(l.spans, span{style, s[start:at]}, span{marked, mark}), at+size
 	}

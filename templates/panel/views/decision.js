@@ -8,7 +8,7 @@ import { action, button } from '../widgets.js';
 import { t } from '../words.js';
 import { editButton } from './editor.js';
 import { unshownParts } from './files.js';
-import { oneLineForm, openForm } from './forms.js';
+import { askIfMidWord, oneLineForm, openForm } from './forms.js';
 
 const NAMED = 10;
 
@@ -75,9 +75,11 @@ export function choices(proposal) {
 /** @param {Reading} proposal */
 export function rejectionForm(proposal) {
   const { name, token } = proposal;
-  return oneLineForm('reject', proposal, { label: t(proposal.removes ? 'decide.keep' : 'decide.reject'), hint: t('decide.reasonHint'), tone: 'danger' }, (reason, close) => (
-    change('reject', { name, token, reason }, () => {
+  return oneLineForm('reject', proposal, { label: t(proposal.removes ? 'decide.keep' : 'decide.reject'), hint: t('decide.reasonHint'), tone: 'danger' }, (reason, close) => {
+    const reject = () => change('reject', { name, token, reason }, () => {
       close();
       return t(proposal.removes ? 'decide.kept' : 'decide.rejected', { name });
-    })));
+    });
+    askIfMidWord({ key: 'r', reason, title: t('decide.rejectAsk', { name }), yes: t('decide.reject') }, reject);
+  });
 }

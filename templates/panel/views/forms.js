@@ -6,9 +6,10 @@
 import { change } from '../actions.js';
 import { el, focusOn } from '../dom.js';
 import { beginDraft, draftKeys, draftOf, dropDraft, field, formInView, isUnsaved, keepDraft, keyOf } from '../drafts.js';
+import { wasOpenedMidWord } from '../guard.js';
 import { CHECKLISTS, listedNames } from '../lists.js';
 import { turnTo } from '../loading.js';
-import { tell } from '../messages.js';
+import { ask, tell } from '../messages.js';
 import { addressOf, redraw, state } from '../state.js';
 import { action, button, form, pill } from '../widgets.js';
 import { t } from '../words.js';
@@ -142,6 +143,16 @@ export function oneLineForm(kind, reading, { label, hint, list, tone }, submit) 
   return form('row', ending.submit,
     el('input.grow', { id: 'field-line', placeholder: hint, 'aria-label': hint, autocomplete: 'off', list, ...line }),
     ending.control, discardButton(key), ending.notice);
+}
+
+/**
+ * "formatter" and Enter, meant for the search box, are the same keys as f and a quick reason.
+ * @param {{key: string, reason: string, title: string, yes: string}} question
+ * @param {() => unknown} then
+ */
+export function askIfMidWord({ key, reason, title, yes }, then) {
+  if (reason && wasOpenedMidWord()) ask({ title, body: el('p', {}, t('keys.gaveReason', { key, reason })), yes, then });
+  else then();
 }
 
 /** Edits of what has gone meanwhile stay in sight until they are discarded. */

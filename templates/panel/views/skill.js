@@ -6,9 +6,7 @@ import { askAboutDoubts, change } from '../actions.js';
 import { el } from '../dom.js';
 import { formInView } from '../drafts.js';
 import { ago, brief } from '../format.js';
-import { wasOpenedMidWord } from '../guard.js';
 import { CHECKLISTS } from '../lists.js';
-import { ask } from '../messages.js';
 import { addressOf, state, teamRemotes } from '../state.js';
 import { action, button, fold, inline, pill, section, track } from '../widgets.js';
 import { t } from '../words.js';
@@ -17,7 +15,7 @@ import { approveOnceRead, isBlocked } from './decision.js';
 import { diffView } from './diff.js';
 import { editButton, editorView, fileEditor } from './editor.js';
 import { filesView } from './files.js';
-import { oneLineForm, openForm } from './forms.js';
+import { askIfMidWord, oneLineForm, openForm } from './forms.js';
 import { changesView, failedChecks } from './proposal.js';
 import { detailHead, kindPill } from './split.js';
 import { triggersEditor, triggersSection } from './triggers.js';
@@ -100,9 +98,7 @@ function forgetForm(detail) {
       close();
       return t('skills.forgot', { name });
     });
-    // "formatter" and Enter, meant for the search box, are the same keys as f and a quick reason.
-    if (wasOpenedMidWord()) ask({ title: t('skills.forgetAsk', { name }), body: el('p', {}, t('skills.forgetReason', { reason })), yes: t('skills.forget'), then: forget });
-    else void forget();
+    askIfMidWord({ key: 'f', reason, title: t('skills.forgetAsk', { name }), yes: t('skills.forget') }, forget);
   });
 }
 
