@@ -72,6 +72,33 @@ func TestAnOldClaudeCodeKeepsItsSettingsAndLosesNoFailure(t *testing.T) {
 	contains(t, "doctor", h.Retro("doctor"), "claude     connected; last event: just now")
 }
 
+func TestAnOldOpenCodeKeepsWorking(t *testing.T) {
+	t.Parallel()
+	old := harness.NewHome(t, "ann").OldOpenCode()
+	old.Retro("install", "opencode")
+	_, requests := old.Turn("", "Run the tests", old.Shell("make test"), old.Shell("make check"))
+	contains(t, "the last request", last(requests), "No rule to make target", "!retro_capture")
+	contains(t, "what was learned", old.Retro("pitfalls", "--json"), "make check")
+}
+
+func TestDoctorNoticesASessionWithoutTheHooks(t *testing.T) {
+	t.Parallel()
+	claude := harness.NewHome(t, "ann").Claude()
+	claude.Retro("install", "claude")
+	claude.Turn("", "Hello", claude.Shell("true"))
+	contains(t, "doctor", claude.Retro("doctor"), "claude     connected")
+
+	path := filepath.Join(claude.OwnDir(), "settings.json")
+	sound := claude.Read(path)
+	claude.Write(path, strings.Replace(sound, "{", `{"statusLine": "~/status.sh",`, 1)) // for which Claude Code ignores the whole file
+	claude.Turn("", "Hello", claude.Shell("true"))
+	said, _, _ := claude.Try("", "retro", "doctor")
+	contains(t, "doctor", said, "problem claude", "started without retro's hooks")
+
+	claude.Write(path, sound)
+	contains(t, "doctor, once it is mended", claude.Retro("doctor"), "claude     connected")
+}
+
 // codexHooks returns what Codex itself makes of its hooks.
 func codexHooks(h *harness.Host) gjson.Result {
 	cmd := h.Command(harness.Tool(h.T, "npm", "node_modules", "@openai", "codex-*", "vendor", "*", "bin", "codex"), "app-server")

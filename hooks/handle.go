@@ -79,6 +79,7 @@ func (s *session) handle(e host.Event) (reply host.Reply, err error) {
 	defer file.close()
 	s.State, s.isNew = file.state, file.isNew
 	s.locate(e)
+	s.MissedStart = (s.MissedStart || s.isNew) && !s.isFirstContext
 	if reply, err = s.respond(e); reply.Denial == "" {
 		err = errors.Join(err, s.remember(e, &reply))
 	}

@@ -33,6 +33,8 @@ type State struct {
 	HostTurn string          `json:"hostTurn,omitempty"` // the host's id for the turn of the latest prompt
 	Hinted   []string        `json:"hinted,omitempty"`
 	ToldNews bool            `json:"told,omitempty"`
+	// MissedStart is true until its start is heard of, if another event came first.
+	MissedStart bool `json:"missedStart,omitempty"`
 	// SkillsWithheld is true if a call in this turn could load a skill that agents must not get.
 	SkillsWithheld bool `json:"skillsWithheld,omitempty"`
 
@@ -160,6 +162,12 @@ func LastEvents(root home.Root) map[string]time.Time {
 		last[hostName] = f.ModTime()
 	}
 	return last
+}
+
+// HeardStartOf reports whether a recent session sent its first event. Later ones may come by another way, such as a plugin.
+func HeardStartOf(root home.Root, session event.Place) bool {
+	state, known := readState(root, stateName(session.Host, session.Session))
+	return known && !state.MissedStart
 }
 
 const (

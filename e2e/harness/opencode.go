@@ -11,8 +11,13 @@ import (
 )
 
 // OpenCode prepares OpenCode.
-func (h *Home) OpenCode() *Host {
-	host := &Host{Home: h, Name: "opencode", Model: NewModel(h.T), program: Tool(h.T, "npm", "node_modules", "opencode-*-*", "bin", "opencode")}
+func (h *Home) OpenCode() *Host { return h.openCodeFrom("npm") }
+
+// OldOpenCode prepares the last release that is known to take only Zod schemas for a plugin's tools.
+func (h *Home) OldOpenCode() *Host { return h.openCodeFrom("agents") }
+
+func (h *Home) openCodeFrom(tools string) *Host {
+	host := &Host{Home: h, Name: "opencode", Model: NewModel(h.T), program: Tool(h.T, tools, "node_modules", "opencode-*-*", "bin", "opencode")}
 	// Offline, its skill tool needs a ripgrep on PATH.
 	h.AddPath(filepath.Dir(host.program), filepath.Dir(Tool(h.T, "npm", "node_modules", "@openai", "codex-*", "vendor", "*", "*", "rg")))
 	h.Env = append(h.Env, "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",

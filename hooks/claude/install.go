@@ -71,6 +71,9 @@ func planSettings(p *setup.Plan, h setup.Home, inUse releases) error {
 	}
 	path, hooks := settingsFile(h), setup.Hooks{Host: name, Launcher: launcher(p, oldest)}
 	hooks.Events, _ = bound.events()
+	if p.InUse.Dir == h.Dir {
+		p.HooksFile = path
+	}
 	var rules []string
 	if !setup.HasForeignServer(stateFile(h), serverPath) { // whose tools the rule would allow
 		rules = append(rules, "mcp__retro")

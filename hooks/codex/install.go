@@ -63,6 +63,9 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 	if p.Windows {
 		wanted.Launcher = setup.PowerShell
 	}
+	if p.InUse.Dir == h.Dir {
+		p.HooksFile, h.Named = hooksFile(h), p.InUse.Named // trust depends on how Codex would find it now
+	}
 	return p.EditJSON(hooksFile(h), func(doc *setup.Document) {
 		entries := doc.Hooks(p, wanted)
 		if p.Remove {
@@ -72,9 +75,6 @@ func planHooks(p *setup.Plan, h setup.Home) error {
 		checkReadable(p, hooksFile(h), doc.Keys())
 		if key := hooksSwitchedOffBy(h); key != "" {
 			p.Conflict(words.Of("codex.false-under-features-retro", configFile(h), key), "")
-		}
-		if p.InUse.Dir == h.Dir { // trust depends on how Codex would find it now
-			h.Named = p.InUse.Named
 		}
 		if advice := awaitedTrust(h, entries); !advice.IsZero() {
 			chore := setup.Chore{Command: name}

@@ -34,6 +34,8 @@ type Plan struct {
 
 	// InUse is the home that the host would start in now, if it has homes.
 	InUse Home
+	// HooksFile is where that home's hooks are written, if it is connected by such a file.
+	HooksFile string
 
 	Changes []FileEdit
 	Steps   []Step

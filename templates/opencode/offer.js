@@ -3,6 +3,9 @@ import { join } from 'node:path';
 
 const LEARN_SKILL = 'retro-learn';
 
+/** Before 1.15, OpenCode ends every turn if a tool's arguments are no Zod schemas. Only its own arguments tell its version. */
+const takesPlainSchemas = !process.execArgv.some((arg) => /^--user-agent=opencode\/1\.(\d|1[0-4])\./.test(arg));
+
 /**
  * @param {any} rules an action, or actions by pattern
  * @returns {Record<string, any>}
@@ -85,7 +88,7 @@ export class Offer {
 
   /** @param {import('./child.js').Tool[]} tools */
   take(tools) {
-    this.#tools = tools;
+    this.#tools = takesPlainSchemas ? tools : [];
   }
 
   tools() {

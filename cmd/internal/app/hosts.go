@@ -1,17 +1,20 @@
 package app
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/retro/retro/cmd/internal/history"
 	"github.com/retro/retro/cmd/internal/hostskills"
 	"github.com/retro/retro/hooks"
 	"github.com/retro/retro/hooks/host"
 	"github.com/retro/retro/hooks/setup"
 	"github.com/retro/retro/internal/files"
 	"github.com/retro/retro/internal/home"
+	"github.com/retro/retro/internal/settings"
 	"github.com/retro/retro/internal/words"
 )
 
@@ -132,6 +135,8 @@ func (d *doctor) events(h *host.Host, plan *setup.Plan, last *time.Time) {
 	}
 	switch {
 	case len(chores) > 0:
+	case d.missedLatestSession(h, plan.HooksFile):
+		d.say(h.Name, Problem, "", "app.session-sent-no-event", h.Title, plan.HooksFile)
 	case last == nil || time.Since(*last) > week:
 		d.say(h.Name, Notice, "", "app.connected-last-event-more", Ago(last))
 	default:
@@ -149,4 +154,16 @@ func (d *doctor) links(h *host.Host, dir string, wanted []string, omitted []host
 	} else {
 		d.say(h.Name, Sound, "", "app.in", words.Count(len(wanted), "machine-wide skill"), dir)
 	}
+}
+
+// missedLatestSession notices what no plan can: the host itself has judged the file, and run none of its hooks.
+func (d *doctor) missedLatestSession(h *host.Host, hooksFile string) bool {
+	info, err := os.Stat(hooksFile)
+	if set, _ := settings.Load(d.Root); err != nil || !set.Enabled {
+		return false
+	}
+	session := history.LatestSession(d.Root, h)
+	began := time.UnixMilli(session.Time)
+	isNews := began.After(info.ModTime()) && time.Since(began) < week
+	return isNews && !hooks.HeardStartOf(d.Root, session)
 }
