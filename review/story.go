@@ -149,11 +149,39 @@ func (t teller) tell(e store.LogEntry) (story, detail string) {
 	case store.ActionUnshare:
 		return words.Say(t.lang, "story.unshared", all), ""
 	case store.ActionSync:
-		return words.Say(t.lang, "story.synced", all), ""
+		return t.sync(e), ""
 	case store.ActionUndo:
 		return words.Say(t.lang, "story.undone", all), ""
 	}
 	return e.Subject, ""
+}
+
+// sync tells what became of each skill.
+func (t teller) sync(e store.LogEntry) string {
+	var came, changed, went, others []string
+	for _, name := range e.Skills {
+		switch before, after := t.Versions(e, name); {
+		case before == after:
+			others = append(others, name)
+		case before.IsZero():
+			came = append(came, name)
+		case after.IsZero():
+			went = append(went, name)
+		default:
+			changed = append(changed, name)
+		}
+	}
+	var clauses []string
+	add := func(key string, names []string) {
+		if len(names) > 0 {
+			clauses = append(clauses, words.Say(t.lang, key, t.list(names)))
+		}
+	}
+	add("story.sync-removed", went)
+	add("story.sync-changed", changed)
+	add("story.sync-added", came)
+	add("story.sync-kept", others)
+	return words.Say(t.lang, "story.synced", strings.Join(clauses, words.Say(t.lang, "story.between-clauses")))
 }
 
 func (t teller) promotion(e store.LogEntry, before, after repo.Hash) (story, detail string) {

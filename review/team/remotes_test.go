@@ -304,3 +304,15 @@ func TestARenamedOrCopiedSkillKeepsItsSource(t *testing.T) {
 		return nil
 	})
 }
+
+func TestTheLogSaysWhatASyncDid(t *testing.T) {
+	_, company, ann := twoRemotes(t, "skills/old/SKILL.md", rt.Text("old", "OLD"), "skills/policy/SKILL.md", rt.Text("policy", "POLICY"))
+	ann.Sync()
+	rt.CommitWithGit(t, company, "main", "skills/old", "", "skills/policy/more.md", "MORE", "skills/new/SKILL.md", rt.Text("new", "NEW"))
+	ann.Sync()
+	ann.Do(func(tx *review.Tx) error {
+		events, err := tx.Story("old", 1)
+		contains(t, "the story", events[0].Story, "removed old; changed policy; added new")
+		return err
+	})
+}

@@ -1,6 +1,6 @@
 // Characters that an agent reads and a person would not see.
 
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Co}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]/u;
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Co}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u00a0\u2007\u202f\u2800]/u;
 const PLAIN = /[\t\n]|\r(?=\n|$)|(?<=\p{Extended_Pictographic})\ufe0f|(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\ufe0f?)\u200d(?=\p{Extended_Pictographic})/u;
 const RUN = new RegExp(`((?:(?!${PLAIN.source})${INVISIBLE.source})+)`, 'u');
 
