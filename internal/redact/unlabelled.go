@@ -16,6 +16,10 @@ var placesOfKeys = []struct{ needles, source string }{
 	{"://", `://[^\s"'/]+/v\d/([A-Za-z0-9]{32,128})["'\s]`},
 	{"api(|api (|client(|login(|connect(", `(?i:api|client|login|connect) ?\(\s*(?:["'][^"'\n]*["'],\s*)?["']([A-Za-z0-9]{16,128})["']\s*\)`},
 	{`"--`, `(?i)"--[\w-]*?` + secretName + `",\s*"([\w-]{16,128})"`},
+	{"authorization", `(?i)authorization["'](?:\] *=|,) *["'](?:\w+ )?([\w.~+/=-]{16,})["']`},
+	{`"cookies"`, `"value": *"([\w%.-]{24,})"`},
+	{"sk", `\b(?:SK|sk) *[:=] *["']([A-Za-z0-9]{24,128})["']`},
+	{"key|token|secret", `(?im)(?:api[ _-]?(?:key|token)|access token|secret)\W{0,3}\n+(?:` + "```" + `\w*\n)?([0-9a-f]{32,64})$`},
 	{`"cookie"`, `(?i)"cookie",\s*"value": *"[\w.-]+=([\w%.-]{16,})`},
 }
 
