@@ -72,8 +72,8 @@ func checkout(top, common string) Project {
 
 // InMainCheckout returns the counterpart of a path in a worktree, or "" for any other.
 func (p Project) InMainCheckout(path string) string {
-	if inside, found := strings.CutPrefix(slashed(path), p.Dir+"/"); found && p.main != "" {
-		return p.main + "/" + inside
+	if inside, found := strings.CutPrefix(slashed(path)+"/", p.Dir+"/"); found && p.main != "" {
+		return slashed(p.main + "/" + inside)
 	}
 	return ""
 }

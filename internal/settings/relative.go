@@ -19,8 +19,12 @@ func (l Layer) From(dir string) Layer {
 		return l
 	}
 	for i, pattern := range patterns {
-		if isRelative(pattern) {
-			patterns[i] = filepath.Join(dir, pattern)
+		if !isRelative(pattern) {
+			continue
+		}
+		patterns[i] = filepath.Join(dir, pattern)
+		if counterpart := project.Of(patterns[i], "").InMainCheckout(patterns[i]); counterpart != "" { // which covers all its worktrees
+			patterns = append(patterns, counterpart)
 		}
 	}
 	return l.except(ignoreKey).ignoring(patterns)

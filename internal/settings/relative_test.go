@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/retro/retro/internal/files"
 )
 
 func TestRelativeFoldersAreWrittenInFull(t *testing.T) {
@@ -21,6 +23,18 @@ func TestRelativeFoldersAreWrittenInFull(t *testing.T) {
 
 func TestFullWidthFormsCountInTellingARelativeFolder(t *testing.T) {
 	if got := (Settings{IgnoreProjects: []string{"．．／app", "～/x/../y"}}).Unmatchable(); !slices.Equal(got, []string{"．．／app"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAWorktreesFolderBringsItsCheckouts(t *testing.T) {
+	top := files.Real(t.TempDir())
+	for name, content := range map[string]string{"shop/.git/config": "", "fix/.git": "gitdir: ../shop/.git"} {
+		if err := files.Replace(filepath.Join(top, name), []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := (Layer{}).ignoring([]string{"."}).From(filepath.Join(top, "fix")).ignored(); len(got) != 2 || !slices.ContainsFunc(got, func(dir string) bool { return filepath.Base(dir) == "shop" }) {
 		t.Errorf("got %q", got)
 	}
 }
