@@ -25,6 +25,16 @@ func (tx *Tx) joinCopy(p *store.Proposal) error {
 	return err
 }
 
+// keepUnseenChanges takes an agent's edit for a copy, since the skill may have changed after the agent read it.
+// An edit that clashes with the latest change, or does nothing but undo it, is meant that way.
+func (v *View) keepUnseenChanges(p *store.Proposal) {
+	asCopy := *p
+	asCopy.Copied = p.Tree
+	if merged, conflicts, err := v.mergeCopy(&asCopy, repo.Markers); err == nil && len(conflicts) == 0 && merged != v.Skill(p.Name).Tree {
+		p.Tree = merged
+	}
+}
+
 func (v *View) mergeCopy(p *store.Proposal, winner repo.Side) (tree repo.Hash, conflicts []string, err error) {
 	sk := v.Skill(p.Name)
 	var sides merge.Sides

@@ -51,6 +51,9 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 			return nil, err
 		}
 	}
+	if isAgentsRewrite := by == store.Agent && s.From == "" && sk.Live() && !s.Note; isAgentsRewrite {
+		tx.keepUnseenChanges(p)
+	}
 	if p.Tree != asItCame && p.Kind == store.Edit {
 		tx.store.Notify("review.changes-copy-lacks-they", s.Name)
 	}

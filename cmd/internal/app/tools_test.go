@@ -123,3 +123,13 @@ func TestAModelRevisesAProposalAndCannotDisplaceIt(t *testing.T) {
 	s.Check(s.TryApprove("ship"))
 	rt.Contains(t, "the skill", s.Live("ship"), "before you publish", "!channel")
 }
+
+func TestAModelsEditUndoesNothingThatItHasNotSeen(t *testing.T) {
+	s := rt.New(t)
+	a := App{Root: s.Root, Dir: t.TempDir()}
+	s.Add("ship", "Build it.\n\nTest it.\n\nTag it.")
+	s.Add("ship", "Build it for all systems.\n\nTest it.\n\nTag it.")
+	callCapture(a, map[string]any{"skill": rt.Text("ship", "Build it.\n\nTest it.\n\nTag and sign it.")})
+	s.Check(s.TryApprove("ship"))
+	rt.Contains(t, "the skill", s.Live("ship"), "for all systems", "Tag and sign it.")
+}
