@@ -62,7 +62,7 @@ func (tx *Tx) Submit(s Submission) (*store.Proposal, error) {
 	switch {
 	case changesNothing || waitsAlready:
 		return nil, nil
-	case old != nil && !mayReplace(by, old), old != nil && by == store.Agent && !tx.revises(p, old):
+	case old != nil && !tx.mayTakePlaceOf(old, p):
 		return nil, words.Error("review.another-change-waiting-review", p.Name)
 	case by == store.Agent && tx.refusedBefore(p):
 		return nil, words.Error("review.person-rejected-forgotten", p.Name)
@@ -97,6 +97,11 @@ func (tx *Tx) withdrawCopies(from string) {
 			tx.store.Withdraw(p)
 		}
 	}
+}
+
+// mayTakePlaceOf is mayReplace for one proposal. An agent may only revise what waits.
+func (v *View) mayTakePlaceOf(waiting, p *store.Proposal) bool {
+	return mayReplace(p.Origin, waiting) && (p.Origin != store.Agent || v.revises(p, waiting))
 }
 
 func mayReplace(by store.Origin, waiting *store.Proposal) bool {

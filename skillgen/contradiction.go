@@ -90,7 +90,7 @@ func (c call) surelyStarted(s step.Step) bool {
 		return c.foundFaultIn(s)
 	}
 	isOtherWork := func(other step.Step) bool {
-		return !other.SameArgs(s) && other.Program() != "cd" && !pattern.OneOf(other.Program(), "tail head tee cat")
+		return !other.SameArgs(s) && !pattern.OneOf(other.Program(), "cd tail head tee cat")
 	}
 	return !slices.ContainsFunc(c.Steps, isOtherWork) && !strings.Contains(c.Command, "/dev/null")
 }

@@ -28,7 +28,7 @@ func showsItWorked(typed string, line *shell.Line, output *classify.Output) bool
 func mayHaveBeenCutOff(line *shell.Line, output *classify.Output) bool {
 	const closingTally = `(?m)^[^:\n]*\b\d+ (?:tests? )?pass|^\s*tests?:.*\d+ pass|build success|^\W*(?:done|built|finished\b.*) in \d`
 	hasLimit := func(c shell.Command) bool {
-		return isMasked(c) && (c.IsWrappedIn("timeout") || c.IsWrappedIn("gtimeout"))
+		return isMasked(c) && c.IsWrappedIn("timeout")
 	}
 	return slices.ContainsFunc(line.Commands, hasLimit) && !pattern.Get(closingTally).MatchString(output.Lower)
 }

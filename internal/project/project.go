@@ -60,14 +60,16 @@ func checkout(top, common string) Project {
 	if filepath.Base(common) == ".git" {
 		main = filepath.Dir(common)
 	}
-	p := At(origin).in(slashed(top))
-	if origin == "" {
-		p = Project{ID: pathID(main), Dir: slashed(top)}
+	var p Project
+	if origin != "" {
+		p = At(origin)
+	} else {
+		p.ID = pathID(main)
 	}
 	if main != top {
 		p.main = pathID(main)
 	}
-	return p
+	return p.in(slashed(top))
 }
 
 // InMainCheckout returns the counterpart of a path in a worktree, or "" for any other.

@@ -24,7 +24,7 @@ func labelledByFile(file, s string) (spans []span) {
 		return nil
 	}
 	for _, at := range pattern.Get(`[A-Za-z0-9]{24,}`).FindAllStringIndex(s, -1) {
-		if word := s[at[0]:at[1]]; isBareKey(word) || isGenerated(word, "=") {
+		if word := s[at[0]:at[1]]; isGenerated(word, "=") { // as after a label, so that hex counts
 			spans = append(spans, span{at[0], at[1], inFileOfSecret, likely})
 		}
 	}
@@ -41,11 +41,14 @@ func isBareKey(word string) bool {
 func isFileOfSecret(file string) bool {
 	name := strings.TrimPrefix(path.Base(file), ".")
 	stem, kind, _ := strings.Cut(name, ".")
+	if isPublic := strings.Contains(pattern.Lower(stem), "pub"); isPublic {
+		return false
+	}
 	switch pattern.Lower(kind) {
 	case "key", "token", "secret":
-		return !strings.Contains(pattern.Lower(stem), "pub")
+		return true
 	case "", "txt", "json":
-		return !strings.Contains(pattern.Lower(stem), "pub") && (namesSecret(stem) || namesSecret(strings.TrimSuffix(stem, "s")))
+		return namesSecret(stem) || namesSecret(strings.TrimSuffix(stem, "s"))
 	}
 	return false
 }

@@ -43,5 +43,7 @@ func onlyReads(r shell.Run) bool {
 	}
 	// A script that lies in the skill or the project was not downloaded, and is read as any other file.
 	isOwnScript := looksLikeOwnScript(r.Args[0]) && !pattern.Get(`\.\d+$`).MatchString(program) // as in tclsh8.6
-	return isOwnScript || has(`^--password-stdin$`) || pattern.OneOf(program, readers) || pattern.OneOf(program, unpackers) || pattern.OneOf(program, storers) || pattern.OneOf(program, fetchers)
+	takesPassword := has(`^--password-stdin$`)
+	takesData := slices.ContainsFunc([]string{readers, unpackers, storers, fetchers}, func(programs string) bool { return pattern.OneOf(program, programs) })
+	return isOwnScript || takesPassword || takesData
 }

@@ -24,7 +24,7 @@ type guard struct {
 	at    time.Time
 	// isInText is set from a key that did nothing until the next pause.
 	isInText bool
-	// wasRefused is set if the last key was, so that to press it again is a second try.
+	// wasRefused is set if the last key came too fast.
 	wasRefused bool
 }
 
@@ -32,9 +32,11 @@ type guard struct {
 func (g *guard) press(key tea.KeyPressMsg, now time.Time) (isHasty bool) {
 	gap := now.Sub(g.at)
 	isSame := key.String() == g.last.String()
-	isAfresh := gap >= repeatGap || isSame && g.wasRefused && gap >= glance
+	isSecondTry := isSame && g.wasRefused && gap >= glance
+	isAfresh := gap >= repeatGap || isSecondTry
+	isDoubled := isSame && !isAfresh
 	g.isInText = g.isInText && !isAfresh
-	isHasty = key.IsRepeat || gap < burstGap || isSame && !isAfresh || g.isInText
+	isHasty = key.IsRepeat || gap < burstGap || isDoubled || g.isInText
 	g.count, g.last, g.at, g.wasRefused = g.count+1, key, now, false
 	return isHasty
 }
